@@ -8,6 +8,21 @@ const activity = (sport, body) => `<Activity Sport="${sport}">${body}</Activity>
 const GPX = gpx(`<trk><name>Süd &amp; See</name><type>running</type>${segment(0, 60, "<ele>12.5</ele>")}</trk>`);
 const TCX = tcx(activity("Running", lap(0, 60)));
 
+describe("a declared encoding", () => {
+  it.each([
+    ['"ISO-8859-1"', "C\xf4te d'\xe9t\xe9", "Côte d'été"],
+    ["'windows-1252'", "\x8akofja \x96 l\x92\xeele", "Škofja – l’île"],
+    ['"windows-1251"', "\xc1\xe5\xe3", "Бег"],
+    ['"Shift_JIS"', "\x93\x8c\x8b\x9e", "東京"],
+    ['"utf-16"', "S\xc3\xbcd", "Süd"],
+    ['"made-up"', "S\xc3\xbcd", "Süd"],
+    ['"ISO-8859-1"', "S\xc3\xbcd", "Süd", "\xef\xbb\xbf"],
+  ])("of %s reads %j as %s", async (encoding, written, name, mark = "") => {
+    const text = mark + GPX.replace('"UTF-8"', encoding).replace("Süd &amp; See", written);
+    expect(await readWorkout(Buffer.from(text, "latin1"))).toMatchObject({ name, damaged: false });
+  });
+});
+
 describe.each([
   ["GPX", GPX],
   ["TCX", TCX],

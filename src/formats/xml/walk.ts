@@ -1,3 +1,4 @@
+import { TextDecoder } from "node:util";
 import { SaxesParser } from "saxes";
 import type { Breathe } from "../breathe.ts";
 import { UnreadableFile } from "../errors.ts";
@@ -7,6 +8,8 @@ const CHUNK_BYTES = 32 * 1024;
 const LONGEST_TEXT = 4096;
 /** Apps write HTML's "&eacute;", or an emoji as two halves. The parser keeps these as text, and loses nothing else. */
 const BAD_ENTITY = /(undefined|malformed character) entity/;
+/** A byte-order mark outranks the declaration, so this does not look past one. */
+const DECLARED_ENCODING = /^\s*<\?xml\s[^>]*encoding\s*=\s*["']([^"']+)/;
 
 /** Names come in lower case and without their prefix: writers disagree on both, and on the namespaces behind them. */
 export interface Visitor {
@@ -47,9 +50,9 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
     finished = path.length === 0;
   });
 
-  const decoder = new TextDecoder();
   // XML allows nothing before its declaration, but some exporters put blank space there.
   const start = Math.max(0, bytes.indexOf("<".charCodeAt(0)));
+  const decoder = declaredDecoder(bytes);
   try {
     for (let at = start; at < bytes.length && !finished; at += CHUNK_BYTES) {
       parser.write(decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true }));
@@ -65,4 +68,17 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
   // The parser takes all that follows a bare "&" for an entity's name, and so never sees the end.
   const whole = decoder.decode(bytes.subarray(-100)).toLowerCase().trimEnd().endsWith(`${path[0]}>`);
   return whole ? 'The XML is malformed: look for an "&" that should be "&amp;".' : "The file is cut short.";
+}
+
+/** UTF-8, unless the file declares another encoding that it can be in. */
+function declaredDecoder(bytes: Uint8Array): TextDecoder {
+  const declared = DECLARED_ENCODING.exec(String.fromCharCode(...bytes.subarray(0, 256)))?.[1];
+  try {
+    const decoder = new TextDecoder(declared);
+    // .NET declares UTF-16 in text that is then saved as UTF-8. In real UTF-16 the pattern would not have matched.
+    return decoder.encoding.startsWith("utf-16") ? new TextDecoder() : decoder;
+  } catch {
+    // Only names depend on the encoding, so one that nobody knows is no reason to lose the workout.
+    return new TextDecoder();
+  }
 }
