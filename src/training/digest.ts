@@ -1,6 +1,6 @@
 import type { RecordedLeg } from "../activity/workout.ts";
 import { type BestEfforts, bestMeans, bestTimes, RUN_DISTANCES_M, SWIM_DISTANCES_M } from "./efforts.ts";
-import { type Histogram, heartRateSeries, histogram, powerSeries, weightedMean } from "./series.ts";
+import { HEART_RATE_MONITOR, type Histogram, heartRateSeries, histogram, powerSeries, weightedMean } from "./series.ts";
 import { flatSpeeds, poolTrack, runTrack } from "./track.ts";
 
 /**
@@ -35,7 +35,7 @@ export function digestLeg(leg: RecordedLeg): LegDigest {
     weightedPowerW: power && rounded(weightedMean(power.values)),
     powerS: power ? power.values.length : null,
     power: power && histogram(power.values, POWER_STEP_W, POWER_TOP_W),
-    heartRate: heartRate && histogram(heartRate.values, 1),
+    heartRate: heartRate && histogram(heartRate.values, 1, HEART_RATE_MONITOR.highest),
     flatSpeedMps: speeds && rounded(weightedMean(speeds)),
     flatSpeedS: speeds ? speeds.length : null,
     swimming: leg.sport === "swim" ? swimming(leg) : null,

@@ -3,8 +3,8 @@ import type { RecordedLeg } from "../activity/workout.ts";
 /** One channel at 1 Hz, with paused and missing seconds left out. */
 export interface Series {
   /** The second, counted from the leg's start, of each value. */
-  seconds: number[];
-  values: number[];
+  seconds: Int32Array;
+  values: Float64Array;
 }
 
 export type Recorded = Pick<RecordedLeg, "startTime" | "spans" | "streams">;
@@ -16,9 +16,9 @@ interface Sensor {
   holdS: number;
 }
 
-const POWER_METER: Sensor = { lowest: 0, highest: 2500, holdS: 10 };
+export const POWER_METER: Sensor = { lowest: 0, highest: 2500, holdS: 10 };
 /** Heart rate moves slowly, and watches that save battery take it only once a minute. */
-const HEART_RATE_MONITOR: Sensor = { lowest: 30, highest: 230, holdS: 60 };
+export const HEART_RATE_MONITOR: Sensor = { lowest: 30, highest: 230, holdS: 60 };
 
 const ROLLING_S = 30;
 /** Even a downhill rider pedals more than this share of the time. */
@@ -35,9 +35,13 @@ export function isBelievableHeartRate(bpm: number): boolean {
 export function powerSeries(leg: Recorded): Series | null {
   if (!leg.streams.powerW) return null;
   const series = resample(leg, leg.streams.powerW, POWER_METER);
-  let pedalling = 0;
-  for (const watts of series.values) if (watts > 0) pedalling++;
-  return pedalling >= LEAST_PEDALLING * series.values.length ? series : { seconds: [], values: [] };
+  return isPedalled(series.values) ? series : firstOf(series, 0);
+}
+
+function isPedalled(watts: Float64Array): boolean {
+  let wanted = Math.ceil(LEAST_PEDALLING * watts.length);
+  for (let i = 0; i < watts.length && wanted > 0; i++) if ((watts[i] ?? 0) > 0) wanted--;
+  return wanted === 0;
 }
 
 /** Null without a heart-rate channel. Stretches during which the strap repeated one value are left out. */
@@ -45,69 +49,98 @@ export function heartRateSeries(leg: Recorded): Series | null {
   if (!leg.streams.heartRate) return null;
   const series = resample(leg, leg.streams.heartRate, HEART_RATE_MONITOR);
   const { seconds, values } = series;
-  const stuck: { from: number; length: number }[] = [];
-  let changes = 0;
-  for (let from = 0, i = 1; i <= values.length; i++) {
-    if (i < values.length && values[i] === values[from]) continue;
-    if (i - from >= STUCK_S) stuck.push({ from, length: i - from });
-    changes++;
-    from = i;
-  }
-  if (stuck.length === 0 || changes < LIVE_CHANGES) return series;
-  for (const { from, length } of stuck) values.fill(0, from, from + length);
+  const stuck = stuckStretches(values);
+  if (stuck.length === 0 || values.filter((bpm, i) => bpm !== values[i - 1]).length < LIVE_CHANGES) return series;
+  for (const [from, to] of stuck) values.fill(0, from, to);
   return { seconds: seconds.filter((_, i) => values[i] !== 0), values: values.filter((bpm) => bpm !== 0) };
 }
 
-/** For each of a rising run of times, when the span that holds it ends; NaN while paused. All in the leg's seconds. */
-export function spanEnds({ startTime, spans }: Recorded): (timeS: number) => number {
-  let next = 0;
-  let startS = Number.NEGATIVE_INFINITY;
-  let endS = Number.NEGATIVE_INFINITY;
-  return (timeS) => {
-    while (timeS >= endS && next < spans.length) {
-      const [start, end] = spans[next] ?? [0, 0];
-      // A sample taken as the timer stops still belongs to the span, unless the next one starts right then.
-      if (timeS === endS && (start - startTime) / 1000 > timeS) break;
-      startS = (start - startTime) / 1000;
-      endS = (end - startTime) / 1000;
-      next++;
-    }
-    return timeS >= startS && timeS <= endS ? endS : Number.NaN;
-  };
+/** A stretch that long cannot fall between two probes `STUCK_S` apart. */
+function stuckStretches(values: Float64Array): [from: number, to: number][] {
+  const stuck: [number, number][] = [];
+  for (let probe = STUCK_S - 1, to = 0; probe < values.length; probe = to + STUCK_S - 1) {
+    let from = probe;
+    while (from > 0 && values[from - 1] === values[probe]) from--;
+    for (to = probe + 1; to < values.length && values[to] === values[probe]; ) to++;
+    if (to - from >= STUCK_S) stuck.push([from, to]);
+  }
+  return stuck;
 }
 
-function resample(leg: Recorded, samples: Float64Array, { lowest, highest, holdS }: Sensor): Series {
-  const { timeS } = leg.streams;
-  const spanEndAt = spanEnds(leg);
-  const seconds: number[] = [];
-  const values: number[] = [];
+function firstOf({ seconds, values }: Series, count: number): Series {
+  return { seconds: seconds.subarray(0, count), values: values.subarray(0, count) };
+}
+
+/** The starts and ends of the leg's spans by turns, in its own seconds. */
+export function spanBounds({ startTime, spans }: Recorded): Float64Array {
+  const bounds: number[] = [];
+  for (const [start, end] of spans) bounds.push((start - startTime) / 1000, (end - startTime) / 1000);
+  return new Float64Array(bounds);
+}
+
+/** When the span that holds a time ends; NaN while paused. */
+export function spanEndAt(bounds: Float64Array, timeS: number): number {
+  // A sample taken as the timer stops still belongs to the span, unless the next one starts right then.
+  const begun = bisect(bounds.length / 2, (span) => (bounds[2 * span] ?? 0) > timeS);
+  const endS = begun > 0 ? (bounds[2 * begun - 1] ?? 0) : Number.NaN;
+  return timeS <= endS ? endS : Number.NaN;
+}
+
+/** The first index below `length` that passes `test`, as all later ones must, or else `length`. */
+export function bisect(length: number, test: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (test(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+function resample(leg: Recorded, samples: Float64Array, sensor: Sensor): Series {
+  const timedS = leg.spans.reduce((sum, [start, end]) => sum + Math.ceil((end - start) / 1000) + 2, 0);
+  const most = Math.min(timedS, samples.length * sensor.holdS);
+  const series = { seconds: new Int32Array(most), values: new Float64Array(most) };
+  return firstOf(series, fillSeries(series, leg.streams.timeS, samples, spanBounds(leg), sensor));
+}
+
+/** Returns how many seconds it filled. */
+function fillSeries(
+  { seconds, values }: Series,
+  timeS: Float64Array,
+  samples: Float64Array,
+  bounds: Float64Array,
+  { lowest, highest, holdS }: Sensor,
+): number {
+  let count = 0;
+  let spanEnd = Number.NaN;
   let last = Number.NaN;
   let lastValue = 0;
   let lastSpanEnd = 0;
   for (let i = 0; i < samples.length; i++) {
-    const value = samples[i] ?? Number.NaN;
+    const value = samples[i] ?? 0;
     if (!(value >= lowest && value <= highest)) continue;
     const time = timeS[i] ?? 0;
-    const spanEnd = spanEndAt(time);
+    if (!(time < spanEnd)) spanEnd = spanEndAt(bounds, time);
     const second = Math.floor(time);
     if (Number.isNaN(spanEnd) || second === last) continue;
-    if (second - last <= holdS) {
+    if (second - last > 1 && second - last <= holdS) {
       for (let held = last + 1; held < second && held < lastSpanEnd; held++) {
-        seconds.push(held);
-        values.push(lastValue);
+        seconds[count] = held;
+        values[count++] = lastValue;
       }
     }
-    seconds.push(second);
-    values.push(value);
+    seconds[count] = second;
+    values[count++] = value;
     last = second;
     lastValue = value;
     lastSpanEnd = spanEnd;
   }
-  return { seconds, values };
+  return count;
 }
 
 /** The fourth-power mean of the 30 s rolling mean, which makes surges count as the body feels them. */
-export function weightedMean(values: readonly number[]): number | null {
+export function weightedMean(values: Float64Array): number | null {
   if (values.length === 0) return null;
   let sum = 0;
   let fourths = 0;
@@ -127,19 +160,18 @@ export interface Histogram {
   seconds: number[];
 }
 
-/** Values above `top` are counted as `top`. */
-export function histogram(values: readonly number[], step: number, top = Number.POSITIVE_INFINITY): Histogram {
-  let lowest = values[0] ?? 0;
-  let highest = lowest - step;
-  for (const value of values) {
-    if (value < lowest) lowest = value;
-    if (value > highest) highest = value;
+/** No value may be negative. Those above `top` are counted as `top`. */
+export function histogram(values: Float64Array, step: number, top: number): Histogram {
+  const counts = countSteps(values, step, top);
+  const first = Math.max(0, counts.findIndex(Boolean));
+  return { from: first * step, step, seconds: [...counts.subarray(first, counts.findLastIndex(Boolean) + 1)] };
+}
+
+function countSteps(values: Float64Array, step: number, top: number): Int32Array {
+  const counts = new Int32Array(Math.floor(top / step) + 1);
+  for (let i = 0; i < values.length; i++) {
+    const bin = (Math.min(values[i] ?? 0, top) / step) | 0;
+    counts[bin] = (counts[bin] ?? 0) + 1;
   }
-  const first = Math.floor(Math.min(lowest, top) / step);
-  const seconds = new Array<number>(Math.floor(Math.min(highest, top) / step) - first + 1).fill(0);
-  for (const value of values) {
-    const bin = Math.floor(Math.min(value, top) / step) - first;
-    seconds[bin] = (seconds[bin] ?? 0) + 1;
-  }
-  return { from: first * step, step, seconds };
+  return counts;
 }

@@ -1,17 +1,17 @@
 import type { PoolLength } from "../activity/workout.ts";
-import { type Recorded, spanEnds } from "./series.ts";
+import { type Recorded, spanBounds, spanEndAt } from "./series.ts";
 
 /** Progress over the ground, in columns of equal length, with sensor jumps taken out. */
 export interface Track {
-  timeS: number[];
-  distanceM: number[];
+  timeS: Float64Array;
+  distanceM: Float64Array;
 }
 
 export interface RunTrack extends Track {
   /** Height gained since the start, less height lost. */
-  riseM: number[];
-  /** Whether the step that ends here was timed and believable. */
-  measured: boolean[];
+  riseM: Float64Array;
+  /** How many whole seconds pass in the step that ends here, or 0 unless it was timed and believable. */
+  measuredS: Uint8Array;
 }
 
 /** Faster than any sprinter. */
@@ -45,8 +45,32 @@ export function runTrack(leg: Recorded): RunTrack | null {
   const { timeS, distanceM, speedMps, altitudeM } = leg.streams;
   const samples = distanceM ?? speedMps;
   if (!samples) return null;
-  const spanEndAt = spanEnds(leg);
-  const track: RunTrack = { timeS: [], distanceM: [], riseM: [], measured: [] };
+  const column = (): Float64Array => new Float64Array(samples.length);
+  const track = { timeS: column(), distanceM: column(), riseM: column(), measuredS: new Uint8Array(samples.length) };
+  const count = fillTrack(track, { timeS, samples, cumulative: samples === distanceM, altitudeM }, spanBounds(leg));
+  return {
+    timeS: track.timeS.subarray(0, count),
+    distanceM: track.distanceM.subarray(0, count),
+    riseM: track.riseM.subarray(0, count),
+    measuredS: track.measuredS.subarray(0, count),
+  };
+}
+
+interface RunSamples {
+  timeS: Float64Array;
+  /** Distances if they are `cumulative`, and otherwise speeds. */
+  samples: Float64Array;
+  cumulative: boolean;
+  altitudeM: Float64Array | undefined;
+}
+
+/** Returns how many rows it filled. */
+function fillTrack(
+  track: RunTrack,
+  { timeS, samples, cumulative, altitudeM }: RunSamples,
+  bounds: Float64Array,
+): number {
+  let count = 0;
   let lastTime = Number.NaN;
   let lastSample = Number.NaN;
   let lastSpanEnd = Number.NaN;
@@ -60,16 +84,16 @@ export function runTrack(leg: Recorded): RunTrack | null {
     const sample = samples[i] ?? Number.NaN;
     const stepS = time - lastTime;
     if (Number.isNaN(sample) || stepS < 1) continue;
-    const spanEnd = spanEndAt(time);
+    const spanEnd = time < lastSpanEnd ? lastSpanEnd : spanEndAt(bounds, time);
     const timed = stepS <= LONGEST_STEP_S && (spanEnd === lastSpanEnd || time === lastSpanEnd);
 
-    const stepM = distanceM ? sample - lastSample : timed ? sample * stepS : 0;
-    const lagS = distanceM ? Math.max(stepS, Math.min(time - movedAt, LONGEST_LAG_S)) : stepS;
+    const stepM = cumulative ? sample - lastSample : timed ? sample * stepS : 0;
+    const lagS = cumulative ? Math.max(stepS, Math.min(time - movedAt, LONGEST_LAG_S)) : stepS;
     const believable = stepM >= 0 && stepM <= FASTEST_RUN_MPS * lagS;
     if (believable) distance += stepM;
     if (stepM !== 0) movedAt = time;
 
-    const altitude = altitudeM?.[i] ?? Number.NaN;
+    const altitude = altitudeM ? (altitudeM[i] ?? 0) : Number.NaN;
     if (!Number.isNaN(altitude)) {
       const climbM = altitude - lastAltitude;
       if (timed && Math.abs(climbM) <= FASTEST_CLIMB_MPS * Math.min(time - climbedAt, LONGEST_LAG_S)) rise += climbM;
@@ -77,24 +101,26 @@ export function runTrack(leg: Recorded): RunTrack | null {
       lastAltitude = altitude;
     }
 
-    track.timeS.push(time);
-    track.distanceM.push(distance);
-    track.riseM.push(rise);
-    track.measured.push(timed && believable);
+    track.timeS[count] = time;
+    track.distanceM[count] = distance;
+    track.riseM[count] = rise;
+    track.measuredS[count++] = timed && believable ? Math.floor(time) - Math.floor(lastTime) : 0;
     lastTime = time;
     lastSample = sample;
     lastSpanEnd = spanEnd;
   }
-  return track;
+  return count;
 }
 
 /** The flat-equivalent speed of each measured second. */
-export function flatSpeeds({ timeS, distanceM, riseM, measured }: RunTrack): number[] {
-  const speeds: number[] = [];
+export function flatSpeeds({ timeS, distanceM, riseM, measuredS }: RunTrack): Float64Array {
+  const speeds = new Float64Array(sumOf(measuredS));
+  let count = 0;
   let behind = 0;
   let ahead = 0;
   for (let i = 1; i < timeS.length; i++) {
-    if (!measured[i]) continue;
+    const seconds = measuredS[i] ?? 0;
+    if (seconds === 0) continue;
     const start = timeS[i - 1] ?? 0;
     const end = timeS[i] ?? 0;
     while ((timeS[behind] ?? 0) < start - GRADE_REACH_S) behind++;
@@ -102,16 +128,23 @@ export function flatSpeeds({ timeS, distanceM, riseM, measured }: RunTrack): num
     const runM = (distanceM[ahead] ?? 0) - (distanceM[behind] ?? 0);
     const grade = runM < SHORTEST_GRADE_M ? 0 : ((riseM[ahead] ?? 0) - (riseM[behind] ?? 0)) / runM;
     const speed = (((distanceM[i] ?? 0) - (distanceM[i - 1] ?? 0)) / (end - start)) * flatFactor(grade);
-    for (let second = Math.floor(start); second < Math.floor(end); second++) speeds.push(speed);
+    for (let second = 0; second < seconds; second++) speeds[count++] = speed;
   }
   return speeds;
+}
+
+function sumOf(seconds: Uint8Array): number {
+  let sum = 0;
+  for (let i = 0; i < seconds.length; i++) sum += seconds[i] ?? 0;
+  return sum;
 }
 
 /** Faster than any swimmer, so the watch saw a turn that was not made. */
 const FASTEST_SWIM_MPS = 2.6;
 
 export function poolTrack(lengths: readonly PoolLength[]): Track {
-  const track: Track = { timeS: [], distanceM: [] };
+  const times: number[] = [];
+  const distances: number[] = [];
   const origin = lengths[0]?.startTime ?? 0;
   let time = 0;
   let distance = 0;
@@ -119,9 +152,9 @@ export function poolTrack(lengths: readonly PoolLength[]): Track {
     const start = Math.max(time, (startTime - origin) / 1000);
     const swumM = distanceM !== null && distanceM <= FASTEST_SWIM_MPS * elapsedS ? distanceM : 0;
     time = start + elapsedS;
-    track.timeS.push(start, time);
-    track.distanceM.push(distance, distance + swumM);
+    times.push(start, time);
+    distances.push(distance, distance + swumM);
     distance += swumM;
   }
-  return track;
+  return { timeS: new Float64Array(times), distanceM: new Float64Array(distances) };
 }

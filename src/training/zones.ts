@@ -1,6 +1,14 @@
 import type { Sport } from "../activity/sport.ts";
 import type { LegDigest } from "./digest.ts";
-import { type Histogram, heartRateSeries, histogram, powerSeries, type Recorded } from "./series.ts";
+import {
+  HEART_RATE_MONITOR,
+  type Histogram,
+  heartRateSeries,
+  histogram,
+  POWER_METER,
+  powerSeries,
+  type Recorded,
+} from "./series.ts";
 import type { ResolvedThresholds, Threshold } from "./thresholds.ts";
 
 interface Zone {
@@ -34,8 +42,9 @@ export function timeInZones(
 
 /** Exact for power too, for a caller that has the samples at hand. */
 export function timeInZonesOfStreams(leg: Recorded & { sport: Sport }, thresholds: ResolvedThresholds): TimeInZones {
-  const heartRate = histogram(heartRateSeries(leg)?.values ?? [], 1);
-  const power = histogram(powerSeries(leg)?.values ?? [], 1);
+  const [beats, watts] = [heartRateSeries(leg), powerSeries(leg)];
+  const heartRate = beats && histogram(beats.values, 1, HEART_RATE_MONITOR.highest);
+  const power = watts && histogram(watts.values, 1, POWER_METER.highest);
   return timeInZones(leg.sport, { heartRate, power }, thresholds);
 }
 
