@@ -21,9 +21,13 @@ const ROWS_PER_BREATH = 32_768;
 
 /** Collects samples straight into typed arrays: there is never an object per sample. */
 export class SampleTable {
-  private length = 0;
-  private time = new Float64Array(0);
+  length = 0;
+  private time: Float64Array;
   private readonly columns = new Map<ColumnName, Column>();
+
+  constructor(expectedRows = 0) {
+    this.time = new Float64Array(Math.min(expectedRows, LIMITS.samples));
+  }
 
   column(name: ColumnName): Column {
     let column = this.columns.get(name);

@@ -8,6 +8,8 @@ const FIRST_REAL_TIME_S = 0x10000000;
 
 export interface FitClock {
   instant: (fitS: number) => Instant;
+  /** Converts, in place, times that count `perSecond` units a second. */
+  toInstants: (time: Float64Array, perSecond: number) => void;
   utcOffsetS: number | null;
   wallClock: true | undefined;
   warnings: string[];
@@ -21,16 +23,25 @@ interface Anchor {
 
 export function fitClock(contents: FitContents): FitClock {
   const { messages, records } = contents;
-  const firstS = (records.time.find((time) => time > 0) ?? Number.NaN) / 1000 || messages.session[0]?.start;
+  const firstS = records.time.find((time) => time > 0) ?? messages.session[0]?.start;
   const relative = firstS !== undefined && firstS < FIRST_REAL_TIME_S;
   const anchor: Anchor = relative ? findAnchor(contents, firstS) : { shiftS: 0, warnings: [] };
   const activity = messages.activity.at(-1);
   return {
-    instant: (fitS) => (FIT_EPOCH_S + fitS + (fitS < FIRST_REAL_TIME_S ? anchor.shiftS : 0)) * 1000,
+    instant: (fitS) => instantOf(fitS, anchor.shiftS),
+    toInstants: (time, perSecond) => toInstants(time, perSecond, anchor.shiftS),
     utcOffsetS: credibleOffset((activity?.localTime ?? Number.NaN) - (activity?.time ?? 0)),
     wallClock: anchor.wallClock,
     warnings: anchor.warnings,
   };
+}
+
+function instantOf(fitS: number, shiftS: number): Instant {
+  return (FIT_EPOCH_S + fitS + (fitS < FIRST_REAL_TIME_S ? shiftS : 0)) * 1000;
+}
+
+function toInstants(time: Float64Array, perSecond: number, shiftS: number): void {
+  for (let row = 0; row < time.length; row++) time[row] = instantOf((time[row] ?? 0) / perSecond, shiftS);
 }
 
 /** What to add to a device-relative time, from the best evidence that the file holds. */
@@ -41,8 +52,8 @@ function findAnchor({ messages, records }: FitContents, firstS: number): Anchor 
   if (correlation?.systemTime) return { shiftS: correlation.time - correlation.systemTime, warnings: [] };
 
   // The device learnt the time from GPS while recording.
-  const synced = records.time.findIndex((time) => isReal(time / 1000));
-  const jumpS = ((records.time[synced] ?? Number.NaN) - (records.time[synced - 1] ?? Number.NaN)) / 1000;
+  const synced = records.time.findIndex(isReal);
+  const jumpS = (records.time[synced] ?? Number.NaN) - (records.time[synced - 1] ?? Number.NaN);
   if (jumpS > 0) return { shiftS: jumpS - 1, warnings: [] };
 
   const activity = messages.activity.at(-1);

@@ -5,16 +5,18 @@ import { crc16 } from "./crc.ts";
 import type { Definition, MessageReader } from "./definition.ts";
 import { heartBeatReader, noHeartBeats } from "./heart-beats.ts";
 import { MessageStream } from "./message-stream.ts";
-import { HEART_BEATS, type Message, type Messages, noMessages, RECORD, summaryReader } from "./profile.ts";
-import { developerKey, noRecords, readRecords, recordReader } from "./records.ts";
+import { HEART_BEATS, type Messages, noMessages, RECORD, summaryReader } from "./profile.ts";
+import { type Descriptions, developerKey, routesOf } from "./record-fields.ts";
+import { addBatch, type Batch, noRecords, readRecords } from "./records.ts";
 
 const STRETCH_BYTES = 64 * 1024;
 const CRC_BYTES = 2;
 
 export interface FitContents {
   messages: Messages;
-  /** As written: in any order, on the file's own clock. */
+  /** As written: in any order, and in seconds on the file's own clock. */
   records: Samples;
+  /** In order, and in milliseconds on that clock. */
   heartBeats: Samples;
   /** What is wrong with the bytes, for a person to read. */
   damage: string | null;
@@ -24,17 +26,17 @@ export interface FitContents {
 export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<FitContents> {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const messages = noMessages();
-  const index = noRecords();
+  const index = noRecords(view);
   const beats = noHeartBeats();
-  const descriptions = new Map<number, Message<"fieldDescription">>();
+  const descriptions: Descriptions = new Map();
 
-  const readerFor = (definition: Definition): MessageReader | null => {
+  const readerFor = (definition: Definition): Batch | MessageReader | null => {
     if (definition.message === HEART_BEATS) return heartBeatReader(view, definition, beats);
     if (definition.message !== RECORD) return summaryReader(view, definition, messages);
     for (const description of messages.fieldDescription.splice(0)) {
       descriptions.set(developerKey(description.app ?? 0, description.field ?? 0), description);
     }
-    return recordReader(view, definition, descriptions, index);
+    return addBatch(index, definition, routesOf(definition, descriptions));
   };
 
   let damage: string | null = null;
@@ -46,7 +48,7 @@ export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<Fi
     const cut = unfinished || declaredEnd + CRC_BYTES > bytes.length;
     const end = unfinished ? bytes.length : Math.min(declaredEnd, bytes.length);
 
-    const stream = new MessageStream(view, body, end, readerFor);
+    const stream = new MessageStream(index, body, end, readerFor);
     let crc = crc16(view, start, Math.min(body, end), 0);
     do {
       const from = stream.at;
@@ -63,7 +65,7 @@ export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<Fi
   }
   return {
     messages,
-    records: await readRecords(view, index, breathe),
+    records: await readRecords(index, breathe),
     heartBeats: await inOrder(beats.table.samples(), breathe),
     damage,
   };

@@ -33,6 +33,26 @@ const BYTE = 13;
 
 const WIDTHS = [1, 1, 1, 2, 2, 4, 4, 1, 4, 8, 1, 2, 4, 1, 8, 8, 8];
 
+export interface IntegerType {
+  bytes: number;
+  signed: boolean;
+  invalid: number;
+}
+
+export const INTEGERS: Partial<Record<number, IntegerType>> = {
+  [ENUM]: { bytes: 1, signed: false, invalid: 0xff },
+  [SINT8]: { bytes: 1, signed: true, invalid: 0x7f },
+  [UINT8]: { bytes: 1, signed: false, invalid: 0xff },
+  [SINT16]: { bytes: 2, signed: true, invalid: 0x7fff },
+  [UINT16]: { bytes: 2, signed: false, invalid: 0xffff },
+  [SINT32]: { bytes: 4, signed: true, invalid: 0x7fffffff },
+  [UINT32]: { bytes: 4, signed: false, invalid: 0xffffffff },
+  [UINT8Z]: { bytes: 1, signed: false, invalid: 0 },
+  [UINT16Z]: { bytes: 2, signed: false, invalid: 0 },
+  [UINT32Z]: { bytes: 4, signed: false, invalid: 0 },
+  [BYTE]: { bytes: 1, signed: false, invalid: 0xff },
+};
+
 const HAS_DEVELOPER_FIELDS = 0x20;
 const FIELD_COUNT_AT = 5;
 
@@ -77,46 +97,15 @@ export function typeThatFits(baseType: number, size: number): number {
 
 /** Reads one number, or the first of an array. Each type has a value that means "invalid", which reads as NaN. */
 export function readNumber(view: DataView, at: number, type: number, littleEndian: boolean): number {
-  switch (type) {
-    case ENUM:
-    case UINT8:
-    case BYTE:
-      return unless(0xff, view.getUint8(at));
-    case SINT8:
-      return unless(0x7f, view.getInt8(at));
-    case SINT16:
-      return unless(0x7fff, view.getInt16(at, littleEndian));
-    case UINT16:
-      return unless(0xffff, view.getUint16(at, littleEndian));
-    case SINT32:
-      return unless(0x7fffffff, view.getInt32(at, littleEndian));
-    case UINT32:
-      return unless(0xffffffff, view.getUint32(at, littleEndian));
-    default:
-      return readRareNumber(view, at, type, littleEndian);
-  }
-}
-
-/** Kept apart so that `readNumber` is small enough for the compiler to inline. */
-function readRareNumber(view: DataView, at: number, type: number, littleEndian: boolean): number {
-  switch (type) {
-    case FLOAT32:
-      return finite(view.getFloat32(at, littleEndian));
-    case FLOAT64:
-      return finite(view.getFloat64(at, littleEndian));
-    case UINT8Z:
-      return unless(0, view.getUint8(at));
-    case UINT16Z:
-      return unless(0, view.getUint16(at, littleEndian));
-    case UINT32Z:
-      return unless(0, view.getUint32(at, littleEndian));
-    default:
-      return Number.NaN;
-  }
-}
-
-function unless(invalid: number, value: number): number {
-  return value === invalid ? Number.NaN : value;
+  if (type === FLOAT32) return finite(view.getFloat32(at, littleEndian));
+  if (type === FLOAT64) return finite(view.getFloat64(at, littleEndian));
+  const integer = INTEGERS[type];
+  if (!integer) return Number.NaN;
+  const { bytes, signed, invalid } = integer;
+  const bits =
+    bytes === 1 ? view.getUint8(at) : bytes === 2 ? view.getUint16(at, littleEndian) : view.getUint32(at, littleEndian);
+  if (bits === invalid) return Number.NaN;
+  return signed && bits > invalid ? bits - 2 ** (8 * bytes) : bits;
 }
 
 function finite(value: number): number {

@@ -1,5 +1,6 @@
 import { type Definition, definitionEnd, type MessageReader, readDefinition } from "./definition.ts";
 import { FIELD_DESCRIPTION, RECORD, TIMESTAMP_FIELD } from "./profile.ts";
+import { addRun, type Batch, type RecordIndex } from "./records.ts";
 
 const COMPRESSED_TIME = 0x80;
 const DEFINITION = 0x40;
@@ -16,7 +17,17 @@ interface Layout {
   littleEndian: boolean;
   /** -1 if the message has no timestamp. */
   timeOffset: number;
-  read: MessageReader | null;
+  /** Records join a batch. Any other message that we use is read at once. */
+  reader: Batch | MessageReader | null;
+}
+
+/** The time of the message at `at`, which is the `latest` one unless it has its own. */
+function timeOf(view: DataView, at: number, header: number, layout: Layout, latest: number): number {
+  // The header holds the low five bits of the time, which wrap every 32 seconds.
+  if (header >= COMPRESSED_TIME) return latest + ((header - latest) & 0x1f);
+  if (layout.timeOffset < 0) return latest;
+  const time = view.getUint32(at + 1 + layout.timeOffset, layout.littleEndian);
+  return time === NO_TIME ? latest : time;
 }
 
 /** Walks the messages of one FIT file, between its header and its checksum, a stretch at a time. */
@@ -31,11 +42,14 @@ export class MessageStream {
   private readonly known = new Map<string, Layout>();
   private readonly bytes: Buffer;
   private readonly view: DataView;
+  private readonly records: RecordIndex;
   private readonly end: number;
-  private readonly readerFor: (definition: Definition) => MessageReader | null;
+  private readonly readerFor: (definition: Definition) => Batch | MessageReader | null;
 
-  constructor(view: DataView, start: number, end: number, readerFor: MessageStream["readerFor"]) {
+  constructor(records: RecordIndex, start: number, end: number, readerFor: MessageStream["readerFor"]) {
+    const { view } = records;
     this.view = view;
+    this.records = records;
     this.bytes = Buffer.from(view.buffer, view.byteOffset, view.byteLength);
     this.at = start;
     this.end = end;
@@ -46,14 +60,14 @@ export class MessageStream {
     const stop = Math.min(this.at + bytes, this.end);
     while (this.at < stop) {
       if (this.lost) this.seekRecord(stop);
-      else if (!this.readMessage()) {
+      else if (!this.readMessage(stop)) {
         this.broken = this.lost = true;
         this.at++;
       }
     }
   }
 
-  private readMessage(): boolean {
+  private readMessage(stop: number): boolean {
     const header = this.view.getUint8(this.at);
     const body = this.at + 1;
     const compressed = header >= COMPRESSED_TIME;
@@ -61,18 +75,31 @@ export class MessageStream {
 
     const layout = this.layouts[compressed ? (header >> 5) & 3 : header & LOCAL_NUMBER];
     if (!layout || body + layout.size > this.end) return false;
-    if (compressed) {
-      // The header holds the low five bits of the time, which wrap every 32 seconds.
-      this.time += (header - this.time) & 0x1f;
-    } else if (layout.timeOffset >= 0) {
-      const time = this.view.getUint32(body + layout.timeOffset, layout.littleEndian);
-      if (time !== NO_TIME) this.time = time;
+    const { reader } = layout;
+    if (reader && typeof reader !== "function") {
+      this.readRun(header, layout, reader, stop);
+      return true;
     }
-    layout.read?.(body, this.time);
+    this.time = timeOf(this.view, this.at, header, layout, this.time);
+    reader?.(body, this.time);
     // A description gives new meaning to the definitions that follow it.
     if (layout.message === FIELD_DESCRIPTION) this.known.clear();
     this.at = body + layout.size;
     return true;
+  }
+
+  /** Takes this record and all that follow it under the same header. */
+  private readRun(header: number, layout: Layout, batch: Batch, stop: number): void {
+    const { view, records } = this;
+    const lastStart = Math.min(stop, this.end - layout.size) - 1;
+    const run = { row: records.table.length, at: this.at + 1, count: 0 };
+    do {
+      this.time = timeOf(view, this.at, header, layout, this.time);
+      records.table.addRow(this.time);
+      run.count++;
+      this.at += batch.stride;
+    } while (this.at <= lastStart && view.getUint8(this.at) === header);
+    addRun(records, batch, run);
   }
 
   private define(header: number): boolean {
@@ -84,7 +111,7 @@ export class MessageStream {
       const definition = readDefinition(this.view, this.at, end);
       const { message, size, littleEndian, fields } = definition;
       const timeOffset = fields.find((field) => field.number === TIMESTAMP_FIELD && field.size === 4)?.offset ?? -1;
-      layout = { message, size, littleEndian, timeOffset, read: this.readerFor(definition) };
+      layout = { message, size, littleEndian, timeOffset, reader: this.readerFor(definition) };
       if (this.known.size < MOST_KNOWN_LAYOUTS) this.known.set(key, layout);
     }
     this.layouts[header & LOCAL_NUMBER] = layout;

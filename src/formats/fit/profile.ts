@@ -60,7 +60,9 @@ const BY_NUMBER = new Map<number, { name: Name; keys: Map<number, string> }>(
 const utf8 = new TextDecoder();
 
 export function noMessages(): Messages {
-  return Object.fromEntries(NAMES.map((name) => [name, [] as unknown[]])) as Messages;
+  const messages: Partial<Messages> = {};
+  for (const name of NAMES) messages[name] = [];
+  return messages as Messages;
 }
 
 /** Null for a message that the profile above leaves out. */

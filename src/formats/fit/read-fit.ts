@@ -3,7 +3,7 @@ import type { Breathe } from "../breathe.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
 import { inOrder } from "../samples.ts";
-import { type FitClock, fitClock } from "./clock.ts";
+import { fitClock } from "./clock.ts";
 import { decodeFit, type FitContents } from "./decode.ts";
 import { deviceName, ZWIFT } from "./devices.ts";
 import { mergeHeartBeats } from "./heart-beats.ts";
@@ -38,8 +38,8 @@ export async function readFit(bytes: Uint8Array, breathe: Breathe): Promise<Draf
   refuseOtherFiles(contents);
 
   const clock = fitClock(contents);
-  toInstants(contents.records.time, clock);
-  toInstants(contents.heartBeats.time, clock);
+  clock.toInstants(contents.records.time, 1);
+  clock.toInstants(contents.heartBeats.time, 1000);
   await breathe();
   const samples = await inOrder(contents.records, breathe);
   mergeHeartBeats(samples, contents.heartBeats);
@@ -76,10 +76,6 @@ function refuseOtherFiles({ messages, records, damage }: FitContents): void {
 function markAsZwift(leg: DraftLeg): void {
   leg.indoor = true;
   if (leg.sport === "other" && leg.samples.columns.get("powerW")?.some((watts) => watts > 0)) leg.sport = "ride";
-}
-
-function toInstants(time: Float64Array, clock: FitClock): void {
-  for (let row = 0; row < time.length; row++) time[row] = clock.instant((time[row] ?? Number.NaN) / 1000);
 }
 
 function deviceSettings(messages: Messages, legs: DraftLeg[]): DeviceSettings {

@@ -23,8 +23,6 @@ export function rebaseOdometer(distanceM: Float64Array, timeS: Float64Array, pre
   let readAtS = 0;
   let zero = previousM;
   let total = 0;
-  const recovers = (row: number): boolean =>
-    distanceM.subarray(row + 1, row + RECOVERY_ROWS).some((next) => next > reading);
   for (let row = 0; row < distanceM.length; row++) {
     const value = distanceM[row] ?? Number.NaN;
     if (Number.isNaN(value)) continue;
@@ -33,7 +31,11 @@ export function rebaseOdometer(distanceM: Float64Array, timeS: Float64Array, pre
       if (!isReachable(value - reading, nowS - readAtS)) zero += value - reading;
       reading = value;
       readAtS = nowS;
-    } else if (value > 0 && (value < reading / 2 || reading - value > CATCH_UP_M) && !recovers(row)) {
+    } else if (
+      value > 0 &&
+      (value < reading / 2 || reading - value > CATCH_UP_M) &&
+      !recovers(distanceM, row, reading)
+    ) {
       const restarted = value < reading / 2 && isReachable(value, nowS - readAtS);
       zero -= restarted ? reading : reading - value;
       reading = value;
@@ -43,6 +45,10 @@ export function rebaseOdometer(distanceM: Float64Array, timeS: Float64Array, pre
     distanceM[row] = total;
   }
   return reading;
+}
+
+function recovers(distanceM: Float64Array, row: number, reading: number): boolean {
+  return distanceM.subarray(row + 1, row + RECOVERY_ROWS).some((next) => next > reading);
 }
 
 /**

@@ -65,7 +65,7 @@ async function settleLeg(draft: DraftLeg, odometer: Odometer, breathe: Breathe):
   await breathe();
   const timing = settleTiming(draft);
   if (!timing) return null;
-  const { startTime, elapsedS, spans } = timing;
+  const { startTime, elapsedS, activeS, spans } = timing;
   const streams = await takeStreams(draft, timing, odometer, breathe);
   await breathe();
   const whole: Stretch = {
@@ -74,7 +74,7 @@ async function settleLeg(draft: DraftLeg, odometer: Odometer, breathe: Breathe):
     spansS: spans.map(([from, to]): Span => [(from - startTime) / 1000, (to - startTime) / 1000]),
     climbs: draft.sport !== "swim" && (streams.latitude !== undefined || (!draft.indoor && !!streams.distanceM)),
   };
-  const totals = { ...timing, ...settleMeasures(draft.stated, whole) };
+  const totals = { startTime, elapsedS, activeS, spans, ...settleMeasures(draft.stated, whole) };
   const laps = await settleLaps(draft.laps, startTime, whole, breathe);
   totals.distanceM ??= distanceOf(draft.lengths) ?? distanceOf(laps);
   return {
@@ -103,7 +103,7 @@ async function settleLaps(stated: Stated[], legStart: Instant, leg: Stretch, bre
     const spansS = clip(nearby, [fromS, toS]);
     const activeS = within(lap.activeS, 0, toS - fromS + 5) ?? secondsIn(spansS) * 1000;
     const elapsedS = within(lap.elapsedS, activeS, leg.elapsedS + 5) ?? Math.max(activeS, toS - fromS);
-    const measures = settleMeasures(lap, { ...leg, spansS, elapsedS });
+    const measures = settleMeasures(lap, { streams: leg.streams, elapsedS, spansS, climbs: leg.climbs });
     laps.push({ startTime: legStart + Math.round(fromS * 1000), elapsedS, activeS, ...measures });
     if (index % 8 === 0) await breathe();
   }

@@ -90,13 +90,25 @@ function secondsSince(start: number, time: Float64Array): Float64Array {
 
 /** Blanks what is out of range. Returns false if only zeros are left: that is how devices record an absent sensor. */
 function keepWithin(values: Float64Array, low: number, high: number): boolean {
-  let recorded = false;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row] ?? Number.NaN;
-    if (!(value >= low && value <= high)) values[row] = Number.NaN;
-    else if (value !== 0) recorded = true;
+  for (let row = soundRows(values, low, high); row < values.length; row++) {
+    if (isOutside(values[row], low, high)) values[row] = Number.NaN;
   }
-  return recorded;
+  for (let row = 0; row < values.length; row++) if (Math.abs(values[row] ?? 0) > 0) return true;
+  return false;
+}
+
+/** How many rows can be passed over, which is usually all. Four at a time, because V8 checks an array once a turn. */
+function soundRows(values: Float64Array, low: number, high: number): number {
+  let row = 0;
+  for (; row + 4 <= values.length; row += 4) {
+    if (isOutside(values[row], low, high) || isOutside(values[row + 1], low, high)) break;
+    if (isOutside(values[row + 2], low, high) || isOutside(values[row + 3], low, high)) break;
+  }
+  return row;
+}
+
+function isOutside(value: number | undefined, low: number, high: number): boolean {
+  return value !== undefined && (value < low || value > high);
 }
 
 /** Blanks half positions, and the 0°, 0° that a receiver reports before it has a fix. Returns whether any is left. */
