@@ -3,7 +3,7 @@ import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 
 /** Who is asking. A key acts for the whole installation. */
 export interface Viewer {
@@ -67,7 +67,7 @@ export async function authorize(
   rule: Rule,
   { id, writes }: { id: string | undefined; writes: boolean },
 ): Promise<void> {
-  if (writes && viewer.readOnly) throw new AccountRefusal("readOnlyKey");
+  if (writes && viewer.readOnly) throw accountRefusal("readOnlyKey");
   if (rule === "public" || rule === "signedIn") return;
   if (typeof rule === "string") return requireRole(db, viewer, rule);
 
@@ -75,14 +75,14 @@ export async function authorize(
   const seen = athleteId && (await athletesSeenBy(db, viewer).where("athletes.id", "=", athleteId).executeTakeFirst());
   if (!seen) throw notFound("item");
   if (rule.who === "team" || viewer.kind === "key") return;
-  if (((await ownerOfProfile(db, athleteId)) ?? viewer.id) !== viewer.id) throw new AccountRefusal("needsAthlete");
+  if (((await ownerOfProfile(db, athleteId)) ?? viewer.id) !== viewer.id) throw accountRefusal("needsAthlete");
 }
 
 async function requireRole(db: Queries, viewer: Viewer, role: "person" | "coach" | "admin"): Promise<void> {
   if (role === "person") {
-    if (viewer.kind === "key") throw new AccountRefusal("needsPerson");
+    if (viewer.kind === "key") throw accountRefusal("needsPerson");
   } else if (viewer.kind === "person") {
     const held = await db.selectFrom("people").select(role).where("id", "=", viewer.id).executeTakeFirst();
-    if (!held?.[role]) throw new AccountRefusal(role === "coach" ? "needsCoach" : "needsAdmin");
+    if (!held?.[role]) throw accountRefusal(role === "coach" ? "needsCoach" : "needsAdmin");
   }
 }

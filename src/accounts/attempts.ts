@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { MINUTE, SECOND } from "../platform/clock.ts";
 import { idOf } from "../platform/ids.ts";
 import type { Platform } from "../platform/platform.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 
 const WINDOW_MS = 15 * MINUTE;
 
@@ -44,7 +44,8 @@ export async function limitingFailures<Result>(
       if (count > most) waitsMs.push(endsAt - now);
     }
     // This rolls the counts back, so that a refused attempt uses up none of the other limits.
-    if (waitsMs.length > 0) throw new AccountRefusal("tooManyAttempts", Math.ceil(Math.max(...waitsMs) / SECOND));
+    if (waitsMs.length > 0)
+      throw accountRefusal("tooManyAttempts", { retryAfterS: Math.ceil(Math.max(...waitsMs) / SECOND) });
   });
 
   const result = await attempt();

@@ -12,7 +12,7 @@ import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { accessChanged, ownerOfProfile, type Viewer } from "./access.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 
 export const Sharing = z
   .object({
@@ -36,7 +36,7 @@ interface Pair {
 
 /** A coach who creates an athlete coaches them. */
 export function addAthlete(deps: Platform, viewer: Viewer, profile: Profile): Promise<Athlete> {
-  if (viewer.kind === "person" && profile.externalId) throw new AccountRefusal("needsKey");
+  if (viewer.kind === "person" && profile.externalId) throw accountRefusal("needsKey");
   return deps.db.transact(async (tx) => {
     const athlete = await createAthlete(deps, tx, profile);
     if (viewer.kind === "person") {
@@ -56,7 +56,7 @@ export async function editAthlete(
   const { externalId, ...others } = changes;
   if (viewer.kind === "key") return updateAthlete(deps, id, changes);
   if (externalId !== undefined && externalId !== (await getAthlete(deps.db, id)).externalId) {
-    throw new AccountRefusal("needsKey");
+    throw accountRefusal("needsKey");
   }
   return updateAthlete(deps, id, others);
 }
@@ -91,7 +91,7 @@ export function shareWith(deps: Platform, viewer: Viewer, pair: Pair): Promise<v
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, pair.athleteId);
     const owner = await ownerOfProfile(tx, pair.athleteId);
-    if (viewer.kind === "person" && (owner ?? viewer.id) !== viewer.id) throw new AccountRefusal("needsAthlete");
+    if (viewer.kind === "person" && (owner ?? viewer.id) !== viewer.id) throw accountRefusal("needsAthlete");
     await startCoaching(deps, tx, { ...pair, consented: owner === viewer.id });
   });
 }
@@ -100,7 +100,7 @@ export function shareWith(deps: Platform, viewer: Viewer, pair: Pair): Promise<v
 export function stopSharing(deps: Platform, viewer: Viewer, { athleteId, coachId }: Pair): Promise<void> {
   return deps.db.transact(async (tx) => {
     const allowed = [coachId, await ownerOfProfile(tx, athleteId)];
-    if (viewer.kind === "person" && !allowed.includes(viewer.id)) throw new AccountRefusal("needsAthlete");
+    if (viewer.kind === "person" && !allowed.includes(viewer.id)) throw accountRefusal("needsAthlete");
     await endCoaching(deps, tx, { athleteId, coachId });
   });
 }

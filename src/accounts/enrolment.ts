@@ -10,7 +10,7 @@ import type { AccountDeps } from "./deps.ts";
 import { findLink, hasAdmin, revokeLink, type StoredLink } from "./links.ts";
 import { hashPassword, storePassword } from "./passwords.ts";
 import { createPerson, getPerson, giveProfile, type OwnProfile, type Person, rolesOf } from "./people.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 import { signInAs } from "./sessions.ts";
 import { addRoles, StaffRoles } from "./staff.ts";
 
@@ -52,7 +52,7 @@ export function settingUp(justMe: OwnProfile | undefined): Acceptance {
   return {
     kind: "setup",
     async apply(deps, tx, _link, person) {
-      if (await hasAdmin(tx)) throw new AccountRefusal("linkGone");
+      if (await hasAdmin(tx)) throw accountRefusal("linkGone");
       await addRoles(tx, person.id, justMe ? ["admin"] : ["admin", "coach"]);
       if (justMe) await giveProfile(deps, tx, person, justMe);
     },
@@ -64,7 +64,7 @@ export function joining(profile: OwnProfile | undefined): Acceptance {
     kind: "join",
     async apply(deps, tx, link, person) {
       const athleteId = person.athleteId ?? (profile && (await giveProfile(deps, tx, person, profile)));
-      if (!athleteId) throw new AccountRefusal("profileNeeded");
+      if (!athleteId) throw accountRefusal("profileNeeded");
       await lockAthlete(tx, athleteId);
       await startCoaching(deps, tx, { athleteId, coachId: link.madeBy ?? "", consented: true });
     },

@@ -10,7 +10,7 @@ import type { Tables } from "../platform/db/schema/tables.ts";
 import { ownerOfProfile, type Viewer } from "./access.ts";
 import type { AccountDeps } from "./deps.ts";
 import { getPerson } from "./people.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 
 export type StoredLink = Selectable<Tables["links"]>;
 
@@ -65,7 +65,7 @@ export function findLink({ clock }: AccountDeps, db: Queries, token: string, kin
   return (kind ? live.where("kind", "=", kind) : live)
     .where("expiresAt", ">", clock.now())
     .forUpdate()
-    .executeTakeFirstOrThrow(() => new AccountRefusal("linkGone"));
+    .executeTakeFirstOrThrow(() => accountRefusal("linkGone"));
 }
 
 export async function revokeLink(db: Queries, slot: string): Promise<void> {
@@ -100,7 +100,7 @@ export function setupLink(deps: AccountDeps): Promise<Link | null> {
 
 /** A coach has one join link, which any number of athletes may use. */
 export async function makeJoinLink(deps: AccountDeps, coach: Viewer, days: number): Promise<Link> {
-  if (coach.kind === "key") throw new AccountRefusal("needsPerson");
+  if (coach.kind === "key") throw accountRefusal("needsPerson");
   return issueLink(deps, deps.db, { kind: "join", slot: `join ${coach.id}`, days, by: coach });
 }
 
@@ -115,7 +115,7 @@ export function revokeJoinLink(db: Queries, coach: Viewer): Promise<void> {
 export function makeClaimLink(deps: AccountDeps, by: Viewer, athleteId: string): Promise<Link> {
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
-    if (await ownerOfProfile(tx, athleteId)) throw new AccountRefusal("alreadyClaimed");
+    if (await ownerOfProfile(tx, athleteId)) throw accountRefusal("alreadyClaimed");
     return issueLink(deps, tx, { kind: "claim", slot: `claim ${athleteId}`, athleteId, days: 14, by });
   });
 }

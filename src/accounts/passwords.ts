@@ -4,7 +4,7 @@ import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { accessChanged, type Viewer } from "./access.ts";
 import { limitingFailures } from "./attempts.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 
 export const Password = z.string().max(128, "Must be at most 128 characters");
 export const NewPassword = Password.min(10, "Must be at least 10 characters");
@@ -38,7 +38,7 @@ export function confirmPassword(deps: Platform, personId: string, password: stri
     const { verifyPassword } = await import("better-auth/crypto");
     const stored = await deps.db.selectFrom("credentials").selectAll().where("id", "=", personId).executeTakeFirst();
     const right = stored && (await verifyPassword({ hash: stored.password, password }));
-    if (!right) throw new AccountRefusal("wrongPassword");
+    if (!right) throw accountRefusal("wrongPassword");
   });
 }
 

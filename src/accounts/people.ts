@@ -6,7 +6,7 @@ import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { accessChanged } from "./access.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 
 /** Phones add a capital and a space to what is typed. */
 export const Email = z.string().trim().toLowerCase().max(254).check(z.email("Must be an email address"));
@@ -74,7 +74,7 @@ export async function giveProfile(
   { id: personId, name }: { id: string; name: string },
   athlete: OwnProfile | string,
 ): Promise<string> {
-  if ((await getPerson(tx, personId)).athleteId) throw new AccountRefusal("alreadyAthlete");
+  if ((await getPerson(tx, personId)).athleteId) throw accountRefusal("alreadyAthlete");
   const athleteId = typeof athlete === "string" ? athlete : (await createAthlete(deps, tx, { ...athlete, name })).id;
   await tx
     .insertInto("profileOwners")
@@ -82,7 +82,7 @@ export async function giveProfile(
     .execute()
     .catch((error: unknown) => {
       if (!isUniqueViolation(error)) throw error;
-      throw new AccountRefusal(typeof athlete === "string" ? "alreadyClaimed" : "alreadyAthlete");
+      throw accountRefusal(typeof athlete === "string" ? "alreadyClaimed" : "alreadyAthlete");
     });
   accessChanged(deps, tx);
   return athleteId;
@@ -105,7 +105,7 @@ export async function updatePerson(
 }
 
 function explainTakenEmail(error: unknown): never {
-  throw isUniqueViolation(error) ? new AccountRefusal("emailTaken") : error;
+  throw isUniqueViolation(error) ? accountRefusal("emailTaken") : error;
 }
 
 function people(db: Queries) {

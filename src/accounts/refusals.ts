@@ -1,6 +1,6 @@
-import { CodedRefusal, type Refusals } from "../platform/refusal.ts";
+import { refusalsOf } from "../platform/refusal.ts";
 
-const REFUSALS = {
+export const accountRefusal = refusalsOf({
   signedOut: ["forbidden", "Sign in, or send an API key as `Authorization: Bearer KEY`."],
   wrongCredentials: ["forbidden", "The email address or the password is wrong."],
   wrongPassword: ["invalid", "This is not your current password", "currentPassword"],
@@ -18,10 +18,4 @@ const REFUSALS = {
   alreadyAthlete: ["conflict", "You already have an athlete's profile, and a person has only one."],
   profileNeeded: ["invalid", "You have no athlete's profile yet, so send one", "profile"],
   lastAdmin: ["conflict", "This is the only admin. Make someone else an admin first."],
-} satisfies Refusals;
-
-export class AccountRefusal extends CodedRefusal<keyof typeof REFUSALS> {
-  constructor(code: keyof typeof REFUSALS, retryAfterS?: number) {
-    super(REFUSALS, code, retryAfterS);
-  }
-}
+});

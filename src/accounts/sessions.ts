@@ -3,7 +3,7 @@ import { ACCESS_TOPIC } from "./access.ts";
 import { limitingFailures } from "./attempts.ts";
 import type { Auth, SignedIn } from "./auth.ts";
 import type { AccountDeps } from "./deps.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 
 const opened = new WeakMap<Database, Promise<Auth>>();
 
@@ -20,7 +20,7 @@ export function signIn(
 ): Promise<SignedIn> {
   return limitingFailures(deps, { account: email, address }, async () => {
     const signedIn = await (await authOf(deps)).signIn(email, password);
-    if (!signedIn) throw new AccountRefusal("wrongCredentials");
+    if (!signedIn) throw accountRefusal("wrongCredentials");
     return signedIn;
   });
 }

@@ -9,7 +9,7 @@ import { dropStandIns } from "./coaching.ts";
 import type { AccountDeps } from "./deps.ts";
 import { issueLink, type Link } from "./links.ts";
 import { flagsOf, getPerson, type Person, rolesOf, type StaffRole } from "./people.ts";
-import { AccountRefusal } from "./refusals.ts";
+import { accountRefusal } from "./refusals.ts";
 
 export const StaffRoles = z.array(z.enum(["admin", "coach"]));
 
@@ -92,5 +92,5 @@ export function removePerson(deps: Platform, id: string): Promise<void> {
 /** The lock keeps two admins from removing each other at once. */
 async function keepAnAdminBesides(tx: Tx, id: string): Promise<void> {
   const admins = await tx.selectFrom("people").select("id").where("admin", "=", 1).orderBy("id").forUpdate().execute();
-  if (admins.length === 1 && admins[0]?.id === id) throw new AccountRefusal("lastAdmin");
+  if (admins.length === 1 && admins[0]?.id === id) throw accountRefusal("lastAdmin");
 }

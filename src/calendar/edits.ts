@@ -3,7 +3,7 @@ import { type Athlete, lockAthlete } from "../athletes/athletes.ts";
 import { DAY } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
-import { CodedRefusal, notFound, type Refusal, type Refusals } from "../platform/refusal.ts";
+import { notFound, refusalsOf } from "../platform/refusal.ts";
 import { athleteOfActivity } from "./activities.ts";
 import { deletedAt, type Edits, extentOf, isOneSport, type Recording } from "./recording.ts";
 import { holderOf, regroup } from "./regroup.ts";
@@ -22,7 +22,7 @@ type Values = { [Field in keyof Edits]?: NonNullable<Edits[Field]>["value"] | un
 /** An activity counts on the day it began, so one that spanned days would move load to the wrong one. */
 const LONGEST_JOINED_GAP_MS = DAY;
 
-const REFUSALS = {
+const refusal = refusalsOf({
   lastRecording: ["invalid", "Leave at least one recording in this activity", "recordingIds"],
   joinDeleted: ["invalid", "Restore a deleted activity before joining it", "activityId"],
   joinTooFar: ["invalid", "Must be within a day of this one", "activityId"],
@@ -30,11 +30,7 @@ const REFUSALS = {
   multisport: ["invalid", "A multisport recording keeps the sports of its legs", "sport"],
   pickNotHeld: ["invalid", "Must be among this activity's recordings", "recordingId"],
   splitNotHeld: ["invalid", "Must be among this activity's recordings", "recordingIds"],
-} satisfies Refusals;
-
-function refusal(code: keyof typeof REFUSALS): Refusal {
-  return new CodedRefusal(REFUSALS, code);
-}
+});
 
 export function editActivity(deps: Platform, id: string, changes: Changes): Promise<ActivityView> {
   return override(deps, id, (recordings) => withChanges(deps, recordings, changes));

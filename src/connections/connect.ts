@@ -19,27 +19,13 @@ import { loseGapsBeyond } from "./gaps.ts";
 import { announceConnection, viewOfConnection } from "./health.ts";
 import { CONNECTED } from "./jobs.ts";
 import { resume } from "./pause.ts";
+import { clash } from "./refusals.ts";
 import type { Grant } from "./revoke.ts";
 import type { ConnectionView } from "./view.ts";
 
 export const HISTORY_DAYS = 60;
 /** Soon enough to find what fell between the end of the history and the first webhook. */
 const FIRST_CHECK_MS = HOUR;
-
-const CLASHES = {
-  accountTaken: (label: string) => `This ${label} account belongs to another athlete. Disconnect it there first.`,
-  sourceTaken: (label: string) => `The athlete already has ${label} connected. Disconnect it first.`,
-  stillErasing: (label: string) => `The athlete's earlier ${label} data is still being erased. Try again in a minute.`,
-};
-
-export class Clash extends Refusal {
-  readonly code: keyof typeof CLASHES;
-
-  constructor(code: Clash["code"], provider: string) {
-    super("conflict", CLASHES[code](labelOf(provider)));
-    this.code = code;
-  }
-}
 
 export function providerNamed({ providers }: ConnectionDeps, name: string): Provider {
   const provider = providers.get(name);
@@ -67,7 +53,7 @@ interface Terms {
   replacing: string[];
 }
 
-/** Throws `Clash`. */
+/** Throws a `clash`. */
 export async function storeGrant(
   deps: ConnectionDeps,
   athleteId: string,
@@ -86,9 +72,9 @@ export async function storeGrant(
         .where((eb) => eb.and({ provider, providerUserId }))
         .forUpdate()
         .executeTakeFirst();
-      if (same && same.athleteId !== athleteId) throw new Clash("accountTaken", provider);
+      if (same && same.athleteId !== athleteId) throw clash("accountTaken", { about: labelOf(provider) });
       // An import that is run twice must not put spent tokens in place of those that have been renewed since.
-      if (same && !consented && !same.trouble) throw new Clash("sourceTaken", provider);
+      if (same && !consented && !same.trouble) throw clash("sourceTaken", { about: labelOf(provider) });
 
       if (!same) await makeRoom(deps, tx, source, replacing);
       const view = await (same ? reconnect(deps, tx, same, grant) : create(deps, tx, athleteId, grant));
@@ -96,17 +82,17 @@ export async function storeGrant(
       return view;
     });
   } catch (error) {
-    throw isUniqueViolation(error) ? new Clash("accountTaken", provider) : error;
+    throw isUniqueViolation(error) ? clash("accountTaken", { about: labelOf(provider) }) : error;
   }
 }
 
 async function makeRoom(deps: ConnectionDeps, tx: Tx, wanted: Source, replacing: string[]): Promise<void> {
   for (const old of inTheWay(deps, await connectionsHeldBy(tx, wanted.athleteId), wanted.source)) {
-    if (!replacing.includes(old.id)) throw new Clash("sourceTaken", old.provider);
+    if (!replacing.includes(old.id)) throw clash("sourceTaken", { about: labelOf(old.provider) });
     await removeConnection(deps, tx, old.id, { reason: "replaced" });
   }
   // The erasure could not tell the new connection's workouts from the old one's.
-  if (await isBeingErased(tx, wanted)) throw new Clash("stillErasing", wanted.source);
+  if (await isBeingErased(tx, wanted)) throw clash("stillErasing", { about: labelOf(wanted.source) });
 }
 
 export function tokenColumns(

@@ -5,7 +5,7 @@ import { Refusal } from "../platform/refusal.ts";
 import { ConsentRefused, ProviderError } from "../providers/errors.ts";
 import { factsOf } from "../providers/list.ts";
 import type { WebhookRequest } from "../providers/provider.ts";
-import { Clash, inTheWay, storeGrant, tokenColumns } from "./connect.ts";
+import { inTheWay, storeGrant, tokenColumns } from "./connect.ts";
 import { connectionsHeldBy, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { digestOf, type Link } from "./links.ts";
@@ -16,7 +16,10 @@ import { addressesOf } from "./subscriptions.ts";
 /** An athlete who set off just before the link expired may still finish. */
 const GRACE_MS = 30 * MINUTE;
 
-export type Failure = "expired" | "denied" | "permissionMissing" | "providerError" | Clash["code"];
+/** Those that a consent can run into. */
+const CLASHES = ["accountTaken", "sourceTaken", "stillErasing"] as const;
+
+export type Failure = "expired" | "denied" | "permissionMissing" | "providerError" | (typeof CLASHES)[number];
 
 export interface Choice extends ProviderView {
   /** The other brands that connecting would disconnect. */
@@ -167,10 +170,9 @@ async function keepOrGiveBack(
 }
 
 function failureOf(error: unknown): Failure {
-  if (error instanceof Clash) return error.code;
   if (error instanceof ConsentRefused)
     return error.reason === "permission-missing" ? "permissionMissing" : error.reason;
   if (error instanceof ProviderError) return "providerError";
-  if (error instanceof Refusal) return "expired";
+  if (error instanceof Refusal) return CLASHES.find((code) => code === error.code) ?? "expired";
   throw error;
 }

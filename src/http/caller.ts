@@ -2,7 +2,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Viewer } from "../accounts/access.ts";
 import type { AccountDeps } from "../accounts/deps.ts";
 import { viewerOfKey } from "../accounts/keys.ts";
-import { AccountRefusal } from "../accounts/refusals.ts";
+import { accountRefusal } from "../accounts/refusals.ts";
 import { authOf } from "../accounts/sessions.ts";
 
 /** Other schemes are left alone: a proxy may ask for a password of its own. */
@@ -21,7 +21,7 @@ export async function identify(deps: AccountDeps, request: FastifyRequest, respo
     if (session.cookies.length > 0) response.header("set-cookie", session.cookies);
     viewer = session.viewer;
   }
-  if (!viewer) throw new AccountRefusal("signedOut");
+  if (!viewer) throw accountRefusal("signedOut");
   return viewer;
 }
 
@@ -35,5 +35,5 @@ export function refuseCrossSite({ settings }: AccountDeps, request: FastifyReque
   const ours = site
     ? site === "same-origin" || site === "none"
     : [undefined, settings.publicUrl, `${request.protocol}://${request.host}`].includes(origin);
-  if (!ours) throw new AccountRefusal("crossSite");
+  if (!ours) throw accountRefusal("crossSite");
 }

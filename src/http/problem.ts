@@ -3,7 +3,7 @@ import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { hasZodFastifySchemaValidationErrors } from "fastify-type-provider-zod";
 import { z } from "zod";
 import { DatabaseUnavailable } from "../platform/db/database.ts";
-import { type CodedRefusal, Refusal } from "../platform/refusal.ts";
+import { Refusal } from "../platform/refusal.ts";
 
 export const Problem = z
   .object({
@@ -50,8 +50,8 @@ function sentencesOf(errors: NonNullable<Problem["errors"]>): string {
   return errors.map(({ field, message }) => `${field}: ${message.replace(/\.$/, "")}.`).join(" ");
 }
 
-function sendRefusal(response: FastifyReply, refusal: Refusal & Partial<CodedRefusal>): FastifyReply {
-  const { reason, field, message, code = reason, retryAfterS } = refusal;
+function sendRefusal(response: FastifyReply, refusal: Refusal): FastifyReply {
+  const { reason, field, message, code, retryAfterS } = refusal;
   const status = code === "signedOut" || code === "wrongCredentials" ? 401 : STATUS_OF[reason];
   const errors = field ? [{ field, message }] : undefined;
   return sendProblem(response, status, errors ? sentencesOf(errors) : message, { code, errors, retryAfterS });

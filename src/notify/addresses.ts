@@ -29,6 +29,6 @@ export function objectionTo(url: URL, allowPrivate: boolean): RefusalCode | unde
 /** Refuses early what `post` would refuse later. A name is judged on each connection, since its address can change. */
 export function acceptUrl({ settings }: NotifyDeps, text: string, field: string): URL {
   const objection = URL.canParse(text) ? objectionTo(new URL(text), settings.allowPrivateAddresses) : "notWebUrl";
-  if (objection) throw refusal(objection, field);
+  if (objection) throw refusal(objection, { field });
   return new URL(text);
 }

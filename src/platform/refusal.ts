@@ -3,31 +3,43 @@ export class Refusal extends Error {
   readonly reason: "invalid" | "forbidden" | "notFound" | "conflict" | "gone" | "tooLarge" | "tooMany";
   /** The input at fault, if one is. */
   readonly field: string | undefined;
+  /** Names the rule that was broken, so that an app can say the same in the person's language. */
+  readonly code: string;
+  readonly retryAfterS: number | undefined;
 
-  constructor(reason: Refusal["reason"], message: string, field?: string) {
+  constructor(
+    reason: Refusal["reason"],
+    message: string,
+    field?: string,
+    { code = reason, retryAfterS }: { code?: string; retryAfterS?: number | undefined } = {},
+  ) {
     super(message);
     this.reason = reason;
     this.field = field;
-  }
-}
-
-/** The rules of an area by their codes. */
-export type Refusals<Code extends string = string> = Record<
-  Code,
-  [reason: Refusal["reason"], message: string, field?: string]
->;
-
-/** Names the rule that was broken, so that an app can say the same in the person's language. */
-export class CodedRefusal<Code extends string = string> extends Refusal {
-  readonly code: Code;
-  readonly retryAfterS: number | undefined;
-
-  constructor(refusals: Refusals<Code>, code: NoInfer<Code>, retryAfterS?: number) {
-    const [reason, message, field] = refusals[code];
-    super(reason, message, field);
     this.code = code;
     this.retryAfterS = retryAfterS;
   }
+}
+
+type Rule = [reason: Refusal["reason"], message: string | ((about: string) => string), field?: string];
+
+type Particulars = {
+  /** What the message is about, for a rule whose message names it. */
+  about?: string;
+  /** For a rule that holds for more than one input. */
+  field?: string;
+  retryAfterS?: number;
+};
+
+/** Takes an area's rules by their codes, and gives the function that makes a refusal of each. */
+export function refusalsOf<Code extends string>(
+  rules: Record<Code, Rule>,
+): (code: Code, particulars?: Particulars) => Refusal {
+  return (code, { about = "", field, retryAfterS } = {}) => {
+    const [reason, message, usualField] = rules[code];
+    const text = typeof message === "string" ? message : message(about);
+    return new Refusal(reason, text, field ?? usualField, { code, retryAfterS });
+  };
 }
 
 export function notFound(what: string): Refusal {

@@ -2,7 +2,7 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
 import { getPerson } from "../../accounts/people.ts";
-import { AccountRefusal } from "../../accounts/refusals.ts";
+import { accountRefusal } from "../../accounts/refusals.ts";
 import { signInAs } from "../../accounts/sessions.ts";
 import { refuseCrossSite } from "../../http/caller.ts";
 import type { HttpDeps } from "../../http/deps.ts";
@@ -55,7 +55,7 @@ function refuseStrangers({ headers }: FastifyRequest): void {
   if (!LOOPBACK.includes(headers.host?.replace(/:\d+$/, "") ?? "")) {
     throw new Refusal("forbidden", "The demo answers only at 127.0.0.1 or localhost.");
   }
-  if (![undefined, "none", "same-origin"].includes(headers["sec-fetch-site"])) throw new AccountRefusal("crossSite");
+  if (![undefined, "none", "same-origin"].includes(headers["sec-fetch-site"])) throw accountRefusal("crossSite");
 }
 
 /** Browsers share cookies between a host's ports, so a sign-in here would end one at a second demo or a real Lapwing. */
