@@ -21,6 +21,7 @@ import {
 } from "./connections.ts";
 import { closeGap } from "./gaps.ts";
 import { ERASE_SOURCE } from "./jobs.ts";
+import { clash } from "./refusals.ts";
 import { queueRevocation } from "./revoke.ts";
 
 export interface Parting {
@@ -34,6 +35,22 @@ export function disconnect(deps: Platform, connectionId: string, parting: Partin
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, (await athleteOfConnection(tx, connectionId)) ?? "");
     if (!(await removeConnection(deps, tx, connectionId, parting))) throw notFound("connection");
+  });
+}
+
+/** Removes all that a provider supplied, as `erase` would have when its connection went. Safe to repeat. */
+export async function eraseFormerSource(deps: Platform, source: Source): Promise<void> {
+  if (!factsOf(source.source)) throw notFound("provider");
+  await deps.db.transact(async (tx) => {
+    await lockAthlete(tx, source.athleteId);
+    const held = await connectionsHeldBy(tx, source.athleteId);
+    if (held.some(({ provider }) => provider === source.source)) {
+      throw clash("stillConnected", { about: labelOf(source.source) });
+    }
+    if (await isBeingErased(tx, source)) return;
+    // A job that was running at the disconnection may have left one.
+    await dropErrands(tx, source);
+    await beginErasure(deps, tx, source);
   });
 }
 
@@ -64,10 +81,7 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
 
   if (reason !== "revoked") await giveBack(deps, tx, connection);
   await closeGap(deps, tx, source);
-  await tx
-    .deleteFrom("jobs")
-    .where("groupKey", "in", inEveryLane(errandsOf(source)))
-    .execute();
+  await dropErrands(tx, source);
   if (erased) await beginErasure(deps, tx, source);
   await wakeParked(deps, tx, resumptionOf(id));
 
@@ -78,6 +92,13 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
 
 function giveBack(deps: Platform, tx: Tx, { provider, providerUserId, tokens }: Connection): Promise<void> {
   return queueRevocation(deps, tx, { provider, providerUserId, tokens: JSON.parse(deps.cipher.open(tokens)) });
+}
+
+async function dropErrands(tx: Tx, source: Source): Promise<void> {
+  await tx
+    .deleteFrom("jobs")
+    .where("groupKey", "in", inEveryLane(errandsOf(source)))
+    .execute();
 }
 
 async function beginErasure(deps: Platform, tx: Tx, source: Source): Promise<void> {

@@ -46,6 +46,30 @@ describeOnEngines("erasing a source", (engine) => {
   });
 });
 
+describeOnEngines("a source whose connection has gone", (engine) => {
+  it("is erased alone, though not while it is connected", async () => {
+    const scene = await settledAthlete(engine, keeper);
+    const { app, athleteId } = scene;
+    const workout = await scene.finish();
+    const byHand = { sport: "run", startTime: "2026-11-01T08:00:00Z", activeS: 120 };
+    await app.ok("POST", `/v1/athletes/${athleteId}/activities`, byHand);
+    const erase = (name) => app.call("DELETE", `/v1/athletes/${athleteId}/sources/${name}`);
+    expect(await erase(keeper)).toMatchObject({ status: 409, body: { code: "stillConnected" } });
+
+    await app.ok("DELETE", `/v1/connections/${(await scene.connection()).id}`);
+    for (const name of ["manual", "%25"]) expect((await erase(name)).status).toBe(404);
+    expect((await erase(eraser)).status).toBe(204);
+    await app.settle();
+    expect(await app.activities(athleteId)).toHaveLength(2);
+
+    expect([await erase(keeper), await erase(keeper)]).toMatchObject([{ status: 204 }, { status: 204 }]);
+    await app.pass(2 * SECOND, 2 * SECOND);
+    expect(await app.activities(athleteId)).toMatchObject([{ recordings: [{ source: "manual" }] }]);
+    expect(await everythingStored(app)).not.toContain(workout.id);
+    expect(await blobsOf(scene)).toEqual([]);
+  });
+});
+
 describeOnEngines("a workout that its provider has deleted", (engine) => {
   it("leaves no event, delivery or earlier original, and takes nothing of another workout's", async () => {
     const scene = await settledAthlete(engine, eraser, { env: { LAPWING_ALLOW_PRIVATE_ADDRESSES: "true" } });

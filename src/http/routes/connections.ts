@@ -3,7 +3,7 @@ import { theAthlete } from "../../accounts/access.ts";
 import { syncNow } from "../../connections/checks.ts";
 import { adoptGrant } from "../../connections/connect.ts";
 import { athleteOfConnection } from "../../connections/connections.ts";
-import { disconnect } from "../../connections/disconnect.ts";
+import { disconnect, eraseFormerSource } from "../../connections/disconnect.ts";
 import { connectionsOf } from "../../connections/health.ts";
 import { createLink, LinkRequest } from "../../connections/links.ts";
 import { ProviderHealth, ProviderView, providerHealth, providersOnOffer } from "../../connections/providers.ts";
@@ -108,6 +108,13 @@ export const connectionRoutes = [
       erase: z.stringbool().optional().describe("Also remove its workouts, as `erasesOnDisconnect` does regardless."),
     }),
     handle: ({ deps, params, query }) => disconnect(deps, params.id, { reason: "disconnected", erase: query.erase }),
+  }),
+  route({
+    method: "DELETE",
+    path: "/v1/athletes/{id}/sources/{provider}",
+    summary: "Erase all that a provider supplied, after its connection has gone",
+    access: { who: "self", of: theAthlete },
+    handle: ({ deps, params }) => eraseFormerSource(deps, { athleteId: params.id, source: params.provider }),
   }),
   route({
     method: "POST",
