@@ -2,12 +2,10 @@ import { hash } from "node:crypto";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { type CompletedPart, NoSuchKey, paginateListObjectsV2, S3 } from "@aws-sdk/client-s3";
-import { AWS_HTTP, type AwsAccess } from "../aws.ts";
-import { MINUTE } from "../clock.ts";
+import { AWS_HTTP, type AwsAccess, limitStalls } from "../aws.ts";
 import { type Blobs, checkedKey, checkedPrefix, isKey } from "./blobs.ts";
 
 const PART_BYTES = 8 * 1024 * 1024;
-const LONGEST_GET_MS = 2 * MINUTE;
 
 export interface S3Place extends AwsAccess {
   bucket: string;
@@ -16,7 +14,7 @@ export interface S3Place extends AwsAccess {
 }
 
 /** Uses only the calls and checksums that compatible stores have too. */
-export function s3Blobs({ bucket: Bucket, ...access }: S3Place): Blobs & { close(): void } {
+export function s3Blobs({ bucket: Bucket, ...access }: S3Place, patienceMs?: number): Blobs & { close(): void } {
   const s3 = new S3({
     ...access,
     forcePathStyle: access.endpoint !== undefined,
@@ -24,6 +22,7 @@ export function s3Blobs({ bucket: Bucket, ...access }: S3Place): Blobs & { close
     responseChecksumValidation: "WHEN_REQUIRED",
     requestHandler: AWS_HTTP,
   });
+  limitStalls(s3, patienceMs);
   const at = (key: string): { Bucket: string; Key: string } => ({ Bucket, Key: checkedKey(key) });
 
   async function putWhole(key: string, content: Uint8Array): Promise<void> {
@@ -51,10 +50,10 @@ export function s3Blobs({ bucket: Bucket, ...access }: S3Place): Blobs & { close
     }
   }
 
-  async function stream(key: string, abortSignal?: AbortSignal): Promise<Readable | null> {
+  async function stream(key: string): Promise<Readable | null> {
     try {
       // Under Node, the body is always a Readable.
-      return (await s3.getObject(at(key), { abortSignal })).Body as Readable;
+      return (await s3.getObject(at(key))).Body as Readable;
     } catch (error) {
       if (error instanceof NoSuchKey) return null;
       throw error;
@@ -75,10 +74,10 @@ export function s3Blobs({ bucket: Bucket, ...access }: S3Place): Blobs & { close
   return {
     put: (key, content) => (content instanceof Uint8Array ? putWhole(key, content) : putInParts(key, content)),
     async get(key) {
-      const body = await stream(key, AbortSignal.timeout(LONGEST_GET_MS));
+      const body = await stream(key);
       return body && buffer(body);
     },
-    stream: (key) => stream(key),
+    stream,
     async *list(prefix) {
       for await (const name of objectsUnder(checkedPrefix(prefix))) if (isKey(name)) yield name;
     },

@@ -1,6 +1,6 @@
 import { type BatchResultErrorEntry, QueueDoesNotExist, SQS } from "@aws-sdk/client-sqs";
 import { z } from "zod";
-import { AWS_HTTP, type AwsAccess } from "../aws.ts";
+import { AWS_HTTP, type AwsAccess, limitStalls } from "../aws.ts";
 import { batched, chunks } from "../batch.ts";
 import { idOf } from "../ids.ts";
 import type { Platform } from "../platform.ts";
@@ -29,6 +29,7 @@ type Call<Entry> = (input: {
 export function sqsBroker({ urlPrefix, ...access }: SqsPlace, { log, newId }: Pick<Platform, "log" | "newId">): Broker {
   const endpoint = access.endpoint ?? new URL(urlPrefix).origin;
   const sqs = new SQS({ ...access, endpoint, useQueueUrlAsEndpoint: false, requestHandler: AWS_HTTP });
+  limitStalls(sqs);
   const urlOf = (lane: Lane): string => `${urlPrefix}-${lane}.fifo`;
 
   /** Gathers entries into calls of ten. A failure is only logged: the job is in the database, and is sent again. */
