@@ -101,8 +101,6 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     witness.watching(async (request) => {
       const up = workers.filter((worker) => worker?.state() === "running");
       const reply = (up.length > 0 && (await pick(random, up)?.deliver(request))) || { status: 0 };
-      // What is sent after an answer is sent later, if only just.
-      clock.advance(1);
       note(`${reply.status} ${request.body}`);
       if (reply.status !== 200) counts[reply.status ? "webhooks answered 503" : "webhooks unanswered"]++;
       return reply;

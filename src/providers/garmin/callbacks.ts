@@ -27,7 +27,9 @@ export async function fetchFile(api: Client, session: Session, { detail, summary
 export async function collectSummaries(api: Client, session: Session, notice: ListNotice): Promise<WorkoutNotice[]> {
   const { url, revision } = listDetail.parse(notice.detail);
   const reply = await api(onBehalfOf(session, { what: "activity summaries", url }));
-  return readable(activitySchema, readReply(z.array(z.unknown()), reply, "Garmin's list of summaries"))
+  const notices = readable(activitySchema, readReply(z.array(z.unknown()), reply, "Garmin's list of summaries"))
     .filter((activity) => !isLeg(activity))
     .flatMap((activity) => summaryNotice(activity, revision) ?? []);
+  // They share a revision, so of two edits to one workout the second would be taken for a repeat.
+  return [...new Map(notices.map((one) => [one.itemId, one])).values()];
 }

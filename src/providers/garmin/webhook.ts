@@ -14,12 +14,12 @@ const itemSchema = activitySchema.extend({ userId: id, callbackURL: orNull(z.str
 type Item = z.infer<typeof itemSchema>;
 
 /** Null for an item that lacks what its type needs. */
-type Reader = (item: Item, receivedAt: Instant) => Notice | null;
+type Reader = (item: Item, arrival: number) => Notice | null;
 
 const READERS = new Map<string, Reader>([
   ["activityFiles", (item) => (item.callbackURL ? fileNotice(item, item.callbackURL) : null)],
   ["activities", (item) => pushedOrPinged(item, 0)],
-  // Garmin does not number or date an edit, so the time it reached us puts it after the ones before.
+  // Garmin does not number or date an edit, so its place in the order of arrival puts it after the ones before.
   ["manuallyUpdatedActivities", pushedOrPinged],
   ["deregistrations", () => ({ about: "account" })],
   ["userPermissionsChange", () => ({ about: "account" })],
@@ -32,6 +32,13 @@ function pushedOrPinged(item: Item, revision: number): Notice | null {
 
 export function createReceiver(settings: Settings, secret: string): Provider["receive"] {
   const isOwn = isOwnAddress(settings);
+  let latest = 0;
+
+  /** In microseconds, and never the same twice: items come in batches, and several requests to a millisecond. */
+  function arrivalAt(receivedAt: Instant): number {
+    latest = Math.max(latest + 1, receivedAt * 1000);
+    return latest;
+  }
 
   /** The item's news, or why it is ignored. */
   function read(raw: unknown, reader: Reader, receivedAt: Instant): Delivery["news"][number] | string {
@@ -42,7 +49,7 @@ export function createReceiver(settings: Settings, secret: string): Provider["re
       const url = URL.parse(item.callbackURL);
       if (!url || !isOwn(url)) return "disallowed-host";
     }
-    const notice = reader(item, receivedAt);
+    const notice = reader(item, arrivalAt(receivedAt));
     return notice ? { providerUserId: item.userId, notice } : "malformed";
   }
 
