@@ -30,9 +30,7 @@ export interface Club {
   accounts: Account[];
   /** In order. `at` is how far through the run each falls, from 0 to 1. */
   deeds: Deed[];
-  /** The files that each athlete uploads, by the athlete's id. */
-  uploads: Map<string, Buffer[]>;
-  askedOfPeople: Record<"athletes asked to reconnect" | "athletes asked to upload again", number>;
+  askedOfPeople: Record<"athletes asked to reconnect", number>;
   /** Renames, at their providers, the workouts that were last sent there. */
   renameLatest(): Promise<unknown>;
 }
@@ -52,8 +50,7 @@ export async function foundClub(setting: Setting, size: { workouts: number; seas
     truth: { athletes: [] },
     accounts: [],
     deeds: [],
-    uploads: new Map(),
-    askedOfPeople: { "athletes asked to reconnect": 0, "athletes asked to upload again": 0 },
+    askedOfPeople: { "athletes asked to reconnect": 0 },
     renameLatest,
   };
   const latest: { copy: Copy; remote: SimProvider; held: SimWorkout }[] = [];
@@ -91,7 +88,6 @@ export async function foundClub(setting: Setting, size: { workouts: number; seas
       const at = around + random.next() ** 3 * 0.05;
       if (!account) {
         const run = (): Promise<unknown> => api("POST", `/v1/athletes/${athlete.id}/uploads`, take.file);
-        club.uploads.set(athlete.id, [...(club.uploads.get(athlete.id) ?? []), take.file]);
         club.deeds.push({ at, run }, ...(random.below(4) ? [] : [{ at: at + random.next() * 0.01, run }]));
       } else if (history) {
         record(account, copy, take);

@@ -1,24 +1,14 @@
 import { type Club, connect, type Setting } from "./club.ts";
 import { unlessGone } from "./deeds.ts";
 
-/** What people do when Lapwing asks them to: reconnect, upload again, and replay the dead letters. */
-export async function mendByHand(
-  { api, observer }: Setting,
-  { accounts, uploads, askedOfPeople }: Club,
-): Promise<void> {
+/** What people do when Lapwing asks them to: reconnect, and replay the dead letters. */
+export async function mendByHand({ api, observer }: Setting, { accounts, askedOfPeople }: Club): Promise<void> {
   for (const account of accounts) {
     const { items } = await api("GET", `/v1/athletes/${account.athleteId}/connections`);
     const ours = items.find(({ provider }: { provider: string }) => provider === account.remote.name);
     if (ours.state !== "paused") continue;
     await connect(api, account);
     askedOfPeople["athletes asked to reconnect"]++;
-  }
-  for (const [athleteId, files] of uploads) {
-    const { items } = await api("GET", `/v1/athletes/${athleteId}/imports`);
-    if (!items.some(({ state }: { state: string }) => state === "failed")) continue;
-    for (const file of files) await api("POST", `/v1/athletes/${athleteId}/uploads`, file);
-    uploads.delete(athleteId);
-    askedOfPeople["athletes asked to upload again"]++;
   }
   const letters = observer.jobs("dead");
   observer.look();

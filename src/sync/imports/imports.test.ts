@@ -197,7 +197,7 @@ describeOnEngines("an import", (engine) => {
     expect((await upload(app, athleteId, runs(1))).counts.imported).toBe(1);
   });
 
-  it("ends as failed, and drops the export, when unpacking has failed for good", async () => {
+  it("ends as failed when unpacking has failed for good, and drops the export with its dead letter", async () => {
     const { app, athleteId } = await start();
     onArchiving(app, () => Promise.reject(new Error("The disk is full.")));
     const { id } = await upload(app, athleteId, runs(1));
@@ -205,7 +205,31 @@ describeOnEngines("an import", (engine) => {
 
     expect(await app.ok("GET", `/v1/imports/${id}`)).toMatchObject({ state: "failed" });
     expect((await app.ok("GET", "/v1/dead-letters")).items).toMatchObject([{ cause: "The disk is full." }]);
+    await app.pass(13 * DAY, 13 * DAY);
+    expect(await blobsOf(app, athleteId)).toHaveLength(1);
+    await app.pass(4 * DAY, 2 * DAY);
     expect(await blobsOf(app, athleteId)).toEqual([]);
+  });
+
+  it("goes on from where it failed when its dead letter is replayed", async () => {
+    const { app, athleteId } = await start();
+    let full = true;
+    onArchiving(app, (count) => (full && count > 25 ? Promise.reject(new Error("The disk is full.")) : undefined));
+    const { id } = await upload(app, athleteId, { "all.zip": await zipFile(runs(27)) });
+    await app.pass(2 * MINUTE, 30 * SECOND);
+    expect(await app.ok("GET", `/v1/imports/${id}`)).toMatchObject({ state: "failed", counts: { imported: 25 } });
+
+    full = false;
+    const [letter] = (await app.ok("GET", "/v1/dead-letters")).items;
+    await app.ok("POST", `/v1/dead-letters/${letter.id}/replay`);
+    await app.settle();
+    expect(await app.ok("GET", `/v1/imports/${id}`)).toMatchObject({
+      state: "done",
+      files: 27,
+      counts: { imported: 27 },
+    });
+    expect(await app.activities(athleteId)).toHaveLength(27);
+    expect(await blobsOf(app, athleteId, "incoming/")).toEqual([]);
   });
 
   it("refuses a request with no file, a broken one and one past the limit, and keeps nothing", async () => {

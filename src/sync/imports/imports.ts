@@ -135,7 +135,8 @@ export async function advanceImport(
   const after = { ...before, ...changes };
   if (after.state === "importing" && countsOf(after).queued === 0) after.state = "done";
   if (after.state === "done" || after.state === "failed") after.finishedAt ??= now;
-  const news = before.state === "receiving" || after.finishedAt !== null || now - before.announcedAt >= QUIET_MS;
+  const starts = before.state === "receiving" || before.state === "failed";
+  const news = starts || after.finishedAt !== null || now - before.announcedAt >= QUIET_MS;
   const { state, finishedAt, athleteId, id } = after;
   await tx
     .updateTable("imports")

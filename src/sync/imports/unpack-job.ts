@@ -1,3 +1,4 @@
+import { lockAthlete } from "../../athletes/athletes.ts";
 import { groupKeyOf, jobKind, type NewJob } from "../../jobs/job.ts";
 import { done, type Outcome } from "../../jobs/outcome.ts";
 import { MINUTE, SECOND } from "../../platform/clock.ts";
@@ -5,7 +6,8 @@ import type { Platform } from "../../platform/platform.ts";
 import { saveCheckpoint } from "./checkpoint.ts";
 import type { Finding } from "./examine.ts";
 import { findingsAfter, type Place } from "./findings.ts";
-import { type ImportKey, incomingPrefix } from "./incoming.ts";
+import { advanceImport, importRow } from "./imports.ts";
+import { type ImportKey, incomingPrefix, type Upload } from "./incoming.ts";
 
 export const UNPACK = jobKind<ImportKey>("unpack-import");
 
@@ -27,19 +29,14 @@ export function unpackGroupKey(athleteId: string): string {
 
 /** Unpacks for a few seconds, then queues a job for the rest, behind whatever else is waiting. */
 export async function unpackSlice(deps: Platform, key: ImportKey): Promise<Outcome> {
-  const { db, clock, blobs } = deps;
-  const row = await db
-    .selectFrom("imports")
-    .select(["state", "uploads", "place"])
-    .where("id", "=", key.importId)
-    .executeTakeFirst();
-
-  if (row?.state === "unpacking") {
+  const { clock, blobs } = deps;
+  const rest = await leftToUnpack(deps, key);
+  if (rest) {
     const startedAt = clock.now();
     let endsAt: number | undefined;
-    let from: Place = JSON.parse(row.place);
+    let from = rest.place;
     let findings: Finding[] = [];
-    for await (const { findings: found, place, share } of findingsAfter(deps, key, JSON.parse(row.uploads), from)) {
+    for await (const { findings: found, place, share } of findingsAfter(deps, key, rest.uploads, from)) {
       // Resuming inside a nested zip means unpacking that zip again. A slice is long enough to be worth the cost.
       endsAt ??= clock.now() + Math.min(Math.max(SLICE_MS, 10 * (clock.now() - startedAt)), LONGEST_SLICE_MS);
       findings.push(...found);
@@ -57,4 +54,17 @@ export async function unpackSlice(deps: Platform, key: ImportKey): Promise<Outco
   }
   await blobs.deleteAll(incomingPrefix(key));
   return done();
+}
+
+/** Reopens an import that had failed, since this job is then its replayed dead letter. */
+function leftToUnpack(deps: Platform, key: ImportKey): Promise<{ uploads: Upload[]; place: Place } | null> {
+  return deps.db.transact(async (tx) => {
+    await lockAthlete(tx, key.athleteId);
+    const row = await importRow(tx, key.importId);
+    const sent = await tx.selectFrom("imports").select("uploads").where("id", "=", key.importId).executeTakeFirst();
+    const uploads: Upload[] = JSON.parse(sent?.uploads ?? "[]");
+    if (!row || uploads.length === 0) return null;
+    if (row.state === "failed") await advanceImport(deps, tx, row, { state: "unpacking", finishedAt: null });
+    return { uploads, place: JSON.parse(row.place) };
+  });
 }

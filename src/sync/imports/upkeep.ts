@@ -1,8 +1,9 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
 import { groupKeyOf } from "../../jobs/job.ts";
 import { DAY } from "../../platform/clock.ts";
+import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { advanceImport, countsOf, importRow } from "./imports.ts";
+import { advanceImport, countsOf, type ImportRow, importRow } from "./imports.ts";
 import { type ImportKey, incomingPrefix } from "./incoming.ts";
 import { TALLY } from "./tally.ts";
 import { UNPACK, unpackGroupKey } from "./unpack-job.ts";
@@ -27,43 +28,53 @@ export async function pruneImports({ db, blobs, clock }: Platform): Promise<void
   }
 }
 
-/** An import whose own job became a dead letter would otherwise look busy for ever. */
+/**
+ * An import whose own job became a dead letter would otherwise look busy for ever. What was sent is kept for as long
+ * as that letter can be replayed.
+ */
 export async function failStalledImports(deps: Platform): Promise<void> {
   const unfinished = await deps.db
     .selectFrom("imports")
     .innerJoin("athletes", "athletes.id", "imports.athleteId")
     .select(["imports.id as importId", "athleteId"])
-    .where("state", "in", ["unpacking", "importing"])
+    .where((eb) =>
+      eb("state", "in", ["unpacking", "importing"]).or(eb("state", "=", "failed").and("uploads", "!=", "[]")),
+    )
     .where("erasingSince", "is", null)
     .execute();
   for (const key of unfinished) {
-    if (await failIfStalled(deps, key)) await deps.blobs.deleteAll(incomingPrefix(key));
+    const isOver = await deps.db.transact((tx) => failIfStalled(deps, tx, key));
+    if (isOver) await deps.blobs.deleteAll(incomingPrefix(key));
   }
 }
 
-function failIfStalled(deps: Platform, { athleteId, importId }: ImportKey): Promise<boolean> {
-  return deps.db.transact(async (tx) => {
-    await lockAthlete(tx, athleteId);
-    const row = await importRow(tx, importId);
-    const job = await tx
-      .selectFrom("jobs")
-      .select("id")
-      .where("groupKey", "in", [unpackGroupKey(athleteId), groupKeyOf("bulk", athleteId)])
-      .where("state", "!=", "dead")
-      .where("kind", "in", [UNPACK.name, TALLY.name])
-      .where("payload", "like", `%${importId}%`)
-      .limit(1)
-      .executeTakeFirst();
-    if (!row || row.finishedAt !== null || job) return false;
+/** True if nothing is left that could read the upload. */
+async function failIfStalled(deps: Platform, tx: Tx, { athleteId, importId }: ImportKey): Promise<boolean> {
+  await lockAthlete(tx, athleteId);
+  const row = await importRow(tx, importId);
+  const jobs = await tx
+    .selectFrom("jobs")
+    .select(["kind", "state"])
+    .distinct()
+    .where("groupKey", "in", [unpackGroupKey(athleteId), groupKeyOf("bulk", athleteId)])
+    .where("kind", "in", [UNPACK.name, TALLY.name])
+    .where("payload", "like", `%${importId}%`)
+    .execute();
+  if (!row || jobs.some(({ state }) => state !== "dead")) return false;
 
-    await tx
-      .updateTable("importFiles")
-      .set({ result: "failed", reason: "notStored", cause: "The import stopped. Import the file again." })
-      .where((eb) => eb.and({ importId, result: "queued" }))
-      .execute();
-    const counts = countsOf(row);
-    const closed = JSON.stringify({ ...counts, queued: 0, failed: counts.failed + counts.queued });
-    await advanceImport(deps, tx, row, { state: "failed", uploads: "[]", counts: closed });
-    return true;
-  });
+  if (row.finishedAt === null) await fail(deps, tx, row);
+  if (jobs.some(({ kind }) => kind === UNPACK.name)) return false;
+  await tx.updateTable("imports").set({ uploads: "[]" }).where("id", "=", importId).execute();
+  return true;
+}
+
+async function fail(deps: Platform, tx: Tx, row: ImportRow): Promise<void> {
+  await tx
+    .updateTable("importFiles")
+    .set({ result: "failed", reason: "notStored", cause: "The import stopped. Import the file again." })
+    .where((eb) => eb.and({ importId: row.id, result: "queued" }))
+    .execute();
+  const counts = countsOf(row);
+  const closed = JSON.stringify({ ...counts, queued: 0, failed: counts.failed + counts.queued });
+  await advanceImport(deps, tx, row, { state: "failed", counts: closed });
 }

@@ -5,7 +5,7 @@ export interface ImportTables {
     /** The first file's name. */
     name: string;
     state: "receiving" | "unpacking" | "importing" | "done" | "failed";
-    /** JSON: each file that was handed over, and where its bytes lie. Emptied once they are unpacked. */
+    /** JSON: each file that was handed over, and where its bytes lie. Emptied once nothing will read them. */
     uploads: string;
     /** JSON: the place of the last file that has a row, from which unpacking resumes. */
     place: string;
