@@ -1,11 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { Command } from "commander";
 import { type App, type AppDeps, openApp } from "../app.ts";
 import { OWN_COUNT } from "../connections/budget.ts";
 import { providerHealth } from "../connections/providers.ts";
 import { addressesOf } from "../connections/subscriptions.ts";
 import { laneStatuses } from "../jobs/status.ts";
-import { MARKER_PREFIX } from "../platform/installation.ts";
+import { probeDatabase, probeFiles } from "../platform/probes.ts";
 import type { Provider } from "../providers/provider.ts";
 
 /** Only `fail` makes the command fail. */
@@ -56,16 +55,13 @@ function settings({ settings: { publicUrl }, providers }: AppDeps): Finding[] {
   return [valid, ["note", "Real providers send webhooks only to an https address. Set LAPWING_PUBLIC_URL to one."]];
 }
 
-async function database({ db }: AppDeps): Promise<Finding[]> {
-  await db.transact((tx) => tx.updateTable("installation").set({ one: 1 }).execute());
-  return [["ok", `${db.engine === "sqlite" ? "SQLite" : "PostgreSQL"} is up to date, and can be written.`]];
+async function database(deps: AppDeps): Promise<Finding[]> {
+  await probeDatabase(deps);
+  return [["ok", `${deps.db.engine === "sqlite" ? "SQLite" : "PostgreSQL"} is up to date, and can be written.`]];
 }
 
-async function files({ blobs }: AppDeps): Promise<Finding[]> {
-  const key = `${MARKER_PREFIX}doctor-${randomUUID()}`;
-  await blobs.put(key, Buffer.from(key));
-  const read = await blobs.get(key).finally(() => blobs.delete(key));
-  if (read?.toString() !== key) return [["fail", "A file that was just written could not be read back."]];
+async function files(deps: AppDeps): Promise<Finding[]> {
+  await probeFiles(deps);
   return [["ok", "A file can be written, read and deleted."]];
 }
 

@@ -26,7 +26,7 @@ export async function joinInstallation(deps: Platform): Promise<string[]> {
 }
 
 /** The marker is written first, so that whoever can read the row can find it. */
-async function found({ db, blobs, cipher }: Platform): Promise<Tables["installation"]> {
+async function found({ db, blobs, cipher }: Platform): Promise<Omit<Tables["installation"], "probes">> {
   const markerKey = MARKER_PREFIX + randomUUID();
   await blobs.put(markerKey, Buffer.from("Lapwing knows its files by this one. Keep it.\n")).catch(unreachable);
   const winner = await db

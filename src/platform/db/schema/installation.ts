@@ -1,3 +1,5 @@
+import type { Generated } from "kysely";
+
 export interface InstallationTables {
   /** One row, by which a process finds out that it has the same secret and the same blob store as the others. */
   installation: {
@@ -6,6 +8,8 @@ export interface InstallationTables {
     markerKey: string;
     /** Any text, sealed. */
     secretCheck: string;
+    /** Counted up to find out whether the database takes writes. */
+    probes: Generated<number>;
   };
 }
 
@@ -13,6 +17,7 @@ export const INSTALLATION_SCHEMA = `
 create table installation (
   one integer primary key,
   marker_key text not null,
-  secret_check text not null
+  secret_check text not null,
+  probes bigint not null default 0
 );
 `;
