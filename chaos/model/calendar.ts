@@ -64,11 +64,7 @@ export function excuseFor(athlete: Athlete, copy: Copy, recording: Recording, sh
       ? "single-use file lost"
       : undefined;
   }
-  if (copy.uploaded) return undefined;
-  if (recording.damaged) return "damaged on the last attempt";
-  const saysSo = recording.originals.length === 0 && recording.fileMissing?.includes("has no file");
-  const wasRetried = saysSo && shown.runs.some((run) => run.subject === nameOf(copy) && run.outcome === "failed");
-  return wasRetried ? "not ready on the last attempt" : undefined;
+  return recording.damaged && !copy.uploaded ? "damaged on the last attempt" : undefined;
 }
 
 /** The one download was spoilt and the summary's webhook was lost, so a dead letter is all there is to show. */

@@ -19,6 +19,8 @@ export interface WorkoutNotice {
   summary: Summary | null;
   /** The download works once, so a retry reads the archived copy. */
   singleUse?: true;
+  /** Set when we come back for a file that was missing: one try will do, and this many more are to follow. */
+  looksLeft?: number;
   /** What the source needs in order to fetch. It may hold a download address, so it is never shown or logged. */
   detail?: Json;
 }

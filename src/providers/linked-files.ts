@@ -60,6 +60,6 @@ export function fetchByLinks(settings: Settings, context: ProviderContext, hosti
     const originals = await download(session, current);
     return originals.length > 0
       ? { found: "file", originals, summary }
-      : withoutFile(label, attempt, async () => summary);
+      : withoutFile(label, notice, attempt, async () => summary);
   };
 }

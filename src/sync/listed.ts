@@ -41,7 +41,9 @@ export async function worthFetching(
       const verdict = row ? verdictOn(notice, row) : "new";
       if (verdict === "new") fresh.push(notice);
       if (verdict !== "unfinished") continue;
-      fresh.push(row?.deletedAt && recheck ? { ...recheck(notice.itemId), summary: notice.summary } : notice);
+      const revived = row?.deletedAt && recheck?.(notice.itemId);
+      // A missing file has a schedule of its own, so this is one look more and starts no other.
+      fresh.push(revived ? { ...revived, summary: notice.summary } : { ...notice, looksLeft: 0 });
       again.push(notice.itemId);
     }
     if (again.length === 0) continue;

@@ -90,7 +90,7 @@ describe("reconciliation", () => {
       await app.pass(MINUTE, 30_000);
       downloads.push(remote.calls.count("download"));
     }
-    expect(downloads.map((count) => count - downloads[0])).toEqual([0, 3, 3, 3]);
+    expect(downloads.map((count) => count - downloads[0])).toEqual([0, 1, 1, 1]);
   });
 
   it("carries out a burst of requests to sync now once a minute", async () => {

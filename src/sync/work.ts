@@ -8,6 +8,7 @@ import { handle } from "../jobs/job.ts";
 import { failed, type Outcome } from "../jobs/outcome.ts";
 import type { Work } from "../jobs/work.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
+import { LOOK_FOR_FILE, lookForFile } from "./await-file.ts";
 import { DISCARD_ORIGINALS } from "./commit.ts";
 import { discardOriginals } from "./discard.ts";
 import { eraseSource } from "./erase-source.ts";
@@ -23,6 +24,7 @@ export function syncWork(deps: ConnectionDeps): Work {
     handlers: [
       handle(SYNC_WORKOUT, (job) => syncWorkout(deps, job)),
       handle(FOLLOW_UP, (job) => followUp(deps, job.payload)),
+      handle(LOOK_FOR_FILE, (job) => lookForFile(deps, job.payload)),
       handle(DISCARD_ORIGINALS, (job) => discardOriginals(deps, job.payload)),
       handle(CONNECTED, (job) => welcome(deps, job.payload.connectionId)),
       handle(LIST_HISTORY, (job) => listHistory(deps, job.payload)),

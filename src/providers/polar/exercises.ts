@@ -48,7 +48,7 @@ export async function fetchExercise(
   if (file.status !== 404 && file.body.length > 0) {
     return { found: "file", originals: [file.body], summary: notice.summary };
   }
-  return withoutFile("Polar", attempt, async () => {
+  return withoutFile("Polar", notice, attempt, async () => {
     if (notice.summary) return notice.summary;
     const reply = await readAs(api, session, { what: "the exercise", url, expect: [404] });
     return reply.status === 200 ? toSummary(readReply(exerciseSchema, reply, "Polar's exercise")) : null;

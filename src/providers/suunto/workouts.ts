@@ -39,7 +39,7 @@ export async function fetchWorkout(
   const file = reply.status === 404 ? null : servedFile(reply);
   if (file) return { found: "file", originals: [file], summary: notice.summary };
 
-  return withoutFile("Suunto", attempt, async () => {
+  return withoutFile("Suunto", notice, attempt, async () => {
     if (notice.summary) return notice.summary;
     const detail = await api(session, path, { what: "the workout", expect: [404] });
     return detail.status === 404 ? null : workoutNotice(payloadOf(workoutSchema, detail)).summary;
