@@ -5,6 +5,7 @@ import type { Parts } from "../calendar/recording.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import { jobKind } from "../jobs/job.ts";
 import type { Platform } from "../platform/platform.ts";
+import { awaitFile } from "./await-file.ts";
 import type { Envelope } from "./notice-job.ts";
 import { type Claim, completeClaim } from "./registry.ts";
 
@@ -27,6 +28,7 @@ export function commitParts(
     const athlete = await lockAthlete(tx, athleteId);
     await completeClaim(deps, tx, claim, mayImprove ? "incomplete" : "stored");
     const activity = await recordParts(deps, tx, athlete, { source, itemId: notice.itemId, cause: origin, parts });
+    if (parts.file?.missing) await awaitFile(deps, tx, envelope);
     if (activity.recordings.length > 1) tx.afterCommit(() => deps.counters.add("duplicates", "matching"));
   });
 }
