@@ -126,6 +126,8 @@ export async function tryRealProcesses({
     await drain();
     await mendByHand(setting, club);
     await drain();
+    await hurryLooks(dataDir);
+    await drain();
     await sim.close();
     await drain();
 
@@ -134,8 +136,10 @@ export async function tryRealProcesses({
     for await (const name of blobs.list("athletes/")) files.set(name, (await blobs.get(name)) ?? Buffer.alloc(0));
     const shown = await observer.shown(club.truth, files);
     // These are parked for a set time that this run, on the real clock, does not wait out: a history that comes by
-    // webhook for a quarter of an hour, and the events of a deleted workout for an hour.
-    const unfinished = shown.unfinished.filter((job) => !/parked (import-history|discard-originals)/.test(job));
+    // webhook for a quarter of an hour, the events of a deleted workout for an hour, and the next look for its file.
+    const unfinished = shown.unfinished.filter(
+      (job) => !/parked (import-history|discard-originals|look-for-file)/.test(job),
+    );
     const verdict = judge(club.truth, { ...shown, unfinished });
     observer.close();
     if (counts["webhooks answered 503"] === 0)
@@ -153,6 +157,16 @@ function limitFileSize({ pid }: ChildProcess, dataDir: string, bytes: number): v
   db.pragma("wal_checkpoint(truncate)");
   db.close();
   execFileSync("prlimit", ["--pid", String(pid), `--fsize=${bytes}`]);
+}
+
+/** The first look for a missing file is minutes or days away, so it is made due now. Resolves once each is queued. */
+async function hurryLooks(dataDir: string): Promise<void> {
+  const db = new Sqlite(join(dataDir, "lapwing.db"));
+  db.exec("update jobs set due_at = 0 where kind = 'look-for-file' and state = 'parked'");
+  const stillParked = db.prepare("select id from jobs where due_at = 0");
+  const deadline = Date.now() + LONGEST_DRAIN_MS;
+  while (stillParked.get() && Date.now() < deadline) await sleep(1000);
+  db.close();
 }
 
 function apiAt(url: string, key: string): Api {

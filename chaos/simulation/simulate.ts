@@ -46,8 +46,10 @@ const MISHAPS: [Mishap, number, string?][] = [
   ["stall", 0.02],
   ["stall", 0.02, "after writing a file"],
 ];
-/** Long enough for every provider's retries, a spent week's quota and a round of reconciliation after it. */
-/** Long enough for the last look for a file that never comes, and too short for a dead letter to expire. */
+/**
+ * Long enough for every provider's retries, a spent week's quota, a round of reconciliation after it and the last look
+ * for a missing file, and too short for a dead letter to expire.
+ */
 const CALM_HOURS = [0.1, 0.5, 1, 2, 4, 8, 24, 144, 121];
 const MOST_TICKS_TO_DRAIN = 60;
 
