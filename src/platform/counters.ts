@@ -31,19 +31,25 @@ export function openCounters(db: Database): Counters {
     // Sorted, so that two processes lock the rows in the same order.
     const counts = [...pending].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, count]) => count);
     pending.clear();
-    await db.transact((tx) =>
-      tx
-        .insertInto("counters")
-        .values(counts)
-        .onConflict((row) =>
-          row.columns(["name", "label"]).doUpdateSet({ value: sql`counters.value + excluded.value` }),
-        )
-        .execute(),
-    );
+    try {
+      await db.transact((tx) =>
+        tx
+          .insertInto("counters")
+          .values(counts)
+          .onConflict((row) =>
+            row.columns(["name", "label"]).doUpdateSet({ value: sql`counters.value + excluded.value` }),
+          )
+          .execute(),
+      );
+    } catch (error) {
+      for (const { name, label, value } of counts) add(name, label, value);
+      throw error;
+    }
   }
 
   async function totals(): Promise<Count[]> {
-    await flush();
+    // Metrics matter most when the database takes no writes. The counts are kept, and the next flush reports why.
+    await flush().catch(() => {});
     return db.selectFrom("counters").selectAll().orderBy("name").orderBy("label").execute();
   }
 

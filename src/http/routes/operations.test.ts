@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
 import { testApp } from "../../testing/app.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
@@ -30,5 +30,14 @@ describeOnEngines("operations", (engine) => {
     expect(metrics).toContain('lapwing_counted_total{what="notices",of="polar"} 3');
     expect(metrics).toContain('lapwing_stop_seconds{stop="total",quantile="0.5"} 5');
     expect((await fetch(`${app.url}/v1/metrics`)).status).toBe(401);
+  });
+
+  it("answers a scrape while the database takes no writes, and loses no count", async () => {
+    const app = await testApp(engine, { providers: ["polar"] });
+    await fetch(`${app.url}/webhooks/polar`, { method: "POST", body: "{}" });
+    const full = vi.spyOn(app.deps.db, "transact").mockRejectedValue(new Error("The disk is full."));
+    expect(await app.ok("GET", "/v1/metrics")).toContain("lapwing_jobs");
+    full.mockRestore();
+    expect(await app.ok("GET", "/v1/metrics")).toContain('lapwing_counted_total{what="refused",of="polar"} 1');
   });
 });
