@@ -7,8 +7,8 @@ import { z } from "zod";
 import { sendProblem } from "./problem.ts";
 
 const BUILT = resolve(import.meta.dirname, "../../dist/web");
-/** A mistyped call to the API must get a problem, never a page. */
-const NOT_PAGES = /^\/(v1|webhooks|demo|assets)(\/|$)/;
+/** A mistyped call to the API must get a problem, never a page. So must a monitor, to which a page means health. */
+const NOT_PAGES = /^\/(v1|webhooks|demo|assets|metrics|healthz?|readyz?)(\/|$)/;
 
 export const WebSettings = z.object({
   tileUrl: z
