@@ -1,10 +1,9 @@
 import { join, resolve, sep } from "node:path";
 import { Command } from "commander";
-import { embeddedPaths, requireInstallation } from "../app/drivers.ts";
-import { readConfig } from "../config.ts";
+import { embeddedPaths } from "../app/drivers.ts";
 import { backUp } from "../platform/backup/back-up.ts";
 import { contentsOf } from "../platform/backup/manifest.ts";
-import { withApp } from "./with-app.ts";
+import { readSettings, withApp } from "./with-app.ts";
 
 export function backupCommand(): Command {
   return new Command("backup")
@@ -13,8 +12,7 @@ export function backupCommand(): Command {
     .option("--with-secret", "include the secret, so that whoever has the backup can read its tokens", false)
     .action(async (path: string, { withSecret }: { withSecret: boolean }) => {
       const directory = resolve(path);
-      const { settings } = readConfig(process.env, { now: Date.now });
-      await requireInstallation(settings);
+      const settings = readSettings();
       const { blobs } = embeddedPaths(settings.dataDir);
       if ((directory + sep).startsWith(blobs + sep)) throw new Error(`Name a directory outside ${blobs}.`);
 

@@ -1,6 +1,7 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { findFiles } from "./demo/own-files.ts";
 import { type DemoOptions, runDemo } from "./demo/run.ts";
+import { wholeNumber } from "./whole-number.ts";
 
 export function demoCommand(): Command {
   return new Command("demo")
@@ -9,19 +10,14 @@ export function demoCommand(): Command {
     .addOption(
       new Option("--port <port>", "the port to listen on (default: 3000, or a free one if that is busy)")
         .env("LAPWING_PORT")
-        .argParser((text) => (text.trim() === "" ? "" : between(0, 65_535, text))),
+        .argParser(wholeNumber(0, 65_535)),
     )
-    .option("--weeks <weeks>", "how much history the club has", (text) => between(2, 52, text), 12)
-    .action(async (paths: string[], { port, weeks }: Pick<DemoOptions, "weeks"> & { port?: number | "" }) => {
+    .option("--weeks <weeks>", "how much history the club has", wholeNumber(2, 52), 12)
+    .action(async (paths: string[], { port, weeks }: Omit<DemoOptions, "files">) => {
       const files = await findFiles(paths);
       const stop = new AbortController();
       // A repeat must not cut the cleaning short: under `npm run`, one Ctrl-C can arrive twice.
       for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
-      await runDemo({ port: port === "" ? undefined : port, weeks, files }, stop);
+      await runDemo({ port, weeks, files }, stop);
     });
-}
-
-function between(least: number, most: number, text: string): number {
-  if (/^\s*\d+\s*$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  throw new InvalidArgumentError(`Use a whole number from ${least} to ${most}.`);
 }

@@ -6,6 +6,8 @@ import { addressesOf } from "../connections/subscriptions.ts";
 import { laneStatuses } from "../jobs/status.ts";
 import { probeDatabase, probeFiles } from "../platform/probes.ts";
 import type { Provider } from "../providers/provider.ts";
+import { causesOf } from "./causes.ts";
+import { warningIfNew } from "./with-app.ts";
 
 /** Only `fail` makes the command fail. */
 type Finding = [verdict: "ok" | "note" | "fail", message: string];
@@ -16,9 +18,15 @@ export function doctorCommand(): Command {
   return new Command("doctor")
     .description("check settings, storage and each provider's subscription")
     .action(async () => {
-      const app = await openApp(process.env).catch((error: unknown) => report("start-up", [failure(error)]));
+      const app = await open().catch((error: unknown) => report("start-up", [failure(error)]));
       if (app) await examine(app).finally(app.close);
     });
+}
+
+async function open(): Promise<App> {
+  const warning = warningIfNew();
+  if (warning) report("start-up", [["note", warning]]);
+  return openApp(process.env);
 }
 
 async function examine(app: App): Promise<void> {
@@ -44,8 +52,7 @@ function report(topic: string, findings: Finding[]): void {
 }
 
 function failure(error: unknown): Finding {
-  const causes: unknown[] = error instanceof AggregateError ? error.errors : [error];
-  return ["fail", causes.map((cause) => (cause instanceof Error ? cause.message : cause)).join(" ")];
+  return ["fail", causesOf(error).join(" ")];
 }
 
 function settings({ settings: { publicUrl }, providers }: AppDeps): Finding[] {

@@ -19,7 +19,7 @@ export function importCommand(): Command {
   return new Command("import")
     .description("import workout files, folders of them and whole account exports")
     .argument("<paths...>", "FIT, TCX or GPX files, zip or gzip files, or folders")
-    .requiredOption("--athlete <id>", "whose workouts they are")
+    .requiredOption("--athlete <id>", "whose workouts they are, as `lapwing people list` or GET /v1/athletes gives it")
     .option("--watch", "keep picking up new files, from a folder or a watch that is plugged in now and then")
     .addHelpText("after", EXIT_CODES)
     .action(async (paths: string[], options: { athlete: string; watch?: true }) => {

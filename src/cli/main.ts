@@ -1,5 +1,7 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command } from "commander";
+import { causesOf } from "./causes.ts";
 
 /** Each is loaded only when it is wanted, so that `inspect` does not wait for a web server's code. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
@@ -18,15 +20,20 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   reseal: async () => (await import("./reseal.ts")).resealCommand(),
 };
 
-const program = new Command("lapwing").description("Self-hosted wearable sync: every workout, exactly once.");
+// An empty setting counts as unset, but commander would take it for an option's value.
+for (const [name, value] of Object.entries(process.env)) {
+  if (name.startsWith("LAPWING_") && !value?.trim()) delete process.env[name];
+}
+
+const program = new Command("lapwing")
+  .description("Self-hosted wearable sync: every workout, exactly once.")
+  .version(createRequire(import.meta.url)("../../package.json").version);
 const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
 for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) program.addCommand(await load());
 
 try {
   await program.parseAsync();
 } catch (error) {
-  // A refused connection to a host with several addresses is an AggregateError with no message of its own.
-  const causes: unknown[] = error instanceof AggregateError ? error.errors : [error];
-  for (const cause of causes) console.error(cause instanceof Error ? cause.message : cause);
+  console.error(causesOf(error).join("\n"));
   process.exitCode = 1;
 }

@@ -10,12 +10,13 @@ it("takes an operator from the first start, through a forgotten password, to a r
   const visitor = apiAt(server.url, {});
   const [, token] = await server.prints(/\/setup#(\S+)\n/);
   const email = "made-up@example.com";
-  await visitor.ok("POST", "/v1/setup", { token, name: "Made up", email, password: "soon forgotten" });
+  const account = { name: "Made up", email, password: "soon forgotten" };
+  const { athleteId } = await visitor.ok("POST", "/v1/setup", { ...account, token, justMe: { timeZone: "UTC" } });
 
   const link = await run("people", "reset", "Made-Up@example.com");
   await visitor.ok("POST", "/v1/reset", { token: link.split("/reset#")[1], password: "remembered now" });
   await visitor.ok("POST", "/v1/session", { email, password: "remembered now" });
-  expect(await run("people", "list")).toBe(`${email}\tadmin,coach\tMade up`);
+  expect(await run("people", "list")).toBe(`${email}\tadmin,athlete\tMade up\t${athleteId}`);
 
   const key = await run("keys", "create", "--name", "Reports", "--read-only");
   const reports = apiAt(server.url, { authorization: `Bearer ${key}` });

@@ -15,12 +15,12 @@ export function peopleCommand(): Command {
   const rolesArgument = new Argument("<roles...>").choices(["admin", "coach"]);
   people
     .command("list")
-    .description("print each person's email address, roles and name")
+    .description("print each person's email address, roles, name and athlete id")
     .action(() =>
       withApp(({ db }) =>
         printList(
           (page) => listPeople(db, page),
-          ({ email, roles, name }) => [email, roles.join(","), name],
+          ({ email, roles, name, athleteId }) => [email, roles.join(","), name, athleteId ?? ""],
         ),
       ),
     );

@@ -12,7 +12,7 @@ export function providersCommand(): Command {
     .argument("<name>", names.join(", "), (name) => name.toLowerCase())
     .action(async (name: string) => {
       if (!names.includes(name)) throw new Error(`There is no provider "${name}". Use ${names.join(", ")}.`);
-      if (!process.env.LAPWING_PUBLIC_URL?.trim()) {
+      if (!process.env.LAPWING_PUBLIC_URL) {
         // The default is a local address, and repointing a live subscription there would stop every webhook.
         throw new Error("LAPWING_PUBLIC_URL is missing. Set it to the address at which providers reach Lapwing.");
       }

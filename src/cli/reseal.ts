@@ -1,18 +1,14 @@
 import { Command } from "commander";
-import { requireInstallation } from "../app/drivers.ts";
-import { readConfig } from "../config.ts";
 import { resealAll } from "../platform/reseal.ts";
-import { withApp } from "./with-app.ts";
+import { readSettings, withApp } from "./with-app.ts";
 
 export function resealCommand(): Command {
   return new Command("reseal")
     .description("move everything sealed with LAPWING_PREVIOUS_SECRET to LAPWING_SECRET")
     .action(async () => {
-      const { settings } = readConfig(process.env, { now: Date.now });
-      if (!settings.previousSecret) {
+      if (!readSettings().previousSecret) {
         throw new Error("Set the new secret as LAPWING_SECRET and the old one as LAPWING_PREVIOUS_SECRET first.");
       }
-      await requireInstallation(settings);
       const { changed, unreadable, complete } = await withApp(resealAll);
       console.log(`Values resealed: ${changed}.`);
       if (unreadable > 0) console.log(`Values that neither secret opens, left as they are: ${unreadable}.`);

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { contentsOf } from "../platform/backup/manifest.ts";
 import { restore, verifyBackup } from "../platform/backup/restore.ts";
-import { withApp } from "./with-app.ts";
+import { withAppEvenIfNew } from "./with-app.ts";
 
 export function restoreCommand(): Command {
   return new Command("restore")
@@ -10,6 +10,6 @@ export function restoreCommand(): Command {
     .option("--check", "only verify it", false)
     .action(async (directory: string, { check }: { check: boolean }) => {
       if (check) console.log(`The backup is whole: ${contentsOf(await verifyBackup(directory))}.`);
-      else console.log(`Restored ${contentsOf(await withApp((deps) => restore(deps, directory)))}.`);
+      else console.log(`Restored ${contentsOf(await withAppEvenIfNew((deps) => restore(deps, directory)))}.`);
     });
 }

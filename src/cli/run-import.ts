@@ -7,25 +7,16 @@ import { startWorker, type Worker } from "../jobs/worker.ts";
 import { SECOND } from "../platform/clock.ts";
 import { startLoop } from "../platform/loop.ts";
 import type { Platform } from "../platform/platform.ts";
-import { getImport, type ImportedFile, type ImportView, listImportedFiles, Result } from "../sync/imports/imports.ts";
+import { getImport, type ImportedFile, type ImportView, listImportedFiles } from "../sync/imports/imports.ts";
 import { type HandedFile, receiveFiles } from "../sync/imports/receive.ts";
 import { unpackGroupKey } from "../sync/imports/unpack-job.ts";
 import { failStalledImports } from "../sync/imports/upkeep.ts";
+import { resultLine, tally } from "./import-results.ts";
 import { showProgress } from "./progress-line.ts";
 
 const POLL_MS = SECOND / 10;
 /** A running server looks for jobs several times in this long. */
 const SERVER_ANSWERS_MS = SECOND;
-
-const WORDS: Record<Result, string> = {
-  queued: "queued",
-  imported: "imported",
-  joined: "joined to an activity",
-  duplicate: "already imported",
-  deleted: "left deleted",
-  skipped: "skipped",
-  failed: "failed",
-};
 
 /** Hands the files over, prints each one's result as it is known, and returns the import, or null if stopped first. */
 export async function runImport(
@@ -90,9 +81,9 @@ async function* until(stopped: AbortSignal, content: AsyncIterable<Buffer>): Asy
 function resultPrinter({ db }: Platform, importId: string): { catchUp(): Promise<void>; finish(): void } {
   const failures: ImportedFile[] = [];
   let cursor = "0";
-  function print({ result, path, cause }: ImportedFile): void {
+  function print(file: ImportedFile): void {
     showProgress();
-    console.log(`${path}: ${WORDS[result]}.${cause ? ` ${cause}` : ""}`);
+    console.log(resultLine(file));
   }
   return {
     async catchUp() {
@@ -114,9 +105,9 @@ function resultPrinter({ db }: Platform, importId: string): { catchUp(): Promise
   };
 }
 
-function summaryOf({ files, counts }: ImportView): string {
-  const parts = Result.options.flatMap((result) => (counts[result] > 0 ? `${counts[result]} ${WORDS[result]}` : []));
-  return `${files} ${files === 1 ? "file" : "files"}${parts.length > 0 ? ": " : ""}${parts.join(", ")}.`;
+function summaryOf(view: ImportView): string {
+  const results = tally(view);
+  return `${view.files} ${view.files === 1 ? "file" : "files"}${results && `: ${results}`}.`;
 }
 
 function endingOf(view: ImportView): string {

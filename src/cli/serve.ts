@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { openApp, startApp } from "../app.ts";
+import { isPortInUse } from "./port-in-use.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { welcome } from "./welcome.ts";
 
@@ -18,7 +19,11 @@ export function serveCommand(): Command {
       const stopped = stopSignal();
       // Every role does upkeep, so that web processes with nothing but Lambda beside them are a whole installation.
       const roles = { web: role !== "worker", worker: role !== "web", upkeep: true };
-      const app = await startApp(await openApp(process.env), roles);
+      const opened = await openApp(process.env);
+      const app = await startApp(opened, roles).catch((error: unknown) => {
+        if (!isPortInUse(error)) throw error;
+        throw new Error(`Port ${opened.deps.settings.port} is in use. Choose another with LAPWING_PORT.`);
+      });
       try {
         console.log(roles.web ? await welcome(app.deps) : "Lapwing's worker is running.");
         await stopped;

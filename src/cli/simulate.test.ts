@@ -25,7 +25,7 @@ it("prints settings that lead to a consent page, and stops on a signal", async (
 });
 
 it.each([
-  ["--port", "70000", "whole number up to 65535"],
+  ["--port", "70000", "whole number from 0 to 65535"],
   ["--deliver-to", "lapwing.invalid:3000", "http or https URL"],
 ])("refuses %s %s", async (option, value, advice) => {
   const command = simulateCommand()

@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { controlHandler } from "../simulator/control/api.ts";
 import { PROVIDER_NAMES } from "../simulator/providers.ts";
 import { startSimulator } from "../simulator/simulator.ts";
+import { wholeNumber } from "./whole-number.ts";
 
 interface SimulateOptions {
   host: string;
@@ -17,8 +18,8 @@ export function simulateCommand(): Command {
     .description("run the provider simulator alone, and print the settings that point Lapwing at it")
     .option("--deliver-to <url>", "Lapwing's address, where webhooks go", webAddress, "http://127.0.0.1:3000")
     .option("--host <host>", "the address to listen on; the simulator has no sign-in", "127.0.0.1")
-    .option("--port <port>", "the port to listen on", wholeNumberUpTo(65_535), 4010)
-    .option("--seed <number>", "repeat the same ids, tokens and workouts", wholeNumberUpTo(2 ** 31 - 1))
+    .option("--port <port>", "the port to listen on", wholeNumber(0, 65_535), 4010)
+    .option("--seed <number>", "repeat the same ids, tokens and workouts", wholeNumber(0, 2 ** 31 - 1))
     .option("--no-rate-limits", "lift every provider's rate limits")
     .action(simulate);
 }
@@ -37,13 +38,6 @@ async function simulate(options: SimulateOptions, command: Command): Promise<voi
     `\nControl page: ${simulator.url}\nWebhooks go to ${options.deliverTo}. Seed ${seed}. Ctrl-C stops it.`,
   );
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, simulator.close);
-}
-
-function wholeNumberUpTo(most: number): (text: string) => number {
-  return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) > most) throw new InvalidArgumentError(`Use a whole number up to ${most}.`);
-    return Number(text);
-  };
 }
 
 function webAddress(text: string): string {

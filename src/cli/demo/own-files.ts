@@ -3,6 +3,7 @@ import type { Viewer } from "../../accounts/access.ts";
 import { getImport, type ImportedFile, listImportedFiles } from "../../sync/imports/imports.ts";
 import { filesAt, handOver, type LocalFile } from "../../sync/imports/local-files.ts";
 import { receiveFiles } from "../../sync/imports/receive.ts";
+import { resultLine, tally } from "../import-results.ts";
 import { showProgress } from "../progress-line.ts";
 import { addPerson, type Rig } from "./club.ts";
 
@@ -51,13 +52,12 @@ export async function reportFiles(
     stopped.throwIfAborted();
   }
   const { items } = await listImportedFiles(deps.db, importId, { limit: view.files + 1 });
-  const lineOf = ({ path, result, cause, activityId }: ImportedFile): string =>
-    `  ${path}: ${result}.${cause ? ` ${cause}` : ""}${activityId ? `\n    ${linkTo(`/activities/${activityId}`)}` : ""}`;
+  const lineOf = (file: ImportedFile): string =>
+    `  ${resultLine(file)}${file.activityId ? `\n    ${linkTo(`/activities/${file.activityId}`)}` : ""}`;
   // Failures come last, where an export's thousands of other lines cannot bury them.
   items.sort((a, b) => Number(a.result === "failed") - Number(b.result === "failed"));
-  const counts = Object.entries(view.counts).flatMap(([result, count]) => (count > 0 ? `${count} ${result}` : []));
   showProgress();
-  console.log(["", ...items.map(lineOf), "", `Your files: ${counts.join(", ") || "none"}.`].join("\n"));
+  console.log(["", ...items.map(lineOf), "", `Your files: ${tally(view) || "none"}.`].join("\n"));
   if (view.state === "failed") console.log("The import stopped early. The admin's dead letters say why.");
   console.log(`See them as their athlete: ${linkTo("/")}`);
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { openApp, type RunningApp, startApp } from "../../app.ts";
 import { type Simulator, startSimulator } from "../../simulator/simulator.ts";
 import type { LocalFile } from "../../sync/imports/local-files.ts";
+import { isPortInUse } from "../port-in-use.ts";
 import { showProgress } from "../progress-line.ts";
 import { type LateClock, lateClock } from "./clock.ts";
 import { foundClub, type Rig } from "./club.ts";
@@ -35,9 +36,7 @@ export async function runDemo({ port, weeks, files }: DemoOptions, stop: AbortCo
     app = await listen({ simulator, clock, directory, ready }, port);
     simulator.deliverTo(app.url);
     const rig: Rig = { deps: app.deps, settle: app.settle, simulator, stopped: stop.signal };
-    console.error(
-      `Making up a club, and sending ${weeks} ${weeks === 1 ? "week" : "weeks"} of its workouts by webhook.`,
-    );
+    console.error(`Making up a club, and sending ${weeks} weeks of its workouts by webhook.`);
     const club = await foundClub(rig, weeks);
     await livePast(rig, club, clock, (share) => showProgress(`${Math.floor(share * 100)}%`));
     const own = files.length > 0 ? await sendFiles(rig, club.coach, files) : undefined;
@@ -83,7 +82,7 @@ async function listen(setting: Setting, port: number | undefined): Promise<Runni
   try {
     return await startApp(await openApp(env, { clock }), { extend: (server, deps) => serveDemo(server, deps, ready) });
   } catch (error) {
-    if (!(error instanceof Error && "code" in error && error.code === "EADDRINUSE")) throw error;
+    if (!isPortInUse(error)) throw error;
     if (port === undefined) return listen(setting, 0);
     throw new Error(`Port ${port} is in use. Choose another with --port or LAPWING_PORT, or 0 for any free one.`);
   }
