@@ -31,6 +31,16 @@ describeInBrowser("the account pages", () => {
     await expectAccessible(page);
   });
 
+  it("sets up for a club and leads to its join link", async () => {
+    const app = await testApp("sqlite");
+    const page = await openPage(app, pathOf(await setupLink(app.deps)));
+    await page.getByLabel("Athletes that I coach").check();
+    await fillIn(page, { Name: "Made-up coach", Email: "coach@example.com", Password: PASSWORD });
+    await page.getByRole("button", { name: "Create my account" }).click();
+    await page.waitForURL("**/add-athletes");
+    expect((await meIn(page)).roles).toEqual(["admin", "coach"]);
+  });
+
   it("joins a coach in Spanish, only with consent, from a link that was pasted with its full stop", async () => {
     const app = await testApp("sqlite");
     const coach = await signedIn(app, ["coach"]);
@@ -56,7 +66,7 @@ describeInBrowser("the account pages", () => {
     const { id } = await coach.ok("POST", "/v1/athletes", { name: "Made-up swimmer", timeZone: "UTC" });
     const page = await openPage(app, pathOf(await coach.ok("POST", `/v1/athletes/${id}/claim-link`)));
     await fillIn(page, { Email: "swimmer@example.com", Password: PASSWORD });
-    await page.getByText("will no longer see it").waitFor();
+    await page.getByText("will no longer see your training").waitFor();
     await expectAccessible(page);
     await page.getByRole("button", { name: "Claim the profile" }).click();
     await page.getByRole("button", { name: "Sign out" }).click();

@@ -9,7 +9,7 @@ import { Form, useForm } from "../ui/form.tsx";
 import { Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 import { EmailField, NameField, PasswordField } from "./fields.tsx";
-import { profileFromBrowser } from "./link-page.tsx";
+import { profileFromBrowser } from "./new-account.tsx";
 import { LanguageChoice, ThemeChoice, UnitsChoice } from "./preference-choices.tsx";
 
 const DETAILS = ["name", "email", "password"] as const;

@@ -6,7 +6,8 @@ import { useSession } from "../api/session.ts";
 import { useForm } from "../ui/form.tsx";
 import { Notice } from "../ui/states.tsx";
 import { Doorway } from "./doorway.tsx";
-import { Accept, LinkPage, NEW_ACCOUNT, type Offer, welcomeAt } from "./link-page.tsx";
+import { LinkPage, type Offer } from "./link-page.tsx";
+import { Accept, NEW_ACCOUNT, welcomeAt } from "./new-account.tsx";
 
 export default function ClaimPage(): ReactNode {
   return <LinkPage kind="claim">{(offer) => <Claim {...offer} />}</LinkPage>;

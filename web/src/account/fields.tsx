@@ -2,16 +2,14 @@ import { PasswordInput, type PasswordInputProps, TextInput, type TextInputProps 
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-const NEEDED = { required: true, withAsterisk: false };
-
 export function NameField(props: TextInputProps): ReactNode {
   const { t } = useTranslation("account");
-  return <TextInput label={t("field.name")} autoComplete="name" maxLength={200} {...NEEDED} {...props} />;
+  return <TextInput label={t("field.name")} autoComplete="name" maxLength={200} required {...props} />;
 }
 
 export function EmailField(props: TextInputProps): ReactNode {
   const { t } = useTranslation("account");
-  return <TextInput label={t("field.email")} type="email" autoComplete="username" {...NEEDED} {...props} />;
+  return <TextInput label={t("field.email")} type="email" autoComplete="username" required {...props} />;
 }
 
 export function PasswordField({ isNew, ...props }: PasswordInputProps & { isNew?: boolean }): ReactNode {
@@ -23,7 +21,7 @@ export function PasswordField({ isNew, ...props }: PasswordInputProps & { isNew?
       description={isNew && t("field.passwordRule")}
       minLength={isNew ? 10 : undefined}
       visibilityToggleButtonProps={{ "aria-label": t("field.reveal"), tabIndex: 0 }}
-      {...NEEDED}
+      required
       {...props}
     />
   );

@@ -4,7 +4,8 @@ import { api } from "../api/api.ts";
 import { useSession } from "../api/session.ts";
 import { useForm } from "../ui/form.tsx";
 import { Doorway } from "./doorway.tsx";
-import { Accept, LinkPage, NEW_ACCOUNT, type Offer, welcomeAt } from "./link-page.tsx";
+import { LinkPage, type Offer } from "./link-page.tsx";
+import { Accept, NEW_ACCOUNT, welcomeAt } from "./new-account.tsx";
 
 export default function InvitePage(): ReactNode {
   return <LinkPage kind="invite">{(offer) => <Invite {...offer} />}</LinkPage>;

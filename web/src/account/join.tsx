@@ -5,7 +5,8 @@ import { api } from "../api/api.ts";
 import { useSession } from "../api/session.ts";
 import { useForm } from "../ui/form.tsx";
 import { Doorway } from "./doorway.tsx";
-import { Accept, LinkPage, NEW_ACCOUNT, type Offer, profileFromBrowser, welcomeAt } from "./link-page.tsx";
+import { LinkPage, type Offer } from "./link-page.tsx";
+import { Accept, NEW_ACCOUNT, profileFromBrowser, welcomeAt } from "./new-account.tsx";
 
 export default function JoinPage(): ReactNode {
   return <LinkPage kind="join">{(offer) => <Join {...offer} />}</LinkPage>;

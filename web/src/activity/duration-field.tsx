@@ -1,23 +1,7 @@
-import { Group, Input, NumberInput, type NumberInputProps } from "@mantine/core";
+import { Group, Input } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useFormat } from "../format/use-format.ts";
-
-export function AmountField({ unit, ...props }: NumberInputProps & { unit?: string }): ReactNode {
-  const format = useFormat();
-  return (
-    <NumberInput
-      hideControls
-      allowNegative={false}
-      clampBehavior="none"
-      decimalSeparator={format.number(0, 1).charAt(1)}
-      rightSection={unit && <span style={{ color: "var(--muted)", fontSize: "0.8125rem" }}>{unit}</span>}
-      rightSectionWidth={42}
-      rightSectionPointerEvents="none"
-      {...props}
-    />
-  );
-}
+import { AmountField } from "../ui/amount-field.tsx";
 
 const PARTS = { hours: ["h", 3600], minutes: ["min", 60], seconds: ["s", 1] } as const;
 type Part = keyof typeof PARTS;

@@ -5,11 +5,12 @@ import { SPORTS, type Sport } from "../../../src/activity/sport.ts";
 import { api } from "../api/api.ts";
 import { useFormat } from "../format/use-format.ts";
 import type { Activity } from "../ui/activity-row.tsx";
+import { AmountField } from "../ui/amount-field.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, useForm } from "../ui/form.tsx";
 import { Note } from "../ui/layout.tsx";
 import { toast } from "../ui/toast.tsx";
-import { AmountField, DurationField } from "./amount-fields.tsx";
+import { DurationField } from "./duration-field.tsx";
 import { EffortScale } from "./effort.tsx";
 import { anHourAgo, inZone, wallClockAt, withOffset } from "./wall-clock.ts";
 
@@ -102,13 +103,7 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
         )}
         {byHand ? (
           <>
-            <TextInput
-              type="datetime-local"
-              label={t("field.start")}
-              required
-              withAsterisk={false}
-              {...measure("startTime")}
-            />
+            <TextInput type="datetime-local" label={t("field.start")} required {...measure("startTime")} />
             <DurationField label={t("field.duration")} hours {...measure("activeS")} />
             <Group grow align="flex-start" gap="xs">
               <AmountField label={t("measure.distance")} unit={unit.label} {...measure("distanceM")} />

@@ -2,10 +2,11 @@ import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries.ts";
+import { goesBySpeed } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Panel } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { beats, goesBySpeed, type LegParams, watts } from "./measures.ts";
+import { beats, type LegParams, watts } from "./measures.ts";
 import { Sheet, type SheetColumn } from "./sheet.tsx";
 
 export interface Stretch {

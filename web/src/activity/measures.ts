@@ -10,10 +10,6 @@ export type ThresholdField = keyof BodyOf<"PUT /v1/athletes/{id}/thresholds/{dat
 
 type Amount = number | null | undefined;
 
-export function goesBySpeed(sport: string): boolean {
-  return sport === "ride" || sport === "ski";
-}
-
 export function beats(value: Amount, format: Format): string {
   return value ? `${format.number(value)}\u00a0${i18next.t("activity:unit.bpm")}` : UNKNOWN;
 }

@@ -1,8 +1,9 @@
 import type { TFunction } from "i18next";
 import type { ReplyOf } from "../api/api.ts";
 import type { Format } from "../format/format.ts";
+import { goesBySpeed } from "../format/format.ts";
 import type { Drawing, Line, Track } from "./linked-charts.tsx";
-import { beats, goesBySpeed, type Leg, watts } from "./measures.ts";
+import { beats, type Leg, watts } from "./measures.ts";
 
 export type Streams = ReplyOf<"GET /v1/activities/{id}/legs/{leg}/streams">;
 type Column = (number | null)[];

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { goesBySpeed } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
 import type { Activity } from "../ui/activity-row.tsx";
 import { Figure, Figures, Panel } from "../ui/layout.tsx";
 import css from "./activity.module.css";
-import { beats, goesBySpeed, watts } from "./measures.ts";
+import { beats, watts } from "./measures.ts";
 
 export function Totals({ activity }: { activity: Activity }): ReactNode {
   const { t } = useTranslation(["activity", "ui"]);

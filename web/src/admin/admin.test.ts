@@ -104,6 +104,8 @@ describeInBrowser("the admin's pages", () => {
     await delivery.locator("summary", { hasText: "Answered 500" }).click();
     await delivery.getByText("<i>Not today</i>").waitFor();
     await expectAccessible(page);
+    const [text, resend] = await Promise.all(["details", "button"].map((part) => delivery.locator(part).boundingBox()));
+    expect(resend.y, "the button is under the text, not beside it").toBeGreaterThanOrEqual(text.y + text.height);
     status = 200;
     await delivery.getByRole("button", { name: "Resend" }).click();
     await delivery.getByText("Delivered").waitFor();

@@ -10,6 +10,10 @@ import { ShownOnce } from "./shown-once.tsx";
 
 export type Endpoint = ItemOf<"GET /v1/webhook-endpoints">;
 
+export function endpointName({ description, url }: Endpoint): string {
+  return description ?? new URL(url).host;
+}
+
 export function EndpointBadge({ enabled, disabledBy, failingSince }: Endpoint): ReactNode {
   const { t } = useTranslation("admin");
   if (!enabled) return <Badge>{t(disabledBy === "receiver" ? "hooks.gone" : "hooks.off")}</Badge>;
@@ -56,7 +60,6 @@ export function EndpointEditor({ endpoint, onClose }: { endpoint?: Endpoint; onC
           label={t("hooks.url")}
           placeholder="https://"
           required
-          withAsterisk={false}
           data-autofocus
           {...form.field("url")}
         />

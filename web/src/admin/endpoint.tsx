@@ -11,14 +11,14 @@ import { Note, Page, Panel } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { Deliveries } from "./deliveries.tsx";
-import { type Endpoint, EndpointBadge, EndpointEditor, SigningSecret } from "./endpoint-editor.tsx";
+import { type Endpoint, EndpointBadge, EndpointEditor, endpointName, SigningSecret } from "./endpoint-editor.tsx";
 import { WATCHING } from "./watching.ts";
 
 export default function EndpointPage(): ReactNode {
   const { t } = useTranslation("admin");
   const { id } = useParams({ strict: false });
   const query = useApi("GET /v1/webhook-endpoints/{id}", { params: { id } }, WATCHING);
-  const title = query.data ? (query.data.description ?? new URL(query.data.url).host) : t("hooks.title");
+  const title = query.data ? endpointName(query.data) : t("hooks.title");
   return (
     <Page title={title} eyebrow={query.data && t("hooks.title")}>
       <Loaded query={query}>

@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 import { useAll } from "../api/queries.ts";
 import { Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { EndpointBadge, EndpointEditor } from "./endpoint-editor.tsx";
+import { EndpointBadge, EndpointEditor, endpointName } from "./endpoint-editor.tsx";
 import { WATCHING } from "./watching.ts";
 
 export default function Endpoints(): ReactNode {
@@ -36,9 +36,7 @@ export default function Endpoints(): ReactNode {
                   key={endpoint.id}
                   title={
                     <Group gap="xs">
-                      <Link to={`/admin/webhooks/${endpoint.id}`}>
-                        {endpoint.description ?? new URL(endpoint.url).host}
-                      </Link>
+                      <Link to={`/admin/webhooks/${endpoint.id}`}>{endpointName(endpoint)}</Link>
                       <EndpointBadge {...endpoint} />
                     </Group>
                   }

@@ -92,14 +92,7 @@ function NewKey({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title={t("keys.create")} onClose={onClose}>
       <Form form={form} submit={t("keys.submit")} onCancel={onClose}>
-        <TextInput
-          label={t("keys.name")}
-          required
-          withAsterisk={false}
-          maxLength={200}
-          data-autofocus
-          {...form.field("name")}
-        />
+        <TextInput label={t("keys.name")} required maxLength={200} data-autofocus {...form.field("name")} />
         <Checkbox
           label={t("keys.mayWrite")}
           checked={!form.values.readOnly}

@@ -92,7 +92,7 @@ export function AdoptTokens({ athleteId, onClose }: Closable & { athleteId: stri
       onClose();
     },
   );
-  const needed = { required: true, withAsterisk: false, autoComplete: "off" };
+  const needed = { required: true, autoComplete: "off" };
   return (
     <Dialog title={t("adopt.title")} onClose={onClose}>
       <Form form={form} onCancel={onClose}>

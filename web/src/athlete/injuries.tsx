@@ -122,14 +122,7 @@ function InjuryEditor({ injury, onClose }: { injury: Partial<Injury>; onClose():
           {...form.field("note")}
         />
         <Group grow align="flex-start">
-          <TextInput
-            type="date"
-            label={t("injuries.from")}
-            required
-            withAsterisk={false}
-            max={today}
-            {...form.field("startDate")}
-          />
+          <TextInput type="date" label={t("injuries.from")} required max={today} {...form.field("startDate")} />
           <TextInput
             type="date"
             label={t("injuries.until")}

@@ -1,11 +1,13 @@
-import { Button, Group, NativeSelect, NumberInput, QRCode, Stack, TextInput } from "@mantine/core";
+import { Button, Group, NativeSelect, QRCode, Stack, TextInput } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, type ReplyOf } from "../api/api.ts";
 import { useAction, useApi } from "../api/queries.ts";
+import { BROWSER_ZONE, zoneChoices } from "../format/time-zones.ts";
 import { useFormat } from "../format/use-format.ts";
 import { preferences } from "../preferences.ts";
+import { AmountField } from "../ui/amount-field.tsx";
 import { CopyField } from "../ui/copy-field.tsx";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { Form, useForm } from "../ui/form.tsx";
@@ -14,10 +16,7 @@ import { Loaded } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { ClaimLink } from "./manage-athlete.tsx";
 
-const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
-const ZONES = [...new Set([OWN_ZONE, ...Intl.supportedValuesOf("timeZone")])]
-  .sort()
-  .map((value) => ({ value, label: value.replaceAll("_", " ") }));
+const ZONES = zoneChoices(BROWSER_ZONE);
 
 export default function AddAthletes(): ReactNode {
   const { t } = useTranslation("coach");
@@ -91,7 +90,7 @@ function NewProfile(): ReactNode {
   const [added, setAdded] = useState<ReplyOf<"POST /v1/athletes"> | null>(null);
   const blank = { name: "", sex: "" as "" | "male" | "female", birthYear: "" as number | string };
   const form = useForm(
-    { ...blank, timeZone: OWN_ZONE },
+    { ...blank, timeZone: BROWSER_ZONE },
     ({ sex, birthYear, ...profile }) =>
       api.call("POST /v1/athletes", {
         body: {
@@ -109,23 +108,10 @@ function NewProfile(): ReactNode {
   return (
     <>
       <Form form={form} submit={t("add.submit")}>
-        <TextInput
-          label={t("add.name")}
-          required
-          withAsterisk={false}
-          maxLength={200}
-          autoComplete="off"
-          {...form.field("name")}
-        />
+        <TextInput label={t("add.name")} required maxLength={200} autoComplete="off" {...form.field("name")} />
         <NativeSelect label={t("add.timeZone")} data={ZONES} {...form.field("timeZone")} />
         <Group grow align="flex-start">
-          <NumberInput
-            label={t("add.birthYear")}
-            hideControls
-            allowDecimal={false}
-            allowNegative={false}
-            {...form.field("birthYear")}
-          />
+          <AmountField label={t("add.birthYear")} allowDecimal={false} {...form.field("birthYear")} />
           <NativeSelect
             label={t("add.sex")}
             data={(["", "female", "male"] as const).map((value) => ({ value, label: t(`add.${value || "unstated"}`) }))}

@@ -113,14 +113,7 @@ function GroupEditor({ group: { id, name = "", athleteIds = [] }, athletes, onCl
   return (
     <Dialog title={id ? name : t("groups.create")} onClose={onClose}>
       <Form form={form} onCancel={onClose} aside={aside}>
-        <TextInput
-          label={t("groups.name")}
-          required
-          withAsterisk={false}
-          maxLength={100}
-          data-autofocus
-          {...form.field("name")}
-        />
+        <TextInput label={t("groups.name")} required maxLength={100} data-autofocus {...form.field("name")} />
         <Members athletes={athletes} chosen={form.values.members} onChange={(members) => form.set({ members })} />
       </Form>
     </Dialog>

@@ -2,6 +2,11 @@
 
 const DAY_MS = 86_400_000;
 
+/** For what comes from the address bar. */
+export function isDate(text: unknown): text is string {
+  return typeof text === "string" && /^[12]\d{3}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
+}
+
 export function addDays(date: string, days: number): string {
   return new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
 }

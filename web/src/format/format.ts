@@ -62,6 +62,10 @@ export interface Format {
   ago(instant: string): string;
 }
 
+export function goesBySpeed(sport: string | undefined): boolean {
+  return sport === "ride" || sport === "ski";
+}
+
 export function formatFor(locale: string, units: Units): Format {
   const metric = units === "metric";
   const long: Unit = metric ? { label: "km", metres: 1000 } : { label: "mi", metres: MILE_M };
@@ -101,7 +105,7 @@ export function formatFor(locale: string, units: Units): Format {
     clock: (seconds) => known(seconds, clock),
     pace(metresPerS, sport) {
       if (!metresPerS || !Number.isFinite(metresPerS)) return UNKNOWN;
-      if (sport === "ride" || sport === "ski") {
+      if (goesBySpeed(sport)) {
         return inUnit(metresPerS * 3600, { ...long, label: metric ? "km/h" : "mph" }, 1);
       }
       const unit = paceUnit(sport);

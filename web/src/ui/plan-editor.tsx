@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, NativeSelect, NumberInput, Textarea, TextInput } from "@mantine/core";
+import { Anchor, Button, Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
@@ -6,6 +6,7 @@ import { SPORTS } from "../../../src/activity/sport.ts";
 import { api, type BodyOf, type ItemOf } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";
+import { AmountField } from "./amount-field.tsx";
 import { ComplianceBadge } from "./badges.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Form, useForm } from "./form.tsx";
@@ -68,7 +69,6 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
 
   const form = useForm(initial, save, onClose);
   const unit = format.distanceUnit(form.values.sport);
-  const amounts = { allowNegative: false, hideControls: true, decimalSeparator: format.number(0, 1).charAt(1) };
 
   function changeSport(sport: PlanInput["sport"]): void {
     const distanceM = typed(Number(form.values.distanceM) * unit.metres, format.distanceUnit(sport).metres);
@@ -97,18 +97,17 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
             {...form.field("sport")}
             onChange={(event) => changeSport(event.currentTarget.value as PlanInput["sport"])}
           />
-          <TextInput type="date" label={t("plan.date")} required withAsterisk={false} {...form.field("date")} />
+          <TextInput type="date" label={t("plan.date")} required {...form.field("date")} />
         </Group>
         <div>
           <Group grow align="flex-start" mb={6}>
-            <NumberInput label={t("plan.minutes")} {...amounts} {...form.field("durationS")} />
-            <NumberInput
+            <AmountField label={t("plan.minutes")} {...form.field("durationS")} />
+            <AmountField
               label={t("plan.distance", { unit: unit.label })}
               allowDecimal={unit.metres > 1}
-              {...amounts}
               {...form.field("distanceM")}
             />
-            <NumberInput label={t("figure.load")} {...amounts} {...form.field("load")} />
+            <AmountField label={t("figure.load")} {...form.field("load")} />
           </Group>
           <Note>{t("plan.targetsNote")}</Note>
         </div>

@@ -46,7 +46,9 @@ export const theme = createTheme({
     Button: { defaultProps: { fw: 570 } },
     Checkbox: { defaultProps: { iconColor: "var(--on-accent)" } },
     Radio: { defaultProps: { iconColor: "var(--on-accent)" } },
-    InputWrapper: { defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] } },
+    InputWrapper: {
+      defaultProps: { withAsterisk: false, inputWrapperOrder: ["label", "input", "description", "error"] },
+    },
     SegmentedControl: { defaultProps: { withItemsBorders: false } },
     // Mantine's scroll lock adds a style element that the content security policy refuses; theme.css locks instead.
     Modal: { defaultProps: { lockScroll: false, centered: true, radius: 16, padding: "lg" } },

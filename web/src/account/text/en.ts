@@ -53,7 +53,7 @@ export default {
   claim: {
     title: "Claim your profile",
     lead: "A profile was made for {{name}}. Its workouts and plans become yours.",
-    withoutConsent: "Unless you tick the box, {{coach}} will no longer see it.",
+    withoutConsent: "Unless you tick the box, {{coach}} will no longer see your training.",
     submit: "Claim the profile",
   },
   invite: {

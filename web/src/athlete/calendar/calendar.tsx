@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../../api/api.ts";
 import { useAction } from "../../api/queries.ts";
-import { addDays, daysBetween, mondayOf } from "../../format/days.ts";
+import { addDays, daysBetween, isDate, mondayOf } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { Columns, Panel } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
@@ -22,10 +22,6 @@ const firstOfMonth = (date: string): string => `${date.slice(0, 8)}01`;
 
 /** Spanish writes months and weekdays in lower case, except at the head of a title. */
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-function isDate(text: unknown): text is string {
-  return typeof text === "string" && /^[12]\d{3}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
-}
 
 /** The days on show, and a day in each neighbouring period. */
 function periodOf(view: View, date: string): { from: string; count: number; before: string; after: string } {

@@ -1,8 +1,9 @@
 import { Group, NativeSelect, Stack, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { AmountField } from "../../activity/amount-fields.tsx";
 import { api } from "../../api/api.ts";
+import { zoneChoices } from "../../format/time-zones.ts";
+import { AmountField } from "../../ui/amount-field.tsx";
 import { Form, useForm } from "../../ui/form.tsx";
 import { Columns, Note, Panel } from "../../ui/layout.tsx";
 import { toast } from "../../ui/toast.tsx";
@@ -48,16 +49,15 @@ function Profile(): ReactNode {
     },
     () => toast(t("ui:state.saved")),
   );
-  const zones = [...new Set([timeZone, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
   const born = form.field("birthYear");
   return (
     <Panel title={t("tab.settings")}>
       <Form form={form}>
-        <TextInput label={t("ui:plan.name")} required withAsterisk={false} maxLength={200} {...form.field("name")} />
+        <TextInput label={t("ui:plan.name")} required maxLength={200} {...form.field("name")} />
         <NativeSelect
           label={t("profile.timeZone")}
           description={t("profile.timeZoneNote")}
-          data={zones.map((value) => ({ value, label: value.replaceAll("_", " ") }))}
+          data={zoneChoices(timeZone)}
           {...form.field("timeZone")}
         />
         <div>

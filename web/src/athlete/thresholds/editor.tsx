@@ -2,9 +2,10 @@ import { SimpleGrid, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { THRESHOLD_LIMITS } from "../../../../src/training/thresholds.ts";
-import { AmountField, DurationField } from "../../activity/amount-fields.tsx";
+import { DurationField } from "../../activity/duration-field.tsx";
 import { type ThresholdField, thresholdText } from "../../activity/measures.ts";
 import { useFormat } from "../../format/use-format.ts";
+import { AmountField } from "../../ui/amount-field.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Form, useForm } from "../../ui/form.tsx";
 import { Note } from "../../ui/layout.tsx";
@@ -64,14 +65,7 @@ export function ThresholdEditor({ entry, onClose }: { entry?: Entry; onClose(): 
             );
           })}
         </SimpleGrid>
-        <TextInput
-          type="date"
-          label={t("thresholds.from")}
-          required
-          withAsterisk={false}
-          disabled={!!entry}
-          {...form.field("date")}
-        />
+        <TextInput type="date" label={t("thresholds.from")} required disabled={!!entry} {...form.field("date")} />
       </Form>
     </Dialog>
   );

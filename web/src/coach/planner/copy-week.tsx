@@ -9,7 +9,7 @@ import { Form, useForm } from "../../ui/form.tsx";
 import { Note } from "../../ui/layout.tsx";
 import { inBatches } from "../../ui/plan-editor.tsx";
 import { toast } from "../../ui/toast.tsx";
-import { athletesIn, options, type Team, WhoSelect } from "./team.tsx";
+import { athletesIn, choicesOf, type Team, WhoSelect } from "./team.tsx";
 
 const WEEKS_EACH_WAY = 12;
 
@@ -54,7 +54,7 @@ export function CopyWeek({
           <NativeSelect label={t("copy.from")} data={weeks} data-autofocus {...form.field("from")} />
           <NativeSelect
             label={t("copy.whose")}
-            data={[{ value: "", label: t("copy.own") }, ...options(team.athletes)]}
+            data={[{ value: "", label: t("copy.own") }, ...choicesOf(team.athletes)]}
             {...form.field("fromAthleteId")}
           />
         </Group>

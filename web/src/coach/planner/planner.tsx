@@ -4,7 +4,7 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useAll } from "../../api/queries.ts";
-import { addDays, mondayOf, today } from "../../format/days.ts";
+import { addDays, isDate, mondayOf, today } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { Page } from "../../ui/layout.tsx";
 import { byName } from "../../ui/names.ts";
@@ -41,7 +41,7 @@ function Planner({ team }: { team: Team }): ReactNode {
   const show = (to: { who?: string; week?: string }): unknown =>
     navigate({ to: "/planner", search: { ...view, ...to }, resetScroll: false });
   const who = String(view.who ?? "");
-  const monday = mondayOf(/^\d{4}-\d\d-\d\d$/.test(view.week) && Date.parse(view.week) ? view.week : today());
+  const monday = mondayOf(isDate(view.week) ? view.week : today());
   const athletes = athletesIn(team, who);
   const alone = athletes.find(({ id }) => id === who);
   const last = addDays(monday, (alone ? WEEKS_FOR_ONE : 1) * 7 - 1);

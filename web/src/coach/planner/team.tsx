@@ -17,15 +17,15 @@ export function athletesIn({ athletes, groups }: Team, who: string): Athlete[] {
   return ids ? athletes.filter(({ id }) => members.has(id)) : athletes;
 }
 
-export function options(named: { id: string; name: string }[]): { value: string; label: string }[] {
+export function choicesOf(named: { id: string; name: string }[]): { value: string; label: string }[] {
   return named.map(({ id, name }) => ({ value: id, label: name }));
 }
 
 export function WhoSelect({ team, ...props }: NativeSelectProps & { team: Team }): ReactNode {
   const { t } = useTranslation("coach");
   const sections = [
-    { group: t("groups.title"), items: options(team.groups) },
-    { group: t("planner.athletes"), items: options(team.athletes) },
+    { group: t("groups.title"), items: choicesOf(team.groups) },
+    { group: t("planner.athletes"), items: choicesOf(team.athletes) },
   ];
   return (
     <NativeSelect

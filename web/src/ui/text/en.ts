@@ -23,7 +23,7 @@ export default {
     noPageAdvice: "Check the address, or start again from your home page.",
     notYours: "This page is not for your account",
     notYoursAdvice: "If you need it, ask an admin to give you the role.",
-    home: "Go to home",
+    home: "Go to the home page",
   },
   shell: {
     navigation: "Main",
