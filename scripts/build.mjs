@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const root = join(import.meta.dirname, "..");
@@ -10,6 +10,6 @@ function run(script, ...args) {
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
 run("typescript/bin/tsc", "-p", "tsconfig.build.json");
-if (existsSync(join(root, "web"))) run("vite/bin/vite.js", "build", "web", "--logLevel", "warn");
+run("vite/bin/vite.js", "build", "web", "--logLevel", "warn");
 chmodSync(join(root, "dist/cli/main.js"), 0o755);
 writeFileSync(join(root, "dist/.built"), "");

@@ -28,9 +28,9 @@ if (required.some(([path, { version }]) => installed[path]?.version !== version)
   );
 }
 
-const sources = ["src", "web"]
-  .filter((folder) => changedAt(folder) > 0)
-  .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)));
+const sources = ["src", "web"].flatMap((folder) =>
+  readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)),
+);
 if (["package-lock.json", ...sources].some((path) => changedAt(path) > changedAt("dist/.built"))) {
   run("Building.", "npm run --silent build");
 }

@@ -6,7 +6,8 @@ import { apiAt } from "../testing/api.ts";
 import { testApp } from "../testing/app.ts";
 import { cookieFrom, signedIn } from "../testing/people.ts";
 import { describeOnEngines } from "../testing/storage.ts";
-import { accountDataOf, forgetAthlete } from "./forget.ts";
+import { accountDataOf } from "./account-data.ts";
+import { forgetAthlete } from "./forget.ts";
 import { joinLinkOf } from "./links.ts";
 
 const account = { name: "Made-up person", email: "made-up@example.com", password: "a made-up password" };

@@ -5,7 +5,7 @@ import { lineOfText, lockAthlete } from "../athletes/athletes.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { editActivity, override, store, withChanges } from "./edits.ts";
+import { changeRecordings, editActivity, saveAndRegroup, withChanges } from "./edits.ts";
 import { BY_HAND, legsOf, type Recording, recordingIdOf } from "./recording.ts";
 import { holderOf } from "./regroup.ts";
 import type { ActivityView } from "./view.ts";
@@ -50,7 +50,7 @@ export function addByHand(deps: Platform, athleteId: string, entry: z.infer<type
   const recording = withMeasures(deps, blank, { ...measures, sport });
   return deps.db.transact(async (tx) => {
     const saved = withChanges(deps, [recording], { name: name ?? undefined, rpe: rpe ?? undefined });
-    return holderOf(await store(deps, tx, await lockAthlete(tx, athleteId), saved), id);
+    return holderOf(await saveAndRegroup(deps, tx, await lockAthlete(tx, athleteId), saved), id);
   });
 }
 
@@ -62,7 +62,7 @@ export function changeActivity(
 ): Promise<ActivityView> {
   const [field] = Object.keys(measures);
   if (field === undefined) return editActivity(deps, id, { name, rpe, sport });
-  return override(deps, id, (recordings) => {
+  return changeRecordings(deps, id, (recordings) => {
     if (recordings.some(({ source }) => source !== BY_HAND)) {
       throw new Refusal("invalid", "Can be changed only in an activity that was entered by hand", field);
     }

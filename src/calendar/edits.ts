@@ -33,17 +33,17 @@ const refusal = refusalsOf({
 });
 
 export function editActivity(deps: Platform, id: string, changes: Changes): Promise<ActivityView> {
-  return override(deps, id, (recordings) => withChanges(deps, recordings, changes));
+  return changeRecordings(deps, id, (recordings) => withChanges(deps, recordings, changes));
 }
 
 /** A deleted activity is only hidden, which is what keeps the next sync or import from bringing it back. */
 export function setDeleted(deps: Platform, id: string, deleted: boolean): Promise<ActivityView> {
-  return override(deps, id, (recordings) => withEdits(deps, recordings, () => ({ deleted })));
+  return changeRecordings(deps, id, (recordings) => withEdits(deps, recordings, () => ({ deleted })));
 }
 
 /** Makes one recording count for every leg that it covers. Null leaves the choice to the rule again. */
 export function pickRecording(deps: Platform, id: string, recordingId: string | null): Promise<ActivityView> {
-  return override(deps, id, (recordings) => {
+  return changeRecordings(deps, id, (recordings) => {
     if (recordingId !== null && !holds(recordings, [recordingId])) throw refusal("pickNotHeld");
     return withEdits(deps, recordings, (recording) => ({ picked: recording.id === recordingId }));
   });
@@ -61,14 +61,14 @@ export function splitActivity(deps: Platform, id: string, recordingIds: string[]
         : { ...recording, pin: staying },
     );
     if (saved.every(({ pin }) => pin === leaving)) throw refusal("lastRecording");
-    const activities = await store(deps, tx, athlete, saved);
+    const activities = await saveAndRegroup(deps, tx, athlete, saved);
     return [staying, leaving].map((pin) => holderOf(activities, saved.find((one) => one.pin === pin)?.id));
   });
 }
 
 /** The older of the two ids stays. */
 export function joinActivities(deps: Platform, id: string, otherId: string): Promise<ActivityView> {
-  return override(deps, id, async (ours, tx, athlete) => {
+  return changeRecordings(deps, id, async (ours, tx, athlete) => {
     if (otherId === id || (await athleteOfActivity(tx, otherId)) !== athlete.id) throw refusal("joinOther");
     const theirs = await recordingsOfActivities(tx, [otherId]);
     const all = [...ours, ...theirs];
@@ -81,7 +81,7 @@ export function joinActivities(deps: Platform, id: string, otherId: string): Pro
 }
 
 /** Changes an activity's recordings under the athlete's lock, and returns the activity that then holds them. */
-export function override(
+export function changeRecordings(
   deps: Platform,
   id: string,
   change: (recordings: Recording[], tx: Tx, athlete: Athlete) => Recording[] | Promise<Recording[]>,
@@ -89,11 +89,16 @@ export function override(
   return deps.db.transact(async (tx) => {
     const { athlete, recordings } = await lockActivity(tx, id);
     const saved = await change(recordings, tx, athlete);
-    return holderOf(await store(deps, tx, athlete, saved), saved[0]?.id);
+    return holderOf(await saveAndRegroup(deps, tx, athlete, saved), saved[0]?.id);
   });
 }
 
-export async function store(deps: Platform, tx: Tx, athlete: Athlete, saved: Recording[]): Promise<ActivityView[]> {
+export async function saveAndRegroup(
+  deps: Platform,
+  tx: Tx,
+  athlete: Athlete,
+  saved: Recording[],
+): Promise<ActivityView[]> {
   await saveOverrides(tx, athlete.id, saved);
   return regroup(deps, tx, athlete, { cause: "edit", saved });
 }

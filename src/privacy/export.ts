@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type PassThrough, Readable } from "node:stream";
 import { stringify } from "csv-stringify/sync";
 import { ZipFile } from "yazl";
-import { accountDataOf } from "../accounts/forget.ts";
+import { accountDataOf } from "../accounts/account-data.ts";
 import { type Athlete, getAthlete } from "../athletes/athletes.ts";
 import type { ActivityView } from "../calendar/view.ts";
 import { peek } from "../formats/byte-streams.ts";

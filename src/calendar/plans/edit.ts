@@ -30,19 +30,19 @@ export function deletePlan(deps: ConnectionDeps, id: string): Promise<void> {
 
 /** Takes the place of any link that the plan had, and takes the activity from any other plan. */
 export async function linkPlan(deps: ConnectionDeps, id: string, activityId: string): Promise<PlanView> {
-  await changePlan(deps, id, (tx, plan) => sayOfLink(deps, tx, plan, { activityId, linked: 1 }));
+  await changePlan(deps, id, (tx, plan) => saveManualLink(deps, tx, plan, { activityId, linked: 1 }));
   return getPlan(deps, id);
 }
 
 /** Keeps the plan and its activity apart for good. Either may still pair with another. */
 export async function unlinkPlan(deps: ConnectionDeps, id: string): Promise<PlanView> {
   await changePlan(deps, id, async (tx, plan) =>
-    plan.link ? sayOfLink(deps, tx, plan, { activityId: plan.link.activityId, linked: 0 }) : [],
+    plan.link ? saveManualLink(deps, tx, plan, { activityId: plan.link.activityId, linked: 0 }) : [],
   );
   return getPlan(deps, id);
 }
 
-async function sayOfLink(
+async function saveManualLink(
   deps: ConnectionDeps,
   tx: Tx,
   plan: StoredPlan,

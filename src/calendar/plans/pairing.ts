@@ -26,14 +26,14 @@ function piecesOf({ id, localDate, startTime, legs }: ActivityView): Piece[] {
   });
 }
 
-/** The link of each plan that has one, by the plan's id. `words` are oldest first. */
-export function linksOf(plans: StoredPlan[], activities: ActivityView[], words: ManualLink[]): Map<string, PlanLink> {
+/** The link of each plan that has one, by the plan's id. `byHand` is oldest first. */
+export function linksOf(plans: StoredPlan[], activities: ActivityView[], byHand: ManualLink[]): Map<string, PlanLink> {
   const pieces = activities.flatMap(piecesOf);
-  const manual = words.flatMap((word) => {
-    const sport = plans.find(({ id }) => id === word.planId)?.sport;
-    const within = pieces.filter(({ activityId }) => activityId === word.activityId);
+  const manual = byHand.flatMap((link) => {
+    const sport = plans.find(({ id }) => id === link.planId)?.sport;
+    const within = pieces.filter(({ activityId }) => activityId === link.activityId);
     const piece = within.find((one) => one.sport === sport) ?? within[0];
-    return piece ? { ...word, activityId: piece.id } : [];
+    return piece ? { ...link, activityId: piece.id } : [];
   });
 
   const links = new Map<string, PlanLink>();
