@@ -141,13 +141,14 @@ function distinctInstants(time: Float64Array): Float64Array {
   return risesStrictly(kept) ? kept : kept.sort().filter((instant, index) => instant !== kept[index - 1]);
 }
 
-/** Notes where in `instants` each row belongs, or -1. That is nearly always just after the previous row. */
+/** Notes where in `instants` each row belongs, or -1. That is nearly always with or just after the previous row. */
 function findTargets(time: Float64Array, instants: Float64Array, targets: Int32Array, from: number): void {
-  let target = -1;
+  const holds = (index: number, instant: number): boolean => index < instants.length && instants[index] === instant;
+  let target = 0;
   for (let row = from; row < Math.min(from + ROWS_PER_BREATH, time.length); row++) {
     const instant = time[row] ?? Number.NaN;
-    target = instants[target + 1] === instant ? target + 1 : indexFrom(instants, instant);
-    targets[row] = instants[target] === instant ? target : -1;
+    if (!holds(target, instant)) target = holds(target + 1, instant) ? target + 1 : indexFrom(instants, instant);
+    targets[row] = holds(target, instant) ? target : -1;
   }
 }
 

@@ -20,6 +20,17 @@ describe("a digest", () => {
     expect(digest).toMatchObject({ powerS: 1200, weightedPowerW: 200, flatSpeedS: 1198, flatSpeedMps: 3 });
   });
 
+  it.each([0, 1, 299, 300, 450, 700])(
+    "leaves out a heart rate stuck from second %i for 300 s, but not for 299",
+    (fromS) => {
+      const counted = (forS) => {
+        const heartRate = (t) => (t >= fromS && t < fromS + forS ? 100 : 140 + (t % 2));
+        return digestLeg(legOf("ride", times(1000), { heartRate })).heartRate.seconds.reduce((a, b) => a + b);
+      };
+      expect([counted(300), counted(299)]).toEqual([700, 1000]);
+    },
+  );
+
   it("counts each second once when there are four samples to it", () => {
     const digest = digestLeg(legOf("run", times(2400, 0.25), { powerW: () => 200, distanceM: (t) => 3 * t }));
     expect(digest).toMatchObject({ powerS: 600, flatSpeedS: 599, flatSpeedMps: 3 });

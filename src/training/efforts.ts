@@ -55,11 +55,8 @@ function highestMean(seconds: Int32Array, totals: Float64Array, durationS: numbe
   const needed = Math.ceil(durationS * LEAST_COVERAGE);
   const firstFull = (seconds[0] ?? 0) + durationS - 1;
   let highest = 0;
-  for (
-    let first = 0, last = bisect(seconds.length, (i) => (seconds[i] ?? 0) >= firstFull);
-    last < seconds.length;
-    last++
-  ) {
+  let first = 0;
+  for (let last = bisect(seconds.length, (i) => (seconds[i] ?? 0) >= firstFull); last < seconds.length; last++) {
     const second = seconds[last] ?? 0;
     while ((seconds[first] ?? 0) <= second - durationS) first++;
     const count = last - first + 1;

@@ -55,13 +55,14 @@ export function heartRateSeries(leg: Recorded): Series | null {
   return { seconds: seconds.filter((_, i) => values[i] !== 0), values: values.filter((bpm) => bpm !== 0) };
 }
 
-/** A stretch that long cannot fall between two probes `STUCK_S` apart. */
+/** Looks around one value in every `STUCK_S`, since so long a stretch cannot fall between two of them. */
 function stuckStretches(values: Float64Array): [from: number, to: number][] {
   const stuck: [number, number][] = [];
   for (let probe = STUCK_S - 1, to = 0; probe < values.length; probe = to + STUCK_S - 1) {
     let from = probe;
     while (from > 0 && values[from - 1] === values[probe]) from--;
-    for (to = probe + 1; to < values.length && values[to] === values[probe]; ) to++;
+    to = probe + 1;
+    while (to < values.length && values[to] === values[probe]) to++;
     if (to - from >= STUCK_S) stuck.push([from, to]);
   }
   return stuck;

@@ -35,6 +35,12 @@ describe("FIT encodings", () => {
     });
   });
 
+  it("reads a field that is written as a float", async () => {
+    const float = (value) => [...new Uint8Array(Float32Array.of(value).buffer)];
+    const { streams } = await firstLeg(records(0, 2, (atS) => [[7, 0x88, float([250.5, Number.NaN, 0][atS])]]));
+    expect([...streams.powerW]).toEqual([250.5, Number.NaN, 0]);
+  });
+
   it("prefers an enhanced field, and falls back where it is invalid", async () => {
     const { streams } = await firstLeg(
       records(0, 1, (atS) => [

@@ -103,15 +103,12 @@ function fillIntegers(
 ): void {
   const spareBits = 32 - 8 * bytes;
   const bitsAbove = littleEndian ? 0 : spareBits;
-  // Settled here, the types of these are not checked again for each record.
-  const little = littleEndian === true;
-  const isSigned = signed === true;
   const invalidBits = invalid | 0;
   for (const run of runs) {
     const end = run.row + run.count;
     for (let row = run.row, at = run.at + offset + bytes - 4; row < end; row++, at += stride) {
-      const word = view.getInt32(at, little) << bitsAbove;
-      const raw = isSigned ? word >> spareBits : word >>> spareBits;
+      const word = view.getInt32(at, littleEndian) << bitsAbove;
+      const raw = signed ? word >> spareBits : word >>> spareBits;
       if ((raw | 0) !== invalidBits) column[row] = raw / scale - shift;
     }
   }

@@ -19,9 +19,10 @@ function isReachable(metres: number, seconds: number): boolean {
  * Returns its last reading.
  */
 export function rebaseOdometer(distanceM: Float64Array, timeS: Float64Array, previousM: number): number {
-  let reading = previousM;
+  // V8 cannot tell that a parameter is a number, and would allocate each new reading.
+  let reading = Number(previousM);
   let readAtS = 0;
-  let zero = previousM;
+  let zero = reading;
   let total = 0;
   for (let row = 0; row < distanceM.length; row++) {
     const value = distanceM[row] ?? Number.NaN;
@@ -64,7 +65,9 @@ export function distanceAlong(
   const distanceM = blankColumn(time.length);
   let total = 0;
   const [timerRan, wasActive] = [unbrokenIn(timer), unbrokenIn(spans)];
-  let [fromLat, fromLon, fromTime] = [Number.NaN, Number.NaN, Number.NaN];
+  let fromLat = Number.NaN;
+  let fromLon = Number.NaN;
+  let fromTime = Number.NaN;
   for (let row = 0; row < time.length; row++) {
     const lat = (latitude[row] ?? Number.NaN) * RADIANS;
     const lon = (longitude[row] ?? Number.NaN) * RADIANS;

@@ -97,7 +97,7 @@ function keepWithin(values: Float64Array, low: number, high: number): boolean {
   return false;
 }
 
-/** How many rows can be passed over, which is usually all. Four at a time, because V8 checks an array once a turn. */
+/** How many rows can be passed over, which is usually all. Four at a time, as V8 checks the array anew each turn. */
 function soundRows(values: Float64Array, low: number, high: number): number {
   let row = 0;
   for (; row + 4 <= values.length; row += 4) {
