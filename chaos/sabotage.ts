@@ -26,8 +26,8 @@ export const SABOTAGES: Sabotage[] = [
     guarantee: 3,
     what: "Mark a claim completed when it is released after a failure",
     file: "src/sync/registry.ts",
-    find: /(releaseClaim[^;]*endClaim[^;]*?)\{\}/,
-    put: "$1{ fileRevision: 2 ** 50 }",
+    find: "const letGo = prepared(endClaim);",
+    put: "const letGo = prepared((db, held) => endClaim(db, held).set({ fileRevision: 2 ** 50 }));",
   },
   {
     guarantee: 4,
@@ -40,8 +40,8 @@ export const SABOTAGES: Sabotage[] = [
     guarantee: 5,
     what: "Run an athlete's newest job first",
     file: "src/jobs/claim.ts",
-    find: 'queuedJobId(eb, "first")',
-    put: 'queuedJobId(eb, "last")',
+    find: 'queuedJobId(eb, "first").as',
+    put: 'queuedJobId(eb, "last").as',
   },
   {
     guarantee: 6,
@@ -62,7 +62,7 @@ export const SABOTAGES: Sabotage[] = [
     guarantee: 8,
     what: "Write events in a transaction after the commit",
     file: "src/calendar/regroup.ts",
-    find: "await announce(deps, tx, ",
-    put: "((all) => tx.afterCommit(() => deps.db.transact((later) => announce(deps, later, all)).catch(() => {})))(",
+    find: "announce(deps, tx, ",
+    put: "((all) => tx.afterCommit(() => deps.db.transact(async (later) => announce(deps, later, all)).catch(() => {})))(",
   },
 ];

@@ -29,8 +29,8 @@ await build({
   mainFields: ["module", "main"],
   minify: true,
   keepNames: true,
-  // A function never opens SQLite or listens, and pg has an optional native twin.
-  external: ["*/db/sqlite.ts", "*/http/server.ts", "pg-native"],
+  // A function never opens SQLite, listens or starts a thread, and pg has an optional native twin.
+  external: ["*/db/sqlite.ts", "*/http/server.ts", "*/digest-threads.ts", "pg-native"],
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',

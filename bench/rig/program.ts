@@ -14,7 +14,7 @@ export interface Program {
   stop(): Promise<void>;
 }
 
-const REPORT_USAGE = `process.on("message", () => process.send(process.resourceUsage())).channel.unref()`;
+const REPORT_USAGE = `process.on("message", () => process.send(process.resourceUsage())).channel?.unref()`;
 
 /** Starts a Node program that prints its address once it listens. */
 export async function startProgram(args: string[], env: Record<string, string>): Promise<Program> {

@@ -4,7 +4,8 @@ import { openApp, startApp } from "../../src/app.ts";
 import { serveWebhooks } from "../../src/http/webhooks.ts";
 import type { Blobs } from "../../src/platform/blobs/blobs.ts";
 import type { Clock } from "../../src/platform/clock.ts";
-import type { Database } from "../../src/platform/db/database.ts";
+import type { Database, Work } from "../../src/platform/db/database.ts";
+import { runningOn } from "../../src/platform/db/prepared.ts";
 import type { Transport } from "../../src/providers/transport.ts";
 import type { Transport as Courier } from "../../src/simulator/core/stage.ts";
 import type { Mishap } from "./mishaps.ts";
@@ -100,16 +101,23 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
     },
     transformResult: ({ result }) => alive().then(() => result),
   });
-  const transact: Database["transact"] = (work) => {
+  function transaction<Result>(work: Work<Result>, start: Database["transact"]): Promise<Result> {
     const name = nameOfTransaction(work);
     return step(name, () =>
-      real.transact(async (tx) => {
+      start(async (tx) => {
         const result = await (state === "dead" ? never() : work(tx));
         await cross(`inside ${name}`);
         return result;
       }),
     );
-  };
+  }
+  const db: Database = Object.assign(lone, {
+    engine: real.engine,
+    run: runningOn(lone),
+    transact: (work) => transaction(work, real.transact),
+    transactFor: (owner, work) => transaction(work, (watched) => real.transactFor(owner, watched)),
+    writeOnce: (write) => transaction(write, real.writeOnce),
+  } satisfies Omit<Database, keyof typeof lone>);
   const blobs: Blobs = {
     ...around.blobs,
     put: (key, content) =>
@@ -123,8 +131,6 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
   };
 
   const server = Fastify({ routerOptions: { maxParamLength: 500 } });
-  const transactions = Object.entries(real).map(([name, value]) => [name, value === real.transact ? transact : value]);
-  const db: Database = Object.assign(lone, Object.fromEntries(transactions));
   const { deps } = await startApp({ ...app, deps: { ...app.deps, db, blobs } }, { web: false });
   serveWebhooks(server, deps);
   await server.ready();
@@ -152,7 +158,7 @@ function nameOfTransaction(work: unknown): string {
   let name = transactionNames.get(source);
   if (name === undefined) {
     const caller = /at (?:async |Object\.)?([a-z]{2,}[A-Z]\w*?|[a-z]{4,})\d* \(/.exec(
-      new Error().stack?.split("\n")[3] ?? "",
+      new Error().stack?.split("\n")[4] ?? "",
     );
     name = `the transaction of ${caller?.[1] ?? /=>[^(]*?(\w+?)\d*\(/.exec(source)?.[1]}`;
     transactionNames.set(source, name);

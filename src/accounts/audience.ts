@@ -1,6 +1,5 @@
-import { chunks } from "../platform/batch.ts";
 import type { Queries } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
 import { sightlines, type Viewer } from "./access.ts";
 import { sessionTime } from "./sessions.ts";
 
@@ -18,35 +17,46 @@ const validCredentials = prepared((db, { ids, now }: { ids: string[]; now: strin
   db
     .selectFrom("apiKeys")
     .select("id")
-    .where("id", "in", ids)
-    .unionAll(db.selectFrom("sessions").select("id").where("id", "in", ids).where("expiresAt", ">", now)),
+    .where(isIn(db, "id", ids))
+    .unionAll(
+      db
+        .selectFrom("sessions")
+        .select("id")
+        .where(isIn(db, "id", ids))
+        .where("expiresAt", ">", now),
+    ),
 );
 
 const presentAthletes = prepared((db, { ids }: { ids: string[] }) =>
-  db.selectFrom("athletes").select("id").where("id", "in", ids).where("erasingSince", "is", null),
+  db
+    .selectFrom("athletes")
+    .select("id")
+    .where(isIn(db, "id", ids))
+    .where("erasingSince", "is", null),
 );
 
 const sightlinesTo = prepared((db, { ids }: { ids: string[] }) =>
-  db.selectFrom(sightlines(db)).selectAll().where("athleteId", "in", ids),
+  db
+    .selectFrom(sightlines(db))
+    .selectAll()
+    .where(isIn(db, "athleteId", ids)),
 );
 
 /** Answers for many viewers in a few queries, so that access is never cached and a stream costs no query of its own. */
 export async function audienceOf(db: Queries, viewers: Viewer[], athleteIds: string[]): Promise<Audience> {
   const credentialOf = (viewer: Viewer): string => viewer.sessionId ?? viewer.id;
-  const valid = new Set<string>();
-  for (const ids of chunks([...new Set(viewers.map(credentialOf))])) {
-    for (const { id } of await validCredentials(db, { ids, now: sessionTime() })) valid.add(id);
-  }
+  const ids = [...new Set(athleteIds)];
+  const [credentials, athletes, lines] = await Promise.all([
+    validCredentials(db, { ids: [...new Set(viewers.map(credentialOf))], now: sessionTime() }),
+    ids.length > 0 ? presentAthletes(db, { ids }) : [],
+    ids.length > 0 && viewers.some((viewer) => viewer.kind !== "key") ? sightlinesTo(db, { ids }) : [],
+  ]);
 
-  const present = new Set<string>();
+  const valid = new Set(credentials.map(({ id }) => id));
+  const present = new Set(athletes.map(({ id }) => id));
   const byPerson = new Map<string, Set<string>>();
-  for (const ids of chunks([...new Set(athleteIds)])) {
-    for (const { id } of await presentAthletes(db, { ids })) present.add(id);
-    if (viewers.every((viewer) => viewer.kind === "key")) continue;
-    const lines = await sightlinesTo(db, { ids });
-    for (const { personId, athleteId } of lines) {
-      if (present.has(athleteId)) byPerson.set(personId, (byPerson.get(personId) ?? new Set<string>()).add(athleteId));
-    }
+  for (const { personId, athleteId } of lines) {
+    if (present.has(athleteId)) byPerson.set(personId, (byPerson.get(personId) ?? new Set<string>()).add(athleteId));
   }
 
   return {

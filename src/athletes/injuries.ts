@@ -55,7 +55,7 @@ export function reportInjury(deps: Platform, athleteId: string, report: InjuryRe
     const athlete = await lockAthlete(tx, athleteId);
     const injury = checked(deps, athlete, { ...report, id: deps.newId() });
     await tx.insertInto("injuries").values(injury).execute();
-    await announceChange(deps, tx, injury);
+    announceChange(deps, tx, injury);
     return injury;
   });
 }
@@ -65,7 +65,7 @@ export function editInjury(deps: Platform, id: string, changes: Partial<InjuryRe
     const { athlete, injury: before } = await lockInjury(tx, id);
     const injury = checked(deps, athlete, { ...before, ...changes });
     await tx.updateTable("injuries").set(injury).where("id", "=", id).execute();
-    await announceChange(deps, tx, before.startDate < injury.startDate ? before : injury);
+    announceChange(deps, tx, before.startDate < injury.startDate ? before : injury);
     return injury;
   });
 }
@@ -74,7 +74,7 @@ export function deleteInjury(deps: Platform, id: string): Promise<void> {
   return deps.db.transact(async (tx) => {
     const { injury } = await lockInjury(tx, id);
     await tx.deleteFrom("injuries").where("id", "=", id).execute();
-    await announceChange(deps, tx, injury);
+    announceChange(deps, tx, injury);
   });
 }
 
@@ -98,6 +98,6 @@ function checked({ clock }: Platform, athlete: Athlete, report: InjuryReport & {
 }
 
 /** The event leaves out what the injury is, since events also go to other systems. */
-function announceChange(deps: Platform, tx: Tx, { athleteId, startDate }: InjuryView): Promise<void> {
-  return announce(deps, tx, [{ type: "training.updated", athleteId, data: { origin: "edit", from: startDate } }]);
+function announceChange(deps: Platform, tx: Tx, { athleteId, startDate }: InjuryView): void {
+  announce(deps, tx, [{ type: "training.updated", athleteId, data: { origin: "edit", from: startDate } }]);
 }

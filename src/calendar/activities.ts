@@ -76,10 +76,10 @@ function metresRun({ sport, distanceM, activeS }: LegView): number {
   return activeS && distanceM > FASTEST_LONG_RUN_MPS * activeS ? 0 : distanceM;
 }
 
-export async function saveActivity(tx: Tx, activity: ActivityView): Promise<void> {
+export function saveActivity(tx: Tx, activity: ActivityView): void {
   const { id, athleteId, localDate, sport, load } = activity;
   const runM = activity.legs.reduce((sum, leg) => sum + metresRun(leg), 0);
-  await upsertActivity(tx, {
+  const row = {
     id,
     athleteId,
     startTime: Date.parse(activity.startTime),
@@ -89,5 +89,6 @@ export async function saveActivity(tx: Tx, activity: ActivityView): Promise<void
     runM: runM || null,
     hidden: activity.deleted ? 1 : 0,
     view: JSON.stringify(activity),
-  });
+  } as const;
+  tx.send(upsertActivity(tx, row));
 }

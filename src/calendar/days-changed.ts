@@ -1,20 +1,13 @@
 import type { Athlete } from "../athletes/athletes.ts";
 import type { NewEvent } from "../events/outbox.ts";
 import type { Tx } from "../platform/db/database.ts";
-import type { Platform } from "../platform/platform.ts";
 import { datesToRelink, relink } from "./plans/relink.ts";
 import { planEvent } from "./plans/stored-plans.ts";
 import type { Cause, Revision } from "./regroup.ts";
 import type { ActivityView } from "./view.ts";
 
 /** What follows, in the same transaction, from a change to some activities. Returns the events that tell of it. */
-export async function daysChanged(
-  _deps: Platform,
-  tx: Tx,
-  athlete: Athlete,
-  revisions: Revision[],
-  origin: Cause,
-): Promise<NewEvent[]> {
+export async function daysChanged(tx: Tx, athlete: Athlete, revisions: Revision[], origin: Cause): Promise<NewEvent[]> {
   const relinked = await relink(tx, athlete.id, await datesToRelink(tx, athlete.id, revisions.flatMap(sidesOf)));
   const events = relinked.map((plan) => planEvent("plan.updated", plan, origin));
   const [from] = revisions

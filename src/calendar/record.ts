@@ -3,7 +3,7 @@ import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { legsOf, type Parts, type Recording, recordingIdOf } from "./recording.ts";
 import { type Cause, holderOf, regroup } from "./regroup.ts";
-import { recordingOrBlank, recordingsWhere } from "./stored-recordings.ts";
+import { recordingsWhere } from "./stored-recordings.ts";
 import type { ActivityView } from "./view.ts";
 
 export interface Item {
@@ -17,10 +17,8 @@ export async function recordParts(
   deps: Platform,
   tx: Tx,
   athlete: Athlete,
-  { source, itemId, cause, parts: news }: Item & { parts: Parts },
+  { before, cause, parts: news }: { before: Recording; cause: Cause; parts: Parts },
 ): Promise<ActivityView> {
-  const id = recordingIdOf(athlete.id, source, itemId);
-  const before = await recordingOrBlank(tx, { id, source, itemId });
   const parts = { ...before.parts, ...news };
   // Failing to get a file again takes nothing from the one we have.
   if (before.parts.file?.workout && news.file?.workout === null) {
@@ -28,7 +26,7 @@ export async function recordParts(
   }
 
   const activities = await regroup(deps, tx, athlete, { cause, saved: [{ ...before, parts, legs: legsOf(parts) }] });
-  return holderOf(activities, id);
+  return holderOf(activities, before.id);
 }
 
 /** Takes a recording off the calendar and returns it, so that the caller can delete its originals. */

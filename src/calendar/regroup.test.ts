@@ -9,7 +9,7 @@ import { composeActivity } from "./compose.ts";
 import { editActivity, joinActivities, pickRecording, setDeleted, splitActivity } from "./edits.ts";
 import { groupRecordings } from "./matching.ts";
 import { recordParts, removeRecording } from "./record.ts";
-import { recordingsWhere } from "./stored-recordings.ts";
+import { recordingOrBlank, recordingsWhere } from "./stored-recordings.ts";
 import { summaryParts } from "./testing/summaries.ts";
 
 const item = fc.integer({ min: 0, max: 5 });
@@ -60,7 +60,10 @@ async function take(deps, athlete, recordings, step) {
   if (step.does === "arrive") {
     const startTime = TEST_START - DAY + step.at * 10 * MINUTE;
     const parts = summaryParts({ startTime, activeS: step.minutes * 60, sport: step.sport });
-    return locked((tx, held) => recordParts(deps, tx, held, { ...key, parts }));
+    return locked(async (tx, held) => {
+      const before = await recordingOrBlank(tx, { ...key, athleteId: held.id });
+      return recordParts(deps, tx, held, { before, cause: key.cause, parts });
+    });
   }
   if (step.does === "remove") return locked((tx, held) => removeRecording(deps, tx, held, key));
 

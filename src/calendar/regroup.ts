@@ -34,9 +34,12 @@ export interface Revision {
  */
 export async function regroup(deps: Platform, tx: Tx, athlete: Athlete, change: Change): Promise<ActivityView[]> {
   const { cause, saved = [], removed = [] } = change;
-  const touched = await withRelatives(tx, athlete.id, [...saved, ...removed]);
+  const [thresholds, touched] = await Promise.all([
+    thresholdsOf(tx, athlete.id),
+    withRelatives(tx, athlete.id, [...saved, ...removed]),
+  ]);
   const previous = await activitiesById(tx, [...new Set(touched.flatMap(({ activityId }) => activityId ?? []))]);
-  const scorer = { athlete, thresholds: await thresholdsOf(tx, athlete.id) };
+  const scorer = { athlete, thresholds };
   const unclaimed = new Map(previous.map((activity) => [activity.id, activity]));
   const revisions: Revision[] = [];
   const events: NewEvent[] = [];
@@ -51,13 +54,13 @@ export async function regroup(deps: Platform, tx: Tx, athlete: Athlete, change: 
     unclaimed.delete(id);
     for (const recording of group) {
       placed.set(recording, id);
-      if (saved.includes(recording) || recording.activityId !== id) await saveRecording(tx, athlete.id, recording, id);
+      if (saved.includes(recording) || recording.activityId !== id) saveRecording(tx, athlete.id, recording, id);
     }
 
     const after = composeActivity(id, group, scorer);
     revisions.push({ before, after });
     if (before && JSON.stringify(before) === JSON.stringify(after)) continue;
-    await saveActivity(tx, after);
+    saveActivity(tx, after);
     // An activity that a notice splits off from another is no news to the athlete.
     events.push(...eventsOf({ before, after }, { origin: !before && kept.length > 0 ? "recompute" : cause }));
   }
@@ -69,8 +72,7 @@ export async function regroup(deps: Platform, tx: Tx, athlete: Athlete, change: 
     events.push(...eventsOf({ before }, { origin: cause, mergedInto: heir?.[1] }));
   }
 
-  if (events.length > 0)
-    await announce(deps, tx, [...events, ...(await daysChanged(deps, tx, athlete, revisions, cause))]);
+  if (events.length > 0) announce(deps, tx, [...events, ...(await daysChanged(tx, athlete, revisions, cause))]);
   return revisions.flatMap(({ after }) => after ?? []);
 }
 

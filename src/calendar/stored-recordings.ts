@@ -3,7 +3,7 @@ import type { Queries, Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { linkBetween, SAME_START_MS } from "./matching.ts";
-import { extentOf, legsOf, type Parts, type Recording } from "./recording.ts";
+import { extentOf, legsOf, type Parts, type Recording, recordingIdOf } from "./recording.ts";
 
 type Which = (eb: ExpressionBuilder<Tables, "recordings">) => Expression<SqlBool>;
 
@@ -40,11 +40,13 @@ const readWithOverrides = prepared((db, { id }: { id: string }) =>
 );
 
 /** The recording as stored or, if there is none, an empty one with any edits that were made before it went. */
-export async function recordingOrBlank(tx: Tx, key: Pick<Recording, "id" | "source" | "itemId">): Promise<Recording> {
-  const [{ activityId = null, parts = null, pin = null, edits = null } = {}] = await readWithOverrides(tx, {
-    id: key.id,
-  });
-  return recordingOf({ ...key, activityId, parts: parts ?? "{}", pin, edits });
+export async function recordingOrBlank(
+  tx: Tx,
+  { athleteId, source, itemId }: { athleteId: string; source: string; itemId: string },
+): Promise<Recording> {
+  const id = recordingIdOf(athleteId, source, itemId);
+  const [{ activityId = null, parts = null, pin = null, edits = null } = {}] = await readWithOverrides(tx, { id });
+  return recordingOf({ id, source, itemId, activityId, parts: parts ?? "{}", pin, edits });
 }
 
 /** The seeds, and every stored recording whose grouping they could affect. A seed stands in for its stored self. */
@@ -88,16 +90,11 @@ const upsertRecording = prepared((db, row: Tables["recordings"]) => {
     );
 });
 
-export async function saveRecording(
-  tx: Tx,
-  athleteId: string,
-  recording: Recording,
-  activityId: string,
-): Promise<void> {
+export function saveRecording(tx: Tx, athleteId: string, recording: Recording, activityId: string): void {
   const { id, source, itemId } = recording;
   const [startTime, endTime] = extentOf(recording.legs);
   const parts = JSON.stringify(recording.parts);
-  await upsertRecording(tx, { id, athleteId, source, itemId, activityId, startTime, endTime, parts });
+  tx.send(upsertRecording(tx, { id, athleteId, source, itemId, activityId, startTime, endTime, parts }));
 }
 
 export async function saveOverrides(tx: Tx, athleteId: string, recordings: Recording[]): Promise<void> {

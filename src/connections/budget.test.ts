@@ -13,10 +13,10 @@ const refusals = (remote) => remote.calls.recent().filter(({ status }) => status
 
 /** The statements that the work sends to the database. */
 async function statementsOf({ db }, work) {
-  const spy = vi.spyOn(Object.getPrototypeOf(db.getExecutor()), "executeQuery");
+  const spies = [vi.spyOn(Object.getPrototypeOf(db.getExecutor()), "executeQuery"), vi.spyOn(db, "run")];
   await work();
-  const statements = spy.mock.calls.map(([query]) => query.sql.split(" ")[0]);
-  spy.mockRestore();
+  const statements = spies.flatMap((spy) => spy.mock.calls.map(([query]) => query.sql.split(" ")[0]));
+  for (const spy of spies) spy.mockRestore();
   return statements;
 }
 

@@ -1,6 +1,6 @@
 import type { Selectable } from "kysely";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { factsOf } from "../providers/list.ts";
 
@@ -63,5 +63,5 @@ export const recipientsOf = prepared((db, { provider, userIds }: { provider: str
     .selectFrom("connections")
     .select(["athleteId", "provider", "providerUserId", "connectedAt"])
     .where("provider", "=", provider)
-    .where("providerUserId", "in", userIds),
+    .where(isIn(db, "providerUserId", userIds)),
 );

@@ -86,7 +86,7 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
   await wakeParked(deps, tx, resumptionOf(id));
 
   const data = { connectionId: id, provider, providerLabel: labelOf(provider), reason, erased };
-  await announce(deps, tx, [{ type: "connection.deleted", athleteId, data }]);
+  announce(deps, tx, [{ type: "connection.deleted", athleteId, data }]);
   return true;
 }
 

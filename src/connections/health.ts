@@ -62,7 +62,7 @@ export async function announceConnection(
 ): Promise<ConnectionView> {
   const connection = await viewOfConnection(deps, tx, which);
   const data = { connectionId: connection.id, provider: connection.provider, connection };
-  await announce(deps, tx, [{ type, athleteId: connection.athleteId, data }]);
+  announce(deps, tx, [{ type, athleteId: connection.athleteId, data }]);
   return connection;
 }
 

@@ -34,7 +34,7 @@ export function pause(
     await updateConnection(tx, id, { trouble, troubleNote: note, troubleSince: now, nextCheckAt: nextTryAt(now, now) });
     const { providerLabel, health } = await announceConnection(deps, tx, "connection.updated", connection);
     const data = { connectionId: id, provider, providerLabel, reason: trouble, message: health.message };
-    await announce(deps, tx, [{ type: "connection.needsAttention", athleteId, data }]);
+    announce(deps, tx, [{ type: "connection.needsAttention", athleteId, data }]);
     return true;
   });
 }

@@ -24,8 +24,8 @@ describeWithPostgres("the event log on PostgreSQL", () => {
   it("skips no event that commits after one written later", async () => {
     const { deps, tail, heard, tell } = await setUp("postgres");
     await deps.db.transact(async (slow) => {
-      await tell(slow, 1);
-      await deps.db.transact((quick) => tell(quick, 2));
+      tell(slow, 1);
+      await deps.db.transact(async (quick) => tell(quick, 2));
       await tail.catchUp();
       expect(heard).toEqual([2]);
     });
@@ -38,9 +38,9 @@ describeOnEngines("the event log", (engine) => {
   it("is pruned after seven days, but only as far as every consumer has read", async () => {
     const { deps, tail, tell } = await setUp(engine);
     const kept = async () => (await eventsAfter(deps.db, 0, 10)).map((event) => event.data.n);
-    for (const n of [1, 2]) await deps.db.transact((tx) => tell(tx, n));
+    for (const n of [1, 2]) await deps.db.transact(async (tx) => tell(tx, n));
     deps.clock.advance(7 * DAY + 1);
-    await deps.db.transact((tx) => tell(tx, 3));
+    await deps.db.transact(async (tx) => tell(tx, 3));
     await tail.catchUp();
 
     await deps.db.insertInto("eventCursors").values({ name: "slow", position: 1 }).execute();
@@ -66,7 +66,7 @@ describeOnEngines("the event log", (engine) => {
     for (const process of processes) onTestFinished(process.stop);
 
     const numbers = Array.from({ length: 30 }, (_, n) => n);
-    for (const n of numbers) await deps.db.transact((tx) => tell(tx, n));
+    for (const n of numbers) await deps.db.transact(async (tx) => tell(tx, n));
     await tail.catchUp();
     await Promise.all(processes.map((process) => process.pass()));
     expect(consumed).toEqual(numbers);

@@ -1,5 +1,3 @@
-import type { Insertable } from "kysely";
-import { chunks } from "../platform/batch.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
@@ -33,16 +31,39 @@ export interface NewEvent {
 
 export const EVENTS_TOPIC = "events";
 
-const insertEvents = prepared((db, { rows }: { rows: Insertable<Tables["events"]>[] }) =>
-  db.insertInto("events").values(rows),
+type Unplaced = Omit<Tables["events"], "position">;
+
+const advanceHead = prepared((db, { by }: { by: number }) =>
+  db
+    .updateTable("eventCursors")
+    .set((eb) => ({ position: eb("position", "+", by) }))
+    .where("name", "=", "head"),
 );
 
+const insertEvent = prepared((db, { behindHead, ...event }: Unplaced & { behindHead: number }) => {
+  const position = db
+    .selectFrom("eventCursors")
+    .select((eb) => eb("position", "-", behindHead).as("position"))
+    .where("name", "=", "head");
+  return db.insertInto("events").values({ ...event, position });
+});
+
 /** Writes events in the transaction of the change they tell of, so that what is stored is always announced. */
-export async function announce(deps: Platform, tx: Tx, events: NewEvent[]): Promise<void> {
+export function announce(deps: Platform, tx: Tx, events: NewEvent[]): void {
+  if (events.length === 0) return;
   const createdAt = deps.clock.now();
-  for (const chunk of chunks(events)) {
-    const rows = chunk.map(({ type, athleteId, data }) => ({ type, athleteId, data: JSON.stringify(data), createdAt }));
-    await insertEvents(tx, { rows });
-    tx.afterCommit(() => deps.bus.publish(EVENTS_TOPIC));
+  const rows = events.map(({ type, athleteId, data }) => ({ type, athleteId, data: JSON.stringify(data), createdAt }));
+  tx.beforeCommit(appendToLog, rows);
+  tx.afterCommit(() => deps.bus.publish(EVENTS_TOPIC));
+}
+
+/**
+ * The head stays locked until the commit, so positions become readable in order. These statements travel with that
+ * commit, so the lock is never held across a round trip.
+ */
+function appendToLog(tx: Tx, events: Unplaced[]): void {
+  tx.send(advanceHead(tx, { by: events.length }));
+  for (const [index, event] of events.entries()) {
+    tx.send(insertEvent(tx, { ...event, behindHead: events.length - 1 - index }));
   }
 }

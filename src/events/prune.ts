@@ -8,7 +8,6 @@ export async function pruneEvents({ db, clock }: Platform): Promise<void> {
   const firstRecent = await db
     .selectFrom("events")
     .select("position")
-    .where("position", "is not", null)
     .where("createdAt", ">=", clock.now() - KEPT_MS)
     .orderBy("position")
     .limit(1)

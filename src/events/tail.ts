@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { SECOND } from "../platform/clock.ts";
 import { startLoop } from "../platform/loop.ts";
 import type { Platform } from "../platform/platform.ts";
-import { eventsAfter, type LoggedEvent, lastPosition, numberEvents } from "./log.ts";
+import { eventsAfter, type LoggedEvent, lastPosition } from "./log.ts";
 import { EVENTS_TOPIC } from "./outbox.ts";
 
 const AT_ONCE = 500;
@@ -27,7 +27,6 @@ export async function startTail(deps: Platform): Promise<Tail> {
   let position = await lastPosition(deps.db);
 
   const loop = startLoop(deps, { name: "event reader", everyMs: SECOND / 4 }, async () => {
-    await numberEvents(deps.db);
     for (let more = true; more; ) {
       const events = await eventsAfter(deps.db, position, AT_ONCE);
       const last = events.at(-1);

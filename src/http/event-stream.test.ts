@@ -17,7 +17,7 @@ const range = (from, to) => Array.from({ length: to - from }, (_, index) => from
 
 async function tell({ deps }, athleteId, numbers, padding = "") {
   const events = numbers.map((n) => ({ type, athleteId, data: { n, padding } }));
-  await deps.db.transact((tx) => announce(deps, tx, events));
+  await deps.db.transact(async (tx) => announce(deps, tx, events));
   await deps.tail.catchUp();
 }
 

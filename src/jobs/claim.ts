@@ -1,74 +1,89 @@
-import type { AliasableExpression, ExpressionBuilder, Selectable } from "kysely";
+import { type Expression, type ExpressionBuilder, type Selectable, type SqlBool, sql } from "kysely";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
-import type { Lane } from "../platform/queue/queue.ts";
-import { releaseGroups, setLeases } from "./groups.ts";
+import { LANES, type Lane } from "../platform/queue/queue.ts";
+import { queuedJobId, setLeases } from "./groups.ts";
 import type { JobDeps, Lease } from "./job.ts";
 
 export type ClaimedJob = Selectable<Tables["jobs"]> & { lease: Lease };
 
-const lockReadyGroups = prepared((db, { lane, now, most }: { lane: Lane; now: number; most: number }) =>
-  db
-    .selectFrom("jobGroups")
-    .select("key")
-    .where("lane", "=", lane)
-    .where("readyAt", "<=", now)
-    .orderBy("readyAt")
-    .limit(most)
-    .forUpdate()
-    .skipLocked(),
+/** What one claim writes on all the groups that it takes. */
+interface Grant {
+  fence: string;
+  readyAt: number;
+}
+
+const leaseReadyGroups = prepared(
+  (db, { lane, now, most, ...grant }: Grant & { lane: Lane; now: number; most: number }) => {
+    const ready = db
+      .selectFrom("jobGroups")
+      .select("key")
+      .where("lane", "=", lane)
+      .where("readyAt", "<=", now)
+      .orderBy("readyAt")
+      // As a subquery, the limit does not make PostgreSQL plan anew for each value.
+      .limit(sql<number>`(select cast(${most} as integer))`)
+      .forUpdate()
+      .skipLocked();
+    return db
+      .updateTable("jobGroups")
+      .set(grant)
+      .where(isIn(db, "key", ready));
+  },
 );
 
-const attemptFirstJobs = prepared((db, { keys }: { keys: string[] }) => {
+/** The lanes are named so that the index applies. */
+function isUnder(eb: ExpressionBuilder<Tables, "jobGroups">, { fence, readyAt }: Grant): Expression<SqlBool> {
+  return eb("lane", "in", LANES).and("readyAt", "=", readyAt).and("fence", "=", fence);
+}
+
+const attemptFirstJobs = prepared((db, grant: Grant) => {
   const firstJobs = db
     .selectFrom("jobGroups")
-    .where("key", "in", keys)
+    .where((eb) => isUnder(eb, grant))
     .select((eb) => queuedJobId(eb, "first").as("id"));
   return db
     .updateTable("jobs")
     .set((eb) => ({ attempts: eb("attempts", "+", 1) }))
-    .where("id", "in", firstJobs.$castTo<{ id: number }>())
+    .where(isIn(db, "id", firstJobs))
     .returningAll();
 });
 
+/** A group is left empty when its jobs are deleted from outside, as on a disconnection. */
+const deleteEmptyGroups = prepared((db, grant: Grant) =>
+  db
+    .deleteFrom("jobGroups")
+    .where((eb) => isUnder(eb, grant))
+    .where((eb) => eb(queuedJobId(eb, "first"), "is", null)),
+);
+
 /** Leases the groups that have waited longest, and takes the first job of each. */
 export function claimJobs(deps: JobDeps, lane: Lane, most: number): Promise<ClaimedJob[]> {
-  return deps.db.transact(async (tx) => {
-    const ready = await lockReadyGroups(tx, { lane, now: deps.clock.now(), most });
-    const keys = ready.map((group) => group.key);
-    return claimFirstJobs(deps, tx, keys);
+  return deps.db.writeOnce((tx) => {
+    const grant = newGrant(deps);
+    tx.send(leaseReadyGroups(tx, { lane, now: deps.clock.now(), most, ...grant }));
+    return takeFirstJobs(tx, grant);
   });
-}
-
-/** The id of a group's first or last queued job, or null if it has none. */
-export function queuedJobId(
-  { selectFrom }: ExpressionBuilder<Tables, "jobGroups">,
-  end: "first" | "last",
-): AliasableExpression<number | null> {
-  return selectFrom("jobs as waiting")
-    .select("waiting.id")
-    .whereRef("waiting.groupKey", "=", "jobGroups.key")
-    .where("waiting.state", "=", "queued")
-    .orderBy("waiting.id", end === "first" ? "asc" : "desc")
-    .limit(1)
-    .$asScalar();
 }
 
 /** The groups are locked and ready. */
 export async function claimFirstJobs(deps: JobDeps, tx: Tx, keys: string[]): Promise<ClaimedJob[]> {
   if (keys.length === 0) return [];
-  const now = deps.clock.now();
-  const fence = deps.newId();
-  await setLeases(tx, { keys, fence, readyAt: now + deps.settings.leaseS * SECOND });
-  const jobs = await attemptFirstJobs(tx, { keys });
+  const grant = newGrant(deps);
+  tx.send(setLeases(tx, { keys, ...grant }));
+  return takeFirstJobs(tx, grant);
+}
 
-  // A group is left empty when its jobs are deleted from outside, as on a disconnection.
-  if (jobs.length < keys.length) {
-    const busy = new Set(jobs.map((job) => job.groupKey));
-    const empty = keys.filter((key) => !busy.has(key));
-    await releaseGroups(tx, empty, now);
-  }
-  return jobs.sort((a, b) => a.id - b.id).map((job) => ({ ...job, lease: { groupKey: job.groupKey, fence } }));
+function newGrant({ clock, newId, settings }: JobDeps): Grant {
+  return { fence: newId(), readyAt: Math.round(clock.now() + settings.leaseS * SECOND) };
+}
+
+async function takeFirstJobs(tx: Tx, grant: Grant): Promise<ClaimedJob[]> {
+  tx.send(deleteEmptyGroups(tx, grant));
+  const jobs = await attemptFirstJobs(tx, grant);
+  return jobs
+    .sort((a, b) => a.id - b.id)
+    .map((job) => Object.assign(job, { lease: { groupKey: job.groupKey, fence: grant.fence } }));
 }

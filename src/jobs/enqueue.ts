@@ -1,29 +1,23 @@
-import type { Insertable } from "kysely";
-import { chunks } from "../platform/batch.ts";
+import { sql } from "kysely";
 import { MINUTE } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
-import type { Tables } from "../platform/db/schema/tables.ts";
+import { preparedInsert } from "../platform/db/prepared.ts";
 import type { Platform } from "../platform/platform.ts";
 import { openGroups } from "./groups.ts";
 import { groupKeyOf, type NewJob } from "./job.ts";
 
 const DUPLICATE_WINDOW_MS = 5 * MINUTE;
 
-const insertJobs = prepared((db, { rows }: { rows: Insertable<Tables["jobs"]>[] }) =>
-  db.insertInto("jobs").values(rows).returning(["id as jobId", "lane", "groupKey", "state"]),
-);
+const insertJobs = preparedInsert("jobs", (insert) => insert.returning(["id as jobId", "lane", "groupKey", "state"]));
 
 /** Returns the keys that were free. */
-const takeKeys = prepared((db, { rows, now }: { rows: Tables["queueKeys"][]; now: number }) =>
-  db
-    .insertInto("queueKeys")
-    .values(rows)
+const takeKeys = preparedInsert("queueKeys", (insert) =>
+  insert
     .onConflict((row) =>
       row
         .column("key")
         .doUpdateSet(({ ref }) => ({ expiresAt: ref("excluded.expiresAt") }))
-        .where("queueKeys.expiresAt", "<=", now),
+        .where("queueKeys.expiresAt", "<=", sql<number>`excluded.expires_at - ${sql.lit(DUPLICATE_WINDOW_MS)}`),
     )
     .returning("key"),
 );
@@ -48,27 +42,17 @@ export async function enqueue(deps: Platform, tx: Tx, jobs: NewJob[]): Promise<v
     queuedAt: now,
     dueAt: job.notBefore ?? null,
   }));
-  await openGroups(
-    tx,
-    rows.filter((row) => row.state === "queued"),
-    now,
-  );
-  for (const chunk of chunks(rows)) {
-    const written = await insertJobs(tx, { rows: chunk });
-    deps.queue.dispatch(
-      tx,
-      written.filter((job) => job.state === "queued"),
-    );
-  }
+  openGroups(tx, rows.filter(isQueued), now);
+  tx.send(insertJobs(tx, rows).then((written) => deps.queue.dispatch(tx, written.filter(isQueued))));
+}
+
+function isQueued(job: { state: string }): boolean {
+  return job.state === "queued";
 }
 
 async function withoutRepeats(tx: Tx, jobs: NewJob[], now: number): Promise<NewJob[]> {
   const keys = [...new Set(jobs.flatMap((job) => job.queueKey ?? []))].sort();
-  const expiresAt = now + DUPLICATE_WINDOW_MS;
-  const won = new Set<string>();
-  for (const chunk of chunks(keys)) {
-    const rows = await takeKeys(tx, { rows: chunk.map((key) => ({ key, expiresAt })), now });
-    for (const { key } of rows) won.add(key);
-  }
+  const rows = keys.map((key) => ({ key, expiresAt: now + DUPLICATE_WINDOW_MS }));
+  const won = new Set((await takeKeys(tx, rows)).map(({ key }) => key));
   return jobs.filter((job) => job.queueKey === undefined || won.delete(job.queueKey));
 }

@@ -1,50 +1,65 @@
-import { type Insertable, sql } from "kysely";
-import { chunks } from "../platform/batch.ts";
+import { type AliasableExpression, type ExpressionBuilder, sql } from "kysely";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { isIn, prepared, preparedInsert } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Lane } from "../platform/queue/queue.ts";
 import type { Lease } from "./job.ts";
 
 // A group's row is locked before any of its jobs is written, and several rows are always locked in order of key.
 
-const upsertGroups = prepared((db, { rows }: { rows: Insertable<Tables["jobGroups"]>[] }) =>
-  db
-    .insertInto("jobGroups")
-    .values(rows)
-    // An update that matches nothing still locks the row, and writes no new version of it.
-    .onConflict((row) => row.column("key").doUpdateSet({ fence: null }).where(sql.lit(false))),
+const upsertGroups = preparedInsert("jobGroups", (insert) =>
+  // An update that matches nothing still locks the row, and writes no new version of it.
+  insert.onConflict((row) => row.column("key").doUpdateSet({ fence: null }).where(sql.lit(false))),
 );
 
 const lockGroups = prepared((db, { keys }: { keys: string[] }) =>
-  db.selectFrom("jobGroups").select(["key", "fence"]).where("key", "in", keys).orderBy("key").forUpdate(),
+  db
+    .selectFrom("jobGroups")
+    .select(["key", "fence"])
+    .where(isIn(db, "key", keys))
+    .orderBy("key")
+    .forUpdate(),
 );
+
+/** The id of a group's first or last queued job, or null if it has none. */
+export function queuedJobId(
+  { selectFrom }: ExpressionBuilder<Tables, "jobGroups">,
+  end: "first" | "last",
+): AliasableExpression<number | null> {
+  return selectFrom("jobs as waiting")
+    .select("waiting.id")
+    .whereRef("waiting.groupKey", "=", "jobGroups.key")
+    .where("waiting.state", "=", "queued")
+    .orderBy("waiting.id", end === "first" ? "asc" : "desc")
+    .limit(sql.lit(1))
+    .$asScalar();
+}
 
 const deleteEmptyGroups = prepared((db, { keys }: { keys: string[] }) =>
   db
     .deleteFrom("jobGroups")
-    .where("key", "in", keys)
-    .where(({ not, exists, selectFrom }) =>
-      not(exists(selectFrom("jobs").select("id").whereRef("groupKey", "=", "key").where("state", "=", "queued"))),
-    )
-    .returning("key"),
+    .where(isIn(db, "key", keys))
+    .where((eb) => eb(queuedJobId(eb, "first"), "is", null)),
 );
 
 /** Gives locked groups a lease or, with no fence, a time to wait until. */
 export const setLeases = prepared((db, { keys, ...lease }: { keys: string[]; fence: string | null; readyAt: number }) =>
-  db.updateTable("jobGroups").set(lease).where("key", "in", keys),
+  db
+    .updateTable("jobGroups")
+    .set(lease)
+    .where(isIn(db, "key", keys)),
 );
 
 /** Makes sure that each job's group exists, and locks it. A lease or a backoff that it is under stays. */
-export async function openGroups(
+export function openGroups(
   tx: Tx,
   jobs: { groupKey: string; lane: Lane; athleteId: string | null }[],
   now: number,
-): Promise<void> {
+): void {
   const groups = [...new Map(jobs.map((job) => [job.groupKey, job])).values()]
     .map(({ groupKey, lane, athleteId }) => ({ key: groupKey, lane, athleteId, readyAt: now }))
     .sort((a, b) => (a.key < b.key ? -1 : 1));
-  for (const rows of chunks(groups)) await upsertGroups(tx, { rows });
+  tx.send(upsertGroups(tx, groups));
 }
 
 /** Locks the groups, and keeps those of `holders` whose lease no one has taken over. */
@@ -61,10 +76,9 @@ export async function renewLeases(tx: Tx, holders: { lease: Lease }[], until: nu
 }
 
 /** Ends the leases of locked groups. One with nothing left to run is removed. */
-export async function releaseGroups(tx: Tx, keys: string[], readyAt: number): Promise<void> {
-  if (keys.length === 0) return;
-  const emptied = await deleteEmptyGroups(tx, { keys });
-  if (emptied.length < keys.length) await setLeases(tx, { keys, fence: null, readyAt });
+export function releaseGroups(tx: Tx, keys: string[], readyAt: number): void {
+  tx.send(deleteEmptyGroups(tx, { keys }));
+  tx.send(setLeases(tx, { keys, fence: null, readyAt }));
 }
 
 export async function isRunningFor(db: Queries, athleteId: string, now: number): Promise<boolean> {

@@ -2,7 +2,8 @@ import { batched } from "../platform/batch.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { QueueMessage, Received } from "../platform/queue/queue.ts";
-import { type ClaimedJob, claimFirstJobs, queuedJobId } from "./claim.ts";
+import { type ClaimedJob, claimFirstJobs } from "./claim.ts";
+import { queuedJobId } from "./groups.ts";
 import type { JobDeps } from "./job.ts";
 import type { Runner } from "./runner.ts";
 

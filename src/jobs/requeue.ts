@@ -20,7 +20,7 @@ export async function requeue(deps: Platform, tx: Tx, which: Which, most?: numbe
     .where(which)
     .$call((query) => (most === undefined ? query : query.limit(most)))
     .execute();
-  await openGroups(tx, aside, now);
+  openGroups(tx, aside, now);
 
   let count = 0;
   for (const ids of chunks(aside.map((job) => job.id))) {

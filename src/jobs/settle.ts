@@ -1,7 +1,7 @@
-import type { Insertable, Updateable } from "kysely";
+import type { Updateable } from "kysely";
 import { DAY, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { isIn, prepared, preparedInsert } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { releaseGroups, stillLeased } from "./groups.ts";
 import type { JobDeps } from "./job.ts";
@@ -11,10 +11,10 @@ import { mostAttempts, type Run } from "./run.ts";
 const LONGEST_WAIT_IN_LINE_MS = MINUTE;
 const LONGEST_NOTE = 1000;
 
-const deleteJobs = prepared((db, { ids }: { ids: number[] }) => db.deleteFrom("jobs").where("id", "in", ids));
-const insertRuns = prepared((db, { rows }: { rows: Insertable<Tables["jobRuns"]>[] }) =>
-  db.insertInto("jobRuns").values(rows),
+const deleteJobs = prepared((db, { ids }: { ids: number[] }) =>
+  db.deleteFrom("jobs").where(isIn(db, "id", ids, "bigint")),
 );
+const insertRuns = preparedInsert("jobRuns");
 
 /** What becomes of a job that is not done. */
 interface Fate {
@@ -31,13 +31,13 @@ export function settleRuns(deps: JobDeps, runs: Run[]): Promise<void> {
       tx,
       runs.map((run) => ({ ...run, lease: run.job.lease })),
     );
-    await recordRuns(tx, held, now);
+    recordRuns(tx, held, now);
 
     const finished = held.filter((run) => run.outcome.is === "done").map((run) => run.job);
     if (finished.length > 0) {
       const ids = finished.map((job) => job.id);
-      await deleteJobs(tx, { ids });
-      await releaseGroups(
+      tx.send(deleteJobs(tx, { ids }));
+      releaseGroups(
         tx,
         finished.map((job) => job.groupKey),
         now,
@@ -50,7 +50,7 @@ export function settleRuns(deps: JobDeps, runs: Run[]): Promise<void> {
         .set({ cause: noteOf(run), ...fate.job })
         .where("id", "=", run.job.id)
         .execute();
-      await releaseGroups(tx, [run.job.groupKey], fate.readyAt);
+      releaseGroups(tx, [run.job.groupKey], fate.readyAt);
     }
   });
 }
@@ -82,17 +82,17 @@ function jittered(deps: JobDeps, ms: number): number {
   return Math.round(ms * (1 - deps.random() / 5));
 }
 
-/** Notes can quote a file or a provider, and PostgreSQL stores no NUL. */
+/** Notes can quote a file or a provider, and PostgreSQL stores neither a NUL nor half a surrogate pair. */
 function noteOf(run: Run): string {
-  return run.outcome.note.slice(0, LONGEST_NOTE).replaceAll("\0", "");
+  return run.outcome.note.slice(0, LONGEST_NOTE).replace(/[\0\p{Cs}]/gu, "");
 }
 
-async function recordRuns(tx: Tx, runs: Run[], endedAt: number): Promise<void> {
+function recordRuns(tx: Tx, runs: Run[], endedAt: number): void {
   const rows = runs.flatMap((run) => {
     const { id: jobId, lane, athleteId, subject, createdAt } = run.job;
     if (subject === null) return [];
     const what = { outcome: run.outcome.is, note: noteOf(run), steps: JSON.stringify(run.steps) };
     return { jobId, lane, athleteId, subject, createdAt, startedAt: run.startedAt, endedAt, ...what };
   });
-  if (rows.length > 0) await insertRuns(tx, { rows });
+  tx.send(insertRuns(tx, rows));
 }

@@ -10,12 +10,16 @@ interface Waiting<Item, Result> {
 const MOST_AT_ONCE = 500;
 
 /**
- * Gathers the calls of one event-loop turn, and those made while a flush is under way, into one `flush`, which
- * returns a result for each item. If a flush fails, each of its items is tried alone: a bad one fails only itself.
+ * Gathers the calls of one event-loop turn, and those made while `overlap` flushes are under way, into one `flush`,
+ * which returns a result for each item. If a flush fails, each of its items is tried alone: a bad one fails only itself.
  */
-export function batched<Item, Result>(flush: (items: Item[]) => Promise<Result[]>): (item: Item) => Promise<Result> {
+export function batched<Item, Result>(
+  flush: (items: Item[]) => Promise<Result[]>,
+  { most = MOST_AT_ONCE, overlap = 1 } = {},
+): (item: Item) => Promise<Result> {
   const waiting: Waiting<Item, Result>[] = [];
-  let draining = false;
+  let gathering = false;
+  let flushing = 0;
 
   async function settle(batch: Waiting<Item, Result>[]): Promise<void> {
     try {
@@ -27,19 +31,23 @@ export function batched<Item, Result>(flush: (items: Item[]) => Promise<Result[]
     }
   }
 
-  async function drain(): Promise<void> {
-    draining = true;
-    while (waiting.length > 0) {
-      await nextTurn();
-      await settle(waiting.splice(0, MOST_AT_ONCE));
-    }
-    draining = false;
+  async function flushSoon(): Promise<void> {
+    if (gathering || flushing === overlap || waiting.length === 0) return;
+    gathering = true;
+    await nextTurn();
+    gathering = false;
+    flushing++;
+    const settled = settle(waiting.splice(0, most));
+    void flushSoon();
+    await settled;
+    flushing--;
+    void flushSoon();
   }
 
   return (item) =>
     new Promise((resolve, reject) => {
       waiting.push({ item, resolve, reject });
-      if (!draining) void drain();
+      void flushSoon();
     });
 }
 

@@ -30,7 +30,7 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   registry: { key: ["source", "itemId"], withheld: ["claimGroup", "claimFence"] },
   imports: { key: ["id"], json: ["counts", "uploads", "place"] },
   importFiles: { key: ["importId", "position"], through: ["importId", "imports"] },
-  events: { key: ["id"], json: ["data"] },
+  events: { key: ["position"], json: ["data"] },
   // A payload may hold a signed download address.
   jobs: { key: ["id"], withheld: ["payload"] },
   jobRuns: { key: ["id"], json: ["steps"] },

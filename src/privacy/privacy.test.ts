@@ -131,7 +131,7 @@ describeOnEngines("an export", (engine) => {
     const app = await testApp(engine, { providers: [] });
     const athleteId = await app.athlete();
     const events = Array.from({ length: 600 }, (_, n) => ({ type: "plan.deleted", athleteId, data: { n } }));
-    await app.deps.db.transact((tx) => announce(app.deps, tx, events));
+    await app.deps.db.transact(async (tx) => announce(app.deps, tx, events));
     expect((await exportOf(app, athleteId)).json("data/events.json")).toMatchObject(events);
   });
 });

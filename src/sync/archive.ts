@@ -1,14 +1,9 @@
 import { createHash } from "node:crypto";
-import type { Workout } from "../activity/workout.ts";
 import type { Original } from "../calendar/recording.ts";
 import { startBreathing } from "../formats/breathe.ts";
 import { inChunks } from "../formats/byte-streams.ts";
-import { UnreadableFile } from "../formats/errors.ts";
-import { readWorkout } from "../formats/read.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
-import { HOUR } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import { factsOf } from "../providers/list.ts";
 
 export interface ArchivedFile {
   original: Original;
@@ -47,37 +42,13 @@ export async function sha256Of(content: Uint8Array): Promise<string> {
   return hash.digest("hex");
 }
 
-/** Null if the archive no longer holds each of them as it was stored. Throws `UnreadableFile`. */
-export async function decodeArchived(
-  deps: Platform,
-  source: string,
-  originals: Original[],
-): Promise<[Workout, ...Workout[]] | null> {
-  const workouts: Workout[] = [];
+/** Null if the archive no longer holds each of them as it was stored. */
+export async function intactFromArchive(deps: Platform, originals: Original[]): Promise<ArchivedFile[] | null> {
+  const files: ArchivedFile[] = [];
   for (const original of originals) {
     const file = await fromArchive(deps, original.blobKey);
     if (file?.original.sha256 !== original.sha256) return null;
-    workouts.push(await decodeOriginal(source, { ...file, original }));
+    files.push({ ...file, original });
   }
-  const [first, ...others] = workouts;
-  return first ? [first, ...others] : null;
-}
-
-export async function decodeOriginal(source: string, { original, content }: ArchivedFile): Promise<Workout> {
-  const whole = await (factsOf(source)?.decode?.(content) ?? readWorkout(content));
-  const workout = original.workout === undefined ? whole : workoutsIn(whole)[original.workout];
-  if (!workout) throw new UnreadableFile("not-a-workout", "The file no longer reads as that many workouts.");
-  return workout;
-}
-
-/** Some programs export a week or a year as one file. Legs over an hour apart are separate workouts. */
-export function workoutsIn(file: Workout): Workout[] {
-  const workouts: Workout[] = [];
-  let end = Number.NEGATIVE_INFINITY;
-  for (const leg of file.legs) {
-    if (leg.startTime - end > HOUR) workouts.push({ ...file, legs: [] });
-    workouts.at(-1)?.legs.push(leg);
-    end = Math.max(end, leg.spans.at(-1)?.[1] ?? leg.startTime);
-  }
-  return workouts;
+  return files.length > 0 ? files : null;
 }

@@ -2,6 +2,7 @@ import type { WorkoutNotice } from "../activity/notice.ts";
 import { lockAthlete } from "../athletes/athletes.ts";
 import { recordParts, removeRecording } from "../calendar/record.ts";
 import type { Parts } from "../calendar/recording.ts";
+import { recordingOrBlank } from "../calendar/stored-recordings.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import { jobKind } from "../jobs/job.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -21,13 +22,16 @@ export function commitParts(
   claim: Claim,
   parts: Parts,
 ): Promise<void> {
-  const { athleteId, source, origin, notice } = envelope;
+  const { athleteId, origin, notice } = envelope;
   // A damaged download that could not be repeated may come whole if the provider is asked to send it again.
   const mayImprove = parts.file?.missing || (notice.singleUse && parts.file?.workout?.damaged);
-  return deps.db.transact(async (tx) => {
-    const athlete = await lockAthlete(tx, athleteId);
-    await completeClaim(deps, tx, claim, mayImprove ? "incomplete" : "stored");
-    const activity = await recordParts(deps, tx, athlete, { source, itemId: notice.itemId, cause: origin, parts });
+  return deps.db.transactFor(athleteId, async (tx) => {
+    const [athlete, before] = await Promise.all([
+      lockAthlete(tx, athleteId),
+      recordingOrBlank(tx, claim.key),
+      completeClaim(deps, tx, claim, mayImprove ? "incomplete" : "stored"),
+    ]);
+    const activity = await recordParts(deps, tx, athlete, { before, cause: origin, parts });
     if (parts.file?.missing) await awaitFile(deps, tx, envelope);
     if (activity.recordings.length > 1) tx.afterCommit(() => deps.counters.add("duplicates", "matching"));
   });

@@ -1,18 +1,23 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { Worker } from "node:worker_threads";
-import type { Workout } from "../activity/workout.ts";
-import { type DigestedWorkout, digestWorkouts } from "../calendar/recording.ts";
+import type { DigestedWorkout } from "../calendar/recording.ts";
+import { UnreadableFile } from "../formats/errors.ts";
+import { factsOf } from "../providers/list.ts";
+import type { ArchivedFile } from "./archive.ts";
+import { digestFiles } from "./digest-files.ts";
 
-/** Fewer samples are digested in less time than a thread takes to start. */
-const MOST_IN_LINE = 40_000;
 /** Only the built package has this file. The Lambda bundle does not, and its workers answer no webhooks. */
-const THREAD = new URL("./digest-thread.js", import.meta.url);
+const THREAD = new URL("./digest-files.js", import.meta.url);
 
-/** The maths cannot stop halfway, so a very long workout gets a thread, where it holds up no webhook's reply. */
-export async function digest(workouts: [Workout, ...Workout[]]): Promise<DigestedWorkout> {
-  const samples = workouts.flatMap(({ legs }) => legs).reduce((sum, leg) => sum + leg.streams.timeS.length, 0);
-  if (samples <= MOST_IN_LINE || !existsSync(THREAD)) return digestWorkouts(workouts);
-  const [digested] = await once(new Worker(THREAD, { workerData: workouts }), "message");
-  return digested;
+let digester: Promise<typeof digestFiles> | undefined;
+
+async function startDigester(): Promise<typeof digestFiles> {
+  return existsSync(THREAD) ? (await import("./digest-threads.ts")).onThreads(THREAD) : digestFiles;
+}
+
+/** Decodes one workout's originals and digests their samples, where that holds up no webhook. Throws `UnreadableFile`. */
+export async function digest(source: string, files: ArchivedFile[]): Promise<DigestedWorkout> {
+  digester ??= startDigester();
+  const digestion = await (await digester)({ files, ownFormatOf: factsOf(source)?.decode ? source : null });
+  if ("workout" in digestion) return digestion.workout;
+  throw new UnreadableFile(digestion.reason, digestion.message);
 }

@@ -63,17 +63,17 @@ async function forgetMentions({ db }: Platform, { athleteId, source }: Source, i
   const mentions = ({ text }: { text: string }): boolean =>
     [...text.matchAll(naming)].some(([, itemId = ""]) => itemIds.has(itemId));
 
-  for (const [table, column] of [
-    ["events", "data"],
-    ["webhookDeliveries", "body"],
+  for (const [table, key, column] of [
+    ["events", "position", "data"],
+    ["webhookDeliveries", "id", "body"],
   ] as const) {
     const rows = await db
       .selectFrom(table)
-      .select(["id", `${column} as text`])
+      .select([`${key} as id`, `${column} as text`])
       .where("athleteId", "=", athleteId)
       .execute();
     for (const ids of chunks(rows.filter(mentions).map(({ id }) => id))) {
-      await db.deleteFrom(table).where("id", "in", ids).execute();
+      await db.deleteFrom(table).where(key, "in", ids).execute();
     }
   }
 }

@@ -1,12 +1,15 @@
 import type { Notice } from "../activity/notice.ts";
 import { type Recipient, recipientsOf } from "../connections/connections.ts";
 import { enqueue } from "../jobs/enqueue.ts";
-import { batched, chunks } from "../platform/batch.ts";
+import { batched } from "../platform/batch.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Delivery, Provider, WebhookRequest } from "../providers/provider.ts";
 import { holdNotices } from "./held-notices.ts";
 import { webhookJob } from "./notice-job.ts";
+
+/** While the database stores one batch, this process can gather and send the next. */
+const OVERLAP = 3;
 
 export interface News {
   provider: string;
@@ -19,10 +22,13 @@ export type Intake = (provider: Provider, request: WebhookRequest) => Promise<De
 
 /** The first stop. It calls no provider and decodes nothing. Webhooks that arrive together share one commit. */
 export function openIntake(deps: Platform): Intake {
-  const store = batched(async (deliveries: News[][]) => {
-    await deps.db.transact((tx) => storeNews(deps, tx, deliveries.flat()));
-    return deliveries;
-  });
+  const store = batched(
+    async (deliveries: News[][]) => {
+      await deps.db.transact((tx) => storeNews(deps, tx, deliveries.flat()));
+      return deliveries;
+    },
+    { overlap: OVERLAP },
+  );
 
   return async (provider, request) => {
     const delivery = provider.receive(request);
@@ -37,11 +43,8 @@ async function storeNews(deps: Platform, tx: Tx, news: News[]): Promise<void> {
   const recipients = new Map<string, Recipient>();
   const keyOf = (user: Omit<News, "notice">): string => `${user.provider} ${user.providerUserId}`;
   for (const provider of new Set(news.map((one) => one.provider))) {
-    const users = new Set(news.filter((one) => one.provider === provider).map((one) => one.providerUserId));
-    for (const userIds of chunks([...users])) {
-      for (const recipient of await recipientsOf(tx, { provider, userIds }))
-        recipients.set(keyOf(recipient), recipient);
-    }
+    const userIds = news.filter((one) => one.provider === provider).map((one) => one.providerUserId);
+    for (const recipient of await recipientsOf(tx, { provider, userIds })) recipients.set(keyOf(recipient), recipient);
   }
 
   const jobs = news.flatMap((one) => {

@@ -1,8 +1,8 @@
-import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
+import { type Expression, type ExpressionBuilder, type SqlBool, sql, type UpdateQueryBuilder } from "kysely";
 import type { Part, WorkoutNotice } from "../activity/notice.ts";
 import type { Lease } from "../jobs/job.ts";
 import { EndJob, failed } from "../jobs/outcome.ts";
-import type { Tx } from "../platform/db/database.ts";
+import type { Queries, Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -42,21 +42,22 @@ function isHeld({ exists, selectFrom }: Row, now: number): Expression<SqlBool> {
   );
 }
 
-const takeClaim = prepared(
-  (db, { key, lease, revisions, now }: Omit<Claim, "notice"> & { revisions: Revisions; now: number }) => {
-    const ours = { claimGroup: lease.groupKey, claimFence: lease.fence };
-    return db
-      .insertInto("registry")
-      .values({ ...key, ...ours })
-      .onConflict((row) =>
-        row
-          .columns(["athleteId", "source", "itemId"])
-          .doUpdateSet(ours)
-          .where((eb) => eb.and([eb.not(isCompleted(eb, revisions)), eb.not(isHeld(eb, now))])),
-      )
-      .returning("itemId");
-  },
-);
+type ClaimUpdate = UpdateQueryBuilder<Tables, "registry", "registry", { itemId: string }>;
+type Held = Claim["key"] & Lease;
+
+const takeClaim = prepared((db, args: Held & Revisions & { now: number }) => {
+  const { athleteId, source, itemId, groupKey: claimGroup, fence: claimFence, now } = args;
+  return db
+    .insertInto("registry")
+    .values({ athleteId, source, itemId, claimGroup, claimFence })
+    .onConflict((row) =>
+      row
+        .columns(["athleteId", "source", "itemId"])
+        .doUpdateSet({ claimGroup, claimFence })
+        .where((eb) => eb.and([eb.not(isCompleted(eb, args)), eb.not(isHeld(eb, now))])),
+    )
+    .returning("itemId");
+});
 
 /** `completed` is about this part at this revision: an edit or a late file gets a claim of its own. */
 export async function claimItem(
@@ -66,7 +67,7 @@ export async function claimItem(
 ): Promise<Claim | "completed" | "held"> {
   const key = { athleteId, source, itemId: notice.itemId };
   const revisions = revisionsOf(notice.part, notice.revision === "current" ? null : notice.revision);
-  const [won] = await db.writeOnce((write) => takeClaim(write, { key, lease, revisions, now: clock.now() }));
+  const [won] = await db.writeOnce((tx) => takeClaim(tx, { ...key, ...lease, ...revisions, now: clock.now() }));
   if (won) return { key, notice, lease };
 
   const completed = await db
@@ -78,13 +79,23 @@ export async function claimItem(
 }
 
 /** Returns no row if the claim is no longer ours. */
-const endClaim = prepared(
-  (db, { key, lease, changes }: Omit<Claim, "notice"> & { changes: Partial<Tables["registry"]> }) =>
-    db
-      .updateTable("registry")
-      .set({ ...changes, claimGroup: null, claimFence: null })
-      .where((eb) => eb.and({ ...key, claimGroup: lease.groupKey, claimFence: lease.fence }))
-      .returning("itemId"),
+function endClaim(db: Queries, { athleteId, source, itemId, groupKey, fence }: Held): ClaimUpdate {
+  return db
+    .updateTable("registry")
+    .set({ claimGroup: null, claimFence: null })
+    .where((eb) => eb.and({ athleteId, source, itemId, claimGroup: groupKey, claimFence: fence }))
+    .returning("itemId");
+}
+
+const letGo = prepared(endClaim);
+
+/** A part that is given no revision keeps the one it has. */
+const complete = prepared((db, args: Held & Revisions & { deletedAt: number | null }) =>
+  endClaim(db, args).set(({ fn, val }) => ({
+    summaryRevision: fn.coalesce(val(args.summaryRevision), "summaryRevision"),
+    fileRevision: fn.coalesce(val(args.fileRevision), "fileRevision"),
+    deletedAt: args.deletedAt,
+  })),
 );
 
 /**
@@ -97,13 +108,13 @@ export async function completeClaim(
   { key, lease, notice: { part, revision } }: Claim,
   result: "stored" | "incomplete" | "deleted",
 ): Promise<void> {
-  const completed = result === "stored" ? { [`${part}Revision`]: revision === "current" ? 0 : revision } : {};
-  const changes = { ...completed, deletedAt: result === "deleted" ? clock.now() : null };
-  const [ours] = await endClaim(tx, { key, lease, changes });
+  const completed = revisionsOf(part, result !== "stored" ? null : revision === "current" ? 0 : revision);
+  const deletedAt = result === "deleted" ? clock.now() : null;
+  const [ours] = await complete(tx, { ...key, ...lease, ...completed, deletedAt });
   if (!ours) throw new EndJob(failed("The lease ran out, and another worker took the workout over."));
 }
 
 /** Returns false if another worker had taken the item over. */
 export async function releaseClaim({ db }: Platform, { key, lease }: Claim): Promise<boolean> {
-  return (await db.writeOnce((write) => endClaim(write, { key, lease, changes: {} }))).length > 0;
+  return (await db.writeOnce((tx) => letGo(tx, { ...key, ...lease }))).length > 0;
 }

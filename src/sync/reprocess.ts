@@ -5,7 +5,7 @@ import { regroup } from "../calendar/regroup.ts";
 import { recordingsWhere } from "../calendar/stored-recordings.ts";
 import { UnreadableFile } from "../formats/errors.ts";
 import type { Platform } from "../platform/platform.ts";
-import { decodeArchived } from "./archive.ts";
+import { intactFromArchive } from "./archive.ts";
 import { digest } from "./digest.ts";
 
 /** Few enough that today's workout never waits long for the athlete's lock. */
@@ -51,9 +51,9 @@ async function readAgain(deps: Platform, recording: Recording): Promise<Reading>
   const originals = recording.parts.file?.originals ?? [];
   if (originals.length === 0) return { recording, workout: null, fault: null };
   try {
-    const workouts = await decodeArchived(deps, recording.source, originals);
-    const fault = workouts ? null : "The original is missing from the archive, or damaged there.";
-    return { recording, workout: workouts && (await digest(workouts)), fault };
+    const files = await intactFromArchive(deps, originals);
+    const fault = files ? null : "The original is missing from the archive, or damaged there.";
+    return { recording, workout: files && (await digest(recording.source, files)), fault };
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;
     return { recording, workout: null, fault: error.message };

@@ -56,9 +56,7 @@ export function addComment(deps: Platform, author: Viewer, activityId: string, t
       .values(recordings.map(({ id }) => ({ commentId: row.id, recordingId: id })))
       .execute();
     const comment = { ...row, createdAt: iso(row.createdAt) };
-    await announce(deps, tx, [
-      { type: "comment.created", athleteId, data: { activityId, commentId: row.id, comment } },
-    ]);
+    announce(deps, tx, [{ type: "comment.created", athleteId, data: { activityId, commentId: row.id, comment } }]);
     return comment;
   });
 }
@@ -78,6 +76,6 @@ export function deleteComment(deps: Platform, viewer: Viewer, id: string): Promi
       throw new Refusal("forbidden", "Only its author may delete a comment.");
     }
     const data = { activityId: shownOn?.activityId ?? null, commentId: id };
-    await announce(deps, tx, [{ type: "comment.deleted", athleteId: comment.athleteId, data }]);
+    announce(deps, tx, [{ type: "comment.deleted", athleteId: comment.athleteId, data }]);
   });
 }

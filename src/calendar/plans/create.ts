@@ -154,7 +154,7 @@ async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: Draft[]): Promise<
       else displaced.push(plan);
     }
   }
-  await announce(deps, tx, [
+  announce(deps, tx, [
     ...[...created.values()].map((plan) => planEvent("plan.created", plan, "edit")),
     ...displaced.map((plan) => planEvent("plan.updated", plan, "edit")),
   ]);

@@ -85,6 +85,6 @@ function changePlan(
     const [after] = await read();
     if (!after) events.unshift({ type: "plan.deleted", athleteId: athlete.id, data: { origin: "edit", planId: id } });
     else if (JSON.stringify(after) !== JSON.stringify(before)) events.unshift(planEvent("plan.updated", after, "edit"));
-    await announce(deps, tx, events);
+    announce(deps, tx, events);
   });
 }

@@ -1,5 +1,5 @@
 import type { Queries, Tx } from "../../platform/db/database.ts";
-import { prepared } from "../../platform/db/prepared.ts";
+import { isIn, prepared } from "../../platform/db/prepared.ts";
 import type { ManualLink } from "../../training/plans.ts";
 import type { ActivityView } from "../view.ts";
 import { linksOf } from "./pairing.ts";
@@ -12,13 +12,13 @@ const plannedDates = prepared(
       .selectFrom("plans")
       .select("date")
       .where("athleteId", "=", athleteId)
-      .where("date", "in", dates)
+      .where(isIn(db, "date", dates))
       .unionAll(
         db
           .selectFrom("manualLinks")
           .innerJoin("plans", "plans.id", "planId")
           .select("date")
-          .where("recordingId", "in", recordingIds),
+          .where(isIn(db, "recordingId", recordingIds)),
       ),
 );
 

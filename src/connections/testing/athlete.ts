@@ -69,7 +69,7 @@ export function sceneOf(app: TestApp, name: string, athleteId: string, user: Sim
       (await app.activities(athleteId)).map(({ recordings }) => recordings.map((one) => one.sourceId).join()).reverse(),
     async events(type) {
       const events = app.deps.db.selectFrom("events").select("data").where("athleteId", "=", athleteId);
-      return (await events.where("type", "=", type).orderBy("id").execute()).map(({ data }) => JSON.parse(data));
+      return (await events.where("type", "=", type).orderBy("position").execute()).map(({ data }) => JSON.parse(data));
     },
   };
 }

@@ -26,7 +26,7 @@ async function listening(app, { answer, ...settings } = {}) {
 
 function tell({ deps }, athleteId, origin = "live", count = 1) {
   const events = Array.from({ length: count }, () => ({ type: "activity.deleted", athleteId, data: { origin } }));
-  return deps.db.transact((tx) => announce(deps, tx, events));
+  return deps.db.transact(async (tx) => announce(deps, tx, events));
 }
 
 describeOnEngines("outgoing webhooks", (engine) => {
@@ -175,7 +175,7 @@ describeOnEngines("outgoing webhooks", (engine) => {
     await app.ok("POST", `/v1/athletes/${athleteId}/push-subscriptions`, browserAt(service.url).subscription);
     const activity = { id: "1", sport: "run", startTime: new Date(app.clock.now()).toISOString(), load: null };
     const created = { type: "activity.created", athleteId, data: { origin: "live", activity } };
-    await app.deps.db.transact((tx) => announce(app.deps, tx, [created]));
+    await app.deps.db.transact(async (tx) => announce(app.deps, tx, [created]));
     await app.sim.provider("polar").finish(user);
     await Promise.all([working.until(2), service.until(1)]);
     expect(silent.received).toHaveLength(31);

@@ -3,23 +3,43 @@ import type { Tables } from "./schema/tables.ts";
 
 export type Engine = "sqlite" | "postgres";
 
+/** SQL that runs again and again, so that the engine keeps its plan. */
+export interface Statement {
+  name: string;
+  sql: string;
+}
+
 /** Either the database or a transaction. Row locks may be asked for on both engines: SQLite has no need of them. */
-export type Queries = Kysely<Tables>;
+export type Queries = Kysely<Tables> & {
+  engine: Engine;
+  /** Statements run in the order that they are asked for, and those asked for together share one round trip. */
+  run<Row>(statement: Statement, values: unknown[]): Promise<Row[]>;
+};
 
 export type Tx = Queries & {
+  /** For a prepared write that the work need not wait for. The transaction does, and fails with it. */
+  send(write: Promise<unknown>): void;
+  /** Calls `write` once, right before the commit, with all the items given for it. It may only `send`. */
+  beforeCommit<Item>(write: (tx: Tx, items: Item[]) => void, items: Item[]): void;
   /** Runs only if the transaction commits. It must not throw. */
   afterCommit(effect: () => void): void;
 };
 
+export type Work<Result> = (tx: Tx) => Promise<Result>;
+
 export type Database = Queries & {
-  engine: Engine;
   /**
    * Resolves once the work is durable. The work may be run again after a deadlock, so it has no effect but through
    * `tx`. It makes no network call, and no query outside `tx`, which on SQLite would wait for ever.
    */
-  transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
-  /** For a write of one statement: it shares a commit on SQLite, and saves two round trips on PostgreSQL. */
-  writeOnce<Result>(write: (db: Queries) => Promise<Result>): Promise<Result>;
+  transact<Result>(work: Work<Result>): Promise<Result>;
+  /**
+   * The same, for work that keeps to the rows of one `owner`, such as an athlete. That of different owners runs side
+   * by side in one transaction, and so shares its round trips and its commit. One that fails takes no other with it.
+   */
+  transactFor<Result>(owner: string, work: Work<Result>): Promise<Result>;
+  /** For prepared statements that are all asked for at once, before any answer. The commit goes along with them. */
+  writeOnce<Result>(write: Work<Result>): Promise<Result>;
 };
 
 export function isUniqueViolation(error: unknown): boolean {

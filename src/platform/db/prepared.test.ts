@@ -1,31 +1,46 @@
 import { expect, it } from "vitest";
 import { testDeps } from "../../testing/platform.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
-import { prepared } from "./prepared.ts";
+import { isIn, prepared, preparedInsert } from "./prepared.ts";
 
+const add = preparedInsert("chores", (insert) => insert.returning(["name", "dueAt"]));
 let builds = 0;
-const add = prepared((db, { rows }) => {
+const find = prepared((db, { names, times }) => {
   builds++;
-  return db.insertInto("chores").values(rows).returning(["name", "dueAt"]);
+  return db
+    .selectFrom("chores")
+    .selectAll()
+    .where((eb) => eb.or([isIn(db, "name", names), isIn(db, "dueAt", times, "bigint")]))
+    .orderBy("dueAt");
 });
 
 describeOnEngines("a prepared query", (engine) => {
-  it("binds each call's own values, whatever the length of its lists and the order of its keys", async () => {
+  it("is built once, and binds each call's own values whatever their text, number and order", async () => {
     const { db } = await testDeps(engine);
-    const many = Array.from({ length: 200 }, (_, n) => ({ name: `many ${n}`, dueAt: n }));
-    builds = 0;
-    for (const rows of [
-      [{ name: "a", dueAt: 1 }],
-      [{ name: "b'; --", dueAt: 2 }],
-      [{ dueAt: 3, name: "c" }],
-      [
-        { name: "d", dueAt: 4 },
-        { dueAt: 5, name: "e" },
-      ],
-      many,
-    ]) {
-      expect(await add(db, { rows })).toEqual(rows);
+    const odd = ["b'; --", 'say "null"', "null", "7", "back\\slash\n", "{a,b}", "ñandú 🏃", '{"a":[1]}'].map(
+      (name, n) => ({ name, dueAt: n }),
+    );
+    const many = Array.from({ length: 40_000 }, (_, n) => ({ name: `many ${n}`, dueAt: 1_794_744_000_000 + n }));
+    for (const rows of [[], odd, [{ dueAt: 100, name: "turned round" }], many]) {
+      expect(await db.transact((tx) => add(tx, rows))).toEqual(rows);
     }
-    expect(builds).toBe(4);
+
+    builds = 0;
+    expect(await find(db, { names: [], times: [] })).toEqual([]);
+    expect(await find(db, { times: [], names: odd.map(({ name }) => name) })).toEqual(odd);
+    expect(await find(db, { names: ["none"], times: many.map(({ dueAt }) => dueAt) })).toEqual(many);
+    expect(builds).toBe(1);
+  });
+
+  it("does not see what a transaction has yet to commit", async () => {
+    const { db } = await testDeps(engine);
+    let seen = Promise.resolve(null);
+    const undone = db.transact(async (tx) => {
+      await add(tx, [{ name: "a", dueAt: 1 }]);
+      seen = find(db, { names: ["a"], times: [] });
+      throw new Error("Undone.");
+    });
+    await expect(undone).rejects.toThrow("Undone.");
+    expect(await seen).toEqual([]);
   });
 });

@@ -1,65 +1,102 @@
-import { type Compilable, CompiledQuery } from "kysely";
-import type { Queries } from "./database.ts";
+import {
+  type Compilable,
+  CompiledQuery,
+  type Expression,
+  type Insertable,
+  type InsertQueryBuilder,
+  type InsertResult,
+  isExpression,
+  type Kysely,
+  type SqlBool,
+  sql,
+} from "kysely";
+import type { Engine, Queries, Statement } from "./database.ts";
+import { withColumns } from "./names.ts";
+import type { Tables } from "./schema/tables.ts";
 
-/** Each length of a list is a statement of its own, so only short ones are worth keeping. */
-const LONGEST_KEPT_LIST = 64;
-
-/** Stands for the argument at this place while a query is compiled. */
+/** Stands for the argument of this name while a query is compiled. */
 class Slot {
-  readonly place: number;
+  readonly name: string;
 
-  constructor(place: number) {
-    this.place = place;
+  constructor(name: string) {
+    this.name = name;
   }
 }
 
-const names = new Map<string, string>();
-
-/** The name under which PostgreSQL should keep this statement's plan, if it is one that runs again and again. */
-export function statementName(text: string): string | undefined {
-  return names.get(text);
-}
+let statements = 0;
 
 /**
  * For queries that run for every workout, where building the SQL costs more than running it. `build` is called once
- * for each shape of `args`, with stand-ins for its values: it may hand them on, but never look at or compute with them.
+ * for each engine, with stand-ins for `args`: it may hand them on, but never look at or compute with them. Every call
+ * gives the same arguments, and a list goes to `isIn`.
  */
 export function prepared<Args extends object, Row>(
   build: (db: Queries, args: Args) => Compilable<Row>,
 ): (db: Queries, args: Args) => Promise<Row[]> {
-  const statements = new Map<string, Pick<CompiledQuery, "sql" | "parameters">>();
+  const compiled: Partial<Record<Engine, Statement & { parameters: readonly unknown[] }>> = {};
 
-  return async (db, args) => {
-    if (Object.values(args).some((value) => Array.isArray(value) && value.length > LONGEST_KEPT_LIST)) {
-      return (await db.executeQuery(build(db, args))).rows;
-    }
-    const values: unknown[] = [];
-    const shape = db.getExecutor().adapter.constructor.name + flatten(args, values);
-    let statement = statements.get(shape);
-    if (!statement) {
-      const { sql, parameters } = build(db, withSlots(args, { next: 0 }) as Args).compile();
-      statement = { sql, parameters };
-      statements.set(shape, statement);
-      if (!names.has(sql)) names.set(sql, `lapwing_${names.size}`);
-    }
-    const bound = statement.parameters.map((value) => (value instanceof Slot ? values[value.place] : value));
-    return (await db.executeQuery<Row>(CompiledQuery.raw(statement.sql, bound))).rows;
+  function compile(db: Queries, args: Args): Statement & { parameters: readonly unknown[] } {
+    const slots = Object.fromEntries(Object.keys(args).map((name) => [name, new Slot(name)]));
+    const { sql, parameters } = build(db, slots as Args).compile();
+    return { name: `lapwing_${statements++}`, sql, parameters };
+  }
+
+  return (db, args) => {
+    const statement = compiled[db.engine] ?? compile(db, args);
+    compiled[db.engine] = statement;
+    const values = statement.parameters.map((given) => {
+      const value = given instanceof Slot ? args[given.name as keyof Args] : given;
+      return Array.isArray(value) ? JSON.stringify(value) : value;
+    });
+    return db.run(statement, values);
   };
 }
 
-/** Gathers the values in order, and returns what is left without them. */
-function flatten(value: unknown, values: unknown[]): string {
-  if (typeof value !== "object" || value === null) {
-    values.push(value);
-    return "";
-  }
-  let shape = "(";
-  for (const key in value) shape += `${key}${flatten(value[key as keyof object], values)} `;
-  return `${shape})`;
+/** Runs prepared statements as any others, for a connection that Kysely hands out. */
+export function runningOn(db: Kysely<Tables>): Queries["run"] {
+  return async <Row>(statement: Statement, values: unknown[]) =>
+    (await db.executeQuery<Row>(CompiledQuery.raw(statement.sql, values))).rows;
 }
 
-function withSlots(value: unknown, count: { next: number }): unknown {
-  if (typeof value !== "object" || value === null) return new Slot(count.next++);
-  if (Array.isArray(value)) return value.map((item) => withSlots(item, count));
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withSlots(item, count)]));
+/**
+ * Whether a column is in a prepared query's list, or among a subquery's rows. It is one statement for any length.
+ * PostgreSQL is kept from seeing that length, or it would plan anew each time, and perhaps scan rather than look up.
+ */
+export function isIn(
+  db: Queries,
+  column: string,
+  list: readonly (string | number)[] | Expression<unknown>,
+  type: "text" | "bigint" = "text",
+): Expression<SqlBool> {
+  if (db.engine === "sqlite") {
+    return sql`${sql.ref(column)} in ${isExpression(list) ? list : sql`(select value from json_each(${list}))`}`;
+  }
+  const rows = isExpression(list) ? list : sql`(select json_array_elements_text(${list})::${sql.raw(type)})`;
+  return sql`${sql.ref(column)} = any(array${rows})`;
+}
+
+/** Inserts any number of rows, in order. Every row of every call has the same columns. */
+export function preparedInsert<Table extends keyof Tables, Row = InsertResult>(
+  table: Table,
+  finish?: (insert: InsertQueryBuilder<Tables, Table, InsertResult>) => Compilable<Row>,
+): (db: Queries, rows: Insertable<Tables[Table]>[]) => Promise<Row[]> {
+  type NewRow = Insertable<Tables[Table]>;
+  const finished = finish ?? ((insert) => insert as Compilable<Row>);
+  const insertOne = prepared((db, row: NewRow) => finished(db.insertInto(table).values(row)));
+
+  let columns: (keyof Tables[Table] & string)[] = [];
+  const insertAll = prepared((db, { rows }: { rows: object[] }) => {
+    const list = sql.join(columns.map((column) => sql.ref(column)));
+    const source = sql`select ${list} from json_populate_recordset(null::${sql.table(table)}, ${rows})`;
+    return finished(db.insertInto(table).columns(columns).expression(source));
+  });
+
+  return (db, rows) => {
+    const [first] = rows;
+    if (!first) return Promise.resolve([]);
+    // SQLite is in this process, where a statement costs no more than its row.
+    if (db.engine === "sqlite") return Promise.all(rows.map((row) => insertOne(db, row))).then((all) => all.flat());
+    columns = Object.keys(first) as typeof columns;
+    return insertAll(db, { rows: rows.map(withColumns) });
+  };
 }

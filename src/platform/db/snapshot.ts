@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { rawRows, type Table } from "./catalog.ts";
 import type { Database, Engine, Queries } from "./database.ts";
+import { runningOn } from "./prepared.ts";
 
 const ROWS_AT_ONCE = 200;
 
@@ -8,7 +9,8 @@ type Row = Record<string, unknown>;
 
 /** `read` sees the database as it was at one instant, and holds up no writer in another process. */
 export function withSnapshot<Result>(db: Database, read: (snapshot: Queries) => Promise<Result>): Promise<Result> {
-  return db.connection().execute(async (snapshot) => {
+  return db.connection().execute(async (connection) => {
+    const snapshot: Queries = Object.assign(connection, { engine: db.engine, run: runningOn(connection) });
     await rawRows(snapshot, db.engine === "sqlite" ? sql`begin` : sql`begin isolation level repeatable read read only`);
     return read(snapshot).finally(() => rawRows(snapshot, sql`rollback`));
   });

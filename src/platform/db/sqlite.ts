@@ -1,7 +1,6 @@
-import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import {
-  CamelCasePlugin,
   CompiledQuery,
   type DatabaseConnection,
   type Dialect,
@@ -12,11 +11,13 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from "kysely";
-import type { Database, Queries, Tx } from "./database.ts";
+import type { Database, Statement } from "./database.ts";
+import { names, withFields } from "./names.ts";
+import { runningOn } from "./prepared.ts";
 import type { Tables } from "./schema/tables.ts";
+import { sharedCommits } from "./shared-commits.ts";
+import { groupCommit } from "./sqlite-groups.ts";
 
-/** How long a group of transactions may hold the event loop before it commits and yields. */
-const GROUP_MS = 8;
 const CACHED_STATEMENTS = 1000;
 /** How long to wait for another process. */
 const BUSY_MS = 10_000;
@@ -31,10 +32,38 @@ export async function openSqlite(path: string): Promise<Database> {
   sqlite.pragma("temp_store = MEMORY");
   sqlite.pragma("wal_autocheckpoint = 8000");
 
-  const prepare = statementCache(sqlite);
-  const kysely = new Kysely<Tables>({ dialect: dialect(sqlite, prepare), plugins: [new CamelCasePlugin()] });
-  const transact = groupCommit(kysely, (command) => void prepare(command).run(), sqlite);
-  return Object.assign(kysely, { engine: "sqlite" as const, transact, writeOnce: transact });
+  const cached = statementCache(sqlite);
+  function prepare(text: string): Sqlite.Statement {
+    checkGroup();
+    return cached(text);
+  }
+  const runNow = preparedRunner(sqlite, () => checkGroup());
+  const kysely = new Kysely<Tables>({ dialect: dialect(sqlite, prepare), plugins: [names] });
+  const { transact, checkGroup } = groupCommit({ sqlite, kysely, run: runNow });
+
+  // Kysely waits for the connection, where a read would otherwise see what a transaction has yet to commit.
+  const runInTurn = runningOn(kysely);
+  const run: Database["run"] = (statement, values) => (sqlite.inTransaction ? runInTurn : runNow)(statement, values);
+  return Object.assign(kysely, { engine: "sqlite" as const, run, transact, ...sharedCommits(transact) });
+}
+
+function preparedRunner(sqlite: Sqlite.Database, check: () => void): Database["run"] {
+  const known = new Map<Statement, { kept: Sqlite.Statement<unknown[], unknown[]>; columns?: { name: string }[] }>();
+
+  function keep(statement: Statement): NonNullable<ReturnType<typeof known.get>> {
+    const kept = sqlite.prepare<unknown[], unknown[]>(statement.sql);
+    const entry = kept.reader ? { kept: kept.raw(), columns: kept.columns() } : { kept };
+    known.set(statement, entry);
+    return entry;
+  }
+
+  return async (statement, values) => {
+    check();
+    const { kept, columns } = known.get(statement) ?? keep(statement);
+    if (columns) return withFields(columns, kept.all(values));
+    kept.run(values);
+    return [];
+  };
 }
 
 /** When two processes try this on a new file together, SQLite refuses one at once rather than let both wait. */
@@ -87,67 +116,4 @@ function dialect(sqlite: Sqlite.Database, prepare: (text: string) => Sqlite.Stat
     createQueryCompiler: () => new Compiler(),
     createIntrospector: (db) => new SqliteIntrospector(db),
   };
-}
-
-interface Waiting {
-  /** Does the work, and returns what tells its caller that it is durable. */
-  run(tx: Tx): Promise<() => void>;
-  reject(error: unknown): void;
-}
-
-/**
- * Transactions asked for in the same turn share one commit, and so one sync of the disk. Each has a savepoint of
- * its own, so that one which fails takes no other with it.
- */
-function groupCommit(kysely: Queries, exec: (command: string) => void, sqlite: Sqlite.Database): Database["transact"] {
-  const waiting: Waiting[] = [];
-  let draining = false;
-
-  async function commitGroup(connection: Queries, group: Waiting[]): Promise<void> {
-    const effects: (() => void)[] = [];
-    const tx = Object.assign(connection, { afterCommit: (effect: () => void) => void effects.push(effect) });
-    exec("begin immediate");
-    const deadline = performance.now() + GROUP_MS;
-    try {
-      for (let work = waiting.shift(); work; work = performance.now() < deadline ? waiting.shift() : undefined) {
-        group.push(work);
-        const effectsBefore = effects.length;
-        exec("savepoint work");
-        try {
-          effects.push(await work.run(tx));
-        } catch (error) {
-          // After a disk error SQLite has already rolled the whole group back.
-          if (!sqlite.inTransaction) throw error;
-          exec("rollback to work");
-          effects.length = effectsBefore;
-          work.reject(error);
-        }
-        exec("release work");
-      }
-      exec("commit");
-    } finally {
-      if (sqlite.inTransaction) exec("rollback");
-    }
-    for (const effect of effects) effect();
-  }
-
-  async function drain(): Promise<void> {
-    draining = true;
-    while (waiting.length > 0) {
-      await nextTurn();
-      const group: Waiting[] = [];
-      try {
-        await kysely.connection().execute((connection) => commitGroup(connection, group));
-      } catch (error) {
-        for (const work of group.length > 0 ? group : waiting.splice(0)) work.reject(error);
-      }
-    }
-    draining = false;
-  }
-
-  return (work) =>
-    new Promise((resolve, reject) => {
-      waiting.push({ run: (tx) => work(tx).then((result) => () => resolve(result)), reject });
-      if (!draining) void drain();
-    });
 }

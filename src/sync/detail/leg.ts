@@ -10,8 +10,10 @@ import { type ActivityView, ThresholdView } from "../../calendar/view.ts";
 import { iso, SECOND } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound, Refusal } from "../../platform/refusal.ts";
+import { factsOf } from "../../providers/list.ts";
 import { timeInZonesOfStreams } from "../../training/zones.ts";
-import { decodeArchived } from "../archive.ts";
+import { intactFromArchive } from "../archive.ts";
+import { readOriginals } from "../read-originals.ts";
 import { downsample, type StreamsView, type Window } from "./downsample.ts";
 
 const amount = z.number().nullable();
@@ -94,9 +96,9 @@ async function openLeg(
     const none = { spans: [], streams: { timeS: new Float64Array() }, laps: [], lengths: [] };
     return { activity, recording, leg: { sport, startTime: Date.parse(view.startTime), ...none } };
   }
-  const workouts = await decodeArchived(deps, recording.source, file.originals);
-  if (!workouts) throw new Refusal("gone", "The original file is missing from the archive, or damaged there.");
-  const leg = legsInOrder(workouts)[view.recordingLeg];
+  const files = await intactFromArchive(deps, file.originals);
+  if (!files) throw new Refusal("gone", "The original file is missing from the archive, or damaged there.");
+  const leg = legsInOrder(await readOriginals(files, factsOf(recording.source)?.decode))[view.recordingLeg];
   if (!leg) throw new Refusal("conflict", "This version reads the file differently. Run `lapwing reprocess`.");
   return { activity, recording, leg: { ...leg, sport } };
 }

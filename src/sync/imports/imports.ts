@@ -144,7 +144,7 @@ export async function advanceImport(
     .where("id", "=", id)
     .execute();
   const view = viewOf(after);
-  if (news) await announce(deps, tx, [{ type: "import.updated", athleteId, data: { importId: id, import: view } }]);
+  if (news) announce(deps, tx, [{ type: "import.updated", athleteId, data: { importId: id, import: view } }]);
   return view;
 }
 

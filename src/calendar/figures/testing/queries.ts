@@ -1,3 +1,4 @@
+import { runningOn } from "../../../platform/db/prepared.ts";
 import type { Platform } from "../../../platform/platform.ts";
 
 /** `deps` whose database counts the queries that it answers outside transactions. */
@@ -10,6 +11,6 @@ export function countingQueries<Deps extends Platform>(deps: Deps): { deps: Deps
       return result;
     },
   });
-  const db = Object.assign(counting, { engine: deps.db.engine, transact: deps.db.transact });
+  const db = Object.assign(counting, { ...deps.db, run: runningOn(counting) });
   return { deps: { ...deps, db }, queries: () => queries };
 }

@@ -7,6 +7,7 @@ import type { WorkoutSpec } from "../../../simulator/fit/spec.ts";
 import { addDays } from "../../../training/dates.ts";
 import { recordParts, removeRecording } from "../../record.ts";
 import { digestWorkouts, type Parts } from "../../recording.ts";
+import { recordingOrBlank } from "../../stored-recordings.ts";
 import { summaryParts } from "../../testing/summaries.ts";
 import type { ActivityView } from "../../view.ts";
 
@@ -38,9 +39,11 @@ function store(
   athleteId: string,
   item: { source: string; itemId: string; parts: Parts },
 ): Promise<ActivityView> {
-  return deps.db.transact(async (tx) =>
-    recordParts(deps, tx, await lockAthlete(tx, athleteId), { ...item, cause: "live" }),
-  );
+  return deps.db.transact(async (tx) => {
+    const athlete = await lockAthlete(tx, athleteId);
+    const before = await recordingOrBlank(tx, { athleteId, ...item });
+    return recordParts(deps, tx, athlete, { before, parts: item.parts, cause: "live" });
+  });
 }
 
 /** As when its provider deletes it. */

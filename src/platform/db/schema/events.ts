@@ -1,10 +1,7 @@
-import type { Generated } from "kysely";
-
 export interface EventTables {
   events: {
-    id: Generated<number>;
-    /** Its place in the log, given after it commits. Ids commit out of order, so readers go by this alone. */
-    position: number | null;
+    /** Its place in the log, in the order of commit. */
+    position: number;
     type: string;
     athleteId: string;
     data: string;
@@ -16,8 +13,7 @@ export interface EventTables {
 
 export const EVENT_SCHEMA = `
 create table events (
-  id SERIAL_KEY,
-  position bigint unique,
+  position bigint primary key,
   type text not null,
   athlete_id text not null references athletes on delete cascade,
   data text not null,

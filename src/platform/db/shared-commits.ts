@@ -1,0 +1,52 @@
+import { batched } from "../batch.ts";
+import type { Database, Tx, Work } from "./database.ts";
+
+/** Few enough to hold the event loop, and their owners' locks, for only some milliseconds. */
+const MOST_SIDE_BY_SIDE = 32;
+/** A transaction that waits for a lock must not hold up all that come after it. */
+const OVERLAP = 3;
+
+interface Owned {
+  owner: string;
+  work: Work<unknown>;
+}
+
+export function sharedCommits(transact: Database["transact"]): Pick<Database, "transactFor" | "writeOnce"> {
+  const sideBySide = batched((all: Owned[]) => transact((tx) => runSideBySide(tx, all)), {
+    most: MOST_SIDE_BY_SIDE,
+    overlap: OVERLAP,
+  });
+  const inOneTrip = batched(
+    async (writes: Work<unknown>[]) => {
+      const answers = await transact(async (tx) =>
+        writes.map((write) => {
+          const answer = write(tx);
+          tx.send(answer);
+          return answer;
+        }),
+      );
+      return Promise.all(answers);
+    },
+    { overlap: OVERLAP },
+  );
+
+  // A batch gives each caller the result of its own work.
+  return {
+    transactFor: <Result>(owner: string, work: Work<Result>) => sideBySide({ owner, work }) as Promise<Result>,
+    writeOnce: <Result>(write: Work<Result>) => inOneTrip(write) as Promise<Result>,
+  };
+}
+
+/** Owners start in one order everywhere, so their locks cannot deadlock. One owner's pieces of work take turns. */
+async function runSideBySide(tx: Tx, all: Owned[]): Promise<unknown[]> {
+  const latest = new Map<string, Promise<unknown>>();
+  const results = new Map<Owned, Promise<unknown>>();
+  for (const one of all.toSorted((a, b) => Number(a.owner > b.owner) - Number(a.owner < b.owner))) {
+    const result = Promise.resolve(latest.get(one.owner)).then(() => one.work(tx));
+    latest.set(one.owner, result);
+    results.set(one, result);
+  }
+  // None may still be at work when the transaction is rolled back.
+  await Promise.allSettled(results.values());
+  return Promise.all(all.map((one) => results.get(one)));
+}

@@ -1,0 +1,106 @@
+import { sql } from "kysely";
+import { expect, it } from "vitest";
+import { testDeps } from "../../testing/platform.ts";
+import { describeOnEngines, describeWithPostgres } from "../../testing/storage.ts";
+import { isUniqueViolation } from "./database.ts";
+import { prepared } from "./prepared.ts";
+
+const add = prepared((db, { name }) => db.insertInto("chores").values({ name, dueAt: 0 }).returning("name"));
+const read = prepared((db, { name }) => db.selectFrom("chores").select("dueAt").where("name", "=", name).forUpdate());
+const set = prepared((db, { name, dueAt }) => db.updateTable("chores").set({ dueAt }).where("name", "=", name));
+const stored = async (db) =>
+  (await db.selectFrom("chores").select("name").orderBy("name").execute()).map((row) => row.name);
+
+describeOnEngines("a write that the work does not wait for", (engine) => {
+  it.each(["as its last act", "before a read", "before the commit"])(
+    "undoes all and is named as the cause, if it fails %s",
+    async (when) => {
+      const { db } = await testDeps(engine);
+      const effects = [];
+      const failure = await db
+        .transact(async (tx) => {
+          tx.afterCommit(() => effects.push("committed"));
+          tx.send(add(tx, { name: "a" }));
+          if (when === "before the commit") return tx.beforeCommit(() => tx.send(add(tx, { name: "a" })), []);
+          tx.send(add(tx, { name: "a" }));
+          if (when === "before a read") await read(tx, { name: "a" });
+        })
+        .catch((error) => error);
+      expect(isUniqueViolation(failure)).toBe(true);
+      expect([await stored(db), effects]).toEqual([[], []]);
+      expect(await db.transact((tx) => read(tx, { name: "a" }))).toEqual([]);
+    },
+  );
+});
+
+describeOnEngines("work that shares a transaction", (engine) => {
+  it("is committed once, with its own result and effects, although a neighbour fails", async () => {
+    const { db } = await testDeps(engine);
+    const effects = [];
+    const results = await Promise.allSettled(
+      ["c", "b", "a"].map((name) =>
+        db.transactFor(name, async (tx) => {
+          tx.afterCommit(() => effects.push(name));
+          await add(tx, { name });
+          if (name === "b") throw new Error("Broken.");
+          await add(tx, { name: name + name });
+          return name;
+        }),
+      ),
+    );
+    expect(results.map(({ value, reason }) => value ?? reason.message)).toEqual(["c", "Broken.", "a"]);
+    expect(await stored(db)).toEqual(["a", "aa", "c", "cc"]);
+    expect(effects.sort()).toEqual(["a", "c"]);
+  });
+
+  it("loses no update when one owner has many pieces of it", async () => {
+    const { db } = await testDeps(engine);
+    await Promise.all(["a", "b"].map((name) => db.writeOnce((tx) => add(tx, { name }))));
+    const count = (name) =>
+      db.transactFor(name, async (tx) => {
+        const [{ dueAt }] = await read(tx, { name });
+        tx.send(set(tx, { name, dueAt: dueAt + 1 }));
+      });
+    await Promise.all([..."abba".repeat(30)].map(count));
+    expect((await db.selectFrom("chores").select("dueAt").execute()).map((row) => row.dueAt)).toEqual([60, 60]);
+  });
+
+  it("fails only the single write that is refused", async () => {
+    const { db } = await testDeps(engine);
+    await db.writeOnce((tx) => add(tx, { name: "b" }));
+    const results = await Promise.allSettled(["a", "b", "c"].map((name) => db.writeOnce((tx) => add(tx, { name }))));
+    expect(results.map(({ value }) => value)).toEqual([[{ name: "a" }], undefined, [{ name: "c" }]]);
+    expect(await stored(db)).toEqual(["a", "b", "c"]);
+  });
+});
+
+describeWithPostgres("a transaction on PostgreSQL", () => {
+  it("is not reported as durable if its work swallowed a failure", async () => {
+    const { db } = await testDeps("postgres");
+    const swallowing = db.transact(async (tx) => {
+      await add(tx, { name: "a" });
+      await add(tx, { name: "a" }).catch(() => {});
+    });
+    await expect(swallowing).rejects.toThrow(/rolled back/);
+  });
+
+  it("takes no query once it has ended", async () => {
+    const { db } = await testDeps("postgres");
+    const { tx } = await db.transact(async (tx) => ({ tx }));
+    await expect(add(tx, { name: "late" })).rejects.toThrow(/had ended/);
+    await expect(sql`select 1`.execute(tx)).rejects.toThrow(/had ended/);
+  });
+});
+
+it("commits nothing by itself after SQLite has rolled its transaction back, as on a disk error", async () => {
+  const { db } = await testDeps("sqlite");
+  const cut = db.transact(async (tx) => {
+    await add(tx, { name: "a" });
+    tx.send(sql`insert or rollback into chores values ('a', 0)`.execute(tx));
+    await sql`select 1`.execute(tx).catch(() => {});
+    tx.send(add(tx, { name: "b" }));
+    await sql`insert into chores values ('c', 0)`.execute(tx);
+  });
+  await expect(cut).rejects.toThrow(/UNIQUE/);
+  expect(await stored(db)).toEqual([]);
+});

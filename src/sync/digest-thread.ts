@@ -1,4 +1,0 @@
-import { parentPort, workerData } from "node:worker_threads";
-import { digestWorkouts } from "../calendar/recording.ts";
-
-parentPort?.postMessage(digestWorkouts(workerData));
