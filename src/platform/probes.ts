@@ -4,8 +4,8 @@ import type { Platform } from "./platform.ts";
 
 /** Throws unless the database takes a write. The value changes, since SQLite skips a write that changes nothing. */
 export async function probeDatabase({ db }: Platform): Promise<void> {
-  await db.writeOnce((write) =>
-    write
+  await db.transact((tx) =>
+    tx
       .updateTable("installation")
       .set((eb) => ({ probes: eb("probes", "+", 1) }))
       .execute(),
