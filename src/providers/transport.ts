@@ -1,4 +1,4 @@
-import { Agent, request } from "undici";
+import { Agent, type Dispatcher } from "undici";
 
 export interface HttpRequest {
   method: "GET" | "POST" | "PATCH" | "DELETE";
@@ -26,23 +26,46 @@ export class ReplyTooSlow extends Error {}
 
 const dispatcher = new Agent({ keepAliveTimeout: 15_000 });
 
-export const networkTransport: Transport = async ({ method, url, headers, body, timeoutMs, maxBytes }) => {
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(new ReplyTooSlow()), timeoutMs);
-  try {
-    const reply = await request(url, { method, headers, body, dispatcher, signal: deadline.signal });
+/** The body is gathered as it comes, since a stream around it would cost more than the exchange. */
+export const networkTransport: Transport = ({ method, url, headers, body, timeoutMs, maxBytes }) =>
+  new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    for await (const chunk of reply.body) {
-      size += chunk.length;
-      if (size > maxBytes) throw new ReplyTooLarge();
-      chunks.push(chunk);
-    }
-    return { status: reply.statusCode, headers: reply.headers, body: Buffer.concat(chunks, size) };
-  } finally {
-    clearTimeout(timer);
-  }
-};
+    let head: Omit<HttpReply, "body"> = { status: 0, headers: {} };
+    let exchange: Dispatcher.DispatchController | undefined;
+    let late: Error | undefined;
+    const deadline = setTimeout(() => {
+      late = new ReplyTooSlow();
+      reject(late);
+      exchange?.abort(late);
+    }, timeoutMs);
+
+    dispatcher.dispatch(
+      { origin: url.origin, path: url.pathname + url.search, method, headers, body },
+      {
+        onRequestStart(controller) {
+          exchange = controller;
+          if (late) controller.abort(late);
+        },
+        onResponseStart(_controller, status, headers) {
+          head = { status, headers };
+        },
+        onResponseData(controller, chunk) {
+          size += chunk.length;
+          if (size > maxBytes) controller.abort(new ReplyTooLarge());
+          else chunks.push(chunk);
+        },
+        onResponseEnd() {
+          clearTimeout(deadline);
+          resolve({ ...head, body: Buffer.concat(chunks, size) });
+        },
+        onResponseError(_controller, error) {
+          clearTimeout(deadline);
+          reject(error);
+        },
+      },
+    );
+  });
 
 /** A header's value, or "" when it is absent. */
 export function header(message: Pick<HttpReply, "headers">, name: string): string {
