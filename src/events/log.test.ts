@@ -4,7 +4,7 @@ import { DAY } from "../platform/clock.ts";
 import { testDeps } from "../testing/platform.ts";
 import { describeOnEngines, describeWithPostgres } from "../testing/storage.ts";
 import { startConsumer } from "./consume.ts";
-import { eventsAfter } from "./log.ts";
+import { eventsAfter, opened } from "./log.ts";
 import { announce } from "./outbox.ts";
 import { pruneEvents } from "./prune.ts";
 import { startTail } from "./tail.ts";
@@ -15,7 +15,7 @@ async function setUp(engine) {
   const tail = await startTail(deps);
   onTestFinished(tail.stop);
   const heard = [];
-  tail.listen((events) => heard.push(...events.map((event) => event.data.n)));
+  tail.listen((events) => heard.push(...events.map((event) => opened(event).data.n)));
   const tell = (tx, n) => announce(deps, tx, [{ type: "training.updated", athleteId: id, data: { n } }]);
   return { deps, tail, heard, tell };
 }
@@ -37,7 +37,7 @@ describeWithPostgres("the event log on PostgreSQL", () => {
 describeOnEngines("the event log", (engine) => {
   it("is pruned after seven days, but only as far as every consumer has read", async () => {
     const { deps, tail, tell } = await setUp(engine);
-    const kept = async () => (await eventsAfter(deps.db, 0, 10)).map((event) => event.data.n);
+    const kept = async () => (await eventsAfter(deps.db, 0, 10)).map((event) => opened(event).data.n);
     for (const n of [1, 2]) await deps.db.transact(async (tx) => tell(tx, n));
     deps.clock.advance(7 * DAY + 1);
     await deps.db.transact(async (tx) => tell(tx, 3));
@@ -58,7 +58,7 @@ describeOnEngines("the event log", (engine) => {
     const consumer = {
       name: "test",
       async consume(tx, events) {
-        tx.afterCommit(() => consumed.push(...events.map((event) => event.data.n)));
+        tx.afterCommit(() => consumed.push(...events.map((event) => opened(event).data.n)));
         if (failures-- > 0) throw new Error("Broken, once.");
       },
     };

@@ -1,6 +1,6 @@
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { mostOf, prepared } from "../platform/db/prepared.ts";
 import type { EventType } from "./outbox.ts";
 
 export interface LoggedEvent {
@@ -10,7 +10,14 @@ export interface LoggedEvent {
   athleteId: string;
   externalId: string | null;
   time: string;
-  data: Record<string, unknown>;
+  /** The data as it was stored, which a stream passes on unread. */
+  json: string;
+}
+
+export type OpenedEvent = LoggedEvent & { data: Record<string, unknown> };
+
+export function opened(event: LoggedEvent): OpenedEvent {
+  return { ...event, data: JSON.parse(event.json) };
 }
 
 export const moveCursor = prepared((db, { name, position }: { name: string; position: number }) =>
@@ -25,7 +32,7 @@ const readAfter = prepared((db, { position, most }: { position: number; most: nu
     .where("position", ">", position)
     .$narrowType<{ type: EventType }>()
     .orderBy("position")
-    .limit(most),
+    .limit(mostOf(most)),
 );
 
 export async function lastPosition(db: Queries): Promise<number> {
@@ -39,5 +46,7 @@ export async function lastPosition(db: Queries): Promise<number> {
 
 export async function eventsAfter(db: Queries, position: number, most: number): Promise<LoggedEvent[]> {
   const rows = await readAfter(db, { position, most });
-  return rows.map(({ createdAt, data, ...row }) => ({ ...row, time: iso(createdAt), data: JSON.parse(data) }));
+  return rows.map(({ position, type, athleteId, externalId, createdAt, data }) => {
+    return { position, type, athleteId, externalId, time: iso(createdAt), json: data };
+  });
 }

@@ -104,6 +104,8 @@ function write({ out }: Reader, text: string): void {
   else if (!out.destroyed) out.write(text);
 }
 
-function frameOf({ position, data, ...event }: LoggedEvent): string {
-  return `id: ${position}\nevent: ${event.type}\ndata: ${JSON.stringify({ ...data, id: String(position), ...event })}\n\n`;
+function frameOf({ position, type, athleteId, externalId, time, json }: LoggedEvent): string {
+  const about = JSON.stringify({ id: String(position), type, athleteId, externalId, time });
+  const data = json === "{}" ? about : `${json.slice(0, -1)},${about.slice(1)}`;
+  return `id: ${position}\nevent: ${type}\ndata: ${data}\n\n`;
 }

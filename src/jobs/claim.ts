@@ -1,7 +1,7 @@
-import { type Expression, type ExpressionBuilder, type Selectable, type SqlBool, sql } from "kysely";
+import type { Expression, ExpressionBuilder, Selectable, SqlBool } from "kysely";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { isIn, prepared } from "../platform/db/prepared.ts";
+import { isIn, mostOf, prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { LANES, type Lane } from "../platform/queue/queue.ts";
 import { queuedJobId, setLeases } from "./groups.ts";
@@ -23,8 +23,7 @@ const leaseReadyGroups = prepared(
       .where("lane", "=", lane)
       .where("readyAt", "<=", now)
       .orderBy("readyAt")
-      // As a subquery, the limit does not make PostgreSQL plan anew for each value.
-      .limit(sql<number>`(select cast(${most} as integer))`)
+      .limit(mostOf(most))
       .forUpdate()
       .skipLocked();
     return db

@@ -1,5 +1,6 @@
-import type { LoggedEvent } from "../events/log.ts";
+import { type LoggedEvent, opened } from "../events/log.ts";
 import type { Tx } from "../platform/db/database.ts";
+import { prepared } from "../platform/db/prepared.ts";
 import type { NotifyDeps } from "./deps.ts";
 import { queuePushes } from "./push/send.ts";
 import { isPushDue, pushText } from "./push/text.ts";
@@ -8,15 +9,18 @@ import { queueDeliveries } from "./webhooks/deliveries.ts";
 
 const BULK_ORIGINS: unknown[] = ["history", "import", "recompute"];
 
+const findAnyone = prepared((db) =>
+  db.selectNoFrom(({ selectFrom, lit }) => [
+    selectFrom("webhookEndpoints").select("id").where("disabledBy", "is", null).limit(lit(1)).as("endpoint"),
+    selectFrom("pushSubscriptions").select("id").limit(lit(1)).as("subscription"),
+  ]),
+);
+
 /** Turns events into messages for whoever wants them. With no endpoint and no subscription it is one small query. */
 export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): Promise<void> {
-  const anyone = await tx
-    .selectNoFrom(({ selectFrom }) => [
-      selectFrom("webhookEndpoints").select("id").where("disabledBy", "is", null).limit(1).as("endpoint"),
-      selectFrom("pushSubscriptions").select("id").limit(1).as("subscription"),
-    ])
-    .executeTakeFirstOrThrow();
-  const wanted = anyone.endpoint ? events : anyone.subscription ? events.filter(isPushDue) : [];
+  const [anyone] = await findAnyone(tx, {});
+  if (!anyone?.endpoint && !anyone?.subscription) return;
+  const wanted = events.map(opened).filter((event) => anyone.endpoint || isPushDue(event));
   if (wanted.length === 0) return;
 
   const athletes = await tx

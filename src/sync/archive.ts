@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Original } from "../calendar/recording.ts";
-import { startBreathing } from "../formats/breathe.ts";
-import { inChunks } from "../formats/byte-streams.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
 import type { Platform } from "../platform/platform.ts";
+
+const HASHED_AT_ONCE = 1024 * 1024;
 
 export interface ArchivedFile {
   original: Original;
@@ -34,10 +35,10 @@ export async function fromArchive({ blobs }: Platform, blobKey: string): Promise
 
 /** In steps, since hashing a large file at once would hold up a webhook's reply. */
 export async function sha256Of(content: Uint8Array): Promise<string> {
-  const [hash, breathe] = [createHash("sha256"), startBreathing()];
-  for await (const chunk of inChunks(Buffer.from(content.buffer, content.byteOffset, content.length))) {
-    hash.update(chunk);
-    await breathe();
+  const hash = createHash("sha256");
+  for (let at = 0; at < content.length; at += HASHED_AT_ONCE) {
+    if (at > 0) await nextTurn();
+    hash.update(content.subarray(at, at + HASHED_AT_ONCE));
   }
   return hash.digest("hex");
 }

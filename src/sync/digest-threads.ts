@@ -18,6 +18,8 @@ export function onThreads(module: URL): typeof digestFiles {
     idleTimeout: MINUTE,
     concurrentTasksPerWorker: FILES_A_THREAD,
     recordTiming: false,
+    // A file's samples are freed only by a collection, which a small nursery brings on sooner.
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
   });
   // A thread that dies fails the files that it had, whose jobs say so, and is replaced.
   threads.on("error", () => {});

@@ -1,6 +1,6 @@
 import type { Athlete } from "../../athletes/athletes.ts";
 import type { ActivityView } from "../../calendar/view.ts";
-import type { LoggedEvent } from "../../events/log.ts";
+import type { OpenedEvent } from "../../events/log.ts";
 import { HOUR, SECOND } from "../../platform/clock.ts";
 import { factsOf } from "../../providers/list.ts";
 
@@ -74,7 +74,7 @@ const WORDS: Record<Athlete["language"], Words> = {
 };
 
 /** A second recording updates its activity, and a duplicate makes no event, so neither gets this far. */
-export function isPushDue({ type, time, data }: LoggedEvent): boolean {
+export function isPushDue({ type, time, data }: OpenedEvent): boolean {
   if (type === "connection.needsAttention") return true;
   if (type !== "activity.created" || data.origin !== "live") return false;
   const { startTime, elapsedS, activeS } = data.activity as ActivityView;
@@ -82,7 +82,7 @@ export function isPushDue({ type, time, data }: LoggedEvent): boolean {
 }
 
 /** For an event whose push is due. It quotes no one's own text, since it shows on a locked screen. */
-export function pushText({ type, data }: LoggedEvent, reader: Reader, publicUrl: string): PushText {
+export function pushText({ type, data }: OpenedEvent, reader: Reader, publicUrl: string): PushText {
   const words = WORDS[reader.language];
   if (type === "connection.needsAttention") {
     const provider = String(data.provider);

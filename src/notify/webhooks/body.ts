@@ -1,12 +1,12 @@
 import { figuresToday } from "../../calendar/figures/figures.ts";
-import type { LoggedEvent } from "../../events/log.ts";
+import type { OpenedEvent } from "../../events/log.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { PushText } from "../push/text.ts";
 import type { Delivery } from "./deliveries.ts";
 
 /** An event that names no origin, such as a comment, is live. */
-export function bodyOf(event: LoggedEvent, push: PushText | null): string {
+export function bodyOf(event: OpenedEvent, push: PushText | null): string {
   const { position, type, time, athleteId, externalId, data } = event;
   const about = { sequence: position, athleteId, externalId, origin: type === "import.updated" ? "import" : "live" };
   return JSON.stringify({ type, timestamp: time, data: { ...about, ...data, push } });

@@ -1,7 +1,12 @@
 import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
 import { mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { type Blobs, checkedKey, checkedPrefix, isKey } from "./blobs.ts";
+
+// Every workout takes this road, and a bare descriptor costs a fraction of a `FileHandle`.
+const [openFile, writeWhole, sync] = [promisify(fs.open), promisify(fs.writeFile), promisify(fs.fsync)];
 
 export function directoryBlobs(directory: string): Blobs {
   const root = resolve(directory);
@@ -20,16 +25,18 @@ export function directoryBlobs(directory: string): Blobs {
   return {
     async put(key, content) {
       const path = pathOf(key);
-      await makeDirectory(dirname(path));
       const unfinished = `${path}.${randomUUID()}.part`;
+      const directory = await openDirectory(dirname(path));
       try {
-        await writeFile(unfinished, content, { mode: 0o600, flush: true });
+        await writeSynced(unfinished, content);
         await rename(unfinished, path);
+        await syncNames(directory);
       } catch (error) {
         await rm(unfinished, { force: true });
         throw error;
+      } finally {
+        fs.closeSync(directory);
       }
-      await syncDirectory(dirname(path));
     },
     get: async (key) => readFile(pathOf(key)).catch(nullIfMissing),
     stream: async (key) => (await open(pathOf(key)).catch(nullIfMissing))?.createReadStream() ?? null,
@@ -39,17 +46,35 @@ export function directoryBlobs(directory: string): Blobs {
   };
 }
 
-async function makeDirectory(path: string): Promise<void> {
-  const firstMade = await mkdir(path, { recursive: true, mode: 0o700 });
-  if (firstMade === undefined) return;
+async function writeSynced(path: string, content: Parameters<Blobs["put"]>[1]): Promise<void> {
+  if (!(content instanceof Uint8Array)) return writeFile(path, content, { mode: 0o600, flush: true });
+  const file = await openFile(path, "w", 0o600);
+  try {
+    await writeWhole(file, content);
+    await sync(file);
+  } finally {
+    // Once synced, it has nothing left for a close to wait on.
+    fs.closeSync(file);
+  }
+}
+
+/** Makes it if it is missing. */
+async function openDirectory(path: string): Promise<number> {
+  const existing = await openFile(path, "r").catch(nullIfMissing);
+  if (existing !== null) return existing;
+  const firstMade = (await mkdir(path, { recursive: true, mode: 0o700 })) ?? path;
   for (let made = path; made.length >= firstMade.length; made = dirname(made)) await syncDirectory(dirname(made));
+  return openFile(path, "r");
+}
+
+export async function syncDirectory(path: string): Promise<void> {
+  const directory = await openFile(path, "r");
+  await syncNames(directory).finally(() => fs.closeSync(directory));
 }
 
 /** A new name survives a power cut only once the directory that holds it is synced. Windows has no such call. */
-export async function syncDirectory(path: string): Promise<void> {
-  if (process.platform === "win32") return;
-  const handle = await open(path);
-  await handle.sync().finally(() => handle.close());
+async function syncNames(directory: number): Promise<void> {
+  if (process.platform !== "win32") await sync(directory);
 }
 
 function nullIfMissing(error: NodeJS.ErrnoException): null {

@@ -75,6 +75,11 @@ export function isIn(
   return sql`${sql.ref(column)} = any(array${rows})`;
 }
 
+/** A prepared query's limit, which PostgreSQL is kept from seeing for the same reason. */
+export function mostOf(rows: number): Expression<number> {
+  return sql`(select cast(${rows} as integer))`;
+}
+
 /** Inserts any number of rows, in order. Every row of every call has the same columns. */
 export function preparedInsert<Table extends keyof Tables, Row = InsertResult>(
   table: Table,
