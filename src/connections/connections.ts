@@ -58,10 +58,10 @@ export interface Recipient {
   connectedAt: number;
 }
 
-export const recipientsOf = prepared((db, { provider, userIds }: { provider: string; userIds: string[] }) =>
+/** At whichever provider. Given one, PostgreSQL may choose to read through all of that provider's connections. */
+export const recipientsOf = prepared((db, { userIds }: { userIds: string[] }) =>
   db
     .selectFrom("connections")
     .select(["athleteId", "provider", "providerUserId", "connectedAt"])
-    .where("provider", "=", provider)
     .where(isIn(db, "providerUserId", userIds)),
 );

@@ -35,8 +35,8 @@ export async function revokeGrant(deps: ConnectionDeps, { sealed }: { sealed: st
   const grants = deps.providers.get(grant.provider)?.grants;
   if (!grants) return failed(`${labelOf(grant.provider)} is turned off in the settings.`, { mayHeal: true });
   // Providers revoke the account's whole grant, which would take the new connection with it.
-  if ((await recipientsOf(deps.db, { provider: grant.provider, userIds: [providerUserId] })).length > 0)
-    return done("Connected again.");
+  const connected = await recipientsOf(deps.db, { userIds: [providerUserId] });
+  if (connected.some(({ provider }) => provider === grant.provider)) return done("Connected again.");
 
   try {
     const now = deps.clock.now();

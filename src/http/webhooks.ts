@@ -25,6 +25,8 @@ export function serveWebhooks(server: FastifyInstance, deps: HttpDeps): void {
     method: ["GET", "POST"],
     url: "/webhooks/:provider/:secret?",
     bodyLimit: LARGEST_BODY_BYTES,
+    // A webhook logs only its failure, which is not worth a logger for each.
+    childLoggerFactory: (log) => log,
     async handler({ method, params, query, headers, body = NO_BODY, log }, response) {
       const provider = deps.providers.get(params.provider);
       if (!provider) return sendProblem(response, 404, "No provider of this name is turned on.");

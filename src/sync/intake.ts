@@ -1,6 +1,7 @@
 import type { Notice } from "../activity/notice.ts";
 import { type Recipient, recipientsOf } from "../connections/connections.ts";
 import { enqueue } from "../jobs/enqueue.ts";
+import type { NewJob } from "../jobs/job.ts";
 import { batched } from "../platform/batch.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -40,23 +41,20 @@ export function openIntake(deps: Platform): Intake {
 }
 
 async function storeNews(deps: Platform, tx: Tx, news: News[]): Promise<void> {
-  const recipients = new Map<string, Recipient>();
-  const keyOf = (user: Omit<News, "notice">): string => `${user.provider} ${user.providerUserId}`;
-  for (const provider of new Set(news.map((one) => one.provider))) {
-    const userIds = news.filter((one) => one.provider === provider).map((one) => one.providerUserId);
-    for (const recipient of await recipientsOf(tx, { provider, userIds })) recipients.set(keyOf(recipient), recipient);
+  const recipients = new Map<string, Recipient[]>();
+  for (const recipient of await recipientsOf(tx, { userIds: news.map((one) => one.providerUserId) })) {
+    recipients.set(recipient.providerUserId, [recipient, ...(recipients.get(recipient.providerUserId) ?? [])]);
   }
 
-  const jobs = news.flatMap((one) => {
-    const recipient = recipients.get(keyOf(one));
-    return recipient ? webhookJob(recipient, one.notice) : [];
-  });
+  const jobs: NewJob[] = [];
+  const ofStrangers: News[] = [];
+  for (const one of news) {
+    const recipient = recipients.get(one.providerUserId)?.find(({ provider }) => provider === one.provider);
+    if (recipient) jobs.push(webhookJob(recipient, one.notice));
+    else ofStrangers.push(one);
+  }
   await enqueue(deps, tx, jobs);
-  await holdNotices(
-    deps,
-    tx,
-    news.filter((one) => !recipients.has(keyOf(one))),
-  );
+  await holdNotices(deps, tx, ofStrangers);
 }
 
 function asLabel(type: string): string {

@@ -11,7 +11,7 @@ import {
   sql,
 } from "kysely";
 import type { Engine, Queries, Statement } from "./database.ts";
-import { withColumns } from "./names.ts";
+import { names, withColumns } from "./names.ts";
 import type { Tables } from "./schema/tables.ts";
 
 /** Stands for the argument of this name while a query is compiled. */
@@ -85,23 +85,22 @@ export function preparedInsert<Table extends keyof Tables, Row = InsertResult>(
   table: Table,
   finish?: (insert: InsertQueryBuilder<Tables, Table, InsertResult>) => Compilable<Row>,
 ): (db: Queries, rows: Insertable<Tables[Table]>[]) => Promise<Row[]> {
-  type NewRow = Insertable<Tables[Table]>;
-  const finished = finish ?? ((insert) => insert as Compilable<Row>);
-  const insertOne = prepared((db, row: NewRow) => finished(db.insertInto(table).values(row)));
-
-  let columns: (keyof Tables[Table] & string)[] = [];
+  let fields: (keyof Tables[Table] & string)[] = [];
   const insertAll = prepared((db, { rows }: { rows: object[] }) => {
-    const list = sql.join(columns.map((column) => sql.ref(column)));
-    const source = sql`select ${list} from json_populate_recordset(null::${sql.table(table)}, ${rows})`;
-    return finished(db.insertInto(table).columns(columns).expression(source));
+    const columns = fields.map((field) => names.columnOf(field));
+    // Without a `where`, SQLite would take a following `on conflict` for a join's.
+    const source =
+      db.engine === "sqlite"
+        ? sql`select ${sql.join(columns.map((column) => sql`value ->> ${sql.lit(column)}`))} from jsonb_each(${rows}) where true`
+        : sql`select ${sql.join(columns.map((column) => sql.id(column)))} from json_populate_recordset(null::${sql.table(table)}, ${rows})`;
+    const insert = db.insertInto(table).columns(fields).expression(source);
+    return finish?.(insert) ?? (insert as Compilable<Row>);
   });
 
   return (db, rows) => {
     const [first] = rows;
     if (!first) return Promise.resolve([]);
-    // SQLite is in this process, where a statement costs no more than its row.
-    if (db.engine === "sqlite") return Promise.all(rows.map((row) => insertOne(db, row))).then((all) => all.flat());
-    columns = Object.keys(first) as typeof columns;
+    fields = Object.keys(first) as typeof fields;
     return insertAll(db, { rows: rows.map(withColumns) });
   };
 }

@@ -21,8 +21,8 @@ interface GroupCommit {
 }
 
 /**
- * Transactions asked for in the same turn share one commit, and so one sync of the disk. Each has a savepoint of
- * its own, so that one which fails takes no other with it.
+ * Transactions asked for in the same turn share one commit, and so one sync of the disk. Savepoints keep one
+ * that fails from taking any other with it.
  */
 export function groupCommit(connection: {
   sqlite: Sqlite.Database;
@@ -45,15 +45,17 @@ export function groupCommit(connection: {
     try {
       for (let work = waiting.shift(); work; work = performance.now() < deadline ? waiting.shift() : undefined) {
         group.push(work);
-        save.run();
+        // A savepoint copies each page that is written under it, so the first work does without.
+        const isFirst = endings.length === 0;
+        if (!isFirst) save.run();
         try {
           endings.push(await work.run(queries));
         } catch (error) {
           if (!sqlite.inTransaction) throw error;
-          undo.run();
+          for (const statement of isFirst ? [rollback, begin] : [undo]) statement.run();
           work.reject(error);
         }
-        release.run();
+        if (!isFirst) release.run();
       }
       commit.run();
     } finally {

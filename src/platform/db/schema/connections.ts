@@ -100,7 +100,7 @@ create table connections (
   history_shortfall text,
   unique (athlete_id, slot),
   unique (athlete_id, provider),
-  unique (provider, provider_user_id)
+  unique (provider_user_id, provider)
 );
 create index connections_to_check on connections (provider, next_check_at);
 
