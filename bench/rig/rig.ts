@@ -99,6 +99,7 @@ function rigOf(cluster: Cluster, folder: string, sim: Simulator): Rig {
       const key = execFileSync(process.execPath, [LAPWING, "keys", "create", "--name", "bench"], {
         env,
         encoding: "utf8",
+        stdio: "pipe",
       });
       return {
         authorization: `Bearer ${key.trim()}`,

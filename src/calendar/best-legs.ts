@@ -1,5 +1,5 @@
 import { coincidence, compatible } from "./matching.ts";
-import { byName, isOneSport, type Leg, latestEdit, type Recording } from "./recording.ts";
+import { bySourceAndItem, isOneSport, type Leg, latestEdit, type Recording } from "./recording.ts";
 
 export interface Take {
   recording: Recording;
@@ -88,7 +88,9 @@ function bestTake(slot: Slot, slots: Slot[]): Take {
       leg.activeS ?? 0,
     ];
   };
-  return slot.reduce((a, b) => ((compare(merit(a), merit(b)) || byName(a.recording, b.recording)) <= 0 ? a : b));
+  return slot.reduce((a, b) =>
+    (compare(merit(a), merit(b)) || bySourceAndItem(a.recording, b.recording)) <= 0 ? a : b,
+  );
 }
 
 function sportOf(slot: Slot, best: Take): Leg["sport"] {
@@ -102,7 +104,7 @@ function pickedAt({ edits }: Recording): number {
 }
 
 function byRank(rank: (recording: Recording) => number[]): (a: Recording, b: Recording) => number {
-  return (a, b) => compare(rank(a), rank(b)) || byName(a, b);
+  return (a, b) => compare(rank(a), rank(b)) || bySourceAndItem(a, b);
 }
 
 /** The higher first, by the first place in which they differ. */

@@ -6,7 +6,7 @@ import { scoreLeg } from "../training/load.ts";
 import { type DatedThresholds, type ResolvedThresholds, resolveThresholds } from "../training/thresholds.ts";
 import { bestLegs, type Take } from "./best-legs.ts";
 import {
-  byName,
+  bySourceAndItem,
   deletedAt,
   extentOf,
   isOneSport,
@@ -25,7 +25,7 @@ export interface Scorer {
 
 /** What the calendar shows for a group of recordings. It depends on its arguments alone. */
 export function composeActivity(id: string, group: Recording[], scorer: Scorer): ActivityView {
-  const recordings = group.toSorted(byName);
+  const recordings = group.toSorted(bySourceAndItem);
   const takes = bestLegs(recordings);
   const [start] = extentOf(takes.map(({ leg }) => leg));
   const bestFirst = [...new Set([...takes.map((take) => take.recording), ...recordings])];

@@ -1,6 +1,6 @@
 import { sharedMs } from "../formats/legs/spans.ts";
 import { MINUTE, SECOND } from "../platform/clock.ts";
-import { BY_HAND, byName, deletedAt, type Leg, type Recording } from "./recording.ts";
+import { BY_HAND, bySourceAndItem, deletedAt, type Leg, type Recording } from "./recording.ts";
 
 /** How far apart two clocks may put the same start. */
 export const SAME_START_MS = MINUTE;
@@ -11,7 +11,7 @@ const PINNED = Number.MAX_SAFE_INTEGER;
  * taken strongest first, and one that would join what a person has pinned apart is passed over.
  */
 export function groupRecordings(unordered: Recording[]): Recording[][] {
-  const recordings = unordered.toSorted(byName);
+  const recordings = unordered.toSorted(bySourceAndItem);
   const groupOf = new Map(recordings.map((recording) => [recording, [recording]]));
   const pinOf = (group: Recording[]): string | null => group.find(({ pin }) => pin !== null)?.pin ?? null;
 

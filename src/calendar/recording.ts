@@ -150,7 +150,7 @@ export function isOneSport(legs: Pick<Leg, "sport">[]): boolean {
 }
 
 /** The last resort in any tie, since the order of arrival must decide nothing. */
-export function byName(a: Recording, b: Recording): number {
+export function bySourceAndItem(a: Recording, b: Recording): number {
   const [ours, theirs] = [`${a.source} ${a.itemId}`, `${b.source} ${b.itemId}`];
   return ours === theirs ? 0 : ours < theirs ? -1 : 1;
 }

@@ -87,12 +87,7 @@ export function preparedInsert<Table extends keyof Tables, Row = InsertResult>(
 ): (db: Queries, rows: Insertable<Tables[Table]>[]) => Promise<Row[]> {
   let fields: (keyof Tables[Table] & string)[] = [];
   const insertAll = prepared((db, { rows }: { rows: object[] }) => {
-    const columns = fields.map((field) => names.columnOf(field));
-    // Without a `where`, SQLite would take a following `on conflict` for a join's.
-    const source =
-      db.engine === "sqlite"
-        ? sql`select ${sql.join(columns.map((column) => sql`value ->> ${sql.lit(column)}`))} from jsonb_each(${rows}) where true`
-        : sql`select ${sql.join(columns.map((column) => sql.id(column)))} from json_populate_recordset(null::${sql.table(table)}, ${rows})`;
+    const source = rowsIn(rows, { engine: db.engine, table, columns: fields.map((field) => names.columnOf(field)) });
     const insert = db.insertInto(table).columns(fields).expression(source);
     return finish?.(insert) ?? (insert as Compilable<Row>);
   });
@@ -103,4 +98,15 @@ export function preparedInsert<Table extends keyof Tables, Row = InsertResult>(
     fields = Object.keys(first) as typeof fields;
     return insertAll(db, { rows: rows.map(withColumns) });
   };
+}
+
+function rowsIn(json: object[], shape: { engine: Engine; table: string; columns: string[] }): Expression<unknown> {
+  const { engine, table, columns } = shape;
+  if (engine === "postgres") {
+    const list = sql.join(columns.map((column) => sql.id(column)));
+    return sql`select ${list} from json_populate_recordset(null::${sql.table(table)}, ${json})`;
+  }
+  const list = sql.join(columns.map((column) => sql`value ->> ${sql.lit(column)}`));
+  // Without a `where`, SQLite would take a following `on conflict` for a join's.
+  return sql`select ${list} from jsonb_each(${json}) where true`;
 }
