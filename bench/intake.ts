@@ -1,6 +1,6 @@
 import { foundClub } from "./rig/club.ts";
 import { flood } from "./rig/load.ts";
-import { figure, quantile, verdict } from "./rig/report.ts";
+import { figure, median, verdict } from "./rig/report.ts";
 import { withRig } from "./rig/rig.ts";
 
 const ATHLETES = 2000;
@@ -24,7 +24,7 @@ export function benchIntake(): Promise<void> {
       }
       await server.stop();
 
-      const [stored, ignored] = [quantile(ours.slice(1), 0.5), quantile(theirs.slice(1), 0.5)];
+      const [stored, ignored] = [median(ours.slice(1)), median(theirs.slice(1))];
       const ratio = stored / ignored;
       rows[engine] = {
         "stored/s": figure(stored),

@@ -1,51 +1,52 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
-import { foundClub } from "./rig/club.ts";
-import { whileServing } from "./rig/drive.ts";
-import { figure, quantile, verdict } from "./rig/report.ts";
-import { type Contender, OWN_FILE, type Rig, withRig } from "./rig/rig.ts";
+import { type Club, foundClub } from "./rig/club.ts";
+import { inTurns, type Served } from "./rig/drive.ts";
+import { figure, median, quantile, verdict } from "./rig/report.ts";
+import { CONTENDERS, OWN_FILE, withRig } from "./rig/rig.ts";
 
-const WARM_UP = 50;
-const SAMPLES = 300;
+const WORKOUTS_A_TURN = 50;
+const TURNS = 10;
 /** Long enough for the last workout's tidying up to end, so that the server really is idle. */
 const REST_MS = 20;
 
 export function benchLatency(): Promise<void> {
   return withRig(async (rig) => {
-    const baseline = await latencyOf(rig, "baseline");
-    const rows: Record<string, object> = {
-      baseline: { "median ms": figure(baseline.median), "p99 ms": figure(baseline.p99) },
-    };
-    for (const engine of ["SQLite", "PostgreSQL"] as const) {
-      const { median, p99 } = await latencyOf(rig, engine);
-      rows[engine] = {
-        "median ms": figure(median),
-        "p99 ms": figure(p99),
-        "median ratio": figure(median / baseline.median),
-        "a third": verdict(median <= baseline.median / 3),
-        "p99 ratio": figure(p99 / baseline.p99),
-        half: verdict(p99 <= baseline.p99 / 2),
+    const athletes = OWN_FILE ? (TURNS + 1) * WORKOUTS_A_TURN : WORKOUTS_A_TURN;
+    const clubs: Club[] = [];
+    for (const contender of CONTENDERS) clubs.push(await foundClub(rig, await rig.install(contender), athletes));
+    const times = (await inTurns(clubs, TURNS, oneAtATime)).map((turns) => turns.flat());
+    const p99 = (index: number): number => quantile(times[index], 0.99);
+
+    const rows: Record<string, object> = {};
+    for (const [index, { contender }] of clubs.entries()) {
+      const [medianRatio, p99Ratio] = [median(times[index]) / median(times[0]), p99(index) / p99(0)];
+      rows[contender] = {
+        "median ms": figure(median(times[index])),
+        "p99 ms": figure(p99(index)),
+        ...(index > 0 && {
+          "median ratio": figure(medianRatio),
+          "a third": verdict(medianRatio <= 1 / 3),
+          "p99 ratio": figure(p99Ratio),
+          half: verdict(p99Ratio <= 1 / 2),
+        }),
       };
     }
     console.table(rows);
   });
 }
 
-async function latencyOf(rig: Rig, contender: Contender): Promise<{ median: number; p99: number }> {
-  const club = await foundClub(rig, await rig.install(contender), OWN_FILE ? WARM_UP + SAMPLES : 50);
-  const times = await whileServing(club, async (server, feed) => {
-    const times: number[] = [];
-    for (const { path, headers, body } of club.train(WARM_UP + SAMPLES)) {
-      await sleep(REST_MS);
-      const start = performance.now();
-      const [end, reply] = await Promise.all([
-        feed.shown(1),
-        request(server.url + path, { method: "POST", headers, body }),
-      ]);
-      await reply.body.dump();
-      times.push(end - start);
-    }
-    return times.slice(WARM_UP);
-  });
-  return { median: quantile(times, 0.5), p99: quantile(times, 0.99) };
+async function oneAtATime({ club, server, feed }: Served): Promise<number[]> {
+  const times: number[] = [];
+  for (const { path, headers, body } of club.train(WORKOUTS_A_TURN)) {
+    await sleep(REST_MS);
+    const start = performance.now();
+    const [end, reply] = await Promise.all([
+      feed.shown(1),
+      request(server.url + path, { method: "POST", headers, body }),
+    ]);
+    await reply.body.dump();
+    times.push(end - start);
+  }
+  return times;
 }

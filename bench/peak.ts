@@ -21,7 +21,7 @@ async function peakOn(rig: Rig, engine: Contender): Promise<object> {
   const webhooks = club.train(ATHLETES);
   const slowProvider = rig.sim.provider("polar").inject({ kind: "latency", ms: PROVIDER_MS });
 
-  return whileServing(club, async (server, feed) => {
+  return whileServing(club, async ({ server, feed }) => {
     const pool = new Pool(server.url);
     const start = performance.now();
     const drained = feed.shown(ATHLETES);

@@ -1,25 +1,35 @@
 import { type Club, foundClub } from "./rig/club.ts";
-import { burst, whileServing } from "./rig/drive.ts";
+import { burst, inTurns, whileServing } from "./rig/drive.ts";
 import { flood } from "./rig/load.ts";
-import { figure, verdict } from "./rig/report.ts";
-import { type Contender, type Rig, withRig } from "./rig/rig.ts";
+import { figure, median, verdict } from "./rig/report.ts";
+import { withRig } from "./rig/rig.ts";
 
-const WARM_UP = 1000;
-const MEASURED = 2000;
+const BURST = 500;
+const BURSTS = 3;
+const BACKLOG = { warmUp: 1000, measured: 2000 };
 
-/** Each returns the milliseconds per workout, at one size or at ten times that. */
-const DIMENSIONS: Record<string, (club: (athletes: number) => Promise<Club>, times: number) => Promise<number>> = {
-  "1,000 athletes": async (club, times) => afterStoring(await club(1000 * times), WARM_UP),
-  "20 workouts each": async (club, times) => afterStoring(await club(100), 100 * 20 * times),
-  "5,000 queued": async (club, times) => withBacklog(await club(500), 5000 * times),
+type Found = (athletes: number) => Promise<Club>;
+
+/** Each returns the milliseconds a workout at that size, and at ten times that. */
+const DIMENSIONS: Record<string, (found: Found) => Promise<number[]>> = {
+  "1,000 athletes": async (found) => costsInTurns([await found(1000), await found(10_000)]),
+  "20 workouts each": async (found) => costsInTurns([await withHistory(found, 20), await withHistory(found, 200)]),
+  "5,000 queued": async (found) => {
+    const clubs = [await withBacklog(found, 5000), await withBacklog(found, 50_000)];
+    const costs: number[] = [];
+    // A backlog drains by itself, so these two cannot take turns.
+    for (const club of clubs) costs.push(await costOfDraining(club));
+    return costs;
+  },
 };
 
 export function benchScaling(): Promise<void> {
   return withRig(async (rig) => {
     for (const engine of ["SQLite", "PostgreSQL"] as const) {
+      const found: Found = async (athletes) => foundClub(rig, await rig.install(engine), athletes);
       const rows: Record<string, object> = {};
       for (const [name, measure] of Object.entries(DIMENSIONS)) {
-        const [small, large] = [await measure(clubOn(rig, engine), 1), await measure(clubOn(rig, engine), 10)];
+        const [small = Number.NaN, large = Number.NaN] = await measure(found);
         rows[`${engine}, ${name}`] = {
           "ms each": figure(small),
           "at ten times": figure(large),
@@ -32,23 +42,29 @@ export function benchScaling(): Promise<void> {
   });
 }
 
-function clubOn(rig: Rig, engine: Contender): (athletes: number) => Promise<Club> {
-  return async (athletes) => foundClub(rig, await rig.install(engine), athletes);
+async function costsInTurns(clubs: Club[]): Promise<number[]> {
+  const costs = await inTurns(clubs, BURSTS, (served) => burst(served, BURST));
+  return costs.map((bursts) => median(bursts.map(({ perSecond }) => 1000 / perSecond)));
 }
 
-function afterStoring(club: Club, workouts: number): Promise<number> {
-  return whileServing(club, async (server, feed) => {
-    await burst(club, server, feed, workouts);
-    return 1000 / (await burst(club, server, feed, MEASURED)).perSecond;
-  });
+async function withHistory(found: Found, workoutsEach: number): Promise<Club> {
+  const athletes = 100;
+  const club = await found(athletes);
+  await whileServing(club, (served) => burst(served, athletes * workoutsEach));
+  return club;
 }
 
-async function withBacklog(club: Club, queued: number): Promise<number> {
+async function withBacklog(found: Found, queued: number): Promise<Club> {
+  const club = await found(500);
   const web = await club.start("--role", "web");
   await flood(web.url, club.train(queued), 64);
   await web.stop();
-  return whileServing(club, async (_server, feed) => {
-    const start = await feed.shown(WARM_UP);
-    return ((await feed.shown(MEASURED)) - start) / MEASURED;
+  return club;
+}
+
+function costOfDraining(club: Club): Promise<number> {
+  return whileServing(club, async ({ feed }) => {
+    const start = await feed.shown(BACKLOG.warmUp);
+    return ((await feed.shown(BACKLOG.measured)) - start) / BACKLOG.measured;
   });
 }

@@ -1,21 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Club } from "./club.ts";
 import { type Feed, openFeed } from "./feed.ts";
 import { flood } from "./load.ts";
 import type { Program } from "./program.ts";
 
-/** Runs the club's server, with one coach watching, for the length of a measurement. */
-export async function whileServing<Result>(
-  club: Club,
-  measure: (server: Program, feed: Feed) => Promise<Result>,
-): Promise<Result> {
+/** For one turn's tidying up to end before the next begins. */
+const REST_MS = 300;
+
+/** A club whose server is running, with one coach watching. */
+export interface Served {
+  club: Club;
+  server: Program;
+  feed: Feed;
+}
+
+export async function whileServing<Result>(club: Club, measure: (served: Served) => Promise<Result>): Promise<Result> {
   const server = await club.start();
   const feed = await openFeed(server.url, club.authorization);
   try {
-    return await measure(server, feed);
+    return await measure({ club, server, feed });
   } finally {
     await feed.close();
     await server.stop();
   }
+}
+
+/**
+ * Measures the clubs in turns, so that a machine whose speed drifts treats them alike. Returns each one's results, but
+ * for those of a first round, which warms up.
+ */
+export async function inTurns<Result>(
+  clubs: Club[],
+  rounds: number,
+  measure: (served: Served) => Promise<Result>,
+  running: Served[] = [],
+): Promise<Result[][]> {
+  const next = clubs[running.length];
+  if (next) return whileServing(next, (served) => inTurns(clubs, rounds, measure, [...running, served]));
+
+  const turns = running.map((served) => ({ served, results: [] as Result[] }));
+  for (let round = 0; round <= rounds; round++) {
+    for (const { served, results } of turns) {
+      await sleep(REST_MS);
+      results.push(await measure(served));
+    }
+  }
+  return turns.map(({ results }) => results.slice(1));
 }
 
 export interface Cost {
@@ -25,7 +55,7 @@ export interface Cost {
 }
 
 /** From the first webhook to the last event. */
-export async function burst(club: Club, server: Program, feed: Feed, workouts: number): Promise<Cost> {
+export async function burst({ club, server, feed }: Served, workouts: number): Promise<Cost> {
   const webhooks = club.train(workouts);
   const before = await server.usage();
   const start = performance.now();

@@ -1,5 +1,9 @@
-export function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
+export function quantile(values: number[] | undefined, share: number): number {
+  return values?.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
+}
+
+export function median(values: number[] | undefined): number {
+  return quantile(values, 0.5);
 }
 
 export function figure(value: number): number {

@@ -15,10 +15,13 @@ const LAPWING = join(ROOT, "dist/cli/main.js");
 /** Set BENCH_FILE to measure with a FIT file of your own. Nobody can record it twice, so it takes more athletes. */
 export const OWN_FILE = process.env.BENCH_FILE ? readFileSync(process.env.BENCH_FILE) : undefined;
 
-export type Contender = "SQLite" | "PostgreSQL" | "baseline";
+/** In the order of their turns. The baseline does not follow PostgreSQL, whose server tidies up after a burst. */
+export const CONTENDERS = ["baseline", "PostgreSQL", "SQLite"] as const;
+export type Contender = (typeof CONTENDERS)[number];
 
 /** An empty installation, which may be started any number of times. */
 export interface Installation {
+  contender: Contender;
   authorization: string;
   start(...args: string[]): Promise<Program>;
   /** While it is stopped. */
@@ -94,7 +97,7 @@ function rigOf(cluster: Cluster, folder: string, sim: Simulator): Rig {
           ? statSync(join(folder, name, "lapwing.db")).size
           : Number((await ask(`select pg_database_size('${name}') as bytes`))[0]?.bytes);
       if (contender === "baseline")
-        return { authorization: "", databaseBytes, start: () => startRival("baseline", env) };
+        return { contender, authorization: "", databaseBytes, start: () => startRival("baseline", env) };
 
       const key = execFileSync(process.execPath, [LAPWING, "keys", "create", "--name", "bench"], {
         env,
@@ -102,6 +105,7 @@ function rigOf(cluster: Cluster, folder: string, sim: Simulator): Rig {
         stdio: "pipe",
       });
       return {
+        contender,
         authorization: `Bearer ${key.trim()}`,
         databaseBytes,
         start: (...args) => startProgram([LAPWING, "serve", ...args], env),

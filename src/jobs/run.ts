@@ -30,7 +30,7 @@ export async function runJob(
 ): Promise<Run> {
   const startedAt = deps.clock.now();
   const steps: Step[] = [];
-  const log = deps.log.child({ journeyId: String(job.id), kind: job.kind });
+  const log = deps.log.child({ journeyId: String(job.id), kind: job.kind, attempt: job.attempts });
 
   async function attempt(): Promise<Outcome> {
     if (job.attempts > mostAttempts(deps)) {

@@ -5,6 +5,7 @@ import type { Logger } from "pino";
 import { SECOND, systemClock } from "../clock.ts";
 import type { Database } from "../db/database.ts";
 import type { PostgresPlace } from "../db/postgres-pool.ts";
+import { prepared } from "../db/prepared.ts";
 import type { Bus } from "./bus.ts";
 import { localBus } from "./local.ts";
 
@@ -12,6 +13,10 @@ const CHANNEL = "lapwing";
 /** A NOTIFY takes a lock on the whole server, so a busy process sends at most one in this time. */
 const GAP_MS = 5;
 const RECONNECT_MS = SECOND;
+
+const notify = prepared((db, { payload }: { payload: string }) =>
+  db.selectNoFrom(sql`pg_notify(${CHANNEL}, ${payload})`.as("sent")),
+);
 
 /**
  * Listeners in this process are woken at once, and those elsewhere by NOTIFY. A process that subscribes to nothing
@@ -32,9 +37,7 @@ export function postgresBus(db: Database, place: PostgresPlace, log: Logger): Bu
     while (unsent.size > 0) {
       const payload = [origin, ...unsent].join(" ");
       unsent.clear();
-      await sql`select pg_notify(${CHANNEL}, ${payload})`
-        .execute(db)
-        .catch((error: unknown) => log.debug({ err: error }, "A wake-up was lost."));
+      await notify(db, { payload }).catch((error: unknown) => log.debug({ err: error }, "A wake-up was lost."));
       await systemClock.sleep(GAP_MS);
     }
     sending = undefined;

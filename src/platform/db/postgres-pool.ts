@@ -36,6 +36,8 @@ export function openPool(place: PostgresPlace, log: Logger): Pool {
     types,
     max: place.connections,
     connectionTimeoutMillis: place.timeoutMs,
+    // A new connection has every plan to make again, which the next workout would wait for.
+    idleTimeoutMillis: 10 * MINUTE,
     allowExitOnIdle: true,
     pipeline: true,
   });
