@@ -39,7 +39,8 @@ export function serveWebhooks(server: FastifyInstance, deps: HttpDeps): void {
           body,
           receivedAt: deps.clock.now(),
         });
-        return response.send(reply);
+        // Returned, it would be watched until it has been sent, at a cost that nothing here needs to pay.
+        void response.send(reply);
       } catch (error) {
         if (error instanceof WebhookRefused) {
           deps.counters.add("refused", provider.name);

@@ -10,16 +10,16 @@ interface Waiting<Item, Result> {
 const MOST_AT_ONCE = 500;
 
 /**
- * Gathers the calls of one event-loop turn, and those made while `overlap` flushes are under way, into one `flush`,
- * which returns a result for each item. If a flush fails, each of its items is tried alone: a bad one fails only itself.
+ * Gathers the calls of one event-loop turn, and those made while a flush is under way, into one `flush`, which
+ * returns a result for each item. If a flush fails, each of its items is tried alone: a bad one fails only itself.
+ * A flush that outlasts `patienceMs` is left to end by itself, and the next begins.
  */
 export function batched<Item, Result>(
   flush: (items: Item[]) => Promise<Result[]>,
-  { most = MOST_AT_ONCE, overlap = 1 } = {},
+  { most = MOST_AT_ONCE, patienceMs }: { most?: number; patienceMs?: number | undefined } = {},
 ): (item: Item) => Promise<Result> {
   const waiting: Waiting<Item, Result>[] = [];
-  let gathering = false;
-  let flushing = 0;
+  let draining = false;
 
   async function settle(batch: Waiting<Item, Result>[]): Promise<void> {
     try {
@@ -31,23 +31,22 @@ export function batched<Item, Result>(
     }
   }
 
-  async function flushSoon(): Promise<void> {
-    if (gathering || flushing === overlap || waiting.length === 0) return;
-    gathering = true;
-    await nextTurn();
-    gathering = false;
-    flushing++;
-    const settled = settle(waiting.splice(0, most));
-    void flushSoon();
-    await settled;
-    flushing--;
-    void flushSoon();
+  async function drain(): Promise<void> {
+    draining = true;
+    while (waiting.length > 0) {
+      await nextTurn();
+      await new Promise((moveOn) => {
+        const impatience = patienceMs && setTimeout(moveOn, patienceMs);
+        void settle(waiting.splice(0, most)).then(() => moveOn(clearTimeout(impatience)));
+      });
+    }
+    draining = false;
   }
 
   return (item) =>
     new Promise((resolve, reject) => {
       waiting.push({ item, resolve, reject });
-      void flushSoon();
+      if (!draining) void drain();
     });
 }
 

@@ -9,9 +9,6 @@ import type { Delivery, Provider, WebhookRequest } from "../providers/provider.t
 import { holdNotices } from "./held-notices.ts";
 import { webhookJob } from "./notice-job.ts";
 
-/** While the database stores one batch, this process can gather and send the next. */
-const OVERLAP = 3;
-
 export interface News {
   provider: string;
   providerUserId: string;
@@ -23,13 +20,10 @@ export type Intake = (provider: Provider, request: WebhookRequest) => Promise<De
 
 /** The first stop. It calls no provider and decodes nothing. Webhooks that arrive together share one commit. */
 export function openIntake(deps: Platform): Intake {
-  const store = batched(
-    async (deliveries: News[][]) => {
-      await deps.db.transact((tx) => storeNews(deps, tx, deliveries.flat()));
-      return deliveries;
-    },
-    { overlap: OVERLAP },
-  );
+  const store = batched(async (deliveries: News[][]) => {
+    await deps.db.transact((tx) => storeNews(deps, tx, deliveries.flat()));
+    return deliveries;
+  });
 
   return async (provider, request) => {
     const delivery = provider.receive(request);

@@ -11,6 +11,7 @@ import { doWork } from "./transaction.ts";
 
 const DEADLOCK = "40P01";
 const DEADLOCK_TRIES = 3;
+const PATIENCE_MS = 100;
 
 export function openPostgres(place: PostgresPlace, log: Logger): Database {
   const pool = openPool(place, log);
@@ -25,7 +26,10 @@ export function openPostgres(place: PostgresPlace, log: Logger): Database {
     }
   }
 
-  return Object.assign(queriesOn(pool, sharingOneConnection(pool)), { transact, ...sharedCommits(transact) });
+  return Object.assign(queriesOn(pool, sharingOneConnection(pool)), {
+    transact,
+    ...sharedCommits(transact, PATIENCE_MS),
+  });
 }
 
 /** Neither `begin` nor `commit` costs a round trip: each travels with the statements beside it. */

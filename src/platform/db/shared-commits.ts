@@ -2,19 +2,21 @@ import { batched } from "../batch.ts";
 import type { Database, Tx, Work } from "./database.ts";
 
 /** Few enough to hold the event loop, and their owners' locks, for only some milliseconds. */
-const MOST_SIDE_BY_SIDE = 32;
-/** A transaction that waits for a lock must not hold up all that come after it. */
-const OVERLAP = 3;
+const MOST_SIDE_BY_SIDE = 64;
 
 interface Owned {
   owner: string;
   work: Work<unknown>;
 }
 
-export function sharedCommits(transact: Database["transact"]): Pick<Database, "transactFor" | "writeOnce"> {
+/** Where rows are locked, a batch that has waited `patienceMs` for one holds up no later batch. */
+export function sharedCommits(
+  transact: Database["transact"],
+  patienceMs?: number,
+): Pick<Database, "transactFor" | "writeOnce"> {
   const sideBySide = batched((all: Owned[]) => transact((tx) => runSideBySide(tx, all)), {
     most: MOST_SIDE_BY_SIDE,
-    overlap: OVERLAP,
+    patienceMs,
   });
   const inOneTrip = batched(
     async (writes: Work<unknown>[]) => {
@@ -27,7 +29,7 @@ export function sharedCommits(transact: Database["transact"]): Pick<Database, "t
       );
       return Promise.all(answers);
     },
-    { overlap: OVERLAP },
+    { patienceMs },
   );
 
   // A batch gives each caller the result of its own work.

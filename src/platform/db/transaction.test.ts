@@ -84,6 +84,23 @@ describeWithPostgres("a transaction on PostgreSQL", () => {
     await expect(swallowing).rejects.toThrow(/rolled back/);
   });
 
+  it("does not wait behind another owner's, which waits for a lock", async () => {
+    const { db } = await testDeps("postgres");
+    await db.writeOnce((tx) => add(tx, { name: "a" }));
+    const { behind } = await db.transact(async (holder) => {
+      await read(holder, { name: "a" });
+      let asked = false;
+      const behind = db.transactFor("a", (tx) => {
+        asked = true;
+        return read(tx, { name: "a" });
+      });
+      await expect.poll(() => asked).toBe(true);
+      expect(await db.transactFor("b", (tx) => add(tx, { name: "b" }))).toEqual([{ name: "b" }]);
+      return { behind };
+    });
+    expect(await behind).toEqual([{ dueAt: 0 }]);
+  });
+
   it("takes no query once it has ended", async () => {
     const { db } = await testDeps("postgres");
     const { tx } = await db.transact(async (tx) => ({ tx }));
