@@ -21,16 +21,22 @@ const lockGroups = prepared((db, { keys }: { keys: string[] }) =>
     .forUpdate(),
 );
 
-/** The id of a group's first or last queued job, or null if it has none. */
+/**
+ * The id of a group's first or last queued job, or null if it has none. The state is a range, and part of the order,
+ * so that only `jobs_in_order` gives that order. Asked for the lowest id, PostgreSQL may walk all jobs by id instead,
+ * as it does once one group holds most of them.
+ */
 export function queuedJobId(
   { selectFrom }: ExpressionBuilder<Tables, "jobGroups">,
   end: "first" | "last",
 ): AliasableExpression<number | null> {
+  const direction = end === "first" ? "asc" : "desc";
   return selectFrom("jobs as waiting")
     .select("waiting.id")
     .whereRef("waiting.groupKey", "=", "jobGroups.key")
-    .where("waiting.state", "=", "queued")
-    .orderBy("waiting.id", end === "first" ? "asc" : "desc")
+    .where((eb) => eb.between("waiting.state", "queued", "queued"))
+    .orderBy("waiting.state", direction)
+    .orderBy("waiting.id", direction)
     .limit(sql.lit(1))
     .$asScalar();
 }

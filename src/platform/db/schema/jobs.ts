@@ -57,6 +57,10 @@ export interface JobTables {
   counters: { name: string; label: string; value: number };
 }
 
+/**
+ * `jobs_in_order` and `job_groups_ready` hold every row: their conditions keep them for queries that name their first
+ * column. A plan made while the queue is empty could otherwise pick one to find a later column, by reading all of it.
+ */
 export const JOB_SCHEMA = `
 create table jobs (
   id SERIAL_KEY,
@@ -75,7 +79,7 @@ create table jobs (
   cause text,
   died_at bigint
 );
-create index jobs_in_order on jobs (group_key, state, id);
+create index jobs_in_order on jobs (group_key, state, id) where group_key is not null;
 create index jobs_due on jobs (due_at) where due_at is not null;
 create index jobs_parked on jobs (parked_on) where parked_on is not null;
 create index jobs_dead on jobs (id) where died_at is not null;
@@ -88,7 +92,7 @@ create table job_groups (
   fence text,
   resent_at bigint
 );
-create index job_groups_ready on job_groups (lane, ready_at);
+create index job_groups_ready on job_groups (lane, ready_at) where lane is not null;
 
 create table queue_keys (
   key text primary key,
