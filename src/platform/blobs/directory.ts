@@ -12,6 +12,19 @@ export function directoryBlobs(directory: string): Blobs {
   const root = resolve(directory);
   const pathOf = (key: string): string => join(root, checkedKey(key));
 
+  /** Settles once the directories made so far are durable. Until then, another write can already find them. */
+  let allMade: Promise<void> = Promise.resolve();
+
+  /** Makes it if it is missing. */
+  async function openDirectory(path: string): Promise<number> {
+    const existing = await openFile(path, "r").catch(nullIfMissing);
+    if (existing !== null) return existing;
+    const making = makeDirectory(path);
+    allMade = Promise.allSettled([allMade, making]).then(() => {});
+    await making;
+    return openFile(path, "r");
+  }
+
   async function* list(prefix: string): AsyncGenerator<string> {
     const entries = await readdir(join(root, checkedPrefix(prefix)), { withFileTypes: true }).catch(nullIfMissing);
     for (const entry of entries ?? []) {
@@ -27,10 +40,12 @@ export function directoryBlobs(directory: string): Blobs {
       const path = pathOf(key);
       const unfinished = `${path}.${randomUUID()}.part`;
       const directory = await openDirectory(dirname(path));
+      const parentsSynced = allMade;
       try {
         await writeSynced(unfinished, content);
         await rename(unfinished, path);
         await syncNames(directory);
+        await parentsSynced;
       } catch (error) {
         await rm(unfinished, { force: true });
         throw error;
@@ -58,13 +73,9 @@ async function writeSynced(path: string, content: Parameters<Blobs["put"]>[1]): 
   }
 }
 
-/** Makes it if it is missing. */
-async function openDirectory(path: string): Promise<number> {
-  const existing = await openFile(path, "r").catch(nullIfMissing);
-  if (existing !== null) return existing;
+async function makeDirectory(path: string): Promise<void> {
   const firstMade = (await mkdir(path, { recursive: true, mode: 0o700 })) ?? path;
   for (let made = path; made.length >= firstMade.length; made = dirname(made)) await syncDirectory(dirname(made));
-  return openFile(path, "r");
 }
 
 export async function syncDirectory(path: string): Promise<void> {
