@@ -17,6 +17,8 @@ export function onThreads(module: URL): typeof digestFiles {
     maxThreads: Math.min(Math.max(availableParallelism() - 1, 1), MOST_THREADS),
     idleTimeout: MINUTE,
     concurrentTasksPerWorker: FILES_A_THREAD,
+    // Otherwise a file that finds the threads full goes to the back of the line.
+    stricterFIFO: true,
     recordTiming: false,
     // A file's samples are freed only by a collection, which a small nursery brings on sooner.
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
