@@ -38,6 +38,9 @@ export function openPool(place: PostgresPlace, log: Logger): Pool {
     connectionTimeoutMillis: place.timeoutMs,
     // A new connection has every plan to make again, which the next workout would wait for.
     idleTimeoutMillis: 10 * MINUTE,
+    // Cloud gateways silently forget a connection that has been quiet for as little as four minutes.
+    keepAlive: true,
+    keepAliveInitialDelayMillis: MINUTE,
     allowExitOnIdle: true,
     pipeline: true,
   });

@@ -1,9 +1,11 @@
+import { Socket } from "node:net";
 import { sql } from "kysely";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { testApp } from "../../testing/app.ts";
 import { testDeps } from "../../testing/platform.ts";
 import { relayTo } from "../../testing/relay.ts";
 import { describeWithPostgres, scratchStorage } from "../../testing/storage.ts";
+import { MINUTE } from "../clock.ts";
 import { DatabaseUnavailable } from "./database.ts";
 
 describeWithPostgres("a PostgreSQL server", () => {
@@ -29,6 +31,13 @@ describeWithPostgres("a PostgreSQL server", () => {
     await expect.poll(send, { timeout: 30_000 }).toBe(200);
     await app.settle();
     expect(await app.activities(athleteId)).toHaveLength(1);
+  });
+
+  it("hears from an idle connection before a gateway would forget it", async () => {
+    const keepAlive = vi.spyOn(Socket.prototype, "setKeepAlive");
+    onTestFinished(() => keepAlive.mockRestore());
+    await testDeps("postgres");
+    expect(keepAlive).toHaveBeenCalledWith(true, MINUTE);
   });
 
   it("is waited for as long as it works on a slow query", async () => {

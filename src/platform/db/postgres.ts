@@ -1,7 +1,7 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
 import pg from "pg";
 import type { Logger } from "pino";
-import type { Database, Queries, Statement, Work } from "./database.ts";
+import type { Database, Queries, Statement, Tx, Work } from "./database.ts";
 import { names, withFields } from "./names.ts";
 import type { Connection } from "./postgres-connection.ts";
 import { openPool, type Pool, type PostgresPlace } from "./postgres-pool.ts";
@@ -11,6 +11,7 @@ import { doWork } from "./transaction.ts";
 
 const DEADLOCK = "40P01";
 const DEADLOCK_TRIES = 3;
+/** A shared commit that takes longer is probably waiting for a lock. */
 const PATIENCE_MS = 100;
 
 export function openPostgres(place: PostgresPlace, log: Logger): Database {
@@ -39,7 +40,7 @@ async function transactOn<Result>(connection: Connection, work: Work<Result>): P
     open ? connection.query(config) : Promise.reject(new Error("A query was made after its transaction had ended."));
   const own = { connect: async () => ({ query, release() {} }), end: async () => {} };
 
-  function begin(tx: Parameters<typeof work>[0]): Promise<Result> {
+  function begin(tx: Tx): Promise<Result> {
     tx.send(query({ text: "begin" }));
     return work(tx);
   }

@@ -9,7 +9,7 @@ interface Owned {
   work: Work<unknown>;
 }
 
-/** Where rows are locked, a batch that has waited `patienceMs` for one holds up no later batch. */
+/** A batch that outlasts `patienceMs`, as when it waits for a locked row, holds up no later batch. */
 export function sharedCommits(
   transact: Database["transact"],
   patienceMs?: number,
@@ -19,16 +19,7 @@ export function sharedCommits(
     patienceMs,
   });
   const inOneTrip = batched(
-    async (writes: Work<unknown>[]) => {
-      const answers = await transact(async (tx) =>
-        writes.map((write) => {
-          const answer = write(tx);
-          tx.send(answer);
-          return answer;
-        }),
-      );
-      return Promise.all(answers);
-    },
+    async (writes: Work<unknown>[]) => Promise.all(await transact(async (tx) => sendAll(tx, writes))),
     { patienceMs },
   );
 
@@ -51,4 +42,13 @@ async function runSideBySide(tx: Tx, all: Owned[]): Promise<unknown[]> {
   // None may still be at work when the transaction is rolled back.
   await Promise.allSettled(results.values());
   return Promise.all(all.map((one) => results.get(one)));
+}
+
+/** No answer is waited for, so the commit is asked for right behind the writes. */
+function sendAll(tx: Tx, writes: Work<unknown>[]): Promise<unknown>[] {
+  return writes.map((write) => {
+    const answer = write(tx);
+    tx.send(answer);
+    return answer;
+  });
 }

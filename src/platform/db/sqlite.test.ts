@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
+import { sql } from "kysely";
 import { expect, it, onTestFinished } from "vitest";
+import { testDeps } from "../../testing/platform.ts";
 import { scratchDirectory } from "../../testing/storage.ts";
 
 const BUILT = pathToFileURL(join(import.meta.dirname, "../../../dist/platform/")).href;
@@ -36,4 +38,10 @@ it("lets several openers create one data directory at the same instant, and writ
     expect(results.map(({ turn }) => turn).sort()).toEqual([0, 1, 2]);
     expect(new Set(results.map(({ secret }) => secret)).size).toBe(1);
   }
+});
+
+it("syncs each commit all the way to the disk, on macOS too", async () => {
+  const { db } = await testDeps("sqlite");
+  const { rows } = await sql`select * from pragma_synchronous, pragma_fullfsync`.execute(db);
+  expect(rows).toEqual([{ synchronous: 2, fullfsync: 1 }]);
 });

@@ -26,6 +26,8 @@ export async function openSqlite(path: string): Promise<Database> {
   const sqlite = new Sqlite(path, { timeout: BUSY_MS });
   await switchToWal(sqlite);
   sqlite.pragma("synchronous = FULL");
+  // On macOS an ordinary sync stops at the drive's cache. Elsewhere this changes nothing.
+  sqlite.pragma("fullfsync = ON");
   sqlite.pragma("foreign_keys = ON");
   sqlite.pragma("secure_delete = ON");
   // Savepoints keep their undo pages here, and a checkpoint copies a busy page once however often it was written.
