@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import FitParser from "fit-file-parser";
 import { readWorkout } from "../src/formats/read.ts";
+import { peakResidentBytes } from "./rig/memory.ts";
 
 export type Decoder = "lapwing" | "fit-file-parser";
 
@@ -35,7 +36,7 @@ async function measure(decoder: Decoder, paths: string[]): Promise<Measurement> 
 
   const idleBytes = process.memoryUsage.rss();
   const coldCpuMs = await pass();
-  const peakBytes = process.resourceUsage().maxRSS * 1024;
+  const peakBytes = peakResidentBytes(process.pid, process.resourceUsage());
   const passes: number[] = [];
   while (passes.length < LEAST_PASSES || passes.reduce((a, b) => a + b) < LEAST_CPU_MS) passes.push(await pass());
   return { cpuMs: passes.sort((a, b) => a - b)[passes.length >> 1] ?? 0, coldCpuMs, peakBytes, idleBytes };

@@ -1,4 +1,4 @@
-import { foundClub } from "./rig/club.ts";
+import { foundClub, queuedJobs } from "./rig/club.ts";
 import { flood } from "./rig/load.ts";
 import { figure, median, verdict } from "./rig/report.ts";
 import { withRig } from "./rig/rig.ts";
@@ -22,6 +22,9 @@ export function benchIntake(): Promise<void> {
         theirs.push(WEBHOOKS / (await flood(idle.url, webhooks, CONNECTIONS)));
         ours.push(WEBHOOKS / (await flood(server.url, webhooks, CONNECTIONS)));
       }
+      // A webhook that is ignored, or dropped as a repeat, gets a 200 too, and for less work.
+      const [sent, queued] = [ours.length * WEBHOOKS, await queuedJobs(club, server)];
+      if (queued < sent) throw new Error(`Only ${queued} of ${sent} webhooks were queued.`);
       await server.stop();
 
       const [stored, ignored] = [median(ours.slice(1)), median(theirs.slice(1))];

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
 import type { SimUser } from "../../src/simulator/core/provider.ts";
 import type { Webhook } from "../../src/simulator/core/wire.ts";
+import type { Program } from "./program.ts";
 import type { Installation, Rig } from "./rig.ts";
 
 /** Athletes connected to Polar, in one installation. */
@@ -14,14 +15,7 @@ export async function foundClub(rig: Rig, installation: Installation, athletes: 
   const polar = rig.sim.provider("polar");
   const users: SimUser[] = Array.from({ length: athletes }, () => polar.addUser());
   const server = await installation.start();
-
-  async function call<Reply>(method: "GET" | "POST" | "PUT", path: string, body?: object): Promise<Reply> {
-    const headers = { authorization: installation.authorization, ...(body && { "content-type": "application/json" }) };
-    const reply = await request(server.url + path, { method, headers, body: JSON.stringify(body) });
-    const text = await reply.body.text();
-    if (reply.statusCode >= 300) throw new Error(`${method} ${path}: ${text}`);
-    return JSON.parse(text || "null");
-  }
+  const call = apiOf(installation, server);
 
   const unenrolled = users.values();
   async function enrol(): Promise<void> {
@@ -32,8 +26,7 @@ export async function foundClub(rig: Rig, installation: Installation, athletes: 
     }
   }
   await Promise.all(Array.from({ length: 32 }, enrol));
-  type Status = { lanes: { queued: number }[] };
-  while ((await call<Status>("GET", "/v1/status")).lanes.some((lane) => lane.queued > 0)) await sleep(100);
+  while ((await queuedJobs(installation, server)) > 0) await sleep(100);
   await server.stop();
 
   let trained = 0;
@@ -45,5 +38,22 @@ export async function foundClub(rig: Rig, installation: Installation, athletes: 
         const user = users[place] ?? polar.addUser();
         return polar.webhooksFor(polar.record(user, { file: rig.fileFor(round + (place % 2)) }));
       }).flat(),
+  };
+}
+
+export async function queuedJobs(installation: Installation, server: Program): Promise<number> {
+  const { lanes } = await apiOf(installation, server)<{ lanes: { queued: number }[] }>("GET", "/v1/status");
+  return lanes.reduce((sum, lane) => sum + lane.queued, 0);
+}
+
+type Call = <Reply>(method: "GET" | "POST" | "PUT", path: string, body?: object) => Promise<Reply>;
+
+function apiOf({ authorization }: Installation, server: Program): Call {
+  return async (method, path, body) => {
+    const headers = { authorization, ...(body && { "content-type": "application/json" }) };
+    const reply = await request(server.url + path, { method, headers, body: JSON.stringify(body) });
+    const text = await reply.body.text();
+    if (reply.statusCode >= 300) throw new Error(`${method} ${path}: ${text}`);
+    return JSON.parse(text || "null");
   };
 }

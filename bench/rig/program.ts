@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { peakResidentBytes } from "./memory.ts";
 
 interface Usage {
   cpuMs: number;
@@ -35,7 +36,8 @@ export async function startProgram(args: string[], env: Record<string, string>):
       async usage() {
         child.send("usage");
         const [used] = (await once(child, "message")) as [NodeJS.ResourceUsage];
-        return { cpuMs: (used.userCPUTime + used.systemCPUTime) / 1000, peakResidentMb: used.maxRSS / 1024 };
+        const cpuMs = (used.userCPUTime + used.systemCPUTime) / 1000;
+        return { cpuMs, peakResidentMb: peakResidentBytes(child.pid, used) / 1e6 };
       },
       async stop() {
         child.stdout?.resume();

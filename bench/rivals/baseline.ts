@@ -1,6 +1,6 @@
 // The same job from stock parts: Fastify, pg-boss, fit-file-parser and PostgreSQL, with Lapwing's own load maths and
-// blob store. It is given every advantage: it keeps no order per athlete, no claims, no journeys and no encryption,
-// matches no recordings, and tells the coach straight from memory.
+// blob store. It does less: it keeps no order per athlete, no claims, no journeys and no encryption, matches no
+// recordings, and tells the coach straight from memory. It decodes on its main thread, where Lapwing uses another.
 import { createHmac, randomUUID, timingSafeEqual } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import Fastify from "fastify";
