@@ -21,6 +21,15 @@ test("keeps every guarantee through faults and crashes, and repeats a seed exact
   expect(other.trace).not.toBe(first.trace);
   for (const source of [...PROVIDER_NAMES, "upload"])
     expect(first.counts[`recordings from ${source}`]).toBeGreaterThan(0);
+  for (const fault of ["repeat", "reorder", "drop", "error", "throttle", "corrupt", "expired token"]) {
+    expect((first.counts[`fault: ${fault}`] ?? 0) + (other.counts[`fault: ${fault}`] ?? 0), fault).toBeGreaterThan(0);
+  }
+  for (const work of ["storeNews", "claimJobs", "claimItem", "commitParts", "releaseClaim", "settleRuns"]) {
+    for (const place of ["before", "inside", "after"]) {
+      expect(Object.keys(first.boundaries)).toContain(`${place} the transaction of ${work}`);
+    }
+  }
+  expect(Object.keys(first.boundaries).filter((name) => name.includes("undefined"))).toEqual([]);
   for (const mishap of ["crash", "stall", "failure"]) {
     expect(
       Object.values(first.boundaries).some((tally) => tally[mishap] > 0),

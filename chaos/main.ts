@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { startCluster } from "../src/testing/postgres-cluster.ts";
 import { withSimulation } from "./build.ts";
 import type { Verdict } from "./model/verdict.ts";
 import { tryRealProcesses } from "./real-processes.ts";
@@ -69,10 +70,16 @@ async function simulateSeeds({ seed: first, seeds, workouts, parallel, verbose }
   for (const name of spared) console.log(`  Never ${name}`);
 }
 
-async function killProcesses(options: typeof REAL_RUN): Promise<void> {
-  const verdict = await tryRealProcesses(options);
-  printBreaches("Real processes", verdict);
-  printTotals([verdict.counts]);
+async function killProcesses({ only, ...size }: typeof REAL_RUN & { only?: string }): Promise<void> {
+  function print(engine: string, verdict: Verdict): void {
+    printBreaches(`Real processes on ${engine}`, verdict);
+    printTotals([verdict.counts]);
+  }
+  if (only !== "postgres") print("SQLite", await tryRealProcesses(size));
+  if (only === "sqlite") return;
+  const cluster = await startCluster({ durable: true });
+  if (cluster) print("PostgreSQL", await tryRealProcesses(size, cluster).finally(cluster.stop));
+  else console.log("Real processes on PostgreSQL: NOT RUN. Install the server, so that `pg_config --bindir` finds it.");
 }
 
 async function sabotage({ only, parallel }: { only?: number; parallel: number }): Promise<void> {
@@ -119,7 +126,8 @@ program
   .description("run the built command under kill -9 and a file-size limit")
   .option("--seed <n>", "of the workouts and faults, though not of the timing", wholeNumber, REAL_RUN.seed)
   .option("--workouts <n>", "in all", wholeNumber, REAL_RUN.workouts)
-  .option("--kills <n>", "every second process has a file-size limit too", wholeNumber, REAL_RUN.kills)
+  .option("--kills <n>", "on SQLite, every second process has a file-size limit too", wholeNumber, REAL_RUN.kills)
+  .addOption(new Option("--only <engine>", "by default, one after the other").choices(["sqlite", "postgres"]))
   .action(killProcesses);
 program
   .command("sabotage")

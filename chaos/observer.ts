@@ -1,40 +1,49 @@
 import { hash } from "node:crypto";
-import { join } from "node:path";
-import Sqlite from "better-sqlite3";
 import type { Activity, DeadLetter, Event, Run, Shown, Truth } from "./model/facts.ts";
+import type { Peephole } from "./peephole.ts";
 
 /** Resolves with the parsed body of a success, and rejects otherwise. */
 export type Api = (method: string, path: string, body?: object | Buffer) => Promise<ReturnType<typeof JSON.parse>>;
 
-/** Watches an installation from outside: through the API, and through a connection of its own that only reads. */
+/** Watches an installation from outside: through the API, and by reading its database. */
 export interface Observer {
-  /** Reads the events and dead letters that are new. */
-  look(): void;
+  /** Reads the events that are new, and notes the jobs that are in trouble. */
+  look(): Promise<void>;
   /** The activity that the events have last shown a recording in. */
   activityOf(athleteId: string, recordingName: string): Activity | undefined;
-  jobs(state: "queued" | "parked" | "dead"): number[];
+  jobs(state: "queued" | "parked" | "dead"): Promise<number[]>;
+  /** The names of the recordings that are claimed. */
+  claimed(): Promise<string[]>;
   /** `files` is the blob store, by key. */
   shown(truth: Truth, files: Map<string, Buffer>, lateKeys?: Set<string>): Promise<Shown>;
-  close(): void;
 }
 
-export function observe(dataDir: string, api: Api): Observer {
-  const db = new Sqlite(join(dataDir, "lapwing.db"), { readonly: true });
-  const newEvents = db.prepare<[number], Omit<Event, "activityId"> & { data: string }>(
-    "select position, type, athlete_id as athleteId, data from events where position > ? order by position",
-  );
-  const jobsIn = db.prepare<[string], number>("select id from jobs where state = ?").pluck();
-  // A replay moves `queued_at`, so each death of a job has a value of its own.
-  const dead = db.prepare<[], string>("select id || ' ' || queued_at from jobs where state = 'dead'").pluck();
+export function observe({ rows }: Peephole, api: Api): Observer {
   const events: Event[] = [];
   const current = new Map<string, Activity>();
   const holders = new Map<string, string>();
   const deaths = new Set<string>();
+  const triedTwice = new Set<string>();
   let position = 0;
 
-  function look(): void {
-    for (const death of dead.all()) deaths.add(death);
-    for (const { data, ...row } of newEvents.all(position)) {
+  async function column<Value>(sql: string): Promise<Value[]> {
+    return (await rows<{ value: Value }>(sql)).map(({ value }) => value);
+  }
+
+  async function look(): Promise<void> {
+    // A replay moves `queued_at`, so each death of a job has a value of its own.
+    for (const death of await column<string>("select id || ' ' || queued_at as value from jobs where state = 'dead'")) {
+      deaths.add(death);
+    }
+    for (const subject of await column<string>("select subject as value from jobs where attempts >= 2")) {
+      triedTwice.add(subject);
+    }
+    const news = await rows<Omit<Event, "activityId"> & { data: string }>(
+      `select position, type, athlete_id as "athleteId", data from events where position > ${position} order by position`,
+    );
+    for (const { data, ...row } of news) {
+      // Another look may have been under way.
+      if (row.position <= position) continue;
       position = row.position;
       if (!row.type.startsWith("activity.")) continue;
       const event: Event = { ...JSON.parse(data), ...row };
@@ -64,7 +73,7 @@ export function observe(dataDir: string, api: Api): Observer {
       const activities = await everyItem<Activity>(`/v1/athletes/${id}/activities`);
       calendars.set(id, { activities, days: (await api("GET", `/v1/athletes/${id}/training?from=${from}`)).items });
     }
-    look();
+    await look();
     const counted = new Map<number, number>();
     for (const id of [...deaths].map((death) => Number.parseInt(death, 10)))
       counted.set(id, (counted.get(id) ?? 0) + 1);
@@ -78,18 +87,17 @@ export function observe(dataDir: string, api: Api): Observer {
         ]),
       ),
       deaths: counted,
+      triedTwice,
       deadLetters: await everyItem<DeadLetter>("/v1/dead-letters"),
-      unfinished: db
-        .prepare<[], string>("select printf('%d (%s %s: %s)', id, state, kind, cause) from jobs where state != 'dead'")
-        .pluck()
-        .all(),
-      runs: db
-        .prepare<[], Run>(
-          `select job_id as jobId, athlete_id as athleteId, lane, subject, outcome,
-             created_at as createdAt, started_at as startedAt, ended_at as endedAt
-           from job_runs order by id`,
-        )
-        .all(),
+      unfinished: await column(
+        `select id || ' (' || state || ' ' || kind || ': ' || coalesce(cause, '') || ')' as value
+         from jobs where state != 'dead'`,
+      ),
+      runs: await rows<Run>(
+        `select job_id as "jobId", athlete_id as "athleteId", lane, subject, outcome,
+           created_at as "createdAt", started_at as "startedAt", ended_at as "endedAt"
+         from job_runs order by id`,
+      ),
     };
   }
 
@@ -97,8 +105,8 @@ export function observe(dataDir: string, api: Api): Observer {
     look,
     shown,
     activityOf: (athleteId, name) => current.get(holders.get(`${athleteId} ${name}`) ?? ""),
-    jobs: (state) => jobsIn.all(state),
-    close: () => void db.close(),
+    jobs: (state) => column(`select id as value from jobs where state = '${state}'`),
+    claimed: () => column("select source || ':' || item_id as value from registry where claim_fence is not null"),
   };
 }
 

@@ -9,18 +9,23 @@ import { directoryBlobs } from "../src/platform/blobs/directory.ts";
 import type { SimRequest } from "../src/simulator/core/wire.ts";
 import { seededRandom } from "../src/simulator/random.ts";
 import { startSimulator } from "../src/simulator/simulator.ts";
+import type { Cluster } from "../src/testing/postgres-cluster.ts";
 import { foundClub, SEASON_MS } from "./club/club.ts";
-import { mendByHand } from "./club/mend.ts";
-import { claimedReaches } from "./club/reach.ts";
+import { mendByHand, syncNow } from "./club/mend.ts";
+import { pick } from "./club/plan.ts";
 import { troubleProviders } from "./club/weather.ts";
 import { createWitness } from "./club/witness.ts";
+import { REACHES } from "./model/reach.ts";
 import { judge, type Verdict } from "./model/verdict.ts";
 import { type Api, observe, wireFormOf } from "./observer.ts";
+import { intoPostgres, intoSqlite, type Peephole } from "./peephole.ts";
 
 const BIN = join(import.meta.dirname, "../dist/cli/main.js");
 /** Stands for the address of whichever process is up. */
 const NOWHERE = "http://lapwing.invalid";
 const DEEDS_AT_ONCE = 6;
+/** Shorter than the wait between two attempts, so that none is missed. */
+const LOOK_EVERY_MS = 200;
 const LONGEST_DRAIN_MS = 180_000;
 
 interface Server {
@@ -43,18 +48,14 @@ async function kill(child: ChildProcess): Promise<void> {
 }
 
 /**
- * The same club and model against the built command, over HTTP on loopback and on the real clock and disk. The process
- * that takes webhooks and runs jobs is killed in the middle of its work, and every other one has its writes fail.
+ * The same club and model against the built command, over HTTP on loopback and on the real clock and disk. A process
+ * that takes webhooks and runs jobs is killed in the middle of its work. On SQLite it is alone, and every other one has
+ * its writes fail. On PostgreSQL two others work beside it, and the server itself crashes half-way.
  */
-export async function tryRealProcesses({
-  seed,
-  workouts,
-  kills,
-}: {
-  seed: number;
-  workouts: number;
-  kills: number;
-}): Promise<Verdict> {
+export async function tryRealProcesses(
+  { seed, workouts, kills }: { seed: number; workouts: number; kills: number },
+  postgres?: Cluster,
+): Promise<Verdict> {
   const dataDir = mkdtempSync(join(tmpdir(), "lapwing-chaos-"));
   const random = seededRandom(seed, "processes");
   const sim = await startSimulator({ seed, rateLimits: false });
@@ -63,30 +64,36 @@ export async function tryRealProcesses({
     ...sim.settings(),
     PATH: process.env.PATH,
     LAPWING_DATA_DIR: dataDir,
+    LAPWING_DATABASE_URL: postgres?.url,
     LAPWING_PORT: "0",
     LAPWING_SEVERAL_SOURCES: "true",
     LAPWING_LEASE_S: "3",
     LAPWING_RETRY_DELAYS_S: "0.2,0.5",
   };
+  let peephole: Peephole | undefined;
+  let looking: NodeJS.Timeout | undefined;
   try {
     const key = execFileSync(process.execPath, [BIN, "keys", "create", "--name", "chaos"], { env, stdio: "pipe" });
     const api = apiAt((await serve(env, "web", started)).url, String(key).trim());
-    const observer = observe(dataDir, api);
+    peephole = postgres ? intoPostgres(postgres.url) : intoSqlite(dataDir);
+    const observer = observe(peephole, api);
+    // A look fails while the server is down, and the next sees what it missed.
+    looking = setInterval(() => observer.look().catch(() => {}), LOOK_EVERY_MS);
     const witness = createWitness(Date.now);
-    // The run is over long before a provider would be asked for what its webhooks missed.
-    const reaches = new Map(
-      Array.from(claimedReaches(), ([name, reach]) => [name, { ...reach, lists: false, confirmsDeletions: false }]),
-    );
-    const setting = { sim, api, observer, witness, random, reaches };
+    const setting = { sim, api, observer, witness, random, reaches: REACHES };
     const club = await foundClub(setting, { workouts, seasonStart: Date.now() - SEASON_MS });
     const counts = { "processes killed": 0, "webhooks answered 503": 0, "webhooks unanswered": 0 };
 
-    let victim: Server | undefined;
+    const servers: Server[] = [];
+    async function replaceTheDead(): Promise<void> {
+      const missing = (postgres ? 3 : 1) - servers.length;
+      servers.push(...(await Promise.all(Array.from({ length: missing }, () => serve(env, "all", started)))));
+    }
     const refused: SimRequest[] = [];
     const deliver = witness.watching(async (request) => {
       const { url, method, headers, body } = request;
       const sent = { method, headers: headers as Record<string, string>, body };
-      const reply = await fetch(url.replace(NOWHERE, victim?.url ?? ""), sent)
+      const reply = await fetch(url.replace(NOWHERE, servers.length > 0 ? pick(random, servers).url : ""), sent)
         .then(async (answer) => ({ status: answer.status, body: await answer.text() }))
         .catch(() => ({ status: 0 }));
       if (reply.status === 200) return reply;
@@ -98,12 +105,15 @@ export async function tryRealProcesses({
 
     const share = Math.ceil(club.deeds.length / kills);
     while (club.deeds.length > 0) {
-      victim = await serve(env, "all", started);
-      if (counts["processes killed"] % 2 === 1) limitFileSize(victim.child, dataDir, 2 ** 19 + random.below(2 ** 20));
+      await replaceTheDead();
+      const victim = pick(random, servers);
+      if (!postgres && counts["processes killed"] % 2 === 1) {
+        limitFileSize(victim.child, dataDir, 2 ** 19 + random.below(2 ** 20));
+      }
       const deeds = club.deeds.splice(0, share);
       const doing = Array.from({ length: DEEDS_AT_ONCE }, async () => {
         for (let deed = deeds.shift(); deed; deed = deeds.shift()) {
-          troubleProviders(random, club.accounts, { passing: true });
+          troubleProviders(random, club, { passing: true });
           await deed.run();
         }
       });
@@ -112,21 +122,31 @@ export async function tryRealProcesses({
       await kill(victim.child);
       counts["processes killed"]++;
       await Promise.all(doing);
+      servers.splice(servers.indexOf(victim), 1);
+      // Jobs are still under way, but nothing that a person does, whose outcome would be in doubt.
+      if (counts["processes killed"] === Math.ceil(kills / 2)) await postgres?.restart();
     }
 
     for (const { remote } of club.accounts) remote.clearFaults();
-    victim = await serve(env, "all", started);
+    await replaceTheDead();
+    // From outside there is no telling which downloads were in a process's hands when it ended.
+    for (const copy of club.truth.athletes.flatMap(({ workouts }) => workouts.flatMap(({ copies }) => copies))) {
+      copy.downloadLost = copy.served > 0;
+    }
     // The providers would try again too, but only after minutes.
     for (const request of refused.splice(0)) await deliver(request);
     async function drain(): Promise<void> {
       const deadline = Date.now() + LONGEST_DRAIN_MS;
       do await sleep(1000);
-      while (observer.jobs("queued").length > 0 && Date.now() < deadline);
+      while ((await observer.jobs("queued")).length > 0 && Date.now() < deadline);
     }
     await drain();
     await mendByHand(setting, club);
     await drain();
-    await hurryLooks(dataDir);
+    // The run is over long before a provider would be asked for what its webhooks missed.
+    await syncNow(setting, club);
+    await drain();
+    await hurryLooks(peephole);
     await drain();
     await sim.close();
     await drain();
@@ -141,12 +161,12 @@ export async function tryRealProcesses({
       (job) => !/parked (import-history|discard-originals|look-for-file)/.test(job),
     );
     const verdict = judge(club.truth, { ...shown, unfinished });
-    observer.close();
-    if (counts["webhooks answered 503"] === 0)
+    if (!postgres && counts["webhooks answered 503"] === 0)
       throw new Error("No write failed, so the file-size limit proved nothing.");
-    return { ...verdict, counts: { ...verdict.counts, ...counts, ...club.askedOfPeople } };
+    return { ...verdict, counts: { ...verdict.counts, ...counts, ...club.counts } };
   } finally {
-    await Promise.all([...started.map(kill), sim.close().catch(() => {})]);
+    clearInterval(looking);
+    await Promise.all([...started.map(kill), peephole?.close(), sim.close().catch(() => {})]);
     rmSync(dataDir, { recursive: true, force: true });
   }
 }
@@ -160,13 +180,10 @@ function limitFileSize({ pid }: ChildProcess, dataDir: string, bytes: number): v
 }
 
 /** The first look for a missing file is minutes or days away, so it is made due now. Resolves once each is queued. */
-async function hurryLooks(dataDir: string): Promise<void> {
-  const db = new Sqlite(join(dataDir, "lapwing.db"));
-  db.exec("update jobs set due_at = 0 where kind = 'look-for-file' and state = 'parked'");
-  const stillParked = db.prepare("select id from jobs where due_at = 0");
+async function hurryLooks({ rows }: Peephole): Promise<void> {
+  await rows("update jobs set due_at = 0 where kind = 'look-for-file' and state = 'parked' returning id");
   const deadline = Date.now() + LONGEST_DRAIN_MS;
-  while (stillParked.get() && Date.now() < deadline) await sleep(1000);
-  db.close();
+  while ((await rows("select id from jobs where due_at = 0")).length > 0 && Date.now() < deadline) await sleep(1000);
 }
 
 function apiAt(url: string, key: string): Api {

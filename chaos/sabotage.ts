@@ -30,6 +30,13 @@ export const SABOTAGES: Sabotage[] = [
     put: "const letGo = prepared((db, held) => endClaim(db, held).set({ fileRevision: 2 ** 50 }));",
   },
   {
+    guarantee: 3,
+    what: "Commit under a claim that another worker has taken over",
+    file: "src/sync/registry.ts",
+    find: "if (!ours) throw",
+    put: "if (false) throw",
+  },
+  {
     guarantee: 4,
     what: "Take any revision of a completed part for a duplicate",
     file: "src/sync/notice-job.ts",

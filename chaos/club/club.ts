@@ -2,11 +2,11 @@ import type { SimProvider, SimUser } from "../../src/simulator/core/provider.ts"
 import type { SimWorkout } from "../../src/simulator/core/workout.ts";
 import type { Random } from "../../src/simulator/random.ts";
 import type { Simulator } from "../../src/simulator/simulator.ts";
-import type { Athlete, Copy, Reach, Truth, Workout } from "../model/facts.ts";
+import { type Athlete, type Copy, nameOf, type Truth, type Workout } from "../model/facts.ts";
+import { type Reach, UPLOADS } from "../model/reach.ts";
 import type { Api, Observer } from "../observer.ts";
 import { afterthoughts, type Deed, rename } from "./deeds.ts";
 import { type Outing, pick, planOuting, type Take } from "./plan.ts";
-import { UPLOADS } from "./reach.ts";
 import type { Witness } from "./witness.ts";
 
 export interface Setting {
@@ -30,9 +30,10 @@ export interface Club {
   accounts: Account[];
   /** In order. `at` is how far through the run each falls, from 0 to 1. */
   deeds: Deed[];
-  askedOfPeople: Record<"athletes asked to reconnect", number>;
-  /** Renames, at their providers, the workouts that were last sent there. */
-  renameLatest(): Promise<unknown>;
+  /** Of the faults that struck, and of what people were asked to do. */
+  counts: Record<string, number>;
+  /** Renames, at their providers, the workouts that workers hold a claim on. */
+  renameClaimed(): Promise<unknown>;
 }
 
 const WORKOUTS_EACH = 20;
@@ -44,31 +45,26 @@ export const SEASON_MS = (WORKOUTS_EACH - HISTORY_EACH) * APART_MS;
 
 /** Athletes come as twins, who record the same files and meet different faults. */
 export async function foundClub(setting: Setting, size: { workouts: number; seasonStart: number }): Promise<Club> {
-  const { sim, api, random, reaches, witness } = setting;
+  const { sim, api, observer, random, reaches, witness } = setting;
   const sources = [...reaches.keys()];
   const club: Club = {
     truth: { athletes: [] },
     accounts: [],
     deeds: [],
-    askedOfPeople: { "athletes asked to reconnect": 0 },
-    renameLatest,
+    counts: {},
+    renameClaimed,
   };
-  const latest: { copy: Copy; remote: SimProvider; held: SimWorkout }[] = [];
+  const renames = new Map<string, () => Promise<void>>();
   const dateOf = (instant: number): string => new Date(instant).toISOString().slice(0, 10);
 
-  function renameLatest(): Promise<unknown> {
-    return Promise.all(
-      latest
-        .splice(0)
-        .slice(-8)
-        .map(({ copy, remote, held }) => rename(copy, remote, held)),
-    );
+  async function renameClaimed(): Promise<unknown> {
+    return Promise.all((await observer.claimed()).map((name) => renames.get(name)?.()));
   }
 
   function record({ remote, user }: Account, copy: Copy, { file, start, durationS }: Take): SimWorkout {
     const held = remote.record(user, { file, start, durationS, name: copy.names[0] });
     held.file = () => {
-      copy.served++;
+      witness.serving(copy);
       return file;
     };
     copy.id = held.id;
@@ -95,11 +91,10 @@ export async function foundClub(setting: Setting, size: { workouts: number; seas
         const { remote } = account;
         let held: SimWorkout | undefined;
         const announce = (): Promise<unknown> => {
-          held = record(account, copy, take);
-          if (!outing.halved) latest.push({ copy, remote, held });
-          const webhooks = remote.webhooksFor(held);
-          copy.unacknowledged = new Set(webhooks.map(({ body }) => body));
-          return remote.send(webhooks);
+          const sent = record(account, copy, take);
+          held = sent;
+          if (!outing.halved) renames.set(nameOf(copy), () => rename(copy, remote, sent));
+          return remote.announce(sent);
         };
         club.deeds.push({ at, run: announce });
         if (outing.halved || take.unreadable) continue;
@@ -164,8 +159,9 @@ function blankCopy(source: string, { sha256, unreadable }: Take, reaches: Map<st
     history,
     uploaded: !reaches.has(source),
     acknowledgedAt: [],
-    unacknowledged: new Set(),
+    acknowledgedParts: new Set(),
     served: 0,
+    downloadLost: false,
     names: ["version-0"],
     nameSent: 0,
     nameAcknowledged: 0,

@@ -30,8 +30,7 @@ export async function rename(copy: Copy, remote: SimProvider, held: SimWorkout):
   copy.names.push(name);
   const secondOf = (): number => Math.floor(held.modifiedAt / 1000);
   const [before, told] = [secondOf(), remote.edit(held, { name })];
-  // Some providers' revisions are whole seconds.
-  if (secondOf() === before) copy.editsCrossed = true;
+  if (copy.reach.ordersEditsBy === "second" && secondOf() === before) copy.editsCrossed = true;
   await told;
 }
 
@@ -42,7 +41,7 @@ export function afterthoughts(
   { athlete, workout, copy, remote, held }: Subject,
 ): Deed[] {
   async function inLapwing(edit: { name: string } | { deleted: true }): Promise<void> {
-    observer.look();
+    await observer.look();
     const seen = observer.activityOf(athlete.id, nameOf(copy));
     if (!seen) return;
     const path = `/v1/activities/${seen.id}`;

@@ -1,6 +1,6 @@
 import type { Fault } from "../../src/simulator/core/faults.ts";
 import type { Random } from "../../src/simulator/random.ts";
-import type { Account } from "./club.ts";
+import type { Club } from "./club.ts";
 import { pick } from "./plan.ts";
 
 /** Each with how many times in a thousand deeds it begins. A `stall` is left out: whole workers stall instead. */
@@ -12,7 +12,7 @@ const FAULTS: [Fault, number][] = [
   [{ kind: "delay", times: 1, ms: 400_000 }, 10],
   [{ kind: "error", times: 1, status: 500 }, 25],
   [{ kind: "error", forMs: 45_000 }, 2],
-  [{ kind: "throttle", times: 1 }, 2],
+  [{ kind: "throttle", times: 1 }, 6],
   [{ kind: "quota", times: 1 }, 0.2],
   [{ kind: "refuseRefresh", times: 1 }, 2],
   [{ kind: "cut", times: 1 }, 10],
@@ -22,12 +22,20 @@ const FAULTS: [Fault, number][] = [
 const TOKENS_EXPIRED = 20;
 
 /** Called before each deed. `passing` leaves out the faults that take minutes or hours to get over. */
-export function troubleProviders(random: Random, accounts: Account[], { passing }: { passing: boolean }): void {
+export function troubleProviders(random: Random, { accounts, counts }: Club, { passing }: { passing: boolean }): void {
   const { remote, user } = pick(random, accounts);
+  function count(kind: string): void {
+    counts[`fault: ${kind}`] = (counts[`fault: ${kind}`] ?? 0) + 1;
+  }
   for (const [fault, perThousand] of FAULTS) {
     const lingers = fault.forMs ?? fault.ms ?? ["throttle", "quota", "refuseRefresh"].includes(fault.kind);
-    if (random.next() * 1000 < perThousand && !(passing && lingers)) remote.inject(fault);
+    if (random.next() * 1000 < perThousand && !(passing && lingers)) {
+      void remote.inject(fault).struck.then(() => count(fault.kind));
+    }
   }
   // A token that cannot be renewed never expires.
-  if (random.below(1000) < TOKENS_EXPIRED && !passing && remote.tokensOf(user)?.refreshToken) remote.expireToken(user);
+  if (random.below(1000) < TOKENS_EXPIRED && !passing && remote.tokensOf(user)?.refreshToken) {
+    remote.expireToken(user);
+    count("expired token");
+  }
 }

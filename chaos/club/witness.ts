@@ -5,14 +5,39 @@ export interface Witness {
   follow(copy: Copy, providerUserId: string): void;
   /** Notes, of each webhook that passes, which workout it names and how it was answered. */
   watching(transport: Transport): Transport;
+  /** The provider has begun to send this one's file. */
+  serving(copy: Copy): void;
+  /** Also says whose file the call began to send, if anyone's. */
+  servedBy<Result>(call: () => Result): [Result, Copy | undefined];
 }
 
-/** It knows no provider's format: a webhook is about a workout if it holds that workout's id and its owner's. */
+/** Garmin's names for its two webhooks. */
+const PARTS = { activities: "summary", activityFiles: "file" } as const;
+
+/** It parses no provider's format: a webhook is about a workout if it holds that workout's id and its owner's. */
 export function createWitness(now: () => number): Witness {
   const followed = new Map<string, { copy: Copy; providerUserId: string }>();
-  const editsUnderWay = new Map<Copy, number>();
+  const edits = new Map<Copy, { unanswered: number; sentAt: number }>();
+  const served: Copy[] = [];
+
+  function sendingEdit(copy: Copy, version: number): void {
+    const { unanswered, sentAt } = edits.get(copy) ?? { unanswered: 0, sentAt: 0 };
+    const comesAlong = version > copy.nameSent && (unanswered > 0 || sentAt === now());
+    if (copy.reach.ordersEditsBy === "arrival" && (version < copy.nameSent || comesAlong)) copy.editsCrossed = true;
+    edits.set(copy, { unanswered: unanswered + 1, sentAt: now() });
+    copy.nameSent = Math.max(copy.nameSent, version);
+  }
+
   return {
     follow: (copy, providerUserId) => void followed.set(`${copy.source} ${copy.id}`, { copy, providerUserId }),
+    serving(copy) {
+      copy.served++;
+      served.push(copy);
+    },
+    servedBy(call) {
+      served.length = 0;
+      return [call(), served[0]];
+    },
     watching: (transport) => async (request) => {
       const { url, body = "" } = request;
       const source = new URL(url).pathname.split("/")[2];
@@ -21,20 +46,15 @@ export function createWitness(now: () => number): Witness {
         .flatMap((word) => followed.get(`${source} ${word}`) ?? [])
         .filter(({ providerUserId }) => body.includes(providerUserId))
         .map(({ copy }) => ({ copy, version: copy.names.findLastIndex((name) => words.has(name)) }));
-      for (const { copy, version } of copies) {
-        const unanswered = editsUnderWay.get(copy) ?? 0;
-        if (version > 0 && (version < copy.nameSent || (version > copy.nameSent && unanswered > 0)))
-          copy.editsCrossed = true;
-        if (version > 0) editsUnderWay.set(copy, unanswered + 1);
-        copy.nameSent = Math.max(copy.nameSent, version);
-      }
+      for (const { copy, version } of copies) if (version > 0) sendingEdit(copy, version);
 
       const reply = await transport(request);
       for (const { copy, version } of copies) {
-        if (version > 0) editsUnderWay.set(copy, (editsUnderWay.get(copy) ?? 0) - 1);
+        const edit = edits.get(copy);
+        if (edit && version > 0) edit.unanswered--;
         if (reply.status !== 200) continue;
         copy.acknowledgedAt.push(now());
-        copy.unacknowledged.delete(body);
+        for (const [word, part] of Object.entries(PARTS)) if (words.has(word)) copy.acknowledgedParts.add(part);
         copy.nameAcknowledged = Math.max(copy.nameAcknowledged, version);
       }
       return reply;

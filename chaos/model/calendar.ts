@@ -59,18 +59,20 @@ export function mayBeHidden({ edits }: Workout): boolean {
 export function excuseFor(athlete: Athlete, copy: Copy, recording: Recording, shown: Shown): string | undefined {
   if (copy.reach.servesFilesOnce) {
     const isArchived = shown.archived.get(`${athlete.id} ${copy.source} ${copy.sha256}`) === "inTime";
-    const wasMissed = copy.unacknowledged.size > 0 || copy.history;
-    return !isArchived && (copy.served > 0 || wasMissed) && (recording.damaged || recording.originals.length === 0)
-      ? "single-use file lost"
-      : undefined;
+    const isPlain = recording.damaged || recording.originals.length === 0;
+    if (isArchived || !isPlain) return undefined;
+    if (copy.downloadLost) return "single-use file lost";
+    return copy.served === 0 && !copy.acknowledgedParts.has("file") ? "single-use file never announced" : undefined;
   }
-  return recording.damaged && !copy.uploaded ? "damaged on the last attempt" : undefined;
+  if (!recording.damaged || copy.uploaded) return undefined;
+  const failures = shown.runs.filter(({ subject, outcome }) => subject === nameOf(copy) && outcome === "failed");
+  return failures.length >= 2 || shown.triedTwice.has(nameOf(copy)) ? "damaged on the last attempt" : undefined;
 }
 
 /** The one download was spoilt and the summary's webhook was lost, so a dead letter is all there is to show. */
 export function lostBothParts({ id }: Athlete, copy: Copy, { deadLetters, archived }: Shown): boolean {
   const wasSpoilt =
-    copy.reach.servesFilesOnce && copy.served > 0 && !archived.has(`${id} ${copy.source} ${copy.sha256}`);
-  const summaryWasLost = copy.unacknowledged.size > 0 || copy.history;
+    copy.reach.servesFilesOnce && copy.downloadLost && !archived.has(`${id} ${copy.source} ${copy.sha256}`);
+  const summaryWasLost = !copy.acknowledgedParts.has("summary");
   return wasSpoilt && summaryWasLost && deadLetters.some(({ subject }) => subject === nameOf(copy));
 }

@@ -1,15 +1,7 @@
 // The model imports nothing from outside this folder. It is given what happened in the world (`Truth`) and what the
 // installation shows afterwards (`Shown`), and says where they disagree.
 
-/** What a source lets anyone find out, which bounds what can be promised about it. */
-export interface Reach {
-  /** It can be asked for workouts whose webhook was lost. */
-  lists: boolean;
-  /** It can be asked whether a workout is gone. */
-  confirmsDeletions: boolean;
-  givesHistory: boolean;
-  servesFilesOnce: boolean;
-}
+import type { Reach } from "./reach.ts";
 
 /** What one source holds of one workout. */
 export interface Copy {
@@ -25,16 +17,18 @@ export interface Copy {
   uploaded: boolean;
   /** When each webhook that named it was answered with 200. */
   acknowledgedAt: number[];
-  /** The bodies of the webhooks that announce it and have yet to get a 200. */
-  unacknowledged: Set<string>;
+  /** Where the summary and the file are announced apart, those whose webhook got a 200. */
+  acknowledgedParts: Set<"summary" | "file">;
   /** How often the provider has begun to send its file. */
   served: number;
+  /** A download was spoilt on its way, or its worker met a mishap while it held the bytes. */
+  downloadLost: boolean;
   /** Its first name at the provider, then each that the athlete gave it there. */
   names: string[];
   /** Places in `names`: the latest that reached Lapwing, and the latest that it acknowledged. */
   nameSent: number;
   nameAcknowledged: number;
-  /** An edit arrived after a later one, or along with it. Where revisions have no numbers, nothing can tell. */
+  /** Two of its versions came in a way that leaves their order unknown: see `ordersEditsBy`. */
   editsCrossed: boolean;
   deleted: false | "unacknowledged" | "acknowledged";
 }
@@ -66,8 +60,6 @@ export interface Recording {
   sourceId: string;
   originals: { sha256: string }[];
   damaged: boolean;
-  fileMissing: string | null;
-  counts: boolean;
 }
 
 export interface Activity {
@@ -122,6 +114,8 @@ export interface Shown {
   deadLetters: DeadLetter[];
   /** How often each job was seen to become a dead letter. */
   deaths: Map<number, number>;
+  /** The subjects of the jobs that were seen with two attempts spent. An attempt that was killed counts here. */
+  triedTwice: Set<string>;
   /** Jobs that are neither done nor dead letters. */
   unfinished: string[];
   /** Every file, by athlete, source and SHA-256, with spaces between. A late one was written by a worker that had stalled. */

@@ -2,6 +2,7 @@ import type { InjectOptions } from "fastify";
 import { createKey } from "../../src/accounts/keys.ts";
 import { openApp, startApp } from "../../src/app.ts";
 import { buildServer } from "../../src/http/server.ts";
+import { pushKeys } from "../../src/notify/push/keys.ts";
 import { type Api, wireFormOf } from "../observer.ts";
 import type { Surroundings } from "./process.ts";
 
@@ -11,6 +12,8 @@ export async function openFront({ env, clock, random, log, blobs, transport }: S
   const { deps } = await startApp({ ...app, deps: { ...app.deps, blobs } }, { web: false, worker: false });
   const server = await buildServer(deps);
   await server.ready();
+  // A worker would make them, after loading a library from the disk at a moment that no seed could repeat.
+  await pushKeys(deps);
   const { key } = await createKey(deps, { name: "chaos", readOnly: false });
   return async (method, url, body) => {
     const reply = await server.inject({ method: method as InjectOptions["method"], url, ...wireFormOf(key, body) });

@@ -1,13 +1,16 @@
 import Fastify from "fastify";
+import type { QueryId, RootOperationNode } from "kysely";
 import type { Logger } from "pino";
 import { openApp, startApp } from "../../src/app.ts";
 import { serveWebhooks } from "../../src/http/webhooks.ts";
 import type { Blobs } from "../../src/platform/blobs/blobs.ts";
 import type { Clock } from "../../src/platform/clock.ts";
+import { openCounters } from "../../src/platform/counters.ts";
 import type { Database, Work } from "../../src/platform/db/database.ts";
 import { runningOn } from "../../src/platform/db/prepared.ts";
-import type { Transport } from "../../src/providers/transport.ts";
+import type { HttpReply, HttpRequest } from "../../src/providers/transport.ts";
 import type { Transport as Courier } from "../../src/simulator/core/stage.ts";
+import { turns } from "./determinism.ts";
 import type { Mishap } from "./mishaps.ts";
 
 export interface Surroundings {
@@ -18,7 +21,8 @@ export interface Surroundings {
   blobs: Blobs;
   /** Told of a file that was under way during a stall, and so may be written after its job has been taken over. */
   onLateWrite(key: string): void;
-  transport: Transport;
+  /** A reply that is a workout's file comes with what to call if a mishap may have lost it. */
+  transport(request: HttpRequest): Promise<HttpReply & { lose?(): void }>;
   /** The time that a disk or a network takes. */
   lag(): Promise<void>;
   mishapAt(boundary: string): Mishap | undefined;
@@ -34,8 +38,10 @@ export interface SimulatedProcess {
   kill(): void;
 }
 
+export const LONGEST_LAG_MS = 6000;
 /** The lag of a download and of the write that follows it. */
-const LONGEST_CATCH_UP_MS = 13_000;
+const LONGEST_CATCH_UP_MS = 2 * LONGEST_LAG_MS;
+const BETWEEN_DOWNLOAD_AND_ARCHIVE = /^(after a provider's GET|before writing a file)/;
 
 const never = (): Promise<never> => new Promise(() => {});
 
@@ -45,8 +51,24 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
   let wokeAt = 0;
   const hangUps = new Set<() => void>();
 
+  const downloads: { at: number; lose(): void }[] = [];
+  const isCatchingUp = (): boolean => around.clock.now() - wokeAt <= LONGEST_CATCH_UP_MS;
+
+  /** Of the files that came so lately that they may not be in the archive yet. */
+  function loseHold(): void {
+    for (const { at, lose } of downloads.splice(0)) if (around.clock.now() - at <= LONGEST_LAG_MS) lose();
+  }
+
+  async function call(request: HttpRequest): Promise<HttpReply> {
+    const { lose, ...reply } = await around.transport(request);
+    if (lose) downloads.push({ at: around.clock.now(), lose });
+    if (state !== "running" || isCatchingUp()) loseHold();
+    return reply;
+  }
+
   function stop(as: "stalled" | "dead"): void {
     state = as;
+    loseHold();
     for (const hangUp of hangUps) hangUp();
   }
 
@@ -64,11 +86,14 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
 
   async function cross(boundary: string): Promise<void> {
     const mishap = state === "running" ? around.mishapAt(boundary) : undefined;
+    if (mishap === "failure" && BETWEEN_DOWNLOAD_AND_ARCHIVE.test(boundary)) loseHold();
     if (mishap === "failure") throw new Error(`A simulated failure ${boundary}.`);
     if (mishap === "crash") kill();
     if (mishap === "stall") {
       stop("stalled");
-      stall = around.stall().then(() => {
+      stall = around.stall().then(async () => {
+        // In a turn of its own. All processes share a thread, so one that met another's lock would block its holder.
+        await turns(1);
         wokeAt = around.clock.now();
         if (state === "stalled") state = "running";
       });
@@ -90,16 +115,23 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
     clock: { now: around.clock.now, sleep: (ms, signal) => around.clock.sleep(ms, signal).then(alive) },
     random: around.random,
     log: around.log,
-    transport: (request) => slowStep(`a provider's ${request.method}`, () => around.transport(request)),
+    transport: (request) => slowStep(`a provider's ${request.method}`, () => call(request)),
   });
 
   const real = app.deps.db;
+  const writes = new WeakMap<QueryId, string>();
   const lone = real.withPlugin({
-    transformQuery({ node }) {
+    transformQuery({ node, queryId }) {
       if (state === "dead") throw new Error("A dead process made a query.");
+      const table = tableWrittenBy(node);
+      if (table) writes.set(queryId, table);
       return node;
     },
-    transformResult: ({ result }) => alive().then(() => result),
+    async transformResult({ result, queryId }) {
+      const table = writes.get(queryId);
+      await (table ? cross(`after a lone write to ${table}`) : alive());
+      return result;
+    },
   });
   function transaction<Result>(work: Work<Result>, start: Database["transact"]): Promise<Result> {
     const name = nameOfTransaction(work);
@@ -121,8 +153,8 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
   const blobs: Blobs = {
     ...around.blobs,
     put: (key, content) =>
-      slowStep("writing a file", () => {
-        if (around.clock.now() - wokeAt < LONGEST_CATCH_UP_MS) around.onLateWrite(key);
+      slowStep(`writing a file from ${key.split("/")[2]}`, () => {
+        if (isCatchingUp()) around.onLateWrite(key);
         return around.blobs.put(key, content);
       }),
     get: (key) => slowStep("reading a file", () => around.blobs.get(key)),
@@ -131,7 +163,10 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
   };
 
   const server = Fastify({ routerOptions: { maxParamLength: 500 } });
-  const { deps } = await startApp({ ...app, deps: { ...app.deps, db, blobs } }, { web: false });
+  const { deps } = await startApp(
+    { ...app, deps: { ...app.deps, db, blobs, counters: openCounters(db) } },
+    { web: false },
+  );
   serveWebhooks(server, deps);
   await server.ready();
 
@@ -148,6 +183,12 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
         });
       }),
   };
+}
+
+/** For a statement that commits by itself. */
+function tableWrittenBy(node: RootOperationNode): string | undefined {
+  if (!/^(Insert|Update|Delete)/.test(node.kind)) return undefined;
+  return /"identifier":\{[^}]*"name":"(\w+)"/.exec(JSON.stringify(node))?.[1];
 }
 
 const transactionNames = new Map<string, string>();

@@ -1,22 +1,22 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import pino from "pino";
-import type { Transport } from "../../src/providers/transport.ts";
 import { seededRandom } from "../../src/simulator/random.ts";
 import { createSimulator, type Simulator } from "../../src/simulator/simulator.ts";
 import { manualClock } from "../../src/testing/clock.ts";
 import { foundClub, SEASON_MS } from "../club/club.ts";
 import { mendByHand } from "../club/mend.ts";
 import { pick } from "../club/plan.ts";
-import { claimedReaches } from "../club/reach.ts";
 import { troubleProviders } from "../club/weather.ts";
-import { createWitness } from "../club/witness.ts";
+import { createWitness, type Witness } from "../club/witness.ts";
+import { REACHES } from "../model/reach.ts";
 import { judge, type Verdict } from "../model/verdict.ts";
 import { observe } from "../observer.ts";
+import { intoSqlite } from "../peephole.ts";
 import { quiet, seedTheStopwatch, turns } from "./determinism.ts";
 import { openFront } from "./front.ts";
 import { memoryBlobs } from "./memory-blobs.ts";
 import { type Mishap, planMishaps, type Tally } from "./mishaps.ts";
-import { boot, type SimulatedProcess, type Surroundings } from "./process.ts";
+import { boot, LONGEST_LAG_MS, type SimulatedProcess, type Surroundings } from "./process.ts";
 
 export interface Scenario {
   seed: number;
@@ -38,13 +38,18 @@ const TICK_MS = 3 * SECOND;
 const LEASE_MS = 30 * SECOND;
 const FEWEST_TICKS = 120;
 const WORKOUTS_A_TICK = 25;
-/** Each with its chance in a tick. Some are aimed where they matter most: at intake, and at a held download. */
+/**
+ * Each with its chance in a tick. Some are aimed where they matter most: at intake, at a download that works
+ * once, and at one that an edit can put out of date.
+ */
 const MISHAPS: [Mishap, number, string?][] = [
   ["crash", 0.2],
   ["failure", 0.15],
   ["failure", 0.05, "inside the transaction of storeNews"],
   ["stall", 0.02],
-  ["stall", 0.02, "after writing a file"],
+  ["stall", 0.01, "before writing a file from garmin"],
+  ["stall", 0.02, "after writing a file from strava"],
+  ["stall", 0.02, "after writing a file from wahoo"],
 ];
 /**
  * Long enough for every provider's retries, a spent week's quota, a round of reconciliation after it and the last look
@@ -65,12 +70,13 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   seedTheStopwatch(seededRandom(seed, "stopwatch"));
 
   const sim = createSimulator({ now: clock.now, seed, rateLimits: false });
+  const witness = createWitness(clock.now);
   const files = new Map<string, Buffer>();
   const lateKeys = new Set<string>();
   const mishaps = planMishaps(random);
   let storming = true;
   let starting = false;
-  let stalls = 0;
+  let hasJustStalled = false;
   const workers: (SimulatedProcess | undefined)[] = [undefined, undefined];
   const around: Surroundings = {
     env: { ...sim.settings(), LAPWING_DATA_DIR: dataDir, LAPWING_SEVERAL_SOURCES: "true" },
@@ -80,8 +86,8 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     log: pino({ level: "warn", base: null, timestamp: false, serializers: { err: String } }, { write: note }),
     blobs: memoryBlobs(files),
     onLateWrite: (key) => void lateKeys.add(key),
-    transport: transportTo(sim),
-    lag: () => (storming && random.below(6) === 0 ? clock.sleep(random.below(2 * TICK_MS)) : turns(random.below(3))),
+    transport: transportTo(sim, witness),
+    lag: () => (storming && random.below(6) === 0 ? clock.sleep(random.below(LONGEST_LAG_MS)) : turns(random.below(3))),
     mishapAt(boundary) {
       // One worker stays up, or no one would take over from the other.
       const mayStall = workers.every((worker) => worker?.state() === "running");
@@ -90,14 +96,13 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
       return mishap;
     },
     stall() {
-      stalls++;
+      hasJustStalled = true;
       return clock.sleep(LEASE_MS + TICK_MS + random.below(LEASE_MS));
     },
   };
 
   const api = await openFront(around);
-  const observer = observe(dataDir, api);
-  const witness = createWitness(clock.now);
+  const observer = observe(intoSqlite(dataDir), api);
   const counts = { "webhooks answered 503": 0, "webhooks unanswered": 0 };
   sim.deliverTo(
     "http://127.0.0.1",
@@ -120,19 +125,20 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
       starting = false;
     }
     await quiet();
-    observer.look();
+    await observer.look();
     clock.advance(ms);
     await Promise.all([sim.deliverDue(), ...deeds.map((deed) => turns(random.below(12)).then(deed))]);
     await quiet();
-    observer.look();
+    await observer.look();
   }
 
   async function drain(): Promise<void> {
     await tick(LEASE_MS);
-    for (let left = MOST_TICKS_TO_DRAIN; left > 0 && observer.jobs("queued").length > 0; left--) await tick(LEASE_MS);
+    for (let left = MOST_TICKS_TO_DRAIN; left > 0 && (await observer.jobs("queued")).length > 0; left--)
+      await tick(LEASE_MS);
   }
 
-  const setting = { sim, api, observer, witness, random, reaches: claimedReaches() };
+  const setting = { sim, api, observer, witness, random, reaches: REACHES };
   const club = await foundClub(setting, { workouts, seasonStart: clock.now() });
   // No worker has run yet, so histories are fetched in the storm, beside the live work.
   clock.advance(SEASON_MS);
@@ -142,12 +148,13 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     for (const [mishap, chance, at] of MISHAPS) if (random.next() < chance) mishaps.arm(mishap, at);
     const due = club.deeds.splice(0, club.deeds.findLastIndex(({ at }) => at <= ticks / stormTicks) + 1);
     const deeds = due.map(({ run }) => () => {
-      troubleProviders(random, club.accounts, { passing: false });
+      troubleProviders(random, club, { passing: false });
       return run();
     });
     // News that comes during a stall is what the stalled worker must not undo.
-    await tick(TICK_MS, stalls > 0 ? [club.renameLatest, ...deeds] : deeds);
-    stalls = 0;
+    if (hasJustStalled) deeds.unshift(club.renameClaimed);
+    hasJustStalled = false;
+    await tick(TICK_MS, deeds);
   }
 
   storming = false;
@@ -167,16 +174,19 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   const boundaries = Object.fromEntries(mishaps.boundaries);
   return {
     ...verdict,
-    counts: { ...verdict.counts, ...counts, ...club.askedOfPeople },
+    counts: { ...verdict.counts, ...counts, ...club.counts },
     trace: trace.digest("hex"),
     boundaries,
   };
 }
 
-function transportTo(sim: Simulator): Transport {
+function transportTo(sim: Simulator, witness: Witness): Surroundings["transport"] {
   return async ({ url, ...request }) => {
-    const { interruption, status, headers, body } = await sim.handle({ ...request, url: url.href });
+    const [replying, copy] = witness.servedBy(() => sim.handle({ ...request, url: url.href }));
+    const { interruption, status, headers, body } = await replying;
+    const lose = copy && ((): void => void Object.assign(copy, { downloadLost: true }));
+    if (copy && (interruption || hash("sha256", body) !== copy.sha256)) lose?.();
     if (interruption && !(await interruption.resumes())) throw new Error("The connection was cut.");
-    return { status, headers, body: Buffer.from(body) };
+    return { status, headers, body: Buffer.from(body), lose };
   };
 }
