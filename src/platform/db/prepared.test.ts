@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { testDeps } from "../../testing/platform.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
 import { isIn, prepared, preparedInsert } from "./prepared.ts";
@@ -43,4 +43,14 @@ describeOnEngines("a prepared query", (engine) => {
     await expect(undone).rejects.toThrow("Undone.");
     expect(await seen).toEqual([]);
   });
+});
+
+it("names a statement alike in every process, whatever was prepared before it", async () => {
+  const { db } = await testDeps("sqlite");
+  const run = vi.spyOn(db, "run");
+  for (const column of ["name", "dueAt", "name"])
+    await prepared((db) => db.selectFrom("chores").select(column))(db, {});
+  const [first, other, again] = run.mock.calls.map(([statement]) => statement.name);
+  expect(again).toBe(first);
+  expect(other).not.toBe(first);
 });

@@ -10,6 +10,7 @@ import {
   type SqlBool,
   sql,
 } from "kysely";
+import { idOf } from "../ids.ts";
 import type { Engine, Queries, Statement } from "./database.ts";
 import { names, withColumns } from "./names.ts";
 import type { Tables } from "./schema/tables.ts";
@@ -22,8 +23,6 @@ class Slot {
     this.name = name;
   }
 }
-
-let statements = 0;
 
 /**
  * For queries that run for every workout, where building the SQL costs more than running it. `build` is called once
@@ -38,7 +37,8 @@ export function prepared<Args extends object, Row>(
   function compile(db: Queries, args: Args): Statement & { parameters: readonly unknown[] } {
     const slots = Object.fromEntries(Object.keys(args).map((name) => [name, new Slot(name)]));
     const { sql, parameters } = build(db, slots as Args).compile();
-    return { name: `lapwing_${statements++}`, sql, parameters };
+    // Named by its text, so that a pooler which mixes sessions can never run another process's statement in its place.
+    return { name: idOf(sql), sql, parameters };
   }
 
   return (db, args) => {
