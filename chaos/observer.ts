@@ -12,6 +12,8 @@ export interface Observer {
   /** The activity that the events have last shown a recording in. */
   activityOf(athleteId: string, recordingName: string): Activity | undefined;
   jobs(state: "queued" | "parked" | "dead"): Promise<number[]>;
+  /** Describes each job that is neither done nor a dead letter. */
+  unfinished(): Promise<string[]>;
   /** The names of the recordings that are claimed. */
   claimed(): Promise<string[]>;
   /** `files` is the blob store, by key. */
@@ -28,6 +30,13 @@ export function observe({ rows }: Peephole, api: Api): Observer {
 
   async function column<Value>(sql: string): Promise<Value[]> {
     return (await rows<{ value: Value }>(sql)).map(({ value }) => value);
+  }
+
+  function unfinished(): Promise<string[]> {
+    return column(
+      `select id || ' (' || state || ' ' || kind || ': ' || coalesce(cause, '') || ')' as value
+       from jobs where state != 'dead'`,
+    );
   }
 
   async function look(): Promise<void> {
@@ -79,7 +88,8 @@ export function observe({ rows }: Peephole, api: Api): Observer {
       counted.set(id, (counted.get(id) ?? 0) + 1);
     return {
       calendars,
-      events,
+      // Copies, since the observer may look again.
+      events: [...events],
       archived: new Map(
         Array.from(files, ([key, content]) => [
           `${key.split("/").slice(1, 3).join(" ")} ${hash("sha256", content)}`,
@@ -87,12 +97,9 @@ export function observe({ rows }: Peephole, api: Api): Observer {
         ]),
       ),
       deaths: counted,
-      triedTwice,
+      triedTwice: new Set(triedTwice),
       deadLetters: await everyItem<DeadLetter>("/v1/dead-letters"),
-      unfinished: await column(
-        `select id || ' (' || state || ' ' || kind || ': ' || coalesce(cause, '') || ')' as value
-         from jobs where state != 'dead'`,
-      ),
+      unfinished: await unfinished(),
       runs: await rows<Run>(
         `select job_id as "jobId", athlete_id as "athleteId", lane, subject, outcome,
            created_at as "createdAt", started_at as "startedAt", ended_at as "endedAt"
@@ -104,6 +111,7 @@ export function observe({ rows }: Peephole, api: Api): Observer {
   return {
     look,
     shown,
+    unfinished,
     activityOf: (athleteId, name) => current.get(holders.get(`${athleteId} ${name}`) ?? ""),
     jobs: (state) => column(`select id as value from jobs where state = '${state}'`),
     claimed: () => column("select source || ':' || item_id as value from registry where claim_fence is not null"),

@@ -56,6 +56,8 @@ const MISHAPS: [Mishap, number, string?][] = [
  * for a missing file, and too short for a dead letter to expire.
  */
 const CALM_HOURS = [0.1, 0.5, 1, 2, 4, 8, 24, 144, 121];
+const MOST_LOOKS = 5;
+const LONGEST_WAIT_FOR_A_LOOK_MS = 5 * 24 * HOUR;
 const MOST_TICKS_TO_DRAIN = 60;
 
 /** It takes over the process's stopwatch and leaves its loops asleep, so give each call a process of its own. */
@@ -170,7 +172,17 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
 
   const shown = await observer.shown(club.truth, files, lateKeys);
   trace.update(JSON.stringify([...shown.calendars]));
-  const verdict = judge(club.truth, shown);
+  // Looks that began only after a spent week's quota outlast the calm. They are waited out, once all else has been read.
+  const isLook = (job: string): boolean => job.includes("parked look-for-file");
+  const others = shown.unfinished.filter((job) => !isLook(job));
+  for (let left = MOST_LOOKS; left > 0 && (await observer.unfinished()).some(isLook); left--) {
+    await tick(LONGEST_WAIT_FOR_A_LOOK_MS);
+    await drain();
+  }
+  const verdict = judge(club.truth, {
+    ...shown,
+    unfinished: [...others, ...(await observer.unfinished()).filter(isLook)],
+  });
   const boundaries = Object.fromEntries(mishaps.boundaries);
   return {
     ...verdict,
