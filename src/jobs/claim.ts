@@ -4,19 +4,19 @@ import type { Tx } from "../platform/db/database.ts";
 import { isIn, mostOf, prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { LANES, type Lane } from "../platform/queue/queue.ts";
-import { queuedJobId, setLeases } from "./groups.ts";
+import { deleteIfEmpty, queuedJobId, setLeases } from "./groups.ts";
 import type { JobDeps, Lease } from "./job.ts";
 
 export type ClaimedJob = Selectable<Tables["jobs"]> & { lease: Lease };
 
 /** What one claim writes on all the groups that it takes. */
-interface Grant {
+interface Terms {
   fence: string;
   readyAt: number;
 }
 
 const leaseReadyGroups = prepared(
-  (db, { lane, now, most, ...grant }: Grant & { lane: Lane; now: number; most: number }) => {
+  (db, { lane, now, most, ...terms }: Terms & { lane: Lane; now: number; most: number }) => {
     const ready = db
       .selectFrom("jobGroups")
       .select("key")
@@ -28,20 +28,20 @@ const leaseReadyGroups = prepared(
       .skipLocked();
     return db
       .updateTable("jobGroups")
-      .set(grant)
+      .set(terms)
       .where(isIn(db, "key", ready));
   },
 );
 
 /** The lanes are named so that the index applies. */
-function isUnder(eb: ExpressionBuilder<Tables, "jobGroups">, { fence, readyAt }: Grant): Expression<SqlBool> {
+function isUnder(eb: ExpressionBuilder<Tables, "jobGroups">, { fence, readyAt }: Terms): Expression<SqlBool> {
   return eb("lane", "in", LANES).and("readyAt", "=", readyAt).and("fence", "=", fence);
 }
 
-const attemptFirstJobs = prepared((db, grant: Grant) => {
+const attemptFirstJobs = prepared((db, terms: Terms) => {
   const firstJobs = db
     .selectFrom("jobGroups")
-    .where((eb) => isUnder(eb, grant))
+    .where((eb) => isUnder(eb, terms))
     .select((eb) => queuedJobId(eb, "first").as("id"));
   return db
     .updateTable("jobs")
@@ -51,38 +51,33 @@ const attemptFirstJobs = prepared((db, grant: Grant) => {
 });
 
 /** A group is left empty when its jobs are deleted from outside, as on a disconnection. */
-const deleteEmptyGroups = prepared((db, grant: Grant) =>
-  db
-    .deleteFrom("jobGroups")
-    .where((eb) => isUnder(eb, grant))
-    .where((eb) => eb(queuedJobId(eb, "first"), "is", null)),
-);
+const deleteEmptyGroups = prepared((db, terms: Terms) => deleteIfEmpty(db).where((eb) => isUnder(eb, terms)));
 
 /** Leases the groups that have waited longest, and takes the first job of each. */
 export function claimJobs(deps: JobDeps, lane: Lane, most: number): Promise<ClaimedJob[]> {
   return deps.db.writeOnce((tx) => {
-    const grant = newGrant(deps);
-    tx.send(leaseReadyGroups(tx, { lane, now: deps.clock.now(), most, ...grant }));
-    return takeFirstJobs(tx, grant);
+    const terms = newTerms(deps);
+    tx.send(leaseReadyGroups(tx, { lane, now: deps.clock.now(), most, ...terms }));
+    return takeFirstJobs(tx, terms);
   });
 }
 
 /** The groups are locked and ready. */
 export async function claimFirstJobs(deps: JobDeps, tx: Tx, keys: string[]): Promise<ClaimedJob[]> {
   if (keys.length === 0) return [];
-  const grant = newGrant(deps);
-  tx.send(setLeases(tx, { keys, ...grant }));
-  return takeFirstJobs(tx, grant);
+  const terms = newTerms(deps);
+  tx.send(setLeases(tx, { keys, ...terms }));
+  return takeFirstJobs(tx, terms);
 }
 
-function newGrant({ clock, newId, settings }: JobDeps): Grant {
+function newTerms({ clock, newId, settings }: JobDeps): Terms {
   return { fence: newId(), readyAt: Math.round(clock.now() + settings.leaseS * SECOND) };
 }
 
-async function takeFirstJobs(tx: Tx, grant: Grant): Promise<ClaimedJob[]> {
-  tx.send(deleteEmptyGroups(tx, grant));
-  const jobs = await attemptFirstJobs(tx, grant);
+async function takeFirstJobs(tx: Tx, terms: Terms): Promise<ClaimedJob[]> {
+  tx.send(deleteEmptyGroups(tx, terms));
+  const jobs = await attemptFirstJobs(tx, terms);
   return jobs
     .sort((a, b) => a.id - b.id)
-    .map((job) => Object.assign(job, { lease: { groupKey: job.groupKey, fence: grant.fence } }));
+    .map((job) => Object.assign(job, { lease: { groupKey: job.groupKey, fence: terms.fence } }));
 }

@@ -1,4 +1,10 @@
-import { type AliasableExpression, type ExpressionBuilder, sql } from "kysely";
+import {
+  type AliasableExpression,
+  type DeleteQueryBuilder,
+  type DeleteResult,
+  type ExpressionBuilder,
+  sql,
+} from "kysely";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { isIn, prepared, preparedInsert } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
@@ -41,11 +47,12 @@ export function queuedJobId(
     .$asScalar();
 }
 
+export function deleteIfEmpty(db: Queries): DeleteQueryBuilder<Tables, "jobGroups", DeleteResult> {
+  return db.deleteFrom("jobGroups").where((eb) => eb(queuedJobId(eb, "first"), "is", null));
+}
+
 const deleteEmptyGroups = prepared((db, { keys }: { keys: string[] }) =>
-  db
-    .deleteFrom("jobGroups")
-    .where(isIn(db, "key", keys))
-    .where((eb) => eb(queuedJobId(eb, "first"), "is", null)),
+  deleteIfEmpty(db).where(isIn(db, "key", keys)),
 );
 
 /** Gives locked groups a lease or, with no fence, a time to wait until. */

@@ -1,5 +1,5 @@
 import type { Notice } from "../activity/notice.ts";
-import { type Recipient, recipientsOf } from "../connections/connections.ts";
+import { recipientsOf } from "../connections/connections.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import type { NewJob } from "../jobs/job.ts";
 import { batched } from "../platform/batch.ts";
@@ -35,15 +35,14 @@ export function openIntake(deps: Platform): Intake {
 }
 
 async function storeNews(deps: Platform, tx: Tx, news: News[]): Promise<void> {
-  const recipients = new Map<string, Recipient[]>();
-  for (const recipient of await recipientsOf(tx, { userIds: news.map((one) => one.providerUserId) })) {
-    recipients.set(recipient.providerUserId, [recipient, ...(recipients.get(recipient.providerUserId) ?? [])]);
-  }
+  const keyOf = (user: Omit<News, "notice">): string => `${user.provider} ${user.providerUserId}`;
+  const known = await recipientsOf(tx, { userIds: news.map((one) => one.providerUserId) });
+  const recipients = new Map(known.map((recipient) => [keyOf(recipient), recipient]));
 
   const jobs: NewJob[] = [];
   const ofStrangers: News[] = [];
   for (const one of news) {
-    const recipient = recipients.get(one.providerUserId)?.find(({ provider }) => provider === one.provider);
+    const recipient = recipients.get(keyOf(one));
     if (recipient) jobs.push(webhookJob(recipient, one.notice));
     else ofStrangers.push(one);
   }

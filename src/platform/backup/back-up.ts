@@ -44,8 +44,8 @@ async function copyTables({ db, clock, cipher }: Platform, directory: string): P
     const tables: Manifest["tables"] = [];
     for (const table of all) {
       const { name, columns } = table;
-      const { count, sha256 } = await writeLines(join(directory, tableFile(name)), rowsOf(snapshot, db.engine, table));
-      tables.push({ name, columns, rows: count, lastSerial: await lastSerial(snapshot, db.engine, table), sha256 });
+      const { count, sha256 } = await writeLines(join(directory, tableFile(name)), rowsOf(snapshot, table));
+      tables.push({ name, columns, rows: count, lastSerial: await lastSerial(snapshot, table), sha256 });
     }
     // They differ in the middle of a rotation.
     const secretChecks = [secretCheck, cipher.seal("lapwing")];

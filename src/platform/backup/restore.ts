@@ -61,7 +61,7 @@ export async function restore(deps: RestoreDeps, directory: string): Promise<Man
       const saved = manifest.tables.find(({ name }) => name === table.name);
       if (table.seeded) await rawRows(tx, sql`delete from ${sql.id(table.name)}`);
       await loadRows(tx, directory, { ...table, columns: saved?.columns ?? [] }, storable);
-      await setLastSerial(tx, db.engine, table, saved?.lastSerial ?? 0);
+      await setLastSerial(tx, table, saved?.lastSerial ?? 0);
     }
   });
   await dropOwnerless(deps, directory, manifest);

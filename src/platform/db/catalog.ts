@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
-import type { Engine, Queries } from "./database.ts";
+import type { Queries } from "./database.ts";
 import { SCHEMA } from "./schema/tables.ts";
 
 /** Names here are the database's own, in snake case. */
@@ -39,18 +39,18 @@ export async function rawRows<Row>(db: Queries, query: RawBuilder<Row>): Promise
 }
 
 /** The last number drawn, which is above every row's if the latest rows were deleted. */
-export async function lastSerial(db: Queries, engine: Engine, { name, serial }: Table): Promise<number> {
+export async function lastSerial(db: Queries, { name, serial }: Table): Promise<number> {
   if (serial === undefined) return 0;
   const query =
-    engine === "sqlite"
+    db.engine === "sqlite"
       ? sql<{ last: number }>`select seq as last from sqlite_sequence where name = ${name}`
       : sql<{ last: number | null }>`select pg_sequence_last_value(pg_get_serial_sequence(${name}, ${serial})) as last`;
   return (await rawRows(db, query))[0]?.last ?? 0;
 }
 
-export async function setLastSerial(db: Queries, engine: Engine, { name, serial }: Table, last: number): Promise<void> {
+export async function setLastSerial(db: Queries, { name, serial }: Table, last: number): Promise<void> {
   if (serial === undefined || last === 0) return;
-  if (engine === "postgres") {
+  if (db.engine === "postgres") {
     await rawRows(db, sql`select setval(pg_get_serial_sequence(${name}, ${serial}), ${last})`);
     return;
   }

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { rawRows, type Table } from "./catalog.ts";
-import type { Database, Engine, Queries } from "./database.ts";
+import type { Database, Queries } from "./database.ts";
 import { runningOn } from "./prepared.ts";
 
 const ROWS_AT_ONCE = 200;
@@ -17,8 +17,8 @@ export function withSnapshot<Result>(db: Database, read: (snapshot: Queries) => 
 }
 
 /** All of a table, a few rows at a time, each as its values in the order of `table.columns`. */
-export async function* rowsOf(snapshot: Queries, engine: Engine, table: Table): AsyncGenerator<unknown[][]> {
-  for await (const rows of (engine === "sqlite" ? byRowId : byCursor)(snapshot, table.name)) {
+export async function* rowsOf(snapshot: Queries, table: Table): AsyncGenerator<unknown[][]> {
+  for await (const rows of (snapshot.engine === "sqlite" ? byRowId : byCursor)(snapshot, table.name)) {
     yield rows.map((row) => table.columns.map((column) => row[column]));
   }
 }
