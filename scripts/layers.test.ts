@@ -9,7 +9,7 @@ it.each([
   ["simulator/polar.ts", 'import { a } from "../providers/secrets.ts";'],
   ["formats/read.ts", 'import { a } from "../platform/db/database.ts";'],
   ["sync/intake.ts", 'import { a } from "./testing/fake.ts";'],
-  ["stray/file.ts", 'import { a } from "../activity/sport.ts";'],
+  ["stray/file.ts", 'import { a } from "../vocabulary/sport.ts";'],
 ])("refuses in %s: %s", (path, source) => {
   expect(wrongImports(path, source)).toHaveLength(1);
 });
@@ -17,7 +17,7 @@ it.each([
 it.each([
   ["sync/pipeline.ts", 'import { a } from "../jobs/job.ts"; import { b } from "./registry.ts"; import c from "zod";'],
   ["cli/demo.ts", 'import { a } from "../simulator/simulator.ts";'],
-  ["jobs/worker.test.ts", 'import { a } from "../app.ts";'],
+  ["jobs/worker.test.ts", 'import { a } from "../app/app.ts";'],
 ])("allows in %s: %s", (path, source) => {
   expect(wrongImports(path, source)).toEqual([]);
 });

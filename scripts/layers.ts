@@ -3,11 +3,14 @@ import { posix } from "node:path";
 /** A part of `src/` imports only from itself and from rows below its own. */
 const ROWS = [
   ["cli", "lambda"],
-  ["app", "config", "client"],
+  ["demo"],
+  ["app", "client"],
   ["http"],
   ["privacy"],
   ["sync", "notify"],
+  ["coaching"],
   ["calendar"],
+  ["plans"],
   ["connections"],
   ["accounts"],
   ["athletes"],
@@ -15,7 +18,7 @@ const ROWS = [
   ["providers"],
   ["formats"],
   ["training"],
-  ["activity", "platform"],
+  ["vocabulary", "platform"],
 ];
 
 /** These must stay usable with no database, and `platform` is where the database is. */
@@ -32,9 +35,9 @@ function isTestCode(path: string): boolean {
 }
 
 function mayImport(from: string, to: string): boolean {
-  if (from === to || (from === "app" && to === "config")) return true;
+  if (from === to) return true;
   // The simulator shares nothing with the product, so that one mistake cannot hide in both.
-  if (from === "simulator" || to === "simulator") return from === "cli";
+  if (from === "simulator" || to === "simulator") return from === "cli" || from === "demo";
   if (to === "platform" && WITHOUT_PLATFORM.includes(from)) return false;
   const rowOf = (part: string): number => ROWS.findIndex((row) => row.includes(part));
   return rowOf(from) >= 0 && rowOf(to) > rowOf(from);

@@ -1,6 +1,6 @@
+import { type App, openApp, type World } from "./app/app.ts";
 import { allWork } from "./app/background.ts";
-import { type App, openApp, type World } from "./app.ts";
-import { BadSettings } from "./config.ts";
+import { BadSettings } from "./app/config.ts";
 import { workBatch } from "./jobs/invocation.ts";
 import { LANES, type Lane } from "./platform/queue/queue.ts";
 import type { Environment } from "./providers/settings.ts";

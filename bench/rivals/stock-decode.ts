@@ -1,5 +1,5 @@
 import FitParser from "fit-file-parser";
-import type { RecordedLeg } from "../../src/activity/workout.ts";
+import type { RecordedLeg } from "../../src/vocabulary/workout.ts";
 
 /** Reads a file with fit-file-parser into the shape that Lapwing's load maths takes. */
 export async function stockDecode(file: Buffer<ArrayBuffer>): Promise<RecordedLeg> {

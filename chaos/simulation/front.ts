@@ -1,6 +1,6 @@
 import type { InjectOptions } from "fastify";
 import { createKey } from "../../src/accounts/keys.ts";
-import { openApp, startApp } from "../../src/app.ts";
+import { openApp, startApp } from "../../src/app/app.ts";
 import { buildServer } from "../../src/http/server.ts";
 import { pushKeys } from "../../src/notify/push/keys.ts";
 import { type Api, wireFormOf } from "../observer.ts";

@@ -1,12 +1,12 @@
 import Fastify from "fastify";
 import type { QueryId, RootOperationNode } from "kysely";
 import type { Logger } from "pino";
-import { openApp, startApp } from "../../src/app.ts";
+import { openApp, startApp } from "../../src/app/app.ts";
 import { serveWebhooks } from "../../src/http/webhooks.ts";
 import type { Blobs } from "../../src/platform/blobs/blobs.ts";
 import type { Clock } from "../../src/platform/clock.ts";
 import { openCounters } from "../../src/platform/counters.ts";
-import type { Database, Work } from "../../src/platform/db/database.ts";
+import type { Database, TxWork } from "../../src/platform/db/database.ts";
 import { runningOn } from "../../src/platform/db/prepared.ts";
 import type { HttpReply, HttpRequest } from "../../src/providers/transport.ts";
 import type { Transport as Courier } from "../../src/simulator/core/stage.ts";
@@ -133,7 +133,7 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
       return result;
     },
   });
-  function transaction<Result>(work: Work<Result>, start: Database["transact"]): Promise<Result> {
+  function transaction<Result>(work: TxWork<Result>, start: Database["transact"]): Promise<Result> {
     const name = nameOfTransaction(work);
     return step(name, () =>
       start(async (tx) => {

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { readConfig } from "../config.ts";
+import { readConfig } from "../app/config.ts";
 import { DAY, MINUTE } from "../platform/clock.ts";
 import { apiAt } from "../testing/api.ts";
 import { testApp } from "../testing/app.ts";

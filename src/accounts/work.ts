@@ -1,9 +1,9 @@
-import type { Work } from "../jobs/work.ts";
+import type { BackgroundWork } from "../jobs/work.ts";
 import { HOUR } from "../platform/clock.ts";
 import type { AccountDeps } from "./deps.ts";
 import { sessionTime } from "./sessions.ts";
 
-export function accountWork({ db, clock }: AccountDeps): Work {
+export function accountWork({ db, clock }: AccountDeps): BackgroundWork {
   async function run(): Promise<void> {
     await db.deleteFrom("sessions").where("expiresAt", "<=", sessionTime()).execute();
     await db.deleteFrom("links").where("expiresAt", "<=", clock.now()).execute();

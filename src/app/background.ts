@@ -7,7 +7,7 @@ import { startBrokerWorker } from "../jobs/broker-worker.ts";
 import { startChores } from "../jobs/chores.ts";
 import { stragglerChore } from "../jobs/stragglers.ts";
 import { jobChores } from "../jobs/upkeep.ts";
-import type { Work } from "../jobs/work.ts";
+import type { BackgroundWork } from "../jobs/work.ts";
 import { startWorker, type Worker } from "../jobs/worker.ts";
 import { notifyConsumers, notifyWork } from "../notify/work.ts";
 import { HOUR } from "../platform/clock.ts";
@@ -17,7 +17,7 @@ import { importWork } from "../sync/imports/work.ts";
 import { syncWork } from "../sync/work.ts";
 
 /** Every job handler and chore of the product. */
-export function allWork(deps: Omit<HttpDeps, "tail">): Work {
+export function allWork(deps: Omit<HttpDeps, "tail">): BackgroundWork {
   const parts = [accountWork, calendarWork, syncWork, importWork, notifyWork, privacyWork].map((part) => part(deps));
   return {
     handlers: parts.flatMap((part) => part.handlers),

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import pino from "pino";
-import type { Config } from "../config.ts";
 import { directoryBlobs } from "../platform/blobs/directory.ts";
 import { localBus } from "../platform/bus/local.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Broker } from "../platform/queue/queue.ts";
 import { tableQueue } from "../platform/queue/table.ts";
+import type { Config } from "./config.ts";
 
 export interface Drivers extends Pick<Platform, "db" | "bus" | "queue" | "blobs"> {
   /** Set when the queue is outside the database. */

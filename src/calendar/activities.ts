@@ -1,11 +1,11 @@
-import type { Sport } from "../activity/sport.ts";
 import type { AthleteIds } from "../athletes/athletes.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { numberInCursor, type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import { notFound } from "../platform/refusal.ts";
-import type { ActivityView, LegView } from "./view.ts";
+import type { ActivityView, LegView } from "../vocabulary/activity.ts";
+import type { Sport } from "../vocabulary/sport.ts";
 
 export interface ActivityFilter {
   from?: string | undefined;

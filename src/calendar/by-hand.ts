@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { SPORTS, type Sport } from "../activity/sport.ts";
-import { type Summary, UNKNOWN_TOTALS } from "../activity/workout.ts";
 import { lineOfText, lockAthlete } from "../athletes/athletes.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Refusal } from "../platform/refusal.ts";
+import type { ActivityView } from "../vocabulary/activity.ts";
+import { SPORTS, type Sport } from "../vocabulary/sport.ts";
+import { type Summary, UNKNOWN_TOTALS } from "../vocabulary/workout.ts";
 import { changeRecordings, editActivity, saveAndRegroup, withChanges } from "./edits.ts";
 import { BY_HAND, legsOf, type Recording, recordingIdOf } from "./recording.ts";
 import { holderOf } from "./regroup.ts";
-import type { ActivityView } from "./view.ts";
 
 const sport = z.enum(SPORTS);
 const name = lineOfText(200).nullish();

@@ -4,6 +4,7 @@ import { iso, SECOND } from "../platform/clock.ts";
 import { factsOf } from "../providers/list.ts";
 import { scoreLeg } from "../training/load.ts";
 import { type DatedThresholds, type ResolvedThresholds, resolveThresholds } from "../training/thresholds.ts";
+import type { ActivityView, LegView, RecordingView } from "../vocabulary/activity.ts";
 import { bestLegs, type Take } from "./best-legs.ts";
 import {
   bySourceAndItem,
@@ -16,7 +17,6 @@ import {
   summariesOf,
 } from "./recording.ts";
 import { utcOffsetOf } from "./utc-offset.ts";
-import type { ActivityView, LegView, RecordingView } from "./view.ts";
 
 export interface Scorer {
   athlete: Athlete;

@@ -1,10 +1,16 @@
 import type { Athlete } from "../athletes/athletes.ts";
 import type { NewEvent } from "../events/outbox.ts";
+import { datesToRelink, relink } from "../plans/relink.ts";
+import { planEvent } from "../plans/stored-plans.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { datesToRelink, relink } from "./plans/relink.ts";
-import { planEvent } from "./plans/stored-plans.ts";
-import type { Cause, Revision } from "./regroup.ts";
-import type { ActivityView } from "./view.ts";
+import type { ActivityView } from "../vocabulary/activity.ts";
+import type { Cause } from "../vocabulary/notice.ts";
+
+/** An activity before and after a change. A missing side is an activity that is new, or gone. */
+export interface Revision {
+  before?: ActivityView | undefined;
+  after?: ActivityView | undefined;
+}
 
 /** What follows, in the same transaction, from a change to some activities. Returns the events that tell of it. */
 export async function daysChanged(tx: Tx, athlete: Athlete, revisions: Revision[], origin: Cause): Promise<NewEvent[]> {

@@ -1,14 +1,14 @@
-import type { Sport } from "../activity/sport.ts";
 import { type Athlete, lockAthlete } from "../athletes/athletes.ts";
 import { DAY } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound, refusalsOf } from "../platform/refusal.ts";
+import type { ActivityView } from "../vocabulary/activity.ts";
+import type { Sport } from "../vocabulary/sport.ts";
 import { athleteOfActivity } from "./activities.ts";
 import { deletedAt, type Edits, extentOf, isOneSport, type Recording } from "./recording.ts";
 import { holderOf, regroup } from "./regroup.ts";
 import { recordingsOfActivities, saveOverrides } from "./stored-recordings.ts";
-import type { ActivityView } from "./view.ts";
 
 /** Null takes an edit back. */
 export interface Changes {

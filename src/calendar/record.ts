@@ -1,10 +1,11 @@
 import type { Athlete } from "../athletes/athletes.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { ActivityView } from "../vocabulary/activity.ts";
+import type { Cause } from "../vocabulary/notice.ts";
 import { legsOf, type Parts, type Recording, recordingIdOf } from "./recording.ts";
-import { type Cause, holderOf, regroup } from "./regroup.ts";
+import { holderOf, regroup } from "./regroup.ts";
 import { recordingsWhere } from "./stored-recordings.ts";
-import type { ActivityView } from "./view.ts";
 
 export interface Item {
   source: string;

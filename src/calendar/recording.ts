@@ -1,8 +1,8 @@
-import type { Sport } from "../activity/sport.ts";
-import type { Instant, RecordedLeg, Span, Summary, Workout } from "../activity/workout.ts";
 import { SECOND } from "../platform/clock.ts";
 import { idOf } from "../platform/ids.ts";
 import { digestLeg, type LegDigest } from "../training/digest.ts";
+import type { Sport } from "../vocabulary/sport.ts";
+import type { Instant, RecordedLeg, Span, Summary, Workout } from "../vocabulary/workout.ts";
 
 /** The source of what a person enters with no device. */
 export const BY_HAND = "manual";

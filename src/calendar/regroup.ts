@@ -1,31 +1,22 @@
-import type { Origin } from "../activity/notice.ts";
 import type { Athlete } from "../athletes/athletes.ts";
 import { thresholdsOf } from "../athletes/thresholds.ts";
 import { announce, type NewEvent } from "../events/outbox.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { ActivityView } from "../vocabulary/activity.ts";
+import type { Cause } from "../vocabulary/notice.ts";
 import { activitiesById, saveActivity } from "./activities.ts";
 import { composeActivity } from "./compose.ts";
-import { daysChanged } from "./days-changed.ts";
+import { daysChanged, type Revision } from "./days-changed.ts";
 import { groupRecordings } from "./matching.ts";
 import type { Recording } from "./recording.ts";
 import { saveRecording, withRelatives } from "./stored-recordings.ts";
-import type { ActivityView } from "./view.ts";
-
-/** Why the calendar changed: a notice, a person's edit, or working it out again from what was stored. */
-export type Cause = Origin | "edit" | "recompute";
 
 export interface Change {
   cause: Cause;
   /** New or changed recordings, as they now are. Their overrides are already stored. */
   saved?: Recording[];
   removed?: Recording[];
-}
-
-/** An activity before and after a change. A missing side is an activity that is new, or gone. */
-export interface Revision {
-  before?: ActivityView | undefined;
-  after?: ActivityView | undefined;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
-import { findFiles } from "./demo/own-files.ts";
-import { type DemoOptions, runDemo } from "./demo/run.ts";
+import { findFiles } from "../demo/own-files.ts";
+import { type DemoOptions, runDemo } from "../demo/run.ts";
 import { wholeNumber } from "./whole-number.ts";
 
 export function demoCommand(): Command {

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { type App, type AppDeps, openApp } from "../app.ts";
+import { type App, type AppDeps, openApp } from "../app/app.ts";
 import { OWN_COUNT } from "../connections/budget.ts";
 import { providerHealth } from "../connections/providers.ts";
 import { addressesOf } from "../connections/subscriptions.ts";
@@ -10,7 +10,7 @@ import { causesOf } from "./causes.ts";
 import { warningIfNew } from "./with-app.ts";
 
 /** Only `fail` makes the command fail. */
-type Finding = [verdict: "ok" | "note" | "fail", message: string];
+type CheckResult = [verdict: "ok" | "note" | "fail", message: string];
 
 const LONGEST_IN_QUEUE_S = 600;
 
@@ -31,7 +31,7 @@ async function open(): Promise<App> {
 
 async function examine(app: App): Promise<void> {
   const { deps } = app;
-  const check = async (topic: string, findings: Promise<Finding[]>): Promise<void> =>
+  const check = async (topic: string, findings: Promise<CheckResult[]>): Promise<void> =>
     report(topic, await findings.catch((error: unknown) => [failure(error)]));
 
   report("settings", settings(deps));
@@ -44,36 +44,36 @@ async function examine(app: App): Promise<void> {
   }
 }
 
-function report(topic: string, findings: Finding[]): void {
+function report(topic: string, findings: CheckResult[]): void {
   for (const [verdict, message] of findings) {
     console.log(`${verdict.padEnd(6)}${topic.padEnd(10)}${message}`);
     if (verdict === "fail") process.exitCode = 1;
   }
 }
 
-function failure(error: unknown): Finding {
+function failure(error: unknown): CheckResult {
   return ["fail", causesOf(error).join(" ")];
 }
 
-function settings({ settings: { publicUrl }, providers }: AppDeps): Finding[] {
-  const valid: Finding = ["ok", `Valid. The public address is ${publicUrl}.`];
+function settings({ settings: { publicUrl }, providers }: AppDeps): CheckResult[] {
+  const valid: CheckResult = ["ok", `Valid. The public address is ${publicUrl}.`];
   if (providers.size === 0) return [valid, ["note", "No provider is on, so workouts arrive only by upload."]];
   if (publicUrl.startsWith("https:")) return [valid];
   return [valid, ["note", "Real providers send webhooks only to an https address. Set LAPWING_PUBLIC_URL to one."]];
 }
 
-async function database(deps: AppDeps): Promise<Finding[]> {
+async function database(deps: AppDeps): Promise<CheckResult[]> {
   await probeDatabase(deps);
   return [["ok", `${deps.db.engine === "sqlite" ? "SQLite" : "PostgreSQL"} is up to date, and can be written.`]];
 }
 
-async function files(deps: AppDeps): Promise<Finding[]> {
+async function files(deps: AppDeps): Promise<CheckResult[]> {
   await probeFiles(deps);
   return [["ok", "A file can be written, read and deleted."]];
 }
 
-async function queue({ deps, broker }: App): Promise<Finding[]> {
-  const findings = ((await broker?.problems()) ?? []).map((problem): Finding => ["fail", problem]);
+async function queue({ deps, broker }: App): Promise<CheckResult[]> {
+  const findings = ((await broker?.problems()) ?? []).map((problem): CheckResult => ["fail", problem]);
   for (const { lane, oldestQueuedS, dead } of await laneStatuses(deps)) {
     if (lane === "live" && (oldestQueuedS ?? 0) > LONGEST_IN_QUEUE_S) {
       findings.push(["fail", "A live job has been queued for over 10 minutes. Is a worker running?"]);
@@ -83,16 +83,16 @@ async function queue({ deps, broker }: App): Promise<Finding[]> {
   return findings.length > 0 ? findings : [["ok", "No job is stuck, and there are no dead letters."]];
 }
 
-async function subscription(deps: AppDeps, provider: Provider): Promise<Finding[]> {
+async function subscription(deps: AppDeps, provider: Provider): Promise<CheckResult[]> {
   const { state, message } = await provider.subscription.check(addressesOf(deps, provider.name));
   return [[state === "active" ? "ok" : state === "unknown" ? "note" : "fail", message]];
 }
 
-async function calls(deps: AppDeps, { name }: Provider): Promise<Finding[]> {
+async function calls(deps: AppDeps, { name }: Provider): Promise<CheckResult[]> {
   const standing = (await providerHealth(deps)).find((provider) => provider.name === name);
   if (!standing) return [];
   const { health, lastFailure, connections, pausedConnections } = standing;
-  const counts: Finding = ["ok", `Connections: ${connections}, of which paused: ${pausedConnections}.`];
+  const counts: CheckResult = ["ok", `Connections: ${connections}, of which paused: ${pausedConnections}.`];
   if (health.code === "misconfigured") return [counts, ["fail", lastFailure ?? health.message]];
   if (health.fault === "provider") return [counts, ["note", health.message]];
   const assumed = standing.budgets.find((budget) => budget.name === OWN_COUNT);

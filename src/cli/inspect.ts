@@ -1,10 +1,10 @@
 import { readFile, stat } from "node:fs/promises";
 import { Command } from "commander";
-import type { RecordedLeg, Workout } from "../activity/workout.ts";
 import { UnreadableFile } from "../formats/errors.ts";
 import { LIMITS, limitBytes } from "../formats/limits.ts";
 import { readWorkout } from "../formats/read.ts";
 import { digestLeg } from "../training/digest.ts";
+import type { RecordedLeg, Workout } from "../vocabulary/workout.ts";
 
 export function inspectCommand(): Command {
   return new Command("inspect")

@@ -2,7 +2,7 @@ import { Argument, Command } from "commander";
 import { makeResetLink } from "../accounts/links.ts";
 import { getPerson, listPeople, type StaffRole } from "../accounts/people.ts";
 import { addRoles, invite } from "../accounts/staff.ts";
-import type { AppDeps } from "../app.ts";
+import type { AppDeps } from "../app/app.ts";
 import { printList } from "./print-list.ts";
 import { withApp } from "./with-app.ts";
 

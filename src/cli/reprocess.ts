@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { getAthlete } from "../athletes/athletes.ts";
 import type { Platform } from "../platform/platform.ts";
+import { showProgress } from "../platform/progress-line.ts";
 import { athletesWithRecordings, reprocessAthlete } from "../sync/reprocess.ts";
-import { showProgress } from "./progress-line.ts";
 import { withApp } from "./with-app.ts";
 
 export function reprocessCommand(): Command {

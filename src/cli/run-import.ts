@@ -1,5 +1,5 @@
+import { type AppDeps, openApp } from "../app/app.ts";
 import { allWork } from "../app/background.ts";
-import { type AppDeps, openApp } from "../app.ts";
 import { claimAmong } from "../jobs/claim-among.ts";
 import { isRunningFor } from "../jobs/groups.ts";
 import { groupKeyOf } from "../jobs/job.ts";
@@ -7,12 +7,12 @@ import { startWorker, type Worker } from "../jobs/worker.ts";
 import { SECOND } from "../platform/clock.ts";
 import { startLoop } from "../platform/loop.ts";
 import type { Platform } from "../platform/platform.ts";
+import { showProgress } from "../platform/progress-line.ts";
 import { getImport, type ImportedFile, type ImportView, listImportedFiles } from "../sync/imports/imports.ts";
 import { type HandedFile, receiveFiles } from "../sync/imports/receive.ts";
+import { resultLine, tally } from "../sync/imports/result-words.ts";
 import { unpackGroupKey } from "../sync/imports/unpack-job.ts";
 import { failStalledImports } from "../sync/imports/upkeep.ts";
-import { resultLine, tally } from "./import-results.ts";
-import { showProgress } from "./progress-line.ts";
 
 const POLL_MS = SECOND / 10;
 /** A running server looks for jobs several times in this long. */

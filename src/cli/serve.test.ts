@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "kysely";
 import { expect, it, onTestFinished } from "vitest";
-import { openApp } from "../app.ts";
+import { openApp } from "../app/app.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import { startSimulator } from "../simulator/simulator.ts";
 import { apiAt } from "../testing/api.ts";

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
-import { openApp, startApp } from "../app.ts";
-import { isPortInUse } from "./port-in-use.ts";
+import { openApp, startApp } from "../app/app.ts";
+import { isPortInUse } from "../platform/port-in-use.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { welcome } from "./welcome.ts";
 

@@ -1,5 +1,5 @@
 import { setupLink } from "../accounts/links.ts";
-import type { AppDeps } from "../app.ts";
+import type { AppDeps } from "../app/app.ts";
 
 /** What `serve` tells the operator once it listens. */
 export async function welcome(deps: AppDeps): Promise<string> {

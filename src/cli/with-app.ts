@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import { type AppDeps, openApp } from "../app/app.ts";
+import { type Config, readConfig } from "../app/config.ts";
 import { embeddedPaths, requireInstallation } from "../app/drivers.ts";
-import { type AppDeps, openApp } from "../app.ts";
-import { type Config, readConfig } from "../config.ts";
 
 type Use<Result> = (deps: AppDeps) => Promise<Result>;
 

@@ -6,7 +6,14 @@ import type { Queries } from "../platform/db/database.ts";
 import type { Lane } from "../platform/queue/queue.ts";
 import { notFound, Refusal } from "../platform/refusal.ts";
 import type { Provider } from "../providers/provider.ts";
-import { type Connection, errandsOf, labelOf, lockConnection, sourceOf, updateConnection } from "./connections.ts";
+import {
+  type Connection,
+  connectionGroupOf,
+  labelOf,
+  lockConnection,
+  sourceOf,
+  updateConnection,
+} from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { CHECK_CONNECTION, CHECK_SUBSCRIPTION } from "./jobs.ts";
 import { providerStates, saveProviderState } from "./provider-state.ts";
@@ -93,7 +100,10 @@ function queueDueChecks(deps: ConnectionDeps, provider: Provider): Promise<void>
 
 function checkJob(connection: Pick<Connection, "id" | "athleteId" | "provider">, lane: Lane, askedAt: number): NewJob {
   const { id: connectionId, athleteId } = connection;
-  return CHECK_CONNECTION.job({ connectionId, askedAt }, { athleteId, lane, group: errandsOf(sourceOf(connection)) });
+  return CHECK_CONNECTION.job(
+    { connectionId, askedAt },
+    { athleteId, lane, group: connectionGroupOf(sourceOf(connection)) },
+  );
 }
 
 /** The quota is everyone's, so a second request within a minute is carried out when the minute is over. */

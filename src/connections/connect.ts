@@ -6,8 +6,8 @@ import { Refusal } from "../platform/refusal.ts";
 import type { Provider } from "../providers/provider.ts";
 import {
   type Connection,
+  connectionGroupOf,
   connectionsHeldBy,
-  errandsOf,
   labelOf,
   type Source,
   sourceOf,
@@ -140,6 +140,10 @@ async function reconnect(deps: ConnectionDeps, tx: Tx, connection: Connection, g
 }
 
 function queueConnected(deps: ConnectionDeps, tx: Tx, connection: Connection): Promise<void> {
-  const place = { athleteId: connection.athleteId, lane: "live", group: errandsOf(sourceOf(connection)) } as const;
+  const place = {
+    athleteId: connection.athleteId,
+    lane: "live",
+    group: connectionGroupOf(sourceOf(connection)),
+  } as const;
   return enqueue(deps, tx, [CONNECTED.job({ connectionId: connection.id }, place)]);
 }

@@ -26,7 +26,7 @@ export function resumptionOf(connectionId: string): string {
 }
 
 /** The job group of a source's checks and lists. It is not the athlete's own, so a failure there delays no workout. */
-export function errandsOf({ athleteId, source }: Source): string {
+export function connectionGroupOf({ athleteId, source }: Source): string {
   return `${athleteId}/${source}`;
 }
 

@@ -17,20 +17,20 @@ const SENTENCES: Record<HealthCode, (label: string) => string> = {
   turnedOff: (label) => `${label} is turned off in this installation's settings.`,
 };
 
-export interface Finding {
+export interface Diagnosis {
   code: HealthCode;
   since?: number | null;
   retryAt?: number | null;
 }
 
-export function healthOf(provider: string, { code, since = null, retryAt = null }: Finding): Health {
+export function healthOf(provider: string, { code, since = null, retryAt = null }: Diagnosis): Health {
   const fault = FAULT_OF[code];
   const message = SENTENCES[code](labelOf(provider));
   return { code, canSync: fault === null, fault, message, since: isoOrNull(since), retryAt: isoOrNull(retryAt) };
 }
 
 /** Trouble that all of a provider's athletes share. */
-export function providerFinding(deps: ConnectionDeps, provider: string, state?: ProviderState): Finding | undefined {
+export function diagnoseProvider(deps: ConnectionDeps, provider: string, state?: ProviderState): Diagnosis | undefined {
   if (!deps.providers.has(provider)) return { code: "turnedOff" };
   if (!state) return undefined;
   if (state.failure === "misconfigured") return { code: "misconfigured", since: state.failingSince };

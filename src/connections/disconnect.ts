@@ -11,8 +11,8 @@ import { factsOf } from "../providers/list.ts";
 import {
   athleteOfConnection,
   type Connection,
+  connectionGroupOf,
   connectionsHeldBy,
-  errandsOf,
   labelOf,
   resumptionOf,
   type Source,
@@ -97,7 +97,7 @@ function giveBack(deps: Platform, tx: Tx, { provider, providerUserId, tokens }: 
 async function dropErrands(tx: Tx, source: Source): Promise<void> {
   await tx
     .deleteFrom("jobs")
-    .where("groupKey", "in", inEveryLane(errandsOf(source)))
+    .where("groupKey", "in", inEveryLane(connectionGroupOf(source)))
     .execute();
 }
 
@@ -137,7 +137,7 @@ export async function isBeingErased(db: Queries, source: Source): Promise<boolea
 }
 
 function erasureOf(source: Source): string {
-  return `erase/${errandsOf(source)}`;
+  return `erase/${connectionGroupOf(source)}`;
 }
 
 function inEveryLane(group: string): string[] {

@@ -8,7 +8,7 @@ import type { Lane } from "../platform/queue/queue.ts";
 import { factsOf } from "../providers/list.ts";
 import { type Connection, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
-import { type Finding, healthOf, providerFinding } from "./diagnosis.ts";
+import { type Diagnosis, diagnoseProvider, healthOf } from "./diagnosis.ts";
 import { type ProviderState, providerStates } from "./provider-state.ts";
 import type { ConnectionView } from "./view.ts";
 
@@ -124,11 +124,11 @@ function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined
   };
 }
 
-function findingOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined): Finding {
+function findingOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined): Diagnosis {
   if (row.trouble && deps.providers.has(row.provider)) {
     return { code: row.trouble, since: row.troubleSince, retryAt: row.nextCheckAt };
   }
-  const shared = providerFinding(deps, row.provider, state);
+  const shared = diagnoseProvider(deps, row.provider, state);
   if (shared) return shared;
   if (row.failingSince !== null) return { code: "workoutsFailing", since: row.failingSince };
   const since = row.lastWorkoutAt ?? row.connectedAt;

@@ -5,7 +5,7 @@ import { windowsOf } from "./budget.ts";
 import { checkEveryMs } from "./checks.ts";
 import { HISTORY_DAYS } from "./connect.ts";
 import type { ConnectionDeps } from "./deps.ts";
-import { healthOf, providerFinding } from "./diagnosis.ts";
+import { diagnoseProvider, healthOf } from "./diagnosis.ts";
 import { providerStates } from "./provider-state.ts";
 import { Health } from "./view.ts";
 
@@ -62,7 +62,7 @@ export async function providerHealth(deps: ConnectionDeps): Promise<ProviderHeal
     const heldUntil = Math.max(state?.liveHeldUntil ?? 0, state?.bulkHeldUntil ?? 0);
     return {
       ...offerOf(provider),
-      health: healthOf(name, providerFinding(deps, name, state) ?? { code: "ok" }),
+      health: healthOf(name, diagnoseProvider(deps, name, state) ?? { code: "ok" }),
       lastFailure: state?.failureNote ?? null,
       connections: all,
       pausedConnections: paused,

@@ -1,9 +1,9 @@
-import type { Origin } from "../activity/notice.ts";
 import { EndJob, failed, type Outcome, rejected, waitUntil } from "../jobs/outcome.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import { ProviderError, troubleOf } from "../providers/errors.ts";
 import type { Meter, Provider, Session } from "../providers/provider.ts";
+import type { Origin } from "../vocabulary/notice.ts";
 import { type Budget, HeldBack, holdCalls, openMeter, type Priority, type SessionMeter } from "./budget.ts";
 import { type Connection, labelOf, lockConnection, resumptionOf, type Source } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
@@ -15,7 +15,7 @@ const MISCONFIGURED_WAIT_MS = 15 * MINUTE;
 
 type Call<Result> = (provider: Provider, session: Session) => Promise<Result>;
 
-interface Work extends Source {
+interface SessionRequest extends Source {
   origin?: Origin | "check";
   announced?: true;
   /** Runs when the provider rejects the tokens for good. If it returns true it has dealt with that, and nothing pauses. */
@@ -45,7 +45,11 @@ export class Paused extends EndJob {
  * Calls a provider as an athlete, from within a job. Trouble with the provider ends the job with the right outcome.
  * `call` runs a second time if its token had to be renewed. When all is well this costs one read.
  */
-export async function withSession<Result>(deps: ConnectionDeps, work: Work, call: Call<Result>): Promise<Result> {
+export async function withSession<Result>(
+  deps: ConnectionDeps,
+  work: SessionRequest,
+  call: Call<Result>,
+): Promise<Result> {
   const visit = await prepare(deps, work, priorityOf(work));
   // A new workout is a sign that the grant may stand after all, so only history is held back unasked.
   if (visit.connection.trouble && visit.priority === "history") throw new Paused(visit.connection, deps.clock.now());
@@ -61,7 +65,7 @@ export async function withSession<Result>(deps: ConnectionDeps, work: Work, call
   return result;
 }
 
-function priorityOf({ origin = "live", announced }: Work): Priority {
+function priorityOf({ origin = "live", announced }: SessionRequest): Priority {
   if (announced) return "live";
   return origin === "import" ? "history" : origin;
 }

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createKey } from "../accounts/keys.ts";
-import { openApp } from "../app.ts";
+import { openApp } from "../app/app.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../platform/clock.ts";
 import { startSimulator } from "../simulator/simulator.ts";

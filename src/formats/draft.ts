@@ -1,5 +1,5 @@
-import type { Sport } from "../activity/sport.ts";
-import type { PoolLength, Span, Totals, Workout } from "../activity/workout.ts";
+import type { Sport } from "../vocabulary/sport.ts";
+import type { PoolLength, Span, Totals, Workout } from "../vocabulary/workout.ts";
 import type { Samples } from "./samples.ts";
 
 /** Totals as a file states them: any may be missing or wrong. */

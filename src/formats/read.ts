@@ -1,4 +1,4 @@
-import type { Workout } from "../activity/workout.ts";
+import type { Workout } from "../vocabulary/workout.ts";
 import { startBreathing } from "./breathe.ts";
 import { UnreadableFile } from "./errors.ts";
 import { readFit } from "./fit/read-fit.ts";

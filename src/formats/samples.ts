@@ -1,4 +1,4 @@
-import type { Channel, Instant } from "../activity/workout.ts";
+import type { Channel, Instant } from "../vocabulary/workout.ts";
 import type { Breathe } from "./breathe.ts";
 import { LIMITS, limitCount } from "./limits.ts";
 

@@ -2,7 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { laneStatuses } from "../jobs/status.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import { stopLatencies } from "../sync/latency.ts";
+import { stopLatencies } from "../sync/journeys/latency.ts";
 
 let processRegistry: Registry | undefined;
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readConfig } from "../config.ts";
+import { readConfig } from "../app/config.ts";
 import { testApp } from "../testing/app.ts";
 
 const TILES = "https://tiles.example.com/{z}/{x}/{y}.png";

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from "fastify";
 import { WebhookRefused } from "../providers/errors.ts";
-import { openIntake } from "../sync/intake.ts";
+import { openIntake } from "../sync/intake/intake.ts";
 import type { HttpDeps } from "./deps.ts";
 import { sendProblem } from "./problem.ts";
 

@@ -1,7 +1,7 @@
 import type { Consumer } from "../events/consume.ts";
 import { handle } from "../jobs/job.ts";
 import { reviving } from "../jobs/revive.ts";
-import type { Work } from "../jobs/work.ts";
+import type { BackgroundWork } from "../jobs/work.ts";
 import { DAY, HOUR } from "../platform/clock.ts";
 import type { NotifyDeps } from "./deps.ts";
 import { fanOut } from "./fan-out.ts";
@@ -10,7 +10,7 @@ import { SEND_PUSHES, sendPushes } from "./push/send.ts";
 import { pruneDeliveries, SEND_WEBHOOKS } from "./webhooks/deliveries.ts";
 import { sendWebhooks } from "./webhooks/send.ts";
 
-export function notifyWork(deps: NotifyDeps): Work {
+export function notifyWork(deps: NotifyDeps): BackgroundWork {
   return {
     handlers: [
       handle(SEND_PUSHES, (job) => sendPushes(deps, job)),

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { openApp, startApp } from "../app.ts";
+import { openApp, startApp } from "../app/app.ts";
 import { startAws } from "../testing/aws.ts";
 import { describeOnEngines, describeWithPostgres, scratchDirectory, scratchStorage } from "../testing/storage.ts";
 import { systemClock } from "./clock.ts";

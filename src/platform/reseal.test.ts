@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { expect, it } from "vitest";
-import { openApp } from "../app.ts";
+import { openApp } from "../app/app.ts";
 import { testApp } from "../testing/app.ts";
 import { testDeps } from "../testing/platform.ts";
 import { lapwing } from "../testing/process.ts";

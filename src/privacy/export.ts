@@ -4,7 +4,6 @@ import { stringify } from "csv-stringify/sync";
 import { ZipFile } from "yazl";
 import { accountDataOf } from "../accounts/account-data.ts";
 import { type Athlete, getAthlete } from "../athletes/athletes.ts";
-import type { ActivityView } from "../calendar/view.ts";
 import { peek } from "../formats/byte-streams.ts";
 import { SNIFF_BYTES, sniff } from "../formats/sniff.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
@@ -12,6 +11,7 @@ import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { ActivityView } from "../vocabulary/activity.ts";
 import { EXPORTED, NOT_AS_TABLES, rowsOf } from "./holdings.ts";
 
 type Entry = [name: string, content: AsyncIterable<string | Buffer> | string[]];

@@ -11,10 +11,10 @@ import { announce } from "../events/outbox.ts";
 import { browserAt } from "../notify/testing/browser.ts";
 import { ALLOW_LOOPBACK, startReceiver } from "../notify/testing/receiver.ts";
 import { DAY, HOUR, iso, MINUTE, SECOND } from "../platform/clock.ts";
-import { SCHEMA } from "../platform/db/schema/tables.ts";
-import { archive } from "../sync/archive.ts";
+import { STATEMENTS } from "../platform/db/migrations/0001_schema.ts";
 import { receiveFiles } from "../sync/imports/receive.ts";
 import { upload } from "../sync/imports/testing/uploads.ts";
+import { archive } from "../sync/pipeline/archive.ts";
 import { testApp } from "../testing/app.ts";
 import { signedIn } from "../testing/people.ts";
 import { describeOnEngines } from "../testing/storage.ts";
@@ -89,7 +89,7 @@ async function exportOf(app, athleteId) {
 
 it("exports every table that holds something of an athlete's, or says why not", () => {
   const owned = new Set(["athletes"]);
-  for (const [, table, columns] of SCHEMA.join("").matchAll(/create table (\w+) \(([^;]+);/g)) {
+  for (const [, table, columns] of STATEMENTS.matchAll(/create table (\w+) \(([^;]+);/g)) {
     const parents = [...columns.matchAll(/references (\w+)/g)].map(([, parent]) => parent);
     if (columns.includes("athlete_id") || parents.some((parent) => owned.has(parent))) owned.add(table);
   }

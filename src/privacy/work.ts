@@ -1,10 +1,10 @@
 import { handle } from "../jobs/job.ts";
 import { reviving } from "../jobs/revive.ts";
-import type { Work } from "../jobs/work.ts";
+import type { BackgroundWork } from "../jobs/work.ts";
 import type { Platform } from "../platform/platform.ts";
 import { ERASE, erase, SWEEP_AGAIN, sweepAgain } from "./erase.ts";
 
-export function privacyWork(deps: Platform): Work {
+export function privacyWork(deps: Platform): BackgroundWork {
   return {
     handlers: [
       handle(ERASE, (job) => erase(deps, job.payload)),

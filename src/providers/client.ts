@@ -1,5 +1,5 @@
-import type { Json } from "../activity/notice.ts";
-import type { Instant } from "../activity/workout.ts";
+import type { Json } from "../vocabulary/notice.ts";
+import type { Instant } from "../vocabulary/workout.ts";
 import { ProviderError, type Trouble } from "./errors.ts";
 import type { Meter, RateWindow, Session } from "./provider.ts";
 import type { ProviderContext } from "./settings.ts";

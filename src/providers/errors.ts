@@ -1,4 +1,4 @@
-import type { Instant } from "../activity/workout.ts";
+import type { Instant } from "../vocabulary/workout.ts";
 
 /** A webhook that is not genuine (401) or not readable (400). Nothing of it is stored. */
 export class WebhookRefused extends Error {

@@ -1,5 +1,5 @@
-import type { WorkoutNotice } from "../activity/notice.ts";
-import type { Summary } from "../activity/workout.ts";
+import type { WorkoutNotice } from "../vocabulary/notice.ts";
+import type { Summary } from "../vocabulary/workout.ts";
 import { ProviderError } from "./errors.ts";
 import type { Fetched } from "./provider.ts";
 

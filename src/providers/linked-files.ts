@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { WorkoutNotice } from "../activity/notice.ts";
+import type { WorkoutNotice } from "../vocabulary/notice.ts";
 import { createClient, type Diagnosis, sameOriginAs } from "./client.ts";
 import { withoutFile } from "./late-file.ts";
 import type { Provider, Session } from "./provider.ts";

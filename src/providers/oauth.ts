@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { createClient, type Diagnosis, sameOriginAs, withQuery } from "./client.ts";
 import { ConsentRefused, ProviderError, troubleOf } from "./errors.ts";
-import type { Consent, Renewal, Standing, Tokens, WebhookRequest } from "./provider.ts";
+import type { Consent, GrantState, Renewal, Tokens, WebhookRequest } from "./provider.ts";
 import type { ProviderContext, Settings } from "./settings.ts";
 import type { HttpReply } from "./transport.ts";
 import { orNull, readReply } from "./wire.ts";
@@ -114,7 +114,7 @@ export function clientCredentials(settings: Settings): { client_id: string; clie
 }
 
 /** A refusal is an answer. An outage or a rate limit is not, and is thrown on. */
-export function standingAfter(error: unknown): Standing {
+export function standingAfter(error: unknown): GrantState {
   if (troubleOf(error) === "unauthorized") return "revoked";
   if (troubleOf(error) === "forbidden") return "permission-missing";
   throw error;

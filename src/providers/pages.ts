@@ -1,4 +1,4 @@
-import { startOf, type WorkoutNotice } from "../activity/notice.ts";
+import { startOf, type WorkoutNotice } from "../vocabulary/notice.ts";
 import type { Period } from "./provider.ts";
 import { DAY_MS } from "./time.ts";
 

@@ -1,5 +1,5 @@
-import type { Json, ListNotice, Notice, WorkoutNotice } from "../activity/notice.ts";
-import type { Instant, Summary, Workout } from "../activity/workout.ts";
+import type { Json, ListNotice, Notice, WorkoutNotice } from "../vocabulary/notice.ts";
+import type { Instant, Summary, Workout } from "../vocabulary/workout.ts";
 
 export interface WebhookRequest {
   method: "GET" | "POST";
@@ -113,7 +113,7 @@ export interface Consent {
  * `revoked` means that the access token was rejected, which an expired or replaced one is too. Before anything is
  * destroyed, renew the token and, if that works, ask again.
  */
-export type Standing = "active" | "permission-missing" | "revoked";
+export type GrantState = "active" | "permission-missing" | "revoked";
 
 /** An athlete's permission, from consent to revocation. Every call may throw `ProviderError`. */
 export interface Grants {
@@ -126,7 +126,7 @@ export interface Grants {
   /** Null where tokens cannot be renewed: there a rejected token means that the athlete must reconnect. */
   renewal: Renewal | null;
   /** Confirms an `account` notice, or tells a quiet athlete from a broken connection. It costs one call. */
-  check(session: Session): Promise<Standing>;
+  check(session: Session): Promise<GrantState>;
   /** A call that is refused even with a renewed token is believed only if `check` agrees. */
   confirmsRefusals?: true;
   /** A token that is rejected counts as revoked already, so pass one that has not expired. */

@@ -1,4 +1,4 @@
-import type { Instant } from "../activity/workout.ts";
+import type { Instant } from "../vocabulary/workout.ts";
 import type { Provider, ProviderFacts } from "./provider.ts";
 import type { Transport } from "./transport.ts";
 

@@ -1,4 +1,4 @@
-import type { Sport } from "../activity/sport.ts";
+import type { Sport } from "../vocabulary/sport.ts";
 
 /** In order: the first that matches wins, so "BIKE_TO_RUN_TRANSITION" is no run and "MOTORCYCLING" no ride. */
 const FAMILIES: [Sport, RegExp][] = [

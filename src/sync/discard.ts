@@ -5,8 +5,8 @@ import { done, type Outcome, waitUntil } from "../jobs/outcome.ts";
 import { chunks } from "../platform/batch.ts";
 import { HOUR } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import { originalsPrefix } from "./archive.ts";
 import { subjectOf } from "./notice-job.ts";
+import { originalsPrefix } from "./pipeline/archive.ts";
 
 /** Time for those who follow the events to read them whole, and well inside the 48 hours that terms allow. */
 const GRACE_MS = HOUR;

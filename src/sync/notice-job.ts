@@ -1,8 +1,8 @@
-import { type Notice, type Origin, startOf, type WorkoutNotice } from "../activity/notice.ts";
 import type { Original } from "../calendar/recording.ts";
-import { errandsOf, type Recipient } from "../connections/connections.ts";
+import { connectionGroupOf, type Recipient } from "../connections/connections.ts";
 import { jobKind, type NewJob } from "../jobs/job.ts";
 import { idOf } from "../platform/ids.ts";
+import { type Notice, type Origin, startOf, type WorkoutNotice } from "../vocabulary/notice.ts";
 
 /** "This source has news for this athlete." Webhooks, history, reconciliation and uploads all send one. */
 export interface Envelope<Said extends Notice = Notice> {
@@ -27,7 +27,8 @@ export function subjectOf(source: string, itemId: string): string {
 export function noticeJob(envelope: Envelope): NewJob {
   const { athleteId, source, origin, notice } = envelope;
   const lane = origin === "live" ? "live" : "bulk";
-  if (notice.about !== "workout") return FOLLOW_UP.job(envelope, { athleteId, lane, group: errandsOf(envelope) });
+  if (notice.about !== "workout")
+    return FOLLOW_UP.job(envelope, { athleteId, lane, group: connectionGroupOf(envelope) });
   return SYNC_WORKOUT.job(
     { ...envelope, notice },
     {

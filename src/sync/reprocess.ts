@@ -5,8 +5,8 @@ import { regroup } from "../calendar/regroup.ts";
 import { recordingsWhere } from "../calendar/stored-recordings.ts";
 import { UnreadableFile } from "../formats/errors.ts";
 import type { Platform } from "../platform/platform.ts";
-import { intactFromArchive } from "./archive.ts";
-import { digest } from "./digest.ts";
+import { intactFromArchive } from "./pipeline/archive.ts";
+import { digest } from "./pipeline/digest.ts";
 
 /** Few enough that today's workout never waits long for the athlete's lock. */
 const AT_ONCE = 20;

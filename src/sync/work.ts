@@ -6,20 +6,20 @@ import { revokeGrant } from "../connections/revoke.ts";
 import { tendSubscription } from "../connections/subscriptions.ts";
 import { handle } from "../jobs/job.ts";
 import { failed, type Outcome } from "../jobs/outcome.ts";
-import type { Work } from "../jobs/work.ts";
+import type { BackgroundWork } from "../jobs/work.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
-import { LOOK_FOR_FILE, lookForFile } from "./await-file.ts";
-import { DISCARD_ORIGINALS } from "./commit.ts";
+import { IMPORT_HISTORY, importHistory, LIST_HISTORY, listHistory, welcome } from "./catch-up/history.ts";
+import { checkConnection } from "./catch-up/reconcile.ts";
 import { discardOriginals } from "./discard.ts";
 import { eraseSource } from "./erase-source.ts";
-import { followUp } from "./follow-up.ts";
-import { pruneHeldNotices, releaseHeldNotices } from "./held-notices.ts";
-import { IMPORT_HISTORY, importHistory, LIST_HISTORY, listHistory, welcome } from "./history.ts";
+import { followUp } from "./intake/follow-up.ts";
+import { pruneHeldNotices, releaseHeldNotices } from "./intake/held-notices.ts";
 import { FOLLOW_UP, SYNC_WORKOUT } from "./notice-job.ts";
-import { syncWorkout } from "./pipeline.ts";
-import { checkConnection } from "./reconcile.ts";
+import { LOOK_FOR_FILE, lookForFile } from "./pipeline/await-file.ts";
+import { DISCARD_ORIGINALS } from "./pipeline/commit.ts";
+import { syncWorkout } from "./pipeline/pipeline.ts";
 
-export function syncWork(deps: ConnectionDeps): Work {
+export function syncWork(deps: ConnectionDeps): BackgroundWork {
   return {
     handlers: [
       handle(SYNC_WORKOUT, (job) => syncWorkout(deps, job)),

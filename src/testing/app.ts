@@ -1,11 +1,11 @@
 import pino from "pino";
 import { onTestFinished } from "vitest";
 import { createKey } from "../accounts/keys.ts";
-import { type AppDeps, openApp, type Roles, type RunningApp, startApp } from "../app.ts";
-import type { ActivityView } from "../calendar/view.ts";
+import { type AppDeps, openApp, type Roles, type RunningApp, startApp } from "../app/app.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { ConnectedUser } from "../simulator/core/provider.ts";
 import { type Simulator, startSimulator } from "../simulator/simulator.ts";
+import type { ActivityView } from "../vocabulary/activity.ts";
 import { type Api, apiAt } from "./api.ts";
 import type { FakeAws } from "./aws.ts";
 import { type ManualClock, manualClock } from "./clock.ts";

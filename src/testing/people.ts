@@ -1,7 +1,7 @@
 import { startCoaching } from "../accounts/coaching.ts";
 import { createPerson, type Person } from "../accounts/people.ts";
 import { signInAs } from "../accounts/sessions.ts";
-import type { RunningApp } from "../app.ts";
+import type { RunningApp } from "../app/app.ts";
 import { type Api, apiAt } from "./api.ts";
 
 /** A made-up person, and the API as they see it once signed in. */

@@ -1,6 +1,6 @@
 import pino from "pino";
 import { onTestFinished } from "vitest";
-import { type AppDeps, openApp } from "../app.ts";
+import { type AppDeps, openApp } from "../app/app.ts";
 import type { Engine } from "../platform/db/database.ts";
 import { type ManualClock, manualClock } from "./clock.ts";
 import { migratedStorage } from "./storage.ts";

@@ -1,4 +1,4 @@
-import type { RecordedLeg } from "../activity/workout.ts";
+import type { RecordedLeg } from "../vocabulary/workout.ts";
 import { type BestEfforts, bestMeans, bestTimes, RUN_DISTANCES_M, SWIM_DISTANCES_M } from "./efforts.ts";
 import { HEART_RATE_MONITOR, type Histogram, heartRateSeries, histogram, powerSeries, weightedMean } from "./series.ts";
 import { flatSpeeds, poolTrack, runTrack } from "./track.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { SPORTS } from "../activity/sport.ts";
+import { SPORTS } from "../vocabulary/sport.ts";
 import { scoreLeg } from "./load.ts";
 import { legOf, START, scorable, summaryOf, thresholdsOf, timed, times } from "./testing/legs.ts";
 import { resolveThresholds } from "./thresholds.ts";

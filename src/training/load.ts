@@ -1,4 +1,4 @@
-import type { Sport } from "../activity/sport.ts";
+import type { Sport } from "../vocabulary/sport.ts";
 import type { LegDigest } from "./digest.ts";
 import { type Histogram, isBelievableHeartRate } from "./series.ts";
 import type { ResolvedThresholds, Sex, Thresholds } from "./thresholds.ts";

@@ -1,5 +1,5 @@
-import type { Sport } from "../activity/sport.ts";
-import type { Instant } from "../activity/workout.ts";
+import type { Sport } from "../vocabulary/sport.ts";
+import type { Instant } from "../vocabulary/workout.ts";
 import type { DateRange } from "./dates.ts";
 
 /** In the order in which a plan is judged by them. */

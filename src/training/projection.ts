@@ -1,4 +1,4 @@
-import type { Sport } from "../activity/sport.ts";
+import type { Sport } from "../vocabulary/sport.ts";
 import { type TrainingDay, trainingDays } from "./days.ts";
 import type { History } from "./history.ts";
 import { typicalLoadPerHour } from "./load.ts";

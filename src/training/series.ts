@@ -1,4 +1,4 @@
-import type { RecordedLeg } from "../activity/workout.ts";
+import type { RecordedLeg } from "../vocabulary/workout.ts";
 
 /** One channel at 1 Hz, with paused and missing seconds left out. */
 export interface Series {

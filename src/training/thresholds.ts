@@ -1,4 +1,4 @@
-import type { DeviceSettings } from "../activity/workout.ts";
+import type { DeviceSettings } from "../vocabulary/workout.ts";
 import { addDays, type DateRange } from "./dates.ts";
 
 export interface Thresholds {

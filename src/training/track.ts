@@ -1,4 +1,4 @@
-import type { PoolLength } from "../activity/workout.ts";
+import type { PoolLength } from "../vocabulary/workout.ts";
 import { type Recorded, spanBounds, spanEndAt } from "./series.ts";
 
 /** Progress over the ground, in columns of equal length, with sensor jumps taken out. */

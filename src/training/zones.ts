@@ -1,4 +1,4 @@
-import type { Sport } from "../activity/sport.ts";
+import type { Sport } from "../vocabulary/sport.ts";
 import type { LegDigest } from "./digest.ts";
 import {
   HEART_RATE_MONITOR,

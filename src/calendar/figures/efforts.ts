@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
-import { SPORTS } from "../../activity/sport.ts";
-import type { DeviceSettings } from "../../activity/workout.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { PastLeg } from "../../training/suggestions.ts";
+import type { ActivityView } from "../../vocabulary/activity.ts";
+import { SPORTS } from "../../vocabulary/sport.ts";
+import type { DeviceSettings } from "../../vocabulary/workout.ts";
 import { type ActivityFilter, getActivity, listActivities } from "../activities.ts";
 import { recordingsOfActivities } from "../stored-recordings.ts";
-import type { ActivityView } from "../view.ts";
 
 const AT_ONCE = 100;
 

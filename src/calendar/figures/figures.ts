@@ -1,14 +1,14 @@
 import { getAthlete } from "../../athletes/athletes.ts";
+import { type KnownDays, knownDaysOf } from "../../connections/known-days.ts";
+import { plansBetween } from "../../plans/stored-plans.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound, Refusal } from "../../platform/refusal.ts";
 import { addDays, dateOf, dayNumber } from "../../training/dates.ts";
 import { type TrainingDay, trainingDays } from "../../training/days.ts";
 import { projectDays } from "../../training/projection.ts";
-import { plansBetween } from "../plans/stored-plans.ts";
 import { creditsOf } from "./credits.ts";
 import { type AthleteHistory, historiesOf, type Range } from "./histories.ts";
 import { recentWorkoutsOf } from "./recent.ts";
-import { type Standing, standingsOf } from "./standing.ts";
 import { type Credits, type DayView, dayView } from "./view.ts";
 
 const DEFAULT_DAYS = 90;
@@ -27,10 +27,10 @@ export async function figuresOf(
   athleteId: string,
   request: FiguresRequest,
 ): Promise<{ today: string; items: DayView[]; attribution: Credits }> {
-  const standing = await standingOf(deps, athleteId);
-  const { today } = standing;
+  const known = await knownDaysOfOne(deps, athleteId);
+  const { today } = known;
   const range = rangeOf(request, today);
-  const history = await historyOf(deps, standing, range);
+  const history = await historyOf(deps, known, range);
 
   const lastActual = request.projectToday ? addDays(today, -1) : today;
   const actual = trainingDays(history, { ...range, to: earlier(range.to, lastActual) });
@@ -42,9 +42,9 @@ export async function figuresOf(
 
 /** As they stand, counting no plan. */
 export async function figuresToday(deps: Platform, athleteId: string): Promise<DayView> {
-  const standing = await standingOf(deps, athleteId);
-  const range = { from: standing.today, to: standing.today };
-  const [day] = trainingDays(await historyOf(deps, standing, range), range);
+  const known = await knownDaysOfOne(deps, athleteId);
+  const range = { from: known.today, to: known.today };
+  const [day] = trainingDays(await historyOf(deps, known, range), range);
   if (!day) throw new Error("A range of one day gave no figures.");
   return dayView(day);
 }
@@ -71,12 +71,12 @@ async function projected(deps: Platform, history: AthleteHistory, range: Range):
   return projectDays(history, open, recent, range);
 }
 
-async function standingOf(deps: Platform, athleteId: string): Promise<Standing> {
-  return only(await standingsOf(deps, [await getAthlete(deps.db, athleteId)]));
+async function knownDaysOfOne(deps: Platform, athleteId: string): Promise<KnownDays> {
+  return only(await knownDaysOf(deps, [await getAthlete(deps.db, athleteId)]));
 }
 
-async function historyOf(deps: Platform, standing: Standing, range: Range): Promise<AthleteHistory> {
-  return only(await historiesOf(deps.db, [standing], range));
+async function historyOf(deps: Platform, known: KnownDays, range: Range): Promise<AthleteHistory> {
+  return only(await historiesOf(deps.db, [known], range));
 }
 
 function only<Item>([item]: Item[]): Item {

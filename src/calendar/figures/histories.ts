@@ -1,5 +1,7 @@
 import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
+import { byAthlete } from "../../athletes/by-athlete.ts";
 import { type InjuryView, injuriesOf } from "../../athletes/injuries.ts";
+import type { KnownDays } from "../../connections/known-days.ts";
 import { type Breathe, startBreathing } from "../../formats/breathe.ts";
 import type { Database } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
@@ -7,10 +9,8 @@ import { addDays, dateOf, dayNumber } from "../../training/dates.ts";
 import { totalsNeeded } from "../../training/days.ts";
 import { FATIGUE_DAYS, FITNESS_DAYS, sumOf } from "../../training/fitness.ts";
 import { type History, lastSeedDate } from "../../training/history.ts";
-import { byAthlete } from "./by-athlete.ts";
-import type { Standing } from "./standing.ts";
 
-export type AthleteHistory = Standing & Omit<History, "injuries"> & { injuries: InjuryView[] };
+export type AthleteHistory = KnownDays & Omit<History, "injuries"> & { injuries: InjuryView[] };
 
 export type Range = { from: string; to: string };
 
@@ -21,13 +21,13 @@ const SLICES = 6;
  * What the figures of a range are worked out from, for 1 to 500 athletes. Only the last weeks before the range are
  * read workout by workout. The database sums up the months before those, and older years are not read at all.
  */
-export async function historiesOf(db: Database, standings: Standing[], range: Range): Promise<AthleteHistory[]> {
+export async function historiesOf(db: Database, everyone: KnownDays[], range: Range): Promise<AthleteHistory[]> {
   const breathe = startBreathing();
-  const ids = standings.map(({ athlete }) => athlete.id);
+  const ids = everyone.map(({ athlete }) => athlete.id);
   const { summedFrom, summedTo } = totalsNeeded(range.from);
 
   const injuries = byAthlete(await injuriesOf(db, ids));
-  const seeds = await seedLoads(db, standings);
+  const seeds = await seedLoads(db, everyone);
   const sums = await inSlices(breathe, { from: summedFrom, to: summedTo }, (slice) =>
     shownWithin(db, ids, slice)
       .select([
@@ -42,14 +42,14 @@ export async function historiesOf(db: Database, standings: Standing[], range: Ra
     shownWithin(db, ids, slice).select(["athleteId", "localDate", "load", "runM"]).execute(),
   );
 
-  return standings.map((standing) => {
-    const { athlete, firstDate } = standing;
+  return everyone.map((known) => {
+    const { athlete, firstDate } = known;
     const decayed = {
       fitness: sumOf(sums(athlete.id).map(({ fitness }) => fitness)),
       fatigue: sumOf(sums(athlete.id).map(({ fatigue }) => fatigue)),
     };
     return {
-      ...standing,
+      ...known,
       injuries: injuries(athlete.id),
       past: firstDate ? { firstDate, seedLoad: seeds.get(athlete.id) ?? 0, through: summedTo, decayed } : null,
       totals: workouts(athlete.id).map(({ localDate, load, runM }) => ({
@@ -80,8 +80,8 @@ function decayedLoad({ engine }: Database, on: string, days: number): RawBuilder
   return sql`coalesce(sum(load * exp((${sinceThen}) / ${sql.lit(days)})), 0)`;
 }
 
-async function seedLoads(db: Database, standings: Standing[]): Promise<Map<string, number | null>> {
-  const ends = standings.map(
+async function seedLoads(db: Database, everyone: KnownDays[]): Promise<Map<string, number | null>> {
+  const ends = everyone.map(
     ({ athlete, firstDate, today }) => sql`(${athlete.id}, ${lastSeedDate(firstDate ?? today, today)})`,
   );
   const { rows } = await sql<{ id: string; load: number | null }>`

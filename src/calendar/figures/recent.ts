@@ -1,10 +1,10 @@
 import { type RawBuilder, sql } from "kysely";
+import type { KnownDays } from "../../connections/known-days.ts";
 import { startBreathing } from "../../formats/breathe.ts";
 import type { Database } from "../../platform/db/database.ts";
 import { addDays } from "../../training/dates.ts";
 import type { PastAmounts } from "../../training/projection.ts";
 import { inSlices, shownWithin } from "./histories.ts";
-import type { Standing } from "./standing.ts";
 
 const RECENT_DAYS = 28;
 
@@ -13,10 +13,10 @@ export type RecentWorkout = PastAmounts & { localDate: string };
 /** Each athlete's last four weeks, whose pace and load fill in what a plan leaves open. For 1 to 500 athletes. */
 export async function recentWorkoutsOf(
   db: Database,
-  standings: Standing[],
-): Promise<(standing: Standing) => RecentWorkout[]> {
-  const ids = standings.map(({ athlete }) => athlete.id);
-  const todays = standings.map(({ today }) => today).sort();
+  everyone: KnownDays[],
+): Promise<(known: KnownDays) => RecentWorkout[]> {
+  const ids = everyone.map(({ athlete }) => athlete.id);
+  const todays = everyone.map(({ today }) => today).sort();
   const range = { from: addDays(todays[0] ?? "", 1 - RECENT_DAYS), to: todays.at(-1) ?? "" };
   const workouts = await inSlices(startBreathing(), range, (slice) =>
     shownWithin(db, ids, slice)

@@ -1,4 +1,4 @@
-import type { Summary } from "../../activity/workout.ts";
+import type { Summary } from "../../vocabulary/workout.ts";
 import { BLANK_SUMMARY } from "../by-hand.ts";
 import type { Parts } from "../recording.ts";
 

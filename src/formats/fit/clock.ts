@@ -1,4 +1,4 @@
-import type { Instant } from "../../activity/workout.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import { credibleOffset } from "../utc-offset.ts";
 import type { FitContents } from "./decode.ts";
 

@@ -1,4 +1,4 @@
-import type { Instant, PoolLength, Span } from "../../activity/workout.ts";
+import type { Instant, PoolLength, Span } from "../../vocabulary/workout.ts";
 import type { DraftLeg, Stated } from "../draft.ts";
 import { LIMITS, limitCount } from "../limits.ts";
 import { indexFrom, type Samples, sliceSamples } from "../samples.ts";

@@ -1,4 +1,4 @@
-import type { DeviceSettings } from "../../activity/workout.ts";
+import type { DeviceSettings } from "../../vocabulary/workout.ts";
 import type { Breathe } from "../breathe.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";

@@ -1,4 +1,4 @@
-import type { Span } from "../../activity/workout.ts";
+import type { Span } from "../../vocabulary/workout.ts";
 import { blankColumn } from "../samples.ts";
 
 const EARTH_RADIUS_M = 6_371_008.8;

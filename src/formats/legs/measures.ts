@@ -1,4 +1,4 @@
-import type { Span, Streams, Totals } from "../../activity/workout.ts";
+import type { Span, Streams, Totals } from "../../vocabulary/workout.ts";
 import type { Stated } from "../draft.ts";
 import { indexFrom } from "../samples.ts";
 import { TOP_SPEED_MPS } from "./distance.ts";

@@ -1,4 +1,4 @@
-import type { Instant, RecordedLeg, Span, Totals, Workout } from "../../activity/workout.ts";
+import type { Instant, RecordedLeg, Span, Totals, Workout } from "../../vocabulary/workout.ts";
 import type { Breathe } from "../breathe.ts";
 import type { Draft, DraftLeg, Stated } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";

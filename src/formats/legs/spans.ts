@@ -1,4 +1,4 @@
-import type { Instant, Span } from "../../activity/workout.ts";
+import type { Instant, Span } from "../../vocabulary/workout.ts";
 
 /** Smart recording leaves up to about 25 seconds between samples while the timer runs. */
 const SHORTEST_SURE_PAUSE_MS = 30_000;

@@ -1,4 +1,4 @@
-import { CHANNELS, type Channel, type Streams } from "../../activity/workout.ts";
+import { CHANNELS, type Channel, type Streams } from "../../vocabulary/workout.ts";
 import type { Breathe } from "../breathe.ts";
 import type { DraftLeg } from "../draft.ts";
 import { indexFrom, sliceSamples } from "../samples.ts";

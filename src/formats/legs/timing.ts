@@ -1,4 +1,4 @@
-import type { Instant, Span } from "../../activity/workout.ts";
+import type { Instant, Span } from "../../vocabulary/workout.ts";
 import type { DraftLeg } from "../draft.ts";
 import { indexFrom } from "../samples.ts";
 import { findSpans, secondsIn } from "./spans.ts";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import type { Workout } from "../../activity/workout.ts";
+import type { Workout } from "../../vocabulary/workout.ts";
 
 /** Checks every promise that the `Workout` type makes in its comments. */
 export function expectWellFormed(workout: Workout): void {

@@ -1,4 +1,4 @@
-import type { Channel } from "../../activity/workout.ts";
+import type { Channel } from "../../vocabulary/workout.ts";
 import { LIMITS, limitCount } from "../limits.ts";
 import { type Samples, SampleTable } from "../samples.ts";
 import type { Values } from "./values.ts";

@@ -1,4 +1,4 @@
-import type { Span } from "../../activity/workout.ts";
+import type { Span } from "../../vocabulary/workout.ts";
 import type { Breathe } from "../breathe.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { LIMITS, limitCount } from "../limits.ts";

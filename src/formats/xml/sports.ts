@@ -1,4 +1,4 @@
-import type { Sport } from "../../activity/sport.ts";
+import type { Sport } from "../../vocabulary/sport.ts";
 import type { SportKind } from "../draft.ts";
 
 const WORDS: [Sport, RegExp][] = [

@@ -1,4 +1,4 @@
-import type { Instant } from "../../activity/workout.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
 import { credibleOffset } from "../utc-offset.ts";

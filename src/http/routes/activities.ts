@@ -3,7 +3,7 @@ import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { athleteOfActivity, getActivity, listActivities } from "../../calendar/activities.ts";
 import { ActivityChanges, addByHand, changeActivity, HandEntry } from "../../calendar/by-hand.ts";
 import { joinActivities, pickRecording, setDeleted, splitActivity } from "../../calendar/edits.ts";
-import { ActivityView } from "../../calendar/view.ts";
+import { ActivityView } from "../../vocabulary/activity.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { activityDetailRoutes } from "./activity-detail.ts";
 

@@ -6,8 +6,8 @@ import {
   CommentView,
   deleteComment,
   listComments,
-} from "../../calendar/comments/comments.ts";
-import { prose } from "../../calendar/prose.ts";
+} from "../../coaching/comments/comments.ts";
+import { prose } from "../../vocabulary/prose.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 export const commentRoutes = [

@@ -1,6 +1,6 @@
 import { theAthlete } from "../../accounts/access.ts";
 import { athleteOfActivity, getActivity } from "../../calendar/activities.ts";
-import { Journey, listJourneys } from "../../sync/journeys.ts";
+import { Journey, listJourneys } from "../../sync/journeys/journeys.ts";
 import { subjectOf } from "../../sync/notice-job.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DeadLetter, listDeadLetters, replayDeadLetter } from "../../jobs/dead-letters.ts";
 import { LaneStatus, laneStatuses } from "../../jobs/status.ts";
-import { StopLatency, stopLatencies } from "../../sync/latency.ts";
+import { StopLatency, stopLatencies } from "../../sync/journeys/latency.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 const Status = z

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
 import { athleteOfActivity } from "../../calendar/activities.ts";
-import { assignPlan, copyWeek, createPlan } from "../../calendar/plans/create.ts";
-import { deletePlan, editPlan, linkPlan, unlinkPlan } from "../../calendar/plans/edit.ts";
-import { getPlan, listPlans, plansOfActivity } from "../../calendar/plans/list.ts";
-import { athleteOfPlan } from "../../calendar/plans/stored-plans.ts";
-import { PlanInput, PlanView } from "../../calendar/plans/view.ts";
+import { assignPlan, copyWeek, createPlan } from "../../plans/create.ts";
+import { deletePlan, editPlan, linkPlan, unlinkPlan } from "../../plans/edit.ts";
+import { getPlan, listPlans, plansOfActivity } from "../../plans/list.ts";
+import { athleteOfPlan } from "../../plans/stored-plans.ts";
+import { PlanInput, PlanView } from "../../plans/view.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 const Id = z.string().regex(/^[\w-]{1,100}$/, "Must be an id");

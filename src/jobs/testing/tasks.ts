@@ -1,6 +1,6 @@
 import pino from "pino";
 import { onTestFinished } from "vitest";
-import { openApp } from "../../app.ts";
+import { openApp } from "../../app/app.ts";
 import { manualClock } from "../../testing/clock.ts";
 import { type Stack, scratchStack, untilDrained } from "../../testing/stacks.ts";
 import { startBrokerWorker } from "../broker-worker.ts";

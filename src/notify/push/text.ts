@@ -1,8 +1,8 @@
 import type { Athlete } from "../../athletes/athletes.ts";
-import type { ActivityView } from "../../calendar/view.ts";
 import type { OpenedEvent } from "../../events/log.ts";
 import { HOUR, SECOND } from "../../platform/clock.ts";
 import { factsOf } from "../../providers/list.ts";
+import type { ActivityView } from "../../vocabulary/activity.ts";
 
 const FRESH_MS = 48 * HOUR;
 const MILE_M = 1609.344;

@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Queries } from "./database.ts";
-import { SCHEMA } from "./schema/tables.ts";
+import { STATEMENTS } from "./migrations/0001_schema.ts";
 
 /** Names here are the database's own, in snake case. */
 export interface Table {
@@ -15,7 +15,7 @@ export interface Table {
 
 /** Whatever tables the schema holds, each after those it references. `installation` describes the place, not the data. */
 export async function dataTables(db: Queries): Promise<Table[]> {
-  const schema = SCHEMA.join("");
+  const schema = STATEMENTS;
   const found = await db.introspection.getTables();
   const names = [...schema.matchAll(/create table "?(\w+)/gi)].map(([, name = ""]) => name);
   return names

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { expect, it } from "vitest";
-import { openApp } from "../../app.ts";
+import { openApp } from "../../app/app.ts";
 import { testDeps } from "../../testing/platform.ts";
 import { describeOnEngines, scratchStorage } from "../../testing/storage.ts";
 import { isUniqueViolation } from "./database.ts";

@@ -25,21 +25,21 @@ export type Tx = Queries & {
   afterCommit(effect: () => void): void;
 };
 
-export type Work<Result> = (tx: Tx) => Promise<Result>;
+export type TxWork<Result> = (tx: Tx) => Promise<Result>;
 
 export type Database = Queries & {
   /**
    * Resolves once the work is durable. The work may be run again after a deadlock, so it has no effect but through
    * `tx`. It makes no network call, and no query outside `tx`, which on SQLite would wait for ever.
    */
-  transact<Result>(work: Work<Result>): Promise<Result>;
+  transact<Result>(work: TxWork<Result>): Promise<Result>;
   /**
    * The same, for work that keeps to the rows of one `owner`, such as an athlete. That of different owners runs side
    * by side in one transaction, and so shares its round trips and its commit. One that fails takes no other with it.
    */
-  transactFor<Result>(owner: string, work: Work<Result>): Promise<Result>;
+  transactFor<Result>(owner: string, work: TxWork<Result>): Promise<Result>;
   /** For prepared statements that are all asked for at once, before any answer. The commit goes along with them. */
-  writeOnce<Result>(write: Work<Result>): Promise<Result>;
+  writeOnce<Result>(write: TxWork<Result>): Promise<Result>;
 };
 
 export function isUniqueViolation(error: unknown): boolean {

@@ -1,7 +1,7 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
 import pg from "pg";
 import type { Logger } from "pino";
-import type { Database, Queries, Statement, Tx, Work } from "./database.ts";
+import type { Database, Queries, Statement, Tx, TxWork } from "./database.ts";
 import { names, withFields } from "./names.ts";
 import type { Connection } from "./postgres-connection.ts";
 import { openPool, type Pool, type PostgresPlace } from "./postgres-pool.ts";
@@ -17,7 +17,7 @@ const PATIENCE_MS = 100;
 export function openPostgres(place: PostgresPlace, log: Logger): Database {
   const pool = openPool(place, log);
 
-  async function transact<Result>(work: Work<Result>): Promise<Result> {
+  async function transact<Result>(work: TxWork<Result>): Promise<Result> {
     for (let tries = 1; ; tries++) {
       try {
         return await transactOn(await pool.connect(), work);
@@ -34,7 +34,7 @@ export function openPostgres(place: PostgresPlace, log: Logger): Database {
 }
 
 /** Neither `begin` nor `commit` costs a round trip: each travels with the statements beside it. */
-async function transactOn<Result>(connection: Connection, work: Work<Result>): Promise<Result> {
+async function transactOn<Result>(connection: Connection, work: TxWork<Result>): Promise<Result> {
   let open = true;
   const query: Connection["query"] = (config) =>
     open ? connection.query(config) : Promise.reject(new Error("A query was made after its transaction had ended."));

@@ -1,12 +1,12 @@
 import { batched } from "../batch.ts";
-import type { Database, Tx, Work } from "./database.ts";
+import type { Database, Tx, TxWork } from "./database.ts";
 
 /** Few enough to hold the event loop, and their owners' locks, for only some milliseconds. */
 const MOST_SIDE_BY_SIDE = 64;
 
 interface Owned {
   owner: string;
-  work: Work<unknown>;
+  work: TxWork<unknown>;
 }
 
 /** A batch that outlasts `patienceMs`, as when it waits for a locked row, holds up no later batch. */
@@ -19,14 +19,14 @@ export function sharedCommits(
     patienceMs,
   });
   const inOneTrip = batched(
-    async (writes: Work<unknown>[]) => Promise.all(await transact(async (tx) => sendAll(tx, writes))),
+    async (writes: TxWork<unknown>[]) => Promise.all(await transact(async (tx) => sendAll(tx, writes))),
     { patienceMs },
   );
 
   // A batch gives each caller the result of its own work.
   return {
-    transactFor: <Result>(owner: string, work: Work<Result>) => sideBySide({ owner, work }) as Promise<Result>,
-    writeOnce: <Result>(write: Work<Result>) => inOneTrip(write) as Promise<Result>,
+    transactFor: <Result>(owner: string, work: TxWork<Result>) => sideBySide({ owner, work }) as Promise<Result>,
+    writeOnce: <Result>(write: TxWork<Result>) => inOneTrip(write) as Promise<Result>,
   };
 }
 
@@ -45,7 +45,7 @@ async function runSideBySide(tx: Tx, all: Owned[]): Promise<unknown[]> {
 }
 
 /** No answer is waited for, so the commit is asked for right behind the writes. */
-function sendAll(tx: Tx, writes: Work<unknown>[]): Promise<unknown>[] {
+function sendAll(tx: Tx, writes: TxWork<unknown>[]): Promise<unknown>[] {
   return writes.map((write) => {
     const answer = write(tx);
     tx.send(answer);

@@ -1,4 +1,4 @@
-import type { Queries, Tx, Work } from "./database.ts";
+import type { Queries, Tx, TxWork } from "./database.ts";
 
 /**
  * Does one piece of work in a transaction that its engine has begun, and asks for `commit` right behind its last
@@ -6,7 +6,7 @@ import type { Queries, Tx, Work } from "./database.ts";
  */
 export async function doWork<Result>(
   queries: Queries,
-  work: Work<Result>,
+  work: TxWork<Result>,
   commit?: () => Promise<void>,
 ): Promise<() => Result> {
   const sent: Promise<unknown>[] = [];

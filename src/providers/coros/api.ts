@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Instant } from "../../activity/workout.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import { createClient, type Diagnosis, sameOriginAs, withQuery } from "../client.ts";
 import { ProviderError } from "../errors.ts";
 import type { Session } from "../provider.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { WorkoutNotice } from "../../activity/notice.ts";
-import { SPORTS, type Sport } from "../../activity/sport.ts";
-import type { Summary } from "../../activity/workout.ts";
-import { UNKNOWN_TOTALS } from "../../activity/workout.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
+import type { Summary } from "../../vocabulary/workout.ts";
+import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { amount, id, instantS, link, measure, offsetIn, orNull, text } from "../wire.ts";
 
 const MODES: Partial<Record<Sport, number[]>> = {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { WorkoutNotice } from "../../activity/notice.ts";
-import type { Instant } from "../../activity/workout.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import { beganIn, newestFirst } from "../pages.ts";
 import type { Pager, Session } from "../provider.ts";
 import type { ProviderContext } from "../settings.ts";

@@ -1,4 +1,4 @@
-import type { Instant } from "../../activity/workout.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import { type Client, onBehalfOf, withQuery } from "../client.ts";
 import { ProviderError, troubleOf } from "../errors.ts";
 import type { History, Page, Session } from "../provider.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ListNotice, WorkoutNotice } from "../../activity/notice.ts";
+import type { ListNotice, WorkoutNotice } from "../../vocabulary/notice.ts";
 import { type Client, onBehalfOf } from "../client.ts";
 import { ProviderError } from "../errors.ts";
 import type { Fetched, Session } from "../provider.ts";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Client, onBehalfOf } from "../client.ts";
 import { ConsentRefused, troubleOf } from "../errors.ts";
 import { createOAuth, standingAfter, unlessRevokedAlready } from "../oauth.ts";
-import type { Grants, Session, Standing } from "../provider.ts";
+import type { GrantState, Grants, Session } from "../provider.ts";
 import { sha256 } from "../secrets.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { DAY_MS, MINUTE_MS } from "../time.ts";
@@ -22,7 +22,7 @@ export function createGrants(api: Client, settings: Settings, context: ProviderC
   const oauth = createOAuth(settings, context, { label: "Garmin", credentialsIn: "body" });
   const user = `${settings.apiUrl}/user`;
 
-  function check(session: Session): Promise<Standing> {
+  function check(session: Session): Promise<GrantState> {
     return api(onBehalfOf(session, { what: "the athlete's permissions", url: `${user}/permissions` })).then((reply) => {
       const permissions = readReply(permissionsReply, reply, "Garmin's list of permissions");
       return permissions.includes("ACTIVITY_EXPORT") ? "active" : "permission-missing";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { WorkoutNotice } from "../../activity/notice.ts";
-import type { Summary } from "../../activity/workout.ts";
-import { UNKNOWN_TOTALS } from "../../activity/workout.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import type { Summary } from "../../vocabulary/workout.ts";
+import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { sportNamed } from "../sport-words.ts";
 import { amount, id, instantS, measure, offsetIn, orNull, text } from "../wire.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Notice } from "../../activity/notice.ts";
-import type { Instant } from "../../activity/workout.ts";
+import type { Notice } from "../../vocabulary/notice.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, Provider } from "../provider.ts";
 import { isSecret } from "../secrets.ts";

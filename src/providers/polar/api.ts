@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Instant } from "../../activity/workout.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import { type Call, type Client, createClient, onBehalfOf, sameOriginAs } from "../client.ts";
 import { ProviderError } from "../errors.ts";
 import type { RateWindow, Session } from "../provider.ts";

@@ -1,8 +1,8 @@
 import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
-import type { WorkoutNotice } from "../../activity/notice.ts";
-import type { Instant, Summary } from "../../activity/workout.ts";
-import { UNKNOWN_TOTALS } from "../../activity/workout.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import type { Instant, Summary } from "../../vocabulary/workout.ts";
+import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { withoutFile } from "../late-file.ts";
 import { beganIn, newestFirst } from "../pages.ts";
 import type { Fetched, History, Reconciliation, Session } from "../provider.ts";

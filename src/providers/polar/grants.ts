@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Call, onBehalfOf } from "../client.ts";
 import { ConsentRefused, ProviderError } from "../errors.ts";
 import { createOAuth, standingAfter, unlessRevokedAlready } from "../oauth.ts";
-import type { Grants, Session, Standing } from "../provider.ts";
+import type { GrantState, Grants, Session } from "../provider.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { id, readReply } from "../wire.ts";
 import { ACCEPT_CONSENTS, type PolarApi, register } from "./api.ts";
@@ -14,7 +14,7 @@ export function createGrants(api: PolarApi, settings: Settings, context: Provide
     return onBehalfOf(session, { ...call, url: `${api.base}/users/${encodeURIComponent(session.providerUserId)}` });
   }
 
-  function check(session: Session): Promise<Standing> {
+  function check(session: Session): Promise<GrantState> {
     // Polar answers 204, not 404, for an athlete who is not registered.
     return api
       .call(user(session, { what: "the athlete's registration" }))

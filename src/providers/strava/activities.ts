@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { WorkoutNotice } from "../../activity/notice.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { onBehalfOf, withQuery } from "../client.ts";
 import { ProviderError } from "../errors.ts";
 import { LATE_UPLOAD_MS, newestFirst } from "../pages.ts";

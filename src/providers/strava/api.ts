@@ -1,4 +1,4 @@
-import type { Instant } from "../../activity/workout.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import { type Client, createClient, type Diagnosis, retryAfter, sameOriginAs } from "../client.ts";
 import type { RateWindow } from "../provider.ts";
 import { countsIn } from "../rate-headers.ts";

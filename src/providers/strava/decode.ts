@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { Channel, Workout } from "../../activity/workout.ts";
 import { startBreathing } from "../../formats/breathe.ts";
 import type { DraftLeg, Stated } from "../../formats/draft.ts";
 import { UnreadableFile } from "../../formats/errors.ts";
 import { settleWorkout } from "../../formats/legs/settle.ts";
 import { LIMITS, limitCount } from "../../formats/limits.ts";
 import { inOrder, type Samples } from "../../formats/samples.ts";
+import type { Channel, Workout } from "../../vocabulary/workout.ts";
 import { parseJson, readable } from "../wire.ts";
 import { type Activity, activitySchema, hasMeasuredPower, toSummary, totalsSchema } from "./summary.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Summary } from "../../activity/workout.ts";
+import type { Summary } from "../../vocabulary/workout.ts";
 import { sportNamed } from "../sport-words.ts";
 import { amount, flag, id, measure, offsetIn, orNull, text } from "../wire.ts";
 

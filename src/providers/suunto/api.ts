@@ -1,4 +1,4 @@
-import type { Instant } from "../../activity/workout.ts";
+import type { Instant } from "../../vocabulary/workout.ts";
 import { type Call, createClient, type Diagnosis, onBehalfOf, retryAfter, sameOriginAs } from "../client.ts";
 import type { Session } from "../provider.ts";
 import type { ProviderContext, Settings } from "../settings.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { WorkoutNotice } from "../../activity/notice.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { ProviderError } from "../errors.ts";
 import { withoutFile } from "../late-file.ts";
 import { newestFirst } from "../pages.ts";

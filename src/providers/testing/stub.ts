@@ -4,7 +4,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import type { WorkoutNotice } from "../../activity/notice.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { configureProviders } from "../list.ts";
 import type { Provider, WebhookRequest } from "../provider.ts";
 import type { Environment } from "../settings.ts";

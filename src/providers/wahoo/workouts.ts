@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { WorkoutNotice } from "../../activity/notice.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { beganIn, LATE_UPLOAD_MS, newestFirst } from "../pages.ts";
 import type { Pager, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { CHANNELS, type Channel, type RecordedLeg } from "../../activity/workout.ts";
 import { SECOND } from "../../platform/clock.ts";
+import { CHANNELS, type Channel, type RecordedLeg } from "../../vocabulary/workout.ts";
 
 const column = z.array(z.number().nullable()).nullable();
 

@@ -1,19 +1,19 @@
 import { z } from "zod";
-import type { RecordedLeg } from "../../activity/workout.ts";
 import { getAthlete } from "../../athletes/athletes.ts";
 import { thresholdsOf } from "../../athletes/thresholds.ts";
 import { getActivity } from "../../calendar/activities.ts";
 import { thresholdsFor } from "../../calendar/compose.ts";
 import { legsInOrder, type Recording } from "../../calendar/recording.ts";
 import { recordingsOfActivities } from "../../calendar/stored-recordings.ts";
-import { type ActivityView, ThresholdView } from "../../calendar/view.ts";
 import { iso, SECOND } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound, Refusal } from "../../platform/refusal.ts";
 import { factsOf } from "../../providers/list.ts";
 import { timeInZonesOfStreams } from "../../training/zones.ts";
-import { intactFromArchive } from "../archive.ts";
-import { readOriginals } from "../read-originals.ts";
+import { type ActivityView, ThresholdView } from "../../vocabulary/activity.ts";
+import type { RecordedLeg } from "../../vocabulary/workout.ts";
+import { intactFromArchive } from "../pipeline/archive.ts";
+import { readOriginals } from "../pipeline/read-originals.ts";
 import { downsample, type StreamsView, type Window } from "./downsample.ts";
 
 const amount = z.number().nullable();

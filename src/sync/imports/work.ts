@@ -1,12 +1,12 @@
 import { handle } from "../../jobs/job.ts";
-import type { Work } from "../../jobs/work.ts";
+import type { BackgroundWork } from "../../jobs/work.ts";
 import { HOUR, MINUTE } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { TALLY, tally } from "./tally.ts";
 import { UNPACK, unpackSlice } from "./unpack-job.ts";
 import { failStalledImports, pruneImports } from "./upkeep.ts";
 
-export function importWork(deps: Platform): Work {
+export function importWork(deps: Platform): BackgroundWork {
   return {
     handlers: [
       handle(UNPACK, (job) => unpackSlice(deps, job.payload)),

@@ -1,5 +1,5 @@
-import type { Sport } from "../../activity/sport.ts";
-import { CHANNELS, type Channel, type RecordedLeg, type Streams } from "../../activity/workout.ts";
+import type { Sport } from "../../vocabulary/sport.ts";
+import { CHANNELS, type Channel, type RecordedLeg, type Streams } from "../../vocabulary/workout.ts";
 import { digestLeg } from "../digest.ts";
 import type { ScorableLeg } from "../load.ts";
 import { type DatedThresholds, type ResolvedThresholds, resolveThresholds, type Sex } from "../thresholds.ts";

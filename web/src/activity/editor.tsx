@@ -1,7 +1,7 @@
 import { Checkbox, Group, Input, NativeSelect, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { SPORTS, type Sport } from "../../../src/activity/sport.ts";
+import { SPORTS, type Sport } from "../../../src/vocabulary/sport.ts";
 import { api } from "../api/api.ts";
 import { useFormat } from "../format/use-format.ts";
 import type { Activity } from "../ui/activity-row.tsx";

@@ -1,8 +1,8 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { Action, DemoState } from "../../../src/cli/demo/state.ts";
 import { ApiError } from "../../../src/client/client.ts";
+import type { Action, DemoState } from "../../../src/demo/state.ts";
 
-export type { Action, Copy, DemoState, Followed, Peak } from "../../../src/cli/demo/state.ts";
+export type { Action, Copy, DemoState, Followed, Peak } from "../../../src/demo/state.ts";
 
 /** The demo's routes are no part of the API, so the typed client does not know them. */
 async function call(path: string, init: RequestInit): Promise<DemoState> {

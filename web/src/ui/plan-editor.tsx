@@ -2,7 +2,7 @@ import { Anchor, Button, Group, NativeSelect, Textarea, TextInput } from "@manti
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { SPORTS } from "../../../src/activity/sport.ts";
+import { SPORTS } from "../../../src/vocabulary/sport.ts";
 import { api, type BodyOf, type ItemOf } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";

@@ -15,7 +15,7 @@ import {
 } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import type { Sport } from "../../../src/activity/sport.ts";
+import type { Sport } from "../../../src/vocabulary/sport.ts";
 import css from "./marks.module.css";
 
 export type ShownSport = Sport | "multisport";

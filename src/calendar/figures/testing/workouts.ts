@@ -1,15 +1,15 @@
-import type { DeviceSettings, Summary } from "../../../activity/workout.ts";
 import { lockAthlete } from "../../../athletes/athletes.ts";
 import { readWorkout } from "../../../formats/read.ts";
 import type { Platform } from "../../../platform/platform.ts";
 import { generateFit } from "../../../simulator/fit/generate.ts";
 import type { WorkoutSpec } from "../../../simulator/fit/spec.ts";
 import { addDays } from "../../../training/dates.ts";
+import type { ActivityView } from "../../../vocabulary/activity.ts";
+import type { DeviceSettings, Summary } from "../../../vocabulary/workout.ts";
 import { recordParts, removeRecording } from "../../record.ts";
 import { digestWorkouts, type Parts } from "../../recording.ts";
 import { recordingOrBlank } from "../../stored-recordings.ts";
 import { summaryParts } from "../../testing/summaries.ts";
-import type { ActivityView } from "../../view.ts";
 
 export type MadeUpWorkout = Partial<Omit<Summary, "startTime">> & { start: string; source?: string; itemId?: string };
 

@@ -30,32 +30,3 @@ export interface ImportTables {
     cause: string | null;
   };
 }
-
-export const IMPORT_SCHEMA = `
-create table imports (
-  id text primary key,
-  athlete_id text not null references athletes on delete cascade,
-  name text not null,
-  state text not null,
-  place text not null,
-  unpacked double precision not null,
-  counts text not null,
-  created_at bigint not null,
-  announced_at bigint not null,
-  finished_at bigint,
-  uploads text not null
-);
-create index imports_of_athlete on imports (athlete_id, id);
-
-create table import_files (
-  import_id text not null references imports on delete cascade,
-  position integer not null,
-  path text not null,
-  result text not null,
-  recording_id text,
-  reason text,
-  cause text,
-  primary key (import_id, position)
-);
-create index import_files_queued on import_files (recording_id) where result = 'queued';
-`;

@@ -12,12 +12,3 @@ export interface InstallationTables {
     probes: Generated<number>;
   };
 }
-
-export const INSTALLATION_SCHEMA = `
-create table installation (
-  one integer primary key,
-  marker_key text not null,
-  secret_check text not null,
-  probes bigint not null default 0
-);
-`;

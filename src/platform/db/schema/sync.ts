@@ -26,27 +26,3 @@ export interface SyncTables {
     receivedAt: number;
   };
 }
-
-export const SYNC_SCHEMA = `
-create table registry (
-  athlete_id text not null references athletes on delete cascade,
-  source text not null,
-  item_id text not null,
-  summary_revision bigint,
-  file_revision bigint,
-  deleted_at bigint,
-  claim_group text,
-  claim_fence text,
-  relisted integer,
-  primary key (athlete_id, source, item_id)
-);
-
-create table held_notices (
-  id SERIAL_KEY,
-  provider text not null,
-  provider_user_id text not null,
-  notice text not null,
-  received_at bigint not null
-);
-create index held_notices_of_user on held_notices (provider, provider_user_id);
-`;

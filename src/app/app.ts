@@ -1,0 +1,140 @@
+import type { FastifyInstance } from "fastify";
+import pino, { type Logger } from "pino";
+import { startTail } from "../events/tail.ts";
+import type { HttpDeps } from "../http/deps.ts";
+import { cipherFor } from "../platform/cipher.ts";
+import { type Clock, SECOND, systemClock } from "../platform/clock.ts";
+import { openCounters } from "../platform/counters.ts";
+import { migrate } from "../platform/db/migrate.ts";
+import { freePort } from "../platform/free-port.ts";
+import { idMaker } from "../platform/ids.ts";
+import { joinInstallation } from "../platform/installation.ts";
+import { startLoop } from "../platform/loop.ts";
+import { secretIn } from "../platform/secret-file.ts";
+import type { Environment } from "../providers/settings.ts";
+import type { Transport } from "../providers/transport.ts";
+import { startBackground } from "./background.ts";
+import { BadSettings, type Config, readConfig } from "./config.ts";
+import { type Drivers, openDrivers } from "./drivers.ts";
+
+/** What a test or a simulation puts in place of the real world. */
+export interface World {
+  clock?: Clock;
+  random?: () => number;
+  log?: Logger;
+  transport?: Transport;
+}
+
+export type AppDeps = Omit<HttpDeps, "tail"> & { settings: Config["settings"] };
+
+/** Storage opened and migrated, with nothing running. A command that only reads or enqueues needs no more. */
+export interface App extends Pick<Drivers, "broker"> {
+  deps: AppDeps;
+  /** Sends what is held in memory: wake-ups, messages and counts. None of it is needed for a guarantee. */
+  flush(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const LONGEST_FLUSH_MS = 3 * SECOND;
+
+export async function openApp(env: Environment, world: World = {}): Promise<App> {
+  const { clock = systemClock, random = Math.random, transport } = world;
+  const config = readConfig(env, { now: clock.now, transport });
+  const { settings, providers } = config;
+  // Standard output is for a command's result.
+  const log = world.log ?? pino({ level: settings.logLevel }, pino.destination(2));
+
+  const secret = settings.secret ?? secretIn(settings.dataDir);
+  const port = settings.port || (await freePort(settings.host));
+  const publicUrl = settings.publicUrl ?? localUrl(settings.host, port);
+  const newId = idMaker(clock, random);
+
+  const { broker, close, ...ports } = await openDrivers(config, { log, newId });
+  const deps: AppDeps = {
+    ...ports,
+    settings: { ...settings, secret, port, publicUrl },
+    providers: new Map(providers.map((provider) => [provider.name, provider])),
+    cipher: cipherFor(secret, settings.previousSecret),
+    counters: openCounters(ports.db),
+    clock,
+    random,
+    newId,
+    log,
+  };
+  try {
+    await migrate(deps.db);
+    const problems = await joinInstallation(deps);
+    if (problems.length > 0) throw new BadSettings(problems);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
+  async function flush(): Promise<void> {
+    const counts = deps.counters.flush().catch((err: unknown) => log.warn({ err }, "The last counts were lost."));
+    const patience = new AbortController();
+    const sent = Promise.all([counts, deps.bus.flush(), broker?.flush()]);
+    await Promise.race([sent, systemClock.sleep(LONGEST_FLUSH_MS, patience.signal)]);
+    patience.abort();
+  }
+  return { deps, broker, flush, close: () => flush().then(close) };
+}
+
+function localUrl(host: string, port: number): string {
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
+}
+
+export interface RunningApp {
+  deps: AppDeps & HttpDeps;
+  /** Where this process listens, which behind a proxy is not the public address. */
+  url: string;
+  /** Resolves when all that is due has been done here: chores, jobs, events, and the jobs that those lead to. */
+  settle(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export interface Roles {
+  web?: boolean;
+  worker?: boolean;
+  /** Chores, and the readers that turn events into deliveries. By default they go with the worker. */
+  upkeep?: boolean;
+  /** Adds routes before the server listens. */
+  extend?(server: FastifyInstance, deps: HttpDeps): void | Promise<void>;
+}
+
+export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp> {
+  const { web = true, worker = true, upkeep = worker, extend } = roles;
+  const problems = (await app.broker?.problems()) ?? [];
+  if (problems.length > 0) {
+    await app.close();
+    throw new BadSettings(problems);
+  }
+
+  const deps = { ...app.deps, tail: await startTail(app.deps) };
+  const { host, port } = deps.settings;
+  const counting = startLoop(deps, { name: "counting", everyMs: 5 * SECOND }, deps.counters.flush);
+  const background = startBackground(deps, app.broker, { worker, upkeep });
+  let server: FastifyInstance | undefined;
+
+  async function stop(): Promise<void> {
+    // A webhook that is being stored gets its answer, since some providers never send one twice.
+    const cutOff = setTimeout(() => server?.server.closeAllConnections(), 10 * SECOND);
+    await Promise.all([deps.tail.stop(), server?.close(), background.stop(), counting.stop()]);
+    clearTimeout(cutOff);
+    await app.close();
+  }
+
+  try {
+    if (web) {
+      // Loaded only here, so that workers and short commands start without it.
+      server = await (await import("../http/server.ts")).buildServer(deps);
+      await extend?.(server, deps);
+      await server.listen({ host, port, backlog: 4096 });
+    }
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { deps, url: localUrl(host, port), settle: background.settle, stop };
+}

@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { rounded } from "../../calendar/figures/view.ts";
+import { Health } from "../../connections/view.ts";
+import { SILENT_DAYS } from "../../plans/contact.ts";
+import { addDays } from "../../training/dates.ts";
+import type { TrainingDay } from "../../training/days.ts";
+import { sumOf } from "../../training/fitness.ts";
+import type { Overview } from "./overview.ts";
+
+function reason<Code extends string, Params extends z.ZodRawShape>(
+  code: Code,
+  params: Params,
+): z.ZodObject<{ code: z.ZodLiteral<Code>; params: z.ZodObject<Params>; text: z.ZodString }> {
+  return z.object({ code: z.literal(code), params: z.object(params), text: z.string() });
+}
+
+const date = z.iso.date();
+
+/** Most pressing first. `code` and `params` say what `text` says, for translation. */
+export const Reason = z.discriminatedUnion("code", [
+  reason("injuryReported", { injuryId: z.string(), kind: z.enum(["injury", "illness"]), since: date }),
+  reason("riskUp", { score: z.int(), band: z.enum(["moderate", "high"]), scoreWeekAgo: z.int().nullable() }),
+  reason("loadJump", { acwr: z.number(), percent: z.int() }),
+  reason("connectionBroken", { provider: z.string(), providerLabel: z.string(), health: Health }),
+  reason("missedWorkout", { count: z.int(), planId: z.string(), date }),
+  reason("silent", { days: z.int(), lastDate: date.nullable() }),
+]);
+export type Reason = z.infer<typeof Reason>;
+
+const NOTABLE_RISE = 10;
+
+export function reasonsOf(overview: Overview): Reason[] {
+  return [injuryReported, riskUp, loadJump, connectionBroken, missedWorkout, silent].flatMap((rule) => rule(overview));
+}
+
+function injuryReported({ history }: Overview): Reason[] {
+  return lastingInjuries(history).map(({ id, kind, startDate }) => ({
+    code: "injuryReported",
+    params: { injuryId: id, kind, since: startDate },
+    text: `${kind === "injury" ? "Injured" : "Ill"} since ${startDate}.`,
+  }));
+}
+
+export function lastingInjuries({ injuries, today }: Overview["history"]): Overview["history"]["injuries"] {
+  return injuries.filter(({ endDate }) => endDate === null || endDate > today);
+}
+
+/** An injury has its own entry, so a rise counts only if training caused it. */
+function riskUp({ today, weekAgo }: Overview): Reason[] {
+  const { score, band } = today.injuryRisk;
+  if (score === null || band === null || band === "low" || today.incomplete.includes("injuryRisk")) return [];
+  if (band === "moderate" && trainingPoints(today) - trainingPoints(weekAgo) < NOTABLE_RISE) return [];
+  const scoreWeekAgo = weekAgo.injuryRisk.score;
+  const was = scoreWeekAgo === null ? "was not assessed" : `was ${scoreWeekAgo}`;
+  const text = `The injury risk index is ${score} (${band}), and ${was} a week ago.`;
+  return [{ code: "riskUp", params: { score, band, scoreWeekAgo }, text }];
+}
+
+function trainingPoints({ injuryRisk }: TrainingDay): number {
+  return sumOf(injuryRisk.parts.filter(({ part }) => part !== "previousInjury").map(({ points }) => points));
+}
+
+function loadJump({ today: { acwr, acwrBand, incomplete } }: Overview): Reason[] {
+  if (acwr === null || acwrBand !== "spike" || incomplete.includes("acwr")) return [];
+  const percent = Math.round((acwr - 1) * 100);
+  const text = `The load of the past 7 days is ${percent}% above the 4-week average.`;
+  return [{ code: "loadJump", params: { acwr: rounded(acwr, 3), percent }, text }];
+}
+
+/** A limit on calls passes by itself, and asks nothing of anyone. */
+function connectionBroken({ history: { contact } }: Overview): Reason[] {
+  return contact.connections
+    .filter(({ health }) => !health.canSync && health.code !== "rateLimited")
+    .map(({ provider, providerLabel, health }) => ({
+      code: "connectionBroken",
+      params: { provider, providerLabel, health },
+      text: health.message,
+    }));
+}
+
+function missedWorkout({ history: { today }, plans }: Overview): Reason[] {
+  const missed = plans.filter((plan) => plan.status === "missed" && plan.date >= addDays(today, -7));
+  const latest = missed.at(-1);
+  if (!latest) return [];
+  const text =
+    missed.length === 1
+      ? `Missed the workout planned for ${latest.date}.`
+      : `Missed ${missed.length} planned workouts in the past 7 days, the last on ${latest.date}.`;
+  return [{ code: "missedWorkout", params: { count: missed.length, planId: latest.id, date: latest.date }, text }];
+}
+
+/** A broken connection or an injury already explains a silence. */
+function silent({ history }: Overview): Reason[] {
+  const { contact, lastActivity } = history;
+  const days = contact.quietDays;
+  const broken = contact.connections.some(({ health }) => !health.canSync);
+  if (days < SILENT_DAYS || broken || lastingInjuries(history).length > 0) return [];
+  const text = lastActivity
+    ? `No workout has arrived for ${days} days.`
+    : `No workout has arrived since joining, ${days} days ago.`;
+  return [{ code: "silent", params: { days, lastDate: lastActivity?.localDate ?? null }, text }];
+}

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { type AthleteIds, listAthletes } from "../../athletes/athletes.ts";
+import { dateAtOffset } from "../../athletes/local-time.ts";
+import { creditsOf } from "../../calendar/figures/credits.ts";
+import { type RecentWorkout, recentWorkoutsOf } from "../../calendar/figures/recent.ts";
+import { Credits, DayView, dayView, rounded } from "../../calendar/figures/view.ts";
+import type { ConnectionDeps } from "../../connections/deps.ts";
+import { LastActivity } from "../../connections/known-days.ts";
+import { ConnectionView } from "../../connections/view.ts";
+import { startBreathing } from "../../formats/breathe.ts";
+import type { Page, PageRequest } from "../../platform/page.ts";
+import { addDays, dayNumber } from "../../training/dates.ts";
+import { sumOf } from "../../training/fitness.ts";
+import type { Amounts } from "../../training/plans.ts";
+import { estimatePlan } from "../../training/projection.ts";
+import { type Overview, overviewsOf } from "./overview.ts";
+import { lastingInjuries } from "./reasons.ts";
+
+const Week = z.object({
+  from: z.iso.date().describe("The Monday of the athlete's current week."),
+  planned: z.int().describe("The plans of the whole week."),
+  done: z.int().describe("Those of them that are linked to an activity."),
+  missed: z.int(),
+  plannedLoad: z.number().describe("Of all those plans. What a plan leaves open is estimated, as in a projection."),
+  plannedDurationS: z.int().describe("Likewise. A plan with no target adds nothing."),
+  activities: z.int().describe("Planned or not."),
+  load: z.number().describe("Of those activities."),
+  activeS: z.int().describe("Of those activities."),
+});
+
+const Sync = z.object({
+  state: z.enum(["ok", "broken", "notConnected"]),
+  connections: z.array(ConnectionView.pick({ provider: true, providerLabel: true, health: true, lastSyncAt: true })),
+});
+
+export const RosterEntry = z
+  .object({
+    athleteId: z.string(),
+    name: z.string(),
+    figures: DayView.extend({ injuryRisk: DayView.shape.injuryRisk.omit({ parts: true }) }).describe("Today's."),
+    ailing: z.enum(["injury", "illness"]).nullable().describe("What the athlete has now."),
+    week: Week,
+    lastActivity: LastActivity.nullable(),
+    sync: Sync,
+    attribution: Credits,
+  })
+  .meta({ id: "RosterEntry" });
+type RosterEntry = z.infer<typeof RosterEntry>;
+
+export async function listRoster(
+  deps: ConnectionDeps,
+  among: AthleteIds,
+  page: PageRequest,
+): Promise<Page<RosterEntry>> {
+  const { items: athletes, nextCursor } = await listAthletes(deps.db, among, page);
+  if (athletes.length === 0) return { items: [], nextCursor };
+  const date = dateAtOffset(deps.clock.now(), 0);
+  const ids = athletes.map(({ id }) => id);
+  const credits = await creditsOf(deps.db, ids, { from: date, to: date });
+
+  const overviews = await overviewsOf(deps, athletes);
+  const everyone = overviews.map(({ history }) => history);
+  const recent = await recentWorkoutsOf(deps.db, everyone);
+
+  const breathe = startBreathing();
+  const items: RosterEntry[] = [];
+  for (const overview of overviews) {
+    await breathe();
+    const { athlete, lastActivity, contact } = overview.history;
+    const lasting = lastingInjuries(overview.history);
+    items.push({
+      athleteId: athlete.id,
+      name: athlete.name,
+      figures: dayView(overview.today),
+      ailing: (lasting.find(({ kind }) => kind === "injury") ?? lasting[0])?.kind ?? null,
+      week: weekOf(overview, recent(overview.history)),
+      lastActivity,
+      sync: syncOf(contact.connections),
+      attribution: credits(athlete.id),
+    });
+  }
+  return { items, nextCursor };
+}
+
+function syncOf(connections: ConnectionView[]): z.infer<typeof Sync> {
+  if (connections.length === 0) return { state: "notConnected", connections };
+  return { state: connections.every(({ health }) => health.canSync) ? "ok" : "broken", connections };
+}
+
+function weekOf({ history: { today }, plans }: Overview, recent: RecentWorkout[]): z.infer<typeof Week> {
+  // Day 0 was a Thursday.
+  const from = addDays(today, -((dayNumber(today) + 3) % 7));
+  const to = addDays(from, 6);
+  const planned = plans.filter(({ date }) => date >= from && date <= to);
+  const estimates = planned.map((plan) => estimatePlan(plan, recent));
+  const activities = recent.filter(({ localDate }) => localDate >= from);
+  return {
+    from,
+    planned: planned.length,
+    done: planned.filter(({ link }) => link !== null).length,
+    missed: planned.filter(({ status }) => status === "missed").length,
+    plannedLoad: rounded(totalOf(estimates, "load"), 2),
+    plannedDurationS: Math.round(totalOf(estimates, "durationS")),
+    activities: activities.length,
+    load: rounded(totalOf(activities, "load"), 2),
+    activeS: Math.round(totalOf(activities, "durationS")),
+  };
+}
+
+function totalOf(workouts: Amounts[], amount: keyof Amounts): number {
+  return sumOf(workouts.map((workout) => workout[amount] ?? 0));
+}

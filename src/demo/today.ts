@@ -1,0 +1,65 @@
+import { dateInZone } from "../athletes/local-time.ts";
+import { MINUTE, SECOND } from "../platform/clock.ts";
+import type { SimWorkout } from "../simulator/core/workout.ts";
+import type { Member, Rig } from "./club.ts";
+import { workoutOf } from "./season.ts";
+import { type Session, SHAKEOUT, WALK } from "./sessions.ts";
+
+const FIRST_MS = 8 * SECOND;
+const BETWEEN_PLANS_MS = 30 * SECOND;
+/** Walks, and far apart, so that a demo left running does not bury the club's figures. */
+const BETWEEN_WALKS_MS = 4 * MINUTE;
+const CHANGING_MS = 5 * MINUTE;
+
+function planOfToday({ deps }: Rig, { character, season }: Member): Member["season"][number] | undefined {
+  const today = dateInZone(deps.clock.now(), character.home.timeZone);
+  return season.find(({ date, done }) => date === today && !done);
+}
+
+/** Puts a workout on the watch and tells no one: today's plan if it `suits`, and `otherwise` if not. */
+function record(rig: Rig, member: Member, otherwise: Session, suits: (session: Session) => boolean): SimWorkout {
+  const { character, provider, user, season } = member;
+  const planned = planOfToday(rig, member);
+  const entry =
+    planned && suits(planned.session)
+      ? planned
+      : { date: "", daysAgo: 0, session: otherwise, plannedS: otherwise.minutes * 60, done: null };
+  const durationS = Math.round(entry.plannedS * (0.97 + rig.deps.random() * 0.07));
+
+  // Nobody does two workouts at once, so it takes the latest free time.
+  let start = rig.deps.clock.now() - durationS * SECOND;
+  for (const other of season.flatMap(({ done }) => done ?? []).sort((a, b) => b.start - a.start)) {
+    if (start < other.start + other.durationS * SECOND + CHANGING_MS) {
+      start = Math.min(start, other.start - CHANGING_MS - durationS * SECOND);
+    }
+  }
+  entry.done = { start, durationS };
+  if (entry !== planned) season.push(entry);
+  return provider.record(user, workoutOf(character, entry.session, entry.done));
+}
+
+export function recordRun(rig: Rig, member: Member): SimWorkout {
+  return record(rig, member, SHAKEOUT, ({ sport }) => sport === "run");
+}
+
+export function recordToday(rig: Rig, member: Member): SimWorkout {
+  return record(rig, member, WALK, () => true);
+}
+
+/** Those who have no story to spoil finish today's plans, and after that go for walks, until the demo stops. */
+export async function keepTraining(
+  rig: Rig,
+  members: Member[],
+  inTurn: (act: () => Promise<unknown>) => Promise<void>,
+): Promise<void> {
+  const { clock } = rig.deps;
+  // The first member's plan is left for the visitor.
+  const free = members.slice(1).filter(({ character }) => !character.story);
+  await clock.sleep(FIRST_MS, rig.stopped);
+  for (let turn = 0; !rig.stopped.aborted; turn++) {
+    const due = free.find((member) => planOfToday(rig, member));
+    const member = due ?? free[turn % free.length];
+    if (member) await inTurn(() => member.provider.announce(recordToday(rig, member)));
+    await clock.sleep(due || turn < 2 * free.length ? BETWEEN_PLANS_MS : BETWEEN_WALKS_MS, rig.stopped);
+  }
+}

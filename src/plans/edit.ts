@@ -1,0 +1,90 @@
+import { type Athlete, lockAthlete } from "../athletes/athletes.ts";
+import type { ConnectionDeps } from "../connections/deps.ts";
+import { announce } from "../events/outbox.ts";
+import type { Tx } from "../platform/db/database.ts";
+import { notFound, Refusal } from "../platform/refusal.ts";
+import { checkPlanDate, checkRoom, draftOf } from "./create.ts";
+import { doneById } from "./done.ts";
+import { getPlan } from "./list.ts";
+import { relink, tiedTo } from "./relink.ts";
+import { athleteOfPlan, planEvent, plansWhere } from "./stored-plans.ts";
+import type { PlanInput, PlanView, StoredPlan } from "./view.ts";
+
+export async function editPlan(deps: ConnectionDeps, id: string, changes: Partial<PlanInput>): Promise<PlanView> {
+  await changePlan(deps, id, async (tx, plan, athlete) => {
+    const draft = draftOf(athlete.id, { ...plan, ...changes });
+    checkPlanDate(deps, [athlete], "date", draft.date);
+    await tx.updateTable("plans").set(draft).where("id", "=", id).execute();
+    await checkRoom(tx, [athlete.id], [draft.date]);
+    return [draft.date];
+  });
+  return getPlan(deps, id);
+}
+
+export function deletePlan(deps: ConnectionDeps, id: string): Promise<void> {
+  return changePlan(deps, id, async (tx) => {
+    await tx.deleteFrom("plans").where("id", "=", id).execute();
+    return [];
+  });
+}
+
+/** Takes the place of any link that the plan had, and takes the activity from any other plan. */
+export async function linkPlan(deps: ConnectionDeps, id: string, activityId: string): Promise<PlanView> {
+  await changePlan(deps, id, (tx, plan) => saveManualLink(deps, tx, plan, { activityId, linked: 1 }));
+  return getPlan(deps, id);
+}
+
+/** Keeps the plan and its activity apart for good. Either may still pair with another. */
+export async function unlinkPlan(deps: ConnectionDeps, id: string): Promise<PlanView> {
+  await changePlan(deps, id, async (tx, plan) =>
+    plan.link ? saveManualLink(deps, tx, plan, { activityId: plan.link.activityId, linked: 0 }) : [],
+  );
+  return getPlan(deps, id);
+}
+
+async function saveManualLink(
+  deps: ConnectionDeps,
+  tx: Tx,
+  plan: StoredPlan,
+  { activityId, linked }: { activityId: string; linked: 0 | 1 },
+): Promise<string[]> {
+  const activity = await doneById(tx, activityId);
+  if (activity?.athleteId !== plan.athleteId || activity.deleted) {
+    throw new Refusal("notFound", "This athlete has no such activity", "activityId");
+  }
+  // The last word wins, so after a split the link follows the recording that counted.
+  const recordingIds = activity.recordings.toSorted((a, b) => Number(a.counts) - Number(b.counts)).map(({ id }) => id);
+  await tx
+    .deleteFrom("manualLinks")
+    .where("planId", "=", plan.id)
+    .where((eb) => eb("linked", "=", 1).or("recordingId", "in", recordingIds))
+    .execute();
+  await tx
+    .insertInto("manualLinks")
+    .values(recordingIds.map((recordingId) => ({ id: deps.newId(), planId: plan.id, recordingId, linked })))
+    .execute();
+  return [activity.localDate];
+}
+
+/** `change` returns any further dates that it touched. */
+function changePlan(
+  deps: ConnectionDeps,
+  id: string,
+  change: (tx: Tx, plan: StoredPlan, athlete: Athlete) => Promise<string[]>,
+): Promise<void> {
+  return deps.db.transact(async (tx) => {
+    const athlete = await lockAthlete(tx, (await athleteOfPlan(tx, id)) ?? "");
+    const read = (): Promise<StoredPlan[]> => plansWhere(tx, (eb) => eb("id", "=", id));
+    const [before] = await read();
+    if (!before) throw notFound("plan");
+
+    // Found before the change, which may cut the ties.
+    const { dates } = await tiedTo(tx, athlete.id, [before.date]);
+    const relinked = await relink(tx, athlete.id, [...dates, ...(await change(tx, before, athlete))]);
+    const events = relinked.filter((plan) => plan.id !== id).map((plan) => planEvent("plan.updated", plan, "edit"));
+    const [after] = await read();
+    if (!after) events.unshift({ type: "plan.deleted", athleteId: athlete.id, data: { origin: "edit", planId: id } });
+    else if (JSON.stringify(after) !== JSON.stringify(before)) events.unshift(planEvent("plan.updated", after, "edit"));
+    announce(deps, tx, events);
+  });
+}

@@ -1,0 +1,74 @@
+import type { AthleteIds } from "../athletes/athletes.ts";
+import type { ConnectionDeps } from "../connections/deps.ts";
+import { knownDaysOf } from "../connections/known-days.ts";
+import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { notFound } from "../platform/refusal.ts";
+import { type Knowledge, unpairedStatus } from "../training/plans.ts";
+import { withContact } from "./contact.ts";
+import { doneById } from "./done.ts";
+import { tiedTo } from "./relink.ts";
+import { planOfRow, plansWhere } from "./stored-plans.ts";
+import type { PlanView, StoredPlan } from "./view.ts";
+
+export interface PlanFilter {
+  from?: string | undefined;
+  to?: string | undefined;
+}
+
+export function planView(plan: StoredPlan, knowledge: Knowledge): PlanView {
+  return { ...plan, status: plan.link?.status ?? unpairedStatus(plan.date, knowledge) };
+}
+
+/** The plans must be those of at most 500 athletes. */
+export async function planViews(deps: ConnectionDeps, plans: StoredPlan[]): Promise<PlanView[]> {
+  if (plans.length === 0) return [];
+  const athleteIds = [...new Set(plans.map(({ athleteId }) => athleteId))];
+  const athletes = await deps.db.selectFrom("athletes").selectAll().where("id", "in", athleteIds).execute();
+  const everyone = await withContact(deps, await knownDaysOf(deps, athletes));
+  const contacts = new Map(everyone.map(({ athlete, contact }) => [athlete.id, contact]));
+  return plans.flatMap((plan) => {
+    const contact = contacts.get(plan.athleteId);
+    return contact ? planView(plan, contact) : [];
+  });
+}
+
+export async function getPlan(deps: ConnectionDeps, id: string): Promise<PlanView> {
+  const [plan] = await planViews(deps, await plansWhere(deps.db, (eb) => eb("id", "=", id)));
+  if (!plan) throw notFound("plan");
+  return plan;
+}
+
+/** Earliest first. */
+export async function listPlans(
+  deps: ConnectionDeps,
+  among: AthleteIds | [string],
+  { from, to, ...page }: PlanFilter & PageRequest,
+): Promise<Page<PlanView>> {
+  let query = deps.db.selectFrom("plans").selectAll().where("athleteId", "in", among);
+  if (from) query = query.where("date", ">=", from);
+  if (to) query = query.where("date", "<=", to);
+  if (page.cursor !== undefined) {
+    const [date = "", id = ""] = page.cursor.split("_");
+    query = query.where((eb) => eb(eb.refTuple("date", "id"), ">", eb.tuple(date, id)));
+  }
+  const rows = await query
+    .orderBy("date")
+    .orderBy("id")
+    .limit(page.limit + 1)
+    .execute();
+  const { items, nextCursor } = pageOf(rows, page, { cursor: (row) => `${row.date}_${row.id}`, item: planOfRow });
+  return { items: await planViews(deps, items), nextCursor };
+}
+
+/** One at most, except that a multisport activity may have one for each sport. */
+export async function plansOfActivity(deps: ConnectionDeps, activityId: string): Promise<PlanView[]> {
+  const activity = await doneById(deps.db, activityId);
+  if (!activity) throw notFound("activity");
+  const { athleteId, localDate } = activity;
+  const { dates } = await tiedTo(deps.db, athleteId, [localDate]);
+  const plans = await plansWhere(deps.db, (eb) => eb("athleteId", "=", athleteId).and("date", "in", dates));
+  return planViews(
+    deps,
+    plans.filter(({ link }) => link?.activityId === activityId),
+  );
+}

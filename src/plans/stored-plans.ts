@@ -1,0 +1,31 @@
+import type { Expression, ExpressionBuilder, Selectable, SqlBool } from "kysely";
+import type { NewEvent } from "../events/outbox.ts";
+import type { Queries } from "../platform/db/database.ts";
+import type { Tables } from "../platform/db/schema/tables.ts";
+import type { Cause } from "../vocabulary/notice.ts";
+import type { Sport } from "../vocabulary/sport.ts";
+import type { StoredPlan } from "./view.ts";
+
+type Which = (eb: ExpressionBuilder<Tables, "plans">) => Expression<SqlBool>;
+
+export function planOfRow(row: Selectable<Tables["plans"]>): StoredPlan {
+  // Only a checked sport is written.
+  return { ...row, sport: row.sport as Sport, link: row.link === null ? null : JSON.parse(row.link) };
+}
+
+/** By date, then by age. */
+export async function plansWhere(db: Queries, which: Which): Promise<StoredPlan[]> {
+  return (await db.selectFrom("plans").selectAll().where(which).orderBy("date").orderBy("id").execute()).map(planOfRow);
+}
+
+export function plansBetween(db: Queries, athleteIds: string[], from: string, to: string): Promise<StoredPlan[]> {
+  return plansWhere(db, (eb) => eb("athleteId", "in", athleteIds).and("date", ">=", from).and("date", "<=", to));
+}
+
+export async function athleteOfPlan(db: Queries, id: string): Promise<string | undefined> {
+  return (await db.selectFrom("plans").select("athleteId").where("id", "=", id).executeTakeFirst())?.athleteId;
+}
+
+export function planEvent(type: `plan.${"created" | "updated"}`, plan: StoredPlan, origin: Cause): NewEvent {
+  return { type, athleteId: plan.athleteId, data: { origin, planId: plan.id, plan } };
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { lineOfText } from "../athletes/athletes.ts";
+import { LocalDate } from "../athletes/local-time.ts";
+import { prose } from "../vocabulary/prose.ts";
+import { SPORTS } from "../vocabulary/sport.ts";
+
+const PlanSport = z.enum(SPORTS).exclude(["transition"]);
+
+export const PlanInput = z.strictObject({
+  date: LocalDate.describe("The athlete's local date."),
+  sport: PlanSport,
+  name: lineOfText(200).nullish(),
+  notes: prose(4000).nullish(),
+  durationS: z.number().min(1).max(172_800).nullish(),
+  distanceM: z.number().min(1).max(1_000_000).nullish(),
+  load: z.number().min(1).max(2000).nullish(),
+});
+export type PlanInput = z.infer<typeof PlanInput>;
+
+const amount = z.number().nullable();
+const Compliance = z.enum(["onTarget", "under", "over", "farOff", "done"]);
+
+const PlanLink = z.object({
+  activityId: z.string(),
+  manual: z.boolean(),
+  status: Compliance,
+  target: z.enum(["durationS", "distanceM", "load"]).nullable().describe("What the two were compared on."),
+  ratio: amount.describe("Done over planned."),
+});
+export type PlanLink = z.infer<typeof PlanLink>;
+
+export const PlanView = z
+  .object({
+    id: z.string(),
+    athleteId: z.string(),
+    date: z.iso.date(),
+    sport: z.enum(SPORTS),
+    name: z.string().nullable(),
+    notes: z.string().nullable(),
+    durationS: amount,
+    distanceM: amount,
+    load: amount,
+    link: PlanLink.nullable(),
+    status: z.enum([...Compliance.options, "planned", "missed", "cannotSync", "nothingUploaded"]),
+  })
+  .meta({ id: "Plan" });
+export type PlanView = z.infer<typeof PlanView>;
+
+/** Without its status, which moves with the date and with the health of a connection. */
+export type StoredPlan = Omit<PlanView, "status">;

@@ -1,0 +1,149 @@
+import {
+  type Connection,
+  connectionGroupOf,
+  findConnection,
+  resumptionOf,
+  sourceOf,
+  updateConnection,
+} from "../../connections/connections.ts";
+import type { ConnectionDeps } from "../../connections/deps.ts";
+import { settleGaps } from "../../connections/gaps.ts";
+import { announceConnection, viewOfConnection } from "../../connections/health.ts";
+import { withSession } from "../../connections/session.ts";
+import { enqueue } from "../../jobs/enqueue.ts";
+import { groupKeyOf, type Job, jobKind, type NewJob } from "../../jobs/job.ts";
+import { done, EndJob, type Outcome, waitUntil } from "../../jobs/outcome.ts";
+import { MINUTE } from "../../platform/clock.ts";
+import type { Queries, Tx } from "../../platform/db/database.ts";
+import { newestFirst } from "../../providers/pages.ts";
+import type { Json, WorkoutNotice } from "../../vocabulary/notice.ts";
+import { releaseHeldNotices } from "../intake/held-notices.ts";
+import { MOST_PAGES, queueListed, whileConnected, worthFetching } from "./listed.ts";
+
+/** A history is queued a few workouts at a time, so that a spent quota parks a few jobs for each athlete, not all. */
+const BATCH = 10;
+/** Long enough for the job to step out of the athlete's lane. */
+const LOOK_AGAIN_MS = 2 * MINUTE;
+/** History that comes by webhook has no end mark. It is called done after this long, once no more is coming. */
+const WEBHOOK_HISTORY_MS = 15 * MINUTE;
+
+interface Listing {
+  connectionId: string;
+  cursor: Json | null;
+  pages: number;
+  found: WorkoutNotice[];
+}
+
+interface Import {
+  connectionId: string;
+  listedAt: number;
+  /** Newest first. */
+  unqueued: WorkoutNotice[];
+}
+
+/** A job for each page, since some providers answer a request only once. */
+export const LIST_HISTORY = jobKind<Listing>("list-history");
+/** Stands behind each batch in the athlete's bulk lane, reports progress and queues the next. */
+export const IMPORT_HISTORY = jobKind<Import>("import-history");
+
+export function welcome(deps: ConnectionDeps, connectionId: string): Promise<Outcome> {
+  return whileConnected(deps, connectionId, async (tx, connection) => {
+    await releaseHeldNotices(deps, tx, connectionId);
+    await enqueue(deps, tx, [listingJob(connection, { connectionId, cursor: null, pages: 0, found: [] })]);
+  });
+}
+
+export async function listHistory(deps: ConnectionDeps, listing: Listing): Promise<Outcome> {
+  const { connectionId } = listing;
+  const asked = await findConnection(deps.db, connectionId);
+  if (asked?.historyState !== "listing") return done();
+  const period = { from: asked.historyFrom, to: asked.connectedAt };
+  const page = await withSession(deps, { ...sourceOf(asked), origin: "history" }, ({ history }, session) =>
+    history.page(session, period, listing.cursor),
+  ).catch((error: unknown) => {
+    if (error instanceof EndJob && error.outcome.is === "rejected") return { refusal: error.message };
+    throw error;
+  });
+
+  return whileConnected(deps, connectionId, async (tx, connection) => {
+    if ("refusal" in page) {
+      await updateConnection(tx, connectionId, { historyState: "failed", historyShortfall: page.refusal });
+      await announceConnection(deps, tx, "connection.updated", connection);
+      return;
+    }
+    if (page.shortfall) await updateConnection(tx, connectionId, { historyShortfall: page.shortfall });
+    const next = {
+      connectionId,
+      cursor: page.next,
+      pages: listing.pages + 1,
+      found: [...listing.found, ...page.notices],
+    };
+    if (page.next !== null && next.pages < MOST_PAGES) return enqueue(deps, tx, [listingJob(connection, next)]);
+
+    const unqueued = newestFirst(await worthFetching(tx, sourceOf(connection), next.found));
+    await advance(deps, tx, connection, { connectionId, listedAt: deps.clock.now(), unqueued });
+  });
+}
+
+export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<Import>): Promise<Outcome> {
+  const { connectionId } = payload;
+  const connection = await findConnection(deps.db, connectionId);
+  if (connection?.historyState !== "importing") return done();
+
+  const { dueAt } = await deps.db
+    .selectFrom("jobs")
+    .select(({ fn }) => fn.max("dueAt").as("dueAt"))
+    .where((eb) => eb.and({ groupKey: groupKeyOf("bulk", connection.athleteId), state: "parked" }))
+    .where("subject", "like", `${connection.provider}:%`)
+    .where("id", "<", id)
+    .executeTakeFirstOrThrow();
+  if (dueAt === null) return whileConnected(deps, connectionId, (tx, locked) => advance(deps, tx, locked, payload));
+  const until = Math.max(dueAt, deps.clock.now() + LOOK_AGAIN_MS);
+  return waitUntil(until, "The last batch is waiting.", resumptionOf(connectionId));
+}
+
+/** The ids of the workouts that a history under way will come to by itself. */
+export async function leftToHistory(db: Queries, { id, athleteId }: Connection): Promise<Set<string>> {
+  const jobs = await db
+    .selectFrom("jobs")
+    .select("payload")
+    .where((eb) => eb.and({ groupKey: groupKeyOf("bulk", athleteId), kind: IMPORT_HISTORY.name }))
+    .execute();
+  const ours = jobs.map((job): Import => JSON.parse(job.payload)).filter(({ connectionId }) => connectionId === id);
+  return new Set(ours.flatMap(({ unqueued }) => unqueued.map(({ itemId }) => itemId)));
+}
+
+async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, work: Import): Promise<void> {
+  const { id, athleteId, historyAnnounced, historyState: before } = connection;
+  const now = deps.clock.now();
+  const source = sourceOf(connection);
+  const [batch, unqueued] = [work.unqueued.slice(0, BATCH), work.unqueued.slice(BATCH)];
+  const { stored, shortfall } = (await viewOfConnection(deps, tx, connection)).history;
+  const byWebhook = deps.providers.get(connection.provider)?.history.arrivesBy === "webhook";
+  const isOver = byWebhook
+    ? stored === historyAnnounced && now - work.listedAt >= WEBHOOK_HISTORY_MS
+    : batch.length === 0;
+
+  if (!isOver) {
+    await queueListed(
+      deps,
+      tx,
+      source,
+      batch.map((notice) => ({ notice, origin: "history" })),
+    );
+    const timing = byWebhook ? { notBefore: now + LOOK_AGAIN_MS } : {};
+    await enqueue(deps, tx, [IMPORT_HISTORY.job({ ...work, unqueued }, { athleteId, lane: "bulk", ...timing })]);
+  } else if (stored > 0 || !shortfall) {
+    await settleGaps(tx, source, { from: connection.historyFrom, to: connection.connectedAt }, "filled");
+  }
+  const historyState = isOver ? "done" : "importing";
+  await updateConnection(tx, id, { historyState, historyAnnounced: stored, historyUnqueued: unqueued.length });
+  if (historyState !== before || stored !== historyAnnounced) {
+    await announceConnection(deps, tx, "connection.updated", connection);
+  }
+}
+
+function listingJob(connection: Connection, listing: Listing): NewJob {
+  const source = sourceOf(connection);
+  return LIST_HISTORY.job(listing, { athleteId: source.athleteId, lane: "bulk", group: connectionGroupOf(source) });
+}

@@ -1,0 +1,182 @@
+import { confirmGrant, removeIfRevoked } from "../../connections/confirm-grant.ts";
+import {
+  type Connection,
+  findConnection,
+  resumptionOf,
+  sourceOf,
+  updateConnection,
+} from "../../connections/connections.ts";
+import type { ConnectionDeps } from "../../connections/deps.ts";
+import { gapToFill, settleGaps } from "../../connections/gaps.ts";
+import { announceConnection } from "../../connections/health.ts";
+import { nextTryAt } from "../../connections/pause.ts";
+import { Paused, withSession } from "../../connections/session.ts";
+import { done, EndJob, type Outcome } from "../../jobs/outcome.ts";
+import { wakeParked } from "../../jobs/requeue.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
+import type { Tx } from "../../platform/db/database.ts";
+import { troubleOf } from "../../providers/errors.ts";
+import type { Pager, Period, Provider, Session } from "../../providers/provider.ts";
+import type { Json, Origin, WorkoutNotice } from "../../vocabulary/notice.ts";
+import { subjectOf } from "../notice-job.ts";
+import { leftToHistory } from "./history.ts";
+import { MOST_PAGES, queueListed, subjectsUnderWay, whileConnected, worthFetching } from "./listed.ts";
+
+/** A workout that ended this recently is still news to the athlete, however it was found. */
+const NEWS_MS = 2 * DAY;
+/** How far back a list is compared with the calendar, where deletions must be mirrored. */
+const MIRRORED_MS = 30 * DAY;
+/** Terms that tie data to the grant allow 30 days to erase it, and the news of a revocation can be missed. */
+const REFUSED_FOR_GOOD_MS = 21 * DAY;
+
+/** A workout uploaded a moment ago may be dated a moment ahead. */
+const CLOCKS_DIFFER_MS = MINUTE;
+
+interface Findings {
+  period: Period;
+  notices: WorkoutNotice[];
+  /** The provider gave all that it has for the period. */
+  whole: boolean;
+}
+
+/**
+ * Finds out whether a connection works, and queues what its webhooks missed. A check that fails is not retried as a
+ * job but put back on the schedule, so an outage leaves no dead letter for each athlete.
+ */
+export async function checkConnection(
+  deps: ConnectionDeps,
+  { connectionId, askedAt }: { connectionId: string; askedAt: number },
+): Promise<Outcome> {
+  const connection = await findConnection(deps.db, connectionId);
+  if (!connection || (!connection.trouble && (connection.checkedAt ?? 0) > askedAt)) return done();
+
+  const now = deps.clock.now();
+  const gap = await gapToFill(deps.db, sourceOf(connection));
+  const mustGo =
+    deps.providers.get(connection.provider)?.eraseOnDisconnect &&
+    now - (connection.troubleSince ?? now) >= REFUSED_FOR_GOOD_MS;
+  const onRevoked = mustGo ? (refused: Connection) => removeIfRevoked(deps, refused) : undefined;
+  try {
+    const findings = await withSession(
+      deps,
+      { ...sourceOf(connection), origin: "check", onRevoked },
+      (provider, session) =>
+        ask(provider, session, { since: connection.checkedAt ?? connection.connectedAt, now, gap }),
+    );
+    return await whileConnected(deps, connectionId, (tx, locked) => record(deps, tx, locked, findings, now));
+  } catch (error) {
+    if (!(error instanceof EndJob)) throw error;
+    return whileConnected(deps, connectionId, (tx, locked) =>
+      updateConnection(tx, connectionId, { nextCheckAt: Math.ceil(retryAt(deps, locked, error)) }),
+    );
+  }
+}
+
+async function ask(
+  { reconciliation, history, ...provider }: Provider,
+  session: Session,
+  { since, now, gap }: { since: number; now: number; gap: Period | null },
+): Promise<Findings | null> {
+  if (reconciliation) {
+    const from = Math.min(since, gap?.from ?? now, reconciliation.recheck ? now - MIRRORED_MS : now);
+    return allPages(reconciliation.page, session, { from, to: now + CLOCKS_DIFFER_MS });
+  }
+  await confirmGrant(provider, session);
+  if (!gap) return null;
+  // Where asking is forbidden, a gap is history, and comes the way that history does.
+  if (gap.to - gap.from < SECOND) return { period: gap, notices: [], whole: true };
+  return allPages(history.page, session, gap).catch((error: unknown) => {
+    if (troubleOf(error) !== "permanent") throw error;
+    return { period: gap, notices: [], whole: false };
+  });
+}
+
+async function allPages(pager: Pager, session: Session, period: Period): Promise<Findings> {
+  const findings: Findings = { period, notices: [], whole: true };
+  let cursor: Json | null = null;
+  for (let pages = 0; pages < MOST_PAGES; pages++) {
+    const { notices, next, shortfall } = await pager(session, period, cursor);
+    findings.notices.push(...notices);
+    if (shortfall) findings.whole = false;
+    if (next === null) return findings;
+    cursor = next;
+  }
+  return { ...findings, whole: false };
+}
+
+async function record(
+  deps: ConnectionDeps,
+  tx: Tx,
+  connection: Connection,
+  findings: Findings | null,
+  checkedAt: number,
+): Promise<void> {
+  await updateConnection(tx, connection.id, { checkedAt });
+  // A job can park in the very moment that its connection resumes.
+  await wakeParked(deps, tx, resumptionOf(connection.id));
+  if (findings) {
+    await queueMissed(deps, tx, connection, findings);
+    await settleGaps(tx, sourceOf(connection), findings.period, findings.whole ? "filled" : "lost");
+  }
+  // Only someone who asked for the check is waiting to hear that it found nothing.
+  if ((connection.syncAskedAt ?? 0) >= (connection.checkedAt ?? 1)) {
+    await announceConnection(deps, tx, "connection.updated", connection);
+  }
+}
+
+async function queueMissed(deps: ConnectionDeps, tx: Tx, connection: Connection, findings: Findings): Promise<void> {
+  const source = sourceOf(connection);
+  const { recheck } = deps.providers.get(connection.provider)?.reconciliation ?? {};
+  const coming = connection.historyState === "importing" ? await leftToHistory(tx, connection) : undefined;
+  const listed = findings.notices.filter(({ itemId }) => !coming?.has(itemId));
+  const missed = await worthFetching(tx, source, listed, recheck);
+  tx.afterCommit(() => deps.counters.add("reconciled", connection.provider, missed.length));
+  const now = deps.clock.now();
+  await queueListed(
+    deps,
+    tx,
+    source,
+    missed.map((notice) => ({ notice, origin: originOf(notice, now) })),
+  );
+  if (!recheck || !findings.whole) return;
+
+  const seen = new Set(findings.notices.map(({ itemId }) => itemId));
+  const { from, to } = findings.period;
+  const stored = await tx
+    .selectFrom("recordings")
+    .select("itemId")
+    .where((eb) =>
+      eb
+        .and({ ...source })
+        .and("endTime", ">=", from)
+        .and("startTime", ">=", from)
+        .and("startTime", "<", to),
+    )
+    .execute();
+  const absent = stored.map(({ itemId }) => itemId).filter((itemId) => !seen.has(itemId));
+  if (absent.length === 0) return;
+  const underWay = await subjectsUnderWay(tx, source, absent);
+  const doubted = absent.filter((itemId) => !underWay.has(subjectOf(source.source, itemId)));
+  // A deletion has a deadline, so it does not wait behind history.
+  await queueListed(
+    deps,
+    tx,
+    source,
+    doubted.map((itemId) => ({ notice: recheck(itemId), origin: "live" })),
+  );
+}
+
+function originOf({ summary }: WorkoutNotice, now: number): Origin {
+  const endedAt = summary ? summary.startTime + (summary.elapsedS ?? summary.activeS ?? 0) * SECOND : now;
+  return now - endedAt <= NEWS_MS ? "live" : "history";
+}
+
+function retryAt({ clock, random }: ConnectionDeps, connection: Connection, ending: EndJob): number {
+  const now = clock.now();
+  const { outcome } = ending;
+  if (ending instanceof Paused) return nextTryAt(connection.troubleSince ?? now, now);
+  if (outcome.is === "wait") return outcome.until;
+  const overdueMs = now - (connection.checkedAt ?? connection.connectedAt);
+  const waitMs = outcome.is === "rejected" ? DAY : Math.min(Math.max(overdueMs / 8, 2 * MINUTE), HOUR);
+  return now + waitMs * (1 - random() / 5);
+}

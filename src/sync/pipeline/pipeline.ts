@@ -1,0 +1,65 @@
+import type { ConnectionDeps } from "../../connections/deps.ts";
+import { enqueue } from "../../jobs/enqueue.ts";
+import type { Job } from "../../jobs/job.ts";
+import { done, type Outcome, waitUntil } from "../../jobs/outcome.ts";
+import { SECOND } from "../../platform/clock.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import { type Envelope, noticeJob } from "../notice-job.ts";
+import { commitDeletion, commitParts } from "./commit.ts";
+import { decodeFiles } from "./decode.ts";
+import { obtainFiles } from "./obtain.ts";
+import { type Claim, claimItem, releaseClaim } from "./registry.ts";
+
+type SyncJob = Job<Envelope<WorkoutNotice>>;
+
+/** How a journey can end well. Anything else that it ends with is a sentence. */
+export const ENDINGS = ["stored", "summaryOnly", "duplicate", "deleted"] as const;
+
+/** The one road that every notice takes. */
+export async function syncWorkout(deps: ConnectionDeps, job: SyncJob): Promise<Outcome> {
+  const claim = await claimItem(deps, job.payload, job.lease);
+  if (claim === "held") return waitUntil(deps.clock.now() + 2 * SECOND, "Another job is working on this workout.");
+  if (claim === "completed") {
+    deps.counters.add("duplicates", "registry");
+    return done("duplicate");
+  }
+  job.step("claimed");
+
+  try {
+    const ending = await store(deps, job, claim);
+    job.step("committed");
+    return done(ending);
+  } catch (error) {
+    const takenOver = !(await releaseClaim(deps, claim));
+    // Whoever took over found the address spent and settled for the summary, while the file went to the archive here.
+    if (takenOver && job.payload.notice.singleUse) {
+      await deps.db.transact((tx) => enqueue(deps, tx, [{ ...noticeJob(job.payload), queueKey: undefined }]));
+    }
+    throw error;
+  }
+}
+
+async function store(deps: ConnectionDeps, job: SyncJob, claim: Claim): Promise<(typeof ENDINGS)[number]> {
+  const { payload: envelope, lastAttempt } = job;
+  const { source, notice } = envelope;
+  if (notice.part === "summary" && notice.summary) {
+    await commitParts(deps, envelope, claim, { summary: { summary: notice.summary, edited: notice.revision !== 0 } });
+    return "stored";
+  }
+
+  const obtained = await obtainFiles(deps, job);
+  if (obtained.found === "deleted") {
+    await commitDeletion(deps, envelope, claim);
+    return "deleted";
+  }
+  if (obtained.found === "summary") {
+    const file = { originals: [], workout: null, summary: obtained.summary, missing: obtained.why };
+    await commitParts(deps, envelope, claim, { file });
+    return "summaryOnly";
+  }
+
+  const file = await decodeFiles(obtained, { source, lastAttempt, now: deps.clock.now() });
+  job.step("decoded");
+  await commitParts(deps, envelope, claim, { file });
+  return "stored";
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { SPORTS } from "./sport.ts";
+
+const amount = z.number().nullable();
+
+const totals = {
+  startTime: z.iso.datetime(),
+  elapsedS: amount,
+  activeS: amount.describe("With pauses left out."),
+  distanceM: amount,
+  ascentM: amount,
+  avgHr: amount,
+  maxHr: amount,
+  avgPowerW: amount,
+  weightedPowerW: amount,
+};
+
+const LoadMethod = z.enum(["power", "pace", "swimPace", "heartRate", "rpe", "duration"]);
+
+export const ThresholdView = z.object({
+  value: z.number(),
+  source: z.enum(["entered", "device", "age", "derived", "default"]),
+});
+
+const Scoring = z.object({
+  intensity: amount,
+  basis: z.enum(["samples", "summary"]).nullable(),
+  inputs: z.record(z.string(), z.number()),
+  thresholds: z.record(z.string(), ThresholdView.nullable()),
+  assumed: z.boolean().describe("A threshold was not entered by a person."),
+  passedOver: z.array(
+    z.object({ method: LoadMethod, reason: z.enum(["noData", "noThreshold", "indoor", "lowCoverage", "implausible"]) }),
+  ),
+});
+
+const LegView = z
+  .object({
+    sport: z.enum(SPORTS),
+    indoor: z.boolean(),
+    ...totals,
+    derived: z.array(z.string()).describe("Totals worked out from samples, the device's being missing or impossible."),
+    load: amount,
+    loadMethod: LoadMethod.nullable(),
+    scoring: Scoring,
+    recordingId: z.string().describe("The recording that counts for this leg."),
+    recordingLeg: z.int().describe("Which of that recording's legs it is, from 0."),
+  })
+  .meta({ id: "Leg" });
+export type LegView = z.infer<typeof LegView>;
+
+const RecordingView = z
+  .object({
+    id: z.string(),
+    source: z.string().describe("A provider's name, `upload` or `manual`."),
+    sourceId: z.string(),
+    device: z.string().nullable(),
+    startTime: z.iso.datetime(),
+    activeS: amount,
+    distanceM: amount,
+    format: z.string().nullable(),
+    originals: z.array(z.object({ sha256: z.string(), bytes: z.int() })),
+    fileMissing: z.string().nullable().describe("Why the summary stands without its file."),
+    damaged: z.boolean(),
+    warnings: z.array(z.string()),
+    counts: z.boolean().describe("It is the best recording of at least one leg."),
+    picked: z.boolean(),
+    attribution: z
+      .object({
+        text: z.string(),
+        link: z.object({ text: z.string(), url: z.string() }).nullable(),
+        derivedText: z.string().nullable(),
+      })
+      .nullable()
+      .describe("The provider's terms require this wherever the recording is shown."),
+  })
+  .meta({ id: "Recording" });
+export type RecordingView = z.infer<typeof RecordingView>;
+
+export const ActivityView = z
+  .object({
+    id: z.string(),
+    athleteId: z.string(),
+    name: z.string().nullable().describe("Null unless a person or the source gave one."),
+    sport: z.enum([...SPORTS, "multisport"]),
+    localDate: z.iso.date(),
+    utcOffsetS: z.int(),
+    ...totals,
+    load: amount,
+    loadMethod: LoadMethod.nullable().describe("Of the leg with the most load."),
+    rpe: amount,
+    deleted: z.boolean(),
+    legs: z.array(LegView),
+    recordings: z.array(RecordingView),
+  })
+  .meta({ id: "Activity" });
+export type ActivityView = z.infer<typeof ActivityView>;
