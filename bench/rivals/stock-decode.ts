@@ -1,5 +1,5 @@
 import FitParser from "fit-file-parser";
-import type { RecordedLeg } from "../../src/vocabulary/workout.ts";
+import { type RecordedLeg, UNKNOWN_DETAILS } from "../../src/vocabulary/workout.ts";
 
 /** Reads a file with fit-file-parser into the shape that Lapwing's load maths takes. */
 export async function stockDecode(file: Buffer<ArrayBuffer>): Promise<RecordedLeg> {
@@ -13,6 +13,8 @@ export async function stockDecode(file: Buffer<ArrayBuffer>): Promise<RecordedLe
   };
   return {
     sport: session.sport === "cycling" ? "ride" : "run",
+    ...UNKNOWN_DETAILS,
+    sportInferred: false,
     indoor: false,
     startTime,
     elapsedS,

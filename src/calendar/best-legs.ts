@@ -1,5 +1,6 @@
+import { isIndoorKind, isKindOf, type SportKind } from "../vocabulary/sport.ts";
 import { coincidence, compatible } from "./matching.ts";
-import { bySourceAndItem, isOneSport, type Leg, latestEdit, type Recording } from "./recording.ts";
+import { bySourceAndItem, isOneSport, type Leg, latestEdit, namesSport, type Recording } from "./recording.ts";
 
 export interface Take {
   recording: Recording;
@@ -33,7 +34,7 @@ export function bestLegs(recordings: Recording[]): Take[] {
     pickedAt(a.recording) > pickedAt(b.recording) && compatible(a.leg, b.leg) && covers(a.leg, b.leg);
   return chosen
     .filter(({ take }) => !chosen.some((other) => displaces(other.take, take)))
-    .map(({ slot, take }) => ({ ...take, leg: { ...take.leg, sport: sportOf(slot, take) } }))
+    .map(({ slot, take }) => ({ ...take, leg: { ...take.leg, ...sportOf(slot, take) } }))
     .sort((a, b) => a.leg.startTime - b.leg.startTime);
 }
 
@@ -93,10 +94,18 @@ function bestTake(slot: Slot, slots: Slot[]): Take {
   );
 }
 
-function sportOf(slot: Slot, best: Take): Leg["sport"] {
-  const recordings = slot.map(({ recording }) => recording);
-  const edited = isOneSport(slot[0].recording.legs) ? latestEdit(recordings, "sport")?.value : null;
-  return edited ?? [best, ...slot].find(({ leg }) => leg.sport !== "other")?.leg.sport ?? "other";
+/** What a person chose, then what any recording names, then what was inferred. */
+function sportOf(slot: Slot, best: Take): SportKind & Pick<Leg, "sportInferred"> {
+  const editable = isOneSport(slot[0].recording.legs) ? slot.map(({ recording }) => recording) : [];
+  const legs = [best, ...slot].map(({ leg }) => leg);
+  const named = latestEdit(editable, "sport")?.value ?? legs.find(namesSport)?.sport;
+  const sport = named ?? legs.find((leg) => leg.sportInferred)?.sport ?? "other";
+  const sportInferred = named === undefined && sport !== "other";
+
+  const chosen = latestEdit(editable, "kind")?.value;
+  if (isKindOf(sport, chosen)) return { sport, sportInferred, kind: chosen, indoor: isIndoorKind(chosen) };
+  const kind = legs.find((leg) => leg.sport === sport && leg.kind)?.kind ?? null;
+  return { sport, sportInferred, kind, indoor: best.leg.indoor };
 }
 
 function pickedAt({ edits }: Recording): number {

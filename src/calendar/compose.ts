@@ -5,6 +5,7 @@ import { factsOf } from "../providers/list.ts";
 import { scoreLeg } from "../training/load.ts";
 import { type DatedThresholds, type ResolvedThresholds, resolveThresholds } from "../training/thresholds.ts";
 import type { ActivityView, LegView, RecordingView } from "../vocabulary/activity.ts";
+import type { Remarks } from "../vocabulary/workout.ts";
 import { bestLegs, type Take } from "./best-legs.ts";
 import {
   bySourceAndItem,
@@ -32,30 +33,39 @@ export function composeActivity(id: string, group: Recording[], scorer: Scorer):
   const utcOffsetS = utcOffsetOf(bestFirst, zoneOffsetS(scorer.athlete.timeZone, start));
   const localDate = dateAtOffset(start, utcOffsetS);
 
-  const rpe = latestEdit(recordings, "rpe")?.value ?? null;
+  const rpe = remark(bestFirst, "rpe");
   const legs = takes.map((take) => legView(take, { localDate, rpe }, scorer));
   const heaviest = legs.reduce((a, b) => ((b.load ?? 0) > (a.load ?? 0) ? b : a));
 
   return {
     id,
     athleteId: scorer.athlete.id,
-    name: latestEdit(recordings, "name")?.value ?? givenName(bestFirst),
+    name: remark(bestFirst, "name"),
+    description: remark(bestFirst, "description"),
     sport: isOneSport(legs) ? heaviest.sport : "multisport",
+    kind: isOneSport(legs) ? heaviest.kind : null,
+    sportInferred: legs.some((leg) => leg.sportInferred),
     localDate,
     utcOffsetS,
     startTime: iso(start),
     elapsedS: elapsedS(takes.map(({ leg }) => leg)),
     activeS: total(legs, "activeS"),
+    movingS: legs.every((leg) => leg.movingS !== null) ? total(legs, "movingS") : null,
     distanceM: total(legs, "distanceM"),
     ascentM: total(legs, "ascentM"),
+    descentM: total(legs, "descentM"),
     avgHr: meanOverTime(legs, "avgHr"),
     maxHr: Math.max(...legs.map((leg) => leg.maxHr ?? 0)) || null,
     // Watts on a bike and watts on foot are not the same measure.
     avgPowerW: isOneSport(legs) ? meanOverTime(legs, "avgPowerW") : null,
     weightedPowerW: legs.length === 1 ? heaviest.weightedPowerW : null,
+    avgCadence: isOneSport(legs) ? meanOverTime(legs, "avgCadence") : null,
+    calories: total(legs, "calories"),
     load: total(legs, "load"),
     loadMethod: heaviest.loadMethod,
     rpe,
+    feel: remark(bestFirst, "feel"),
+    outline: longestOutline(takes),
     deleted: deletedAt(recordings) !== null,
     legs,
     recordings: recordings.map((recording) => recordingView(recording, takes)),
@@ -74,7 +84,7 @@ function legView(
 ): LegView {
   const resolved = thresholdsFor(recording, localDate, scorer);
   const { load, method, inputs, ...scoring } = scoreLeg({ ...leg, rpe }, resolved);
-  const { spans: _spans, digest: _digest, ...totals } = leg;
+  const { spans: _spans, digest: _digest, outline: _outline, ...totals } = leg;
   return {
     ...totals,
     startTime: iso(leg.startTime),
@@ -109,13 +119,21 @@ function recordingView(recording: Recording, takes: Take[]): RecordingView {
   };
 }
 
-/** The athlete sees and edits the provider's name, so it goes before any in a file. */
-function givenName(recordings: Recording[]): string | null {
-  const named = [
+type Said = Remarks & { name: string | null };
+
+/** An edit made here goes first. The athlete sees and edits what the provider holds, so that goes before any file. */
+function remark<Field extends keyof Said>(recordings: Recording[], field: Field): Said[Field] | null {
+  const said: (Partial<Said> | null | undefined)[] = [
+    { [field]: latestEdit(recordings, field)?.value },
     ...recordings.flatMap(({ parts }) => summariesOf(parts)),
     ...recordings.map(({ parts }) => parts.file?.workout),
   ];
-  return named.find((one) => one?.name)?.name ?? null;
+  return said.map((one) => one?.[field]).find((value) => value || value === 0) ?? null;
+}
+
+function longestOutline(takes: Take[]): string | null {
+  const drawn = takes.map(({ leg }) => leg).filter((leg) => leg.outline !== null);
+  return drawn.sort((a, b) => (b.distanceM ?? 0) - (a.distanceM ?? 0))[0]?.outline ?? null;
 }
 
 function elapsedS(legs: Leg[]): number | null {
@@ -129,7 +147,7 @@ function total<Field extends string>(legs: Record<Field, number | null>[], field
   return known.length === 0 ? null : rounded(known.reduce((sum, value) => sum + value));
 }
 
-function meanOverTime(legs: LegView[], field: "avgHr" | "avgPowerW"): number | null {
+function meanOverTime(legs: LegView[], field: "avgHr" | "avgPowerW" | "avgCadence"): number | null {
   const known = legs.flatMap(({ [field]: value, activeS }) => (value === null ? [] : { value, seconds: activeS || 1 }));
   const seconds = known.reduce((sum, leg) => sum + leg.seconds, 0);
   return seconds === 0 ? null : rounded(known.reduce((sum, leg) => sum + leg.value * leg.seconds, 0) / seconds);

@@ -1,6 +1,6 @@
 import { sharedMs } from "../formats/legs/spans.ts";
 import { MINUTE, SECOND } from "../platform/clock.ts";
-import { BY_HAND, bySourceAndItem, deletedAt, type Leg, type Recording } from "./recording.ts";
+import { BY_HAND, bySourceAndItem, deletedAt, type Leg, namesSport, type Recording } from "./recording.ts";
 
 /** How far apart two clocks may put the same start. */
 export const SAME_START_MS = MINUTE;
@@ -45,7 +45,7 @@ export function linkBetween(a: Recording, b: Recording): number {
 }
 
 export function compatible(a: Leg, b: Leg): boolean {
-  return a.sport === b.sport || a.sport === "other" || b.sport === "other";
+  return a.sport === b.sport || !namesSport(a) || !namesSport(b);
 }
 
 /** The milliseconds that two legs share, provided that they are at least half of the shorter one, and else 0. */

@@ -1,8 +1,17 @@
 import { SECOND } from "../platform/clock.ts";
 import { idOf } from "../platform/ids.ts";
 import { digestLeg, type LegDigest } from "../training/digest.ts";
-import type { Sport } from "../vocabulary/sport.ts";
-import type { Instant, RecordedLeg, Span, Summary, Workout } from "../vocabulary/workout.ts";
+import type { Kind, Sport } from "../vocabulary/sport.ts";
+import {
+  type Instant,
+  type RecordedLeg,
+  type Remarks,
+  type Span,
+  type Summary,
+  UNKNOWN_DETAILS,
+  UNKNOWN_TOTALS,
+  type Workout,
+} from "../vocabulary/workout.ts";
 
 /** The source of what a person enters with no device. */
 export const BY_HAND = "manual";
@@ -17,7 +26,8 @@ export interface Original {
 }
 
 /** A leg without its samples, which stay in the original and are decoded from it when someone asks. */
-export type Leg = Omit<Summary, "name" | "device" | "utcOffsetS"> & {
+export type Leg = Omit<Summary, "name" | "device" | "utcOffsetS" | keyof Remarks> & {
+  sportInferred: boolean;
   spans: Span[];
   /** Null for a leg known only from a summary. */
   digest: LegDigest | null;
@@ -56,7 +66,10 @@ export interface Parts {
 export interface Edits {
   name?: Edit<string | null>;
   sport?: Edit<Sport | null>;
+  kind?: Edit<Kind | null>;
+  description?: Edit<string | null>;
   rpe?: Edit<number | null>;
+  feel?: Edit<number | null>;
   /** Whether this is the recording that should count. */
   picked?: Edit<boolean>;
   deleted?: Edit<boolean>;
@@ -112,30 +125,61 @@ function withoutSamples(leg: RecordedLeg): Leg {
 
 /** The fuller first: one that came with a file may say little more than a name. */
 export function summariesOf(parts: Parts): Summary[] {
-  return [parts.summary?.summary, parts.file?.summary].flatMap((summary) => summary ?? []);
+  return [parts.summary?.summary, parts.file?.summary].flatMap((one) => (one ? { ...UNKNOWN_TOTALS, ...one } : []));
 }
+
+const UNSTATED = { ...UNKNOWN_DETAILS, sportInferred: false };
 
 /** The file is believed over a summary, except where it names no sport or the athlete has corrected it. */
 export function legsOf(parts: Parts): Leg[] {
   const [summary] = summariesOf(parts);
-  const recorded = parts.file?.workout?.legs ?? [];
+  const recorded = parts.file?.workout?.legs.map((leg) => ({ ...UNSTATED, ...leg })) ?? [];
   const [only] = recorded;
   if (!summary || recorded.length > 1) return recorded;
   if (!only) return [summaryLeg(summary)];
 
   const edited = parts.summary?.edited ?? false;
-  const sport = summary.sport !== "other" && (edited || only.sport === "other") ? summary.sport : only.sport;
-  const distanceM = edited ? (summary.distanceM ?? only.distanceM) : (only.distanceM ?? summary.distanceM);
-  return [{ ...only, sport, distanceM, indoor: only.indoor || summary.indoor }];
+  const named = summary.sport !== "other" && (edited || !namesSport(only));
+  const sport = named ? summary.sport : only.sport;
+  const kinds = (edited ? [summary, only] : [only, summary]).filter((one) => one.sport === sport);
+  return [
+    {
+      ...only,
+      sport,
+      kind: kinds.find(({ kind }) => kind)?.kind ?? null,
+      sportInferred: only.sportInferred && !named,
+      indoor: only.indoor || summary.indoor,
+      distanceM: edited ? (summary.distanceM ?? only.distanceM) : (only.distanceM ?? summary.distanceM),
+      movingS: only.movingS ?? summary.movingS,
+      descentM: only.descentM ?? summary.descentM,
+      avgCadence: only.avgCadence ?? summary.avgCadence,
+      calories: only.calories ?? summary.calories,
+      outline: only.outline ?? summary.outline,
+    },
+  ];
 }
 
-function summaryLeg({ name: _name, device: _device, utcOffsetS: _offset, ...totals }: Summary): Leg {
+/** An inferred sport yields to any that a source or a person names. */
+export function namesSport({ sport, sportInferred }: Leg): boolean {
+  return sport !== "other" && !sportInferred;
+}
+
+function summaryLeg(summary: Summary): Leg {
+  const {
+    name: _name,
+    device: _device,
+    utcOffsetS: _offset,
+    description: _text,
+    rpe: _rpe,
+    feel: _feel,
+    ...totals
+  } = summary;
   const activeS = totals.activeS ?? totals.elapsedS;
   const elapsedS = totals.elapsedS ?? activeS;
   // Where the pauses fell is unknown. The cap keeps a month-long one from swallowing what was recorded meanwhile.
   const spanS = Math.min(elapsedS ?? 0, 2 * (activeS ?? 0));
   const spans: Span[] = [[totals.startTime, totals.startTime + spanS * SECOND]];
-  return { ...totals, activeS, elapsedS, spans, digest: null, derived: [] };
+  return { ...totals, activeS, elapsedS, spans, sportInferred: false, digest: null, derived: [] };
 }
 
 /** From the first instant of any leg to the last. */

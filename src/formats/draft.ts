@@ -1,17 +1,13 @@
-import type { Sport } from "../vocabulary/sport.ts";
-import type { PoolLength, Span, Totals, Workout } from "../vocabulary/workout.ts";
+import type { SportKind } from "../vocabulary/sport.ts";
+import type { PoolLength, Remarks, Span, Totals, Workout } from "../vocabulary/workout.ts";
 import type { Samples } from "./samples.ts";
 
 /** Totals as a file states them: any may be missing or wrong. */
 export type Stated = { [K in keyof Totals]?: number | undefined };
 
-export interface SportKind {
-  sport: Sport;
-  indoor: boolean;
-}
-
 export interface DraftLeg extends SportKind {
   stated: Stated;
+  movingS?: number | undefined;
   weightedPowerW?: number | undefined;
   /** In order of time. */
   samples: Samples;
@@ -22,6 +18,6 @@ export interface DraftLeg extends SportKind {
 }
 
 /** What each format's reader produces: the file's own account, not yet checked against itself. */
-export interface Draft extends Omit<Workout, "legs"> {
+export interface Draft extends Omit<Workout, "legs" | keyof Remarks>, Partial<Remarks> {
   legs: DraftLeg[];
 }

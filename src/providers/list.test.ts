@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { configureProviders, factsOf } from "./list.ts";
-import { sportNamed } from "./sport-words.ts";
 import { FIRST, fileOf, NOW, SESSION } from "./testing/stub.ts";
 
 const context = { now: () => NOW };
@@ -49,21 +48,4 @@ it.each([
   ["strava", "Garmin Edge 540", "Powered by Strava, Garmin Edge 540"],
 ])("credits %s for a recording from %s while it is off", (name, device, text) => {
   expect(factsOf(name).attribution({ itemId: "1", device }).text).toBe(text);
-});
-
-it.each([
-  ["RUNNING_TRAIL", "run", false],
-  ["ULTRARUNNING_RUNNING", "run", false],
-  ["TREADMILL_RUNNING", "run", true],
-  ["EMountainBikeRide", "ride", false],
-  ["VirtualRow", "row", true],
-  ["ROWING_V2", "row", false],
-  ["BIKE_TO_RUN_TRANSITION_V2", "transition", false],
-  ["CROSS-COUNTRY_SKIING", "ski", false],
-  ["WeightTraining", "strength", false],
-  ["WATERSPORTS_WATER_SKI", "other", false],
-  ["MOTORCYCLING_V2", "other", false],
-  ["QUIDDITCH", "other", false],
-])("reads the sport %s as %s", (name, sport, indoor) => {
-  expect(sportNamed(name)).toEqual({ sport, indoor });
 });

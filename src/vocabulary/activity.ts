@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SPORTS } from "./sport.ts";
+import { KINDS, SPORTS } from "./sport.ts";
 
 const amount = z.number().nullable();
 
@@ -7,12 +7,24 @@ const totals = {
   startTime: z.iso.datetime(),
   elapsedS: amount,
   activeS: amount.describe("With pauses left out."),
+  movingS: amount.describe("The active time without standing still, or without rests at the wall."),
   distanceM: amount,
   ascentM: amount,
+  descentM: amount,
   avgHr: amount,
   maxHr: amount,
   avgPowerW: amount,
   weightedPowerW: amount,
+  avgCadence: amount.describe("Turns of the pedals, strokes, or strides of two steps each, in a minute."),
+  calories: amount.describe("Kilocalories."),
+};
+
+const sportDetail = {
+  kind: z.enum(KINDS).nullable().describe("Which kind of the sport, if that is known."),
+  sportInferred: z
+    .boolean()
+    .default(false)
+    .describe("Nothing named the sport: it was told from speed, cadence and power."),
 };
 
 const LoadMethod = z.enum(["power", "pace", "swimPace", "heartRate", "rpe", "duration"]);
@@ -36,6 +48,7 @@ const Scoring = z.object({
 const LegView = z
   .object({
     sport: z.enum(SPORTS),
+    ...sportDetail,
     indoor: z.boolean(),
     ...totals,
     derived: z.array(z.string()).describe("Totals worked out from samples, the device's being missing or impossible."),
@@ -81,13 +94,20 @@ export const ActivityView = z
     id: z.string(),
     athleteId: z.string(),
     name: z.string().nullable().describe("Null unless a person or the source gave one."),
+    description: z.string().nullable(),
     sport: z.enum([...SPORTS, "multisport"]),
+    ...sportDetail,
     localDate: z.iso.date(),
     utcOffsetS: z.int(),
     ...totals,
     load: amount,
     loadMethod: LoadMethod.nullable().describe("Of the leg with the most load."),
-    rpe: amount,
+    rpe: amount.describe("Perceived effort, from 0 to 10."),
+    feel: amount.describe("From 1, very weak, to 5, very strong."),
+    outline: z
+      .string()
+      .nullable()
+      .describe("The route's shape, as the `points` of an SVG polyline in a square of 100. It holds no position."),
     deleted: z.boolean(),
     legs: z.array(LegView),
     recordings: z.array(RecordingView),

@@ -1,4 +1,4 @@
-import type { Sport } from "./sport.ts";
+import type { SportKind } from "./sport.ts";
 
 /** Milliseconds since the Unix epoch. Only the API and the command line turn these into ISO 8601. */
 export type Instant = number;
@@ -14,10 +14,29 @@ export interface Totals {
   activeS: number;
   distanceM: number | null;
   ascentM: number | null;
+  descentM: number | null;
   avgHr: number | null;
   maxHr: number | null;
   avgPowerW: number | null;
+  /** Turns of the pedals, strokes, or strides of two steps each, in a minute. */
+  avgCadence: number | null;
+  /** Kilocalories. */
+  calories: number | null;
 }
+
+/** What the athlete said of a workout, on the watch or at its source. */
+export interface Remarks {
+  description: string | null;
+  /** Perceived effort, from 0 to 10. */
+  rpe: number | null;
+  /** From 1, very weak, to 5, very strong. */
+  feel: number | null;
+}
+
+export const NO_REMARKS: Remarks = { description: null, rpe: null, feel: null };
+
+/** In characters. What comes from outside is cut to these, and what a person types is refused beyond them. */
+export const LONGEST = { name: 200, description: 4000 } as const;
 
 export const CHANNELS = [
   "heartRate",
@@ -49,10 +68,13 @@ export interface PoolLength {
 }
 
 /** One sport inside a workout, as one source recorded it. */
-export interface RecordedLeg extends Totals {
-  sport: Sport;
-  /** On a treadmill, a trainer or in a virtual world, where pace and grade say little about effort. */
-  indoor: boolean;
+export interface RecordedLeg extends Totals, SportKind {
+  /** Nothing named the sport, so it was told from speed, cadence and power. */
+  sportInferred: boolean;
+  /** The active time without standing still, or without rests at the wall. */
+  movingS: number | null;
+  /** The route's shape, as `outlineOf` draws it. */
+  outline: string | null;
   /** The device's own figure, if it gave one. */
   weightedPowerW: number | null;
   /** In order, disjoint and never empty. */
@@ -73,7 +95,7 @@ export interface DeviceSettings {
 }
 
 /** What one original holds, whatever its format. */
-export interface Workout {
+export interface Workout extends Remarks {
   /** `fit`, `tcx`, `gpx`, or `json` for a provider that has no files. */
   format: string;
   /** Cut short or corrupt: the legs cover the readable part. */
@@ -92,11 +114,12 @@ export interface Workout {
 }
 
 /** What a provider or a person says about a workout, apart from any file. It is stored as JSON. */
-export interface Summary {
+export interface Summary
+  extends SportKind,
+    Remarks,
+    Pick<RecordedLeg, "movingS" | "descentM" | "avgCadence" | "calories" | "outline"> {
   name: string | null;
   device: string | null;
-  sport: Sport;
-  indoor: boolean;
   startTime: Instant;
   utcOffsetS: number | null;
   elapsedS: number | null;
@@ -109,8 +132,20 @@ export interface Summary {
   weightedPowerW: number | null;
 }
 
+/** The figures that few sources give. A stored leg or summary may lack them altogether. */
+export const UNKNOWN_DETAILS = {
+  kind: null,
+  movingS: null,
+  descentM: null,
+  avgCadence: null,
+  calories: null,
+  outline: null,
+} as const;
+
 /** What a summary holds where its source says nothing. */
 export const UNKNOWN_TOTALS = {
+  ...UNKNOWN_DETAILS,
+  ...NO_REMARKS,
   name: null,
   device: null,
   utcOffsetS: null,

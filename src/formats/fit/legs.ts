@@ -27,10 +27,8 @@ export function fitLegs(messages: Messages, samples: Samples, clock: FitClock, d
   const starts = sessions.map(({ from }, index) => (index === 0 ? Number.NEGATIVE_INFINITY : from));
   const legs = sessions.map(({ session, stated }, index): DraftLeg => {
     const [from = 0, to = Number.POSITIVE_INFINITY] = starts.slice(index, index + 2);
-    const { sport, indoor } = fitSport(session);
     return {
-      sport,
-      indoor,
+      ...fitSport(session),
       stated,
       weightedPowerW: session.weightedPowerW,
       samples: sliceSamples(samples, indexFrom(samples.time, from), indexFrom(samples.time, to)),

@@ -10,7 +10,7 @@ const LONGEST_HOLD_S = 30;
 const CLIMB_THRESHOLD_M = 3;
 const ALTITUDE_SMOOTHING_S = 10;
 
-export type Measures = Pick<Totals, "distanceM" | "ascentM" | "avgHr" | "maxHr" | "avgPowerW">;
+export type Measures = Omit<Totals, "startTime" | "elapsedS" | "activeS">;
 
 /** The stretch of a leg to measure: all of it, or a lap. */
 export interface Stretch {
@@ -32,6 +32,9 @@ export function settleMeasures(stated: Stated, { streams, spansS, elapsedS, clim
   return {
     distanceM: settleDistance(stated.distanceM, covered(streams, rows), elapsedS),
     ascentM: within(stated.ascentM, 0, 100 + 10 * elapsedS) ?? (climbs ? ascent(altitudeM, timeS, rows) : null),
+    descentM: within(stated.descentM, 0, 100 + 30 * elapsedS),
+    avgCadence: within(stated.avgCadence, 1, RANGES.cadence[1]),
+    calories: within(stated.calories, 1, 100 + elapsedS),
     avgHr,
     maxHr: within(stated.maxHr, avgHr ?? RANGES.heartRate[0], RANGES.heartRate[1]) ?? highest(heartRate, rows),
     avgPowerW: within(stated.avgPowerW, 1, RANGES.powerW[1]) ?? mean(powerW, timeS, rows),

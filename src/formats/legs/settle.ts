@@ -1,7 +1,15 @@
-import type { Instant, RecordedLeg, Span, Totals, Workout } from "../../vocabulary/workout.ts";
+import {
+  type Instant,
+  NO_REMARKS,
+  type RecordedLeg,
+  type Span,
+  type Totals,
+  type Workout,
+} from "../../vocabulary/workout.ts";
 import type { Breathe } from "../breathe.ts";
 import type { Draft, DraftLeg, Stated } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
+import { outlineOf } from "../outline.ts";
 import { indexFrom } from "../samples.ts";
 import { type Stretch, settleMeasures, within } from "./measures.ts";
 import { clip, secondsIn, sharedMs } from "./spans.ts";
@@ -14,6 +22,9 @@ const LABELS: Record<keyof Totals, string> = {
   activeS: "active time",
   distanceM: "distance",
   ascentM: "ascent",
+  descentM: "descent",
+  avgCadence: "average cadence",
+  calories: "calories",
   avgHr: "average heart rate",
   maxHr: "maximum heart rate",
   avgPowerW: "average power",
@@ -44,7 +55,7 @@ export async function settleWorkout(draft: Draft, breathe: Breathe): Promise<Wor
   // A FIT file has one series of samples, so its legs cannot repeat each other's.
   const distinct = draft.format === "fit" ? legs : await withoutRepeats(legs, breathe);
   if (distinct.length < legs.length) warnings.push("The file holds the same stretch of time twice. It counts once.");
-  return { ...draft, warnings, legs: distinct.sort((a, b) => a.startTime - b.startTime) };
+  return { ...NO_REMARKS, ...draft, warnings, legs: distinct.sort((a, b) => a.startTime - b.startTime) };
 }
 
 /** A handheld keeps a saved track beside its log, and merged files repeat themselves. The longer, then richer, stays. */
@@ -79,7 +90,11 @@ async function settleLeg(draft: DraftLeg, odometer: Odometer, breathe: Breathe):
   totals.distanceM ??= distanceOf(draft.lengths) ?? distanceOf(laps);
   return {
     sport: draft.sport,
+    kind: draft.kind,
+    sportInferred: false,
     indoor: draft.indoor,
+    movingS: within(draft.movingS, 1, activeS),
+    outline: streams.latitude && streams.longitude ? outlineOf(streams.latitude, streams.longitude) : null,
     ...totals,
     weightedPowerW: within(draft.weightedPowerW, 1, RANGES.powerW[1]),
     streams,

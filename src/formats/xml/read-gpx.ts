@@ -4,7 +4,7 @@ import type { Draft, DraftLeg } from "../draft.ts";
 import { LIMITS, limitCount } from "../limits.ts";
 import { inOrder, type Samples } from "../samples.ts";
 import { Points } from "./points.ts";
-import { sportNamed } from "./sports.ts";
+import { sportOfTrack } from "./sports.ts";
 import { Values } from "./values.ts";
 import { walkXml } from "./walk.ts";
 
@@ -58,7 +58,7 @@ export async function readGpx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
   const legs: DraftLeg[] = [];
   for (const track of tracks) {
     legs.push({
-      ...sportNamed(track.type, track.name || title),
+      ...sportOfTrack(track.type, track.name || title),
       stated: {},
       samples: await inOrder(track.samples ?? points.take(), breathe),
       timer: joinOverlaps(track.segments),

@@ -4,7 +4,7 @@ import { UnreadableFile } from "../errors.ts";
 import { LIMITS, limitCount } from "../limits.ts";
 import { inOrder, type Samples } from "../samples.ts";
 import { Points } from "./points.ts";
-import { sportNamed } from "./sports.ts";
+import { sportOfTrack } from "./sports.ts";
 import { Values } from "./values.ts";
 import { walkXml } from "./walk.ts";
 
@@ -79,7 +79,7 @@ export async function readTcx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
     stated.startTime = laps[0]?.startTime ?? values.time(id);
     const whole = closed ? laps : laps.map((each) => (each === lap ? { startTime: each.startTime } : each));
     legs.push({
-      ...sportNamed(sport, plan, creator?.match(/zwift/i)?.[0]),
+      ...sportOfTrack(sport, plan, creator?.match(/zwift/i)?.[0]),
       stated,
       samples,
       timer: [],

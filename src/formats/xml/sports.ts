@@ -1,18 +1,5 @@
-import type { Sport } from "../../vocabulary/sport.ts";
-import type { SportKind } from "../draft.ts";
-
-const WORDS: [Sport, RegExp][] = [
-  ["transition", /\btransition\b/],
-  ["run", /\b(run|running|jog|jogging|treadmill)\b/],
-  ["ride", /\b(ride|e?bike|e?biking|(bi)?cycle|(bi)?cycling|mtb|spinning)\b/],
-  ["swim", /\bswim(ming)?\b/],
-  ["walk", /\bwalk(ing)?\b/],
-  ["hike", /\b(hike|hiking|trekking|mountaineering|snowshoe(ing)?)\b/],
-  ["row", /\brow(ing)?\b/],
-  ["ski", /\bski(ing)?\b/],
-  ["strength", /\b(strength|weight training)\b/],
-  ["yoga", /\byoga\b/],
-];
+import type { SportKind } from "../../vocabulary/sport.ts";
+import { sportInTitle, sportNamed } from "../../vocabulary/sport-words.ts";
 
 /** Strava's older GPX exports give the type as a number. */
 const STRAVA_TYPES = new Map(
@@ -31,19 +18,10 @@ const STRAVA_TYPES = new Map(
   }),
 );
 
-/**
- * XML formats name the sport in free text, such as "trail_running" or "VirtualRide". The first that names just one
- * wins: "Bull Run ride" is left unknown, since a wrong sport would keep it from joining the same workout's other file.
- */
-export function sportNamed(...texts: (string | null | undefined)[]): SportKind {
-  const phrases = texts.map((text) =>
-    (STRAVA_TYPES.get(text ?? "") ?? text ?? "")
-      .replace(/([a-z])([A-Z])/g, "$1 $2")
-      .replaceAll("_", " ")
-      .toLowerCase(),
-  );
-  const [named] =
-    phrases.map((phrase) => WORDS.filter(([, words]) => words.test(phrase))).find(({ length }) => length === 1) ?? [];
-  const indoor = phrases.some((phrase) => /\b(indoor|virtual|treadmill|spinning|zwift)\b/.test(phrase));
-  return { sport: named?.[0] ?? "other", indoor };
+/** The type goes before the titles. Those may still say which kind of its sport it was, or that it was indoors. */
+export function sportOfTrack(type: string | undefined, ...titles: (string | undefined)[]): SportKind {
+  const readings = [sportNamed(STRAVA_TYPES.get(type ?? "") ?? type), ...titles.map(sportInTitle)];
+  const sport = readings.find((reading) => reading.sport !== "other")?.sport ?? "other";
+  const kind = readings.find((reading) => reading.sport === sport && reading.kind)?.kind ?? null;
+  return { sport, kind, indoor: readings.some((reading) => reading.indoor) };
 }

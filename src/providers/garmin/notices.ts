@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import { sportNamed } from "../../vocabulary/sport-words.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
-import { sportNamed } from "../sport-words.ts";
 import { amount, id, instantS, measure, offsetIn, orNull, text } from "../wire.ts";
 
 /** A summary, or the few of its fields that a file ping repeats. */

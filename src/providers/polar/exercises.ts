@@ -1,12 +1,12 @@
 import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import { sportNamed } from "../../vocabulary/sport-words.ts";
 import type { Instant, Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { withoutFile } from "../late-file.ts";
 import { beganIn, newestFirst } from "../pages.ts";
 import type { Fetched, History, Reconciliation, Session } from "../provider.ts";
-import { sportNamed } from "../sport-words.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import { id, measure, offsetIn, orNull, readable, readReply, text } from "../wire.ts";
 import { type PolarApi, readAs } from "./api.ts";

@@ -46,9 +46,10 @@ export async function decode(original: Uint8Array): Promise<Workout> {
   if (!parsed)
     throw new UnreadableFile("corrupt", "This is not a Strava activity with its streams, or it is cut short.");
   const { activity, streams } = parsed;
-  const { name, device, utcOffsetS, sport, indoor, weightedPowerW } = toSummary(activity);
+  const { name, device, utcOffsetS, sport, kind, indoor, weightedPowerW } = toSummary(activity);
   const leg: DraftLeg = {
     sport,
+    kind,
     indoor,
     stated: toStated(activity, activity),
     weightedPowerW: weightedPowerW ?? undefined,

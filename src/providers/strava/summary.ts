@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Summary } from "../../vocabulary/workout.ts";
-import { sportNamed } from "../sport-words.ts";
+import { sportNamed } from "../../vocabulary/sport-words.ts";
+import { type Summary, UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { amount, flag, id, measure, offsetIn, orNull, text } from "../wire.ts";
 
 /** What an activity and a lap have in common. */
@@ -35,11 +35,13 @@ export function hasMeasuredPower(activity: Activity): boolean {
 }
 
 export function toSummary(activity: Activity): Summary {
-  const { sport, indoor } = sportNamed(activity.sport_type ?? activity.type);
+  const { sport, kind, indoor } = sportNamed(activity.sport_type ?? activity.type);
   return {
+    ...UNKNOWN_TOTALS,
     name: activity.name,
     device: activity.device_name,
     sport,
+    kind,
     indoor: indoor || activity.trainer,
     startTime: activity.start_date,
     utcOffsetS: activity.utc_offset,

@@ -1,5 +1,5 @@
 import type { Sport } from "../../vocabulary/sport.ts";
-import { CHANNELS, type Channel, type RecordedLeg, type Streams } from "../../vocabulary/workout.ts";
+import { CHANNELS, type Channel, type RecordedLeg, type Streams, UNKNOWN_DETAILS } from "../../vocabulary/workout.ts";
 import { digestLeg } from "../digest.ts";
 import type { ScorableLeg } from "../load.ts";
 import { type DatedThresholds, type ResolvedThresholds, resolveThresholds, type Sex } from "../thresholds.ts";
@@ -26,6 +26,8 @@ export function legOf(
   const unknown = { distanceM: null, ascentM: null, avgHr: null, maxHr: null, avgPowerW: null, weightedPowerW: null };
   return {
     ...unknown,
+    ...UNKNOWN_DETAILS,
+    sportInferred: false,
     sport,
     indoor: false,
     startTime: START,
