@@ -26,8 +26,8 @@ export const SABOTAGES: Sabotage[] = [
     guarantee: 3,
     what: "Mark a claim completed when it is released after a failure",
     file: "src/sync/registry.ts",
-    find: "const letGo = prepared(endClaim);",
-    put: "const letGo = prepared((db, held) => endClaim(db, held).set({ fileRevision: 2 ** 50 }));",
+    find: "const letGo = preparedWrite(endClaim);",
+    put: "const letGo = preparedWrite((db, held) => endClaim(db, held).set({ fileRevision: 2 ** 50 }));",
   },
   {
     guarantee: 3,

@@ -148,7 +148,7 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
     run: runningOn(lone),
     transact: (work) => transaction(work, real.transact),
     transactFor: (owner, work) => transaction(work, (watched) => real.transactFor(owner, watched)),
-    writeOnce: (write) => transaction(write, real.writeOnce),
+    writeOnce: (...writes) => step(`the writes of ${callerName()}`, () => real.writeOnce(...writes)),
   } satisfies Omit<Database, keyof typeof lone>);
   const blobs: Blobs = {
     ...around.blobs,
@@ -191,6 +191,12 @@ function tableWrittenBy(node: RootOperationNode): string | undefined {
   return /"identifier":\{[^}]*"name":"(\w+)"/.exec(JSON.stringify(node))?.[1];
 }
 
+/** The function that called the database, from `depth` calls further down. */
+function callerName(depth = 0): string | undefined {
+  const frame = new Error().stack?.split("\n")[3 + depth] ?? "";
+  return /at (?:async |Object\.)?([a-z]{2,}[A-Z]\w*?|[a-z]{4,})\d* \(/.exec(frame)?.[1];
+}
+
 const transactionNames = new Map<string, string>();
 
 /** By the function that asks for it, or for one with no name by the first that it calls. New ones need no listing. */
@@ -198,10 +204,7 @@ function nameOfTransaction(work: unknown): string {
   const source = String(work);
   let name = transactionNames.get(source);
   if (name === undefined) {
-    const caller = /at (?:async |Object\.)?([a-z]{2,}[A-Z]\w*?|[a-z]{4,})\d* \(/.exec(
-      new Error().stack?.split("\n")[4] ?? "",
-    );
-    name = `the transaction of ${caller?.[1] ?? /=>[^(]*?(\w+?)\d*\(/.exec(source)?.[1]}`;
+    name = `the transaction of ${callerName(2) ?? /=>[^(]*?(\w+?)\d*\(/.exec(source)?.[1]}`;
     transactionNames.set(source, name);
   }
   return name;

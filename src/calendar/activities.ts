@@ -1,6 +1,6 @@
 import type { AthleteIds } from "../athletes/athletes.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { numberInCursor, type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import { notFound } from "../platform/refusal.ts";
@@ -57,7 +57,7 @@ export async function athleteOfActivity(db: Queries, id: string): Promise<string
   return (await db.selectFrom("activities").select("athleteId").where("id", "=", id).executeTakeFirst())?.athleteId;
 }
 
-const upsertActivity = prepared((db, row: Tables["activities"]) => {
+const upsertActivity = preparedWrite((db, row: Tables["activities"]) => {
   const { id: _id, athleteId: _athleteId, ...changing } = row;
   return db
     .insertInto("activities")
@@ -90,5 +90,5 @@ export function saveActivity(tx: Tx, activity: ActivityView): void {
     hidden: activity.deleted ? 1 : 0,
     view: JSON.stringify(activity),
   } as const;
-  tx.send(upsertActivity(tx, row));
+  tx.send(upsertActivity(row));
 }

@@ -1,6 +1,6 @@
 import type { Expression, ExpressionBuilder, SelectQueryBuilder, SqlBool } from "kysely";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { prepared, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { linkBetween, SAME_START_MS } from "./matching.ts";
 import { extentOf, legsOf, type Parts, type Recording, recordingIdOf } from "./recording.ts";
@@ -80,7 +80,7 @@ async function near(tx: Tx, athleteId: string, { legs, activityId, pin }: Record
   return recordings;
 }
 
-const upsertRecording = prepared((db, row: Tables["recordings"]) => {
+const upsertRecording = preparedWrite((db, row: Tables["recordings"]) => {
   const { activityId, startTime, endTime } = row;
   return db
     .insertInto("recordings")
@@ -94,7 +94,7 @@ export function saveRecording(tx: Tx, athleteId: string, recording: Recording, a
   const { id, source, itemId } = recording;
   const [startTime, endTime] = extentOf(recording.legs);
   const parts = JSON.stringify(recording.parts);
-  tx.send(upsertRecording(tx, { id, athleteId, source, itemId, activityId, startTime, endTime, parts }));
+  tx.send(upsertRecording({ id, athleteId, source, itemId, activityId, startTime, endTime, parts }));
 }
 
 export async function saveOverrides(tx: Tx, athleteId: string, recordings: Recording[]): Promise<void> {

@@ -32,7 +32,7 @@ export function startConsumer(deps: Platform, tail: Tail, { name, consume }: Con
     const position = events.at(-1)?.position;
     if (position === undefined) return known;
     await consume(tx, events);
-    tx.send(moveCursor(tx, { name, position }));
+    tx.send(moveCursor({ name, position }));
     return position;
   }
 

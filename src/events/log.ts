@@ -1,6 +1,6 @@
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
-import { mostOf, prepared } from "../platform/db/prepared.ts";
+import { mostOf, prepared, preparedWrite } from "../platform/db/prepared.ts";
 import type { EventType } from "./outbox.ts";
 
 export interface LoggedEvent {
@@ -20,7 +20,7 @@ export function opened(event: LoggedEvent): OpenedEvent {
   return { ...event, data: JSON.parse(event.json) };
 }
 
-export const moveCursor = prepared((db, { name, position }: { name: string; position: number }) =>
+export const moveCursor = preparedWrite((db, { name, position }: { name: string; position: number }) =>
   db.updateTable("eventCursors").set({ position }).where("name", "=", name),
 );
 

@@ -1,5 +1,6 @@
-import type { Tx } from "../platform/db/database.ts";
-import { prepared } from "../platform/db/prepared.ts";
+import { sql } from "kysely";
+import type { Tx, Write } from "../platform/db/database.ts";
+import { preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 
@@ -33,19 +34,16 @@ export const EVENTS_TOPIC = "events";
 
 type Unplaced = Omit<Tables["events"], "position">;
 
-const advanceHead = prepared((db, { by }: { by: number }) =>
+const advanceHead = preparedWrite((db, { by }: { by: number }) =>
   db
     .updateTable("eventCursors")
     .set((eb) => ({ position: eb("position", "+", by) }))
     .where("name", "=", "head"),
 );
 
-const insertEvent = prepared((db, { behindHead, ...event }: Unplaced & { behindHead: number }) => {
-  const position = db
-    .selectFrom("eventCursors")
-    .select((eb) => eb("position", "-", behindHead).as("position"))
-    .where("name", "=", "head");
-  return db.insertInto("events").values({ ...event, position });
+/** Each row gives its position as a distance from the head. */
+const insertEvents = preparedInsert("events", {
+  derive: { position: (fromHead) => sql`${fromHead} + (select position from event_cursors where name = 'head')` },
 });
 
 /** Writes events in the transaction of the change they tell of, so that what is stored is always announced. */
@@ -61,9 +59,7 @@ export function announce(deps: Platform, tx: Tx, events: NewEvent[]): void {
  * The head stays locked until the commit, so positions become readable in order. These statements travel with that
  * commit, so the lock is never held across a round trip.
  */
-function appendToLog(tx: Tx, events: Unplaced[]): void {
-  tx.send(advanceHead(tx, { by: events.length }));
-  for (const [index, event] of events.entries()) {
-    tx.send(insertEvent(tx, { ...event, behindHead: events.length - 1 - index }));
-  }
+function appendToLog(events: Unplaced[]): Write[] {
+  const rows = events.map((event, index) => ({ ...event, position: index + 1 - events.length }));
+  return [advanceHead({ by: events.length }), insertEvents(rows)];
 }

@@ -1,7 +1,7 @@
 import type { Expression, ExpressionBuilder, Selectable, SqlBool } from "kysely";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { isIn, mostOf, prepared } from "../platform/db/prepared.ts";
+import { isIn, mostOf, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { LANES, type Lane } from "../platform/queue/queue.ts";
 import { deleteIfEmpty, queuedJobId, setLeases } from "./groups.ts";
@@ -15,7 +15,7 @@ interface Terms {
   readyAt: number;
 }
 
-const leaseReadyGroups = prepared(
+const leaseReadyGroups = preparedWrite(
   (db, { lane, now, most, ...terms }: Terms & { lane: Lane; now: number; most: number }) => {
     const ready = db
       .selectFrom("jobGroups")
@@ -38,7 +38,7 @@ function isUnder(eb: ExpressionBuilder<Tables, "jobGroups">, { fence, readyAt }:
   return eb("lane", "in", LANES).and("readyAt", "=", readyAt).and("fence", "=", fence);
 }
 
-const attemptFirstJobs = prepared((db, terms: Terms) => {
+const attemptFirstJobs = preparedWrite((db, terms: Terms) => {
   const firstJobs = db
     .selectFrom("jobGroups")
     .where((eb) => isUnder(eb, terms))
@@ -51,32 +51,29 @@ const attemptFirstJobs = prepared((db, terms: Terms) => {
 });
 
 /** A group is left empty when its jobs are deleted from outside, as on a disconnection. */
-const deleteEmptyGroups = prepared((db, terms: Terms) => deleteIfEmpty(db).where((eb) => isUnder(eb, terms)));
+const deleteEmptyGroups = preparedWrite((db, terms: Terms) => deleteIfEmpty(db).where((eb) => isUnder(eb, terms)));
 
 /** Leases the groups that have waited longest, and takes the first job of each. */
-export function claimJobs(deps: JobDeps, lane: Lane, most: number): Promise<ClaimedJob[]> {
-  return deps.db.writeOnce((tx) => {
-    const terms = newTerms(deps);
-    tx.send(leaseReadyGroups(tx, { lane, now: deps.clock.now(), most, ...terms }));
-    return takeFirstJobs(tx, terms);
-  });
+export async function claimJobs(deps: JobDeps, lane: Lane, most: number): Promise<ClaimedJob[]> {
+  const terms = newTerms(deps);
+  const lease = leaseReadyGroups({ lane, now: deps.clock.now(), most, ...terms });
+  return claimed(await deps.db.writeOnce(lease, deleteEmptyGroups(terms), attemptFirstJobs(terms)), terms);
 }
 
 /** The groups are locked and ready. */
 export async function claimFirstJobs(deps: JobDeps, tx: Tx, keys: string[]): Promise<ClaimedJob[]> {
   if (keys.length === 0) return [];
   const terms = newTerms(deps);
-  tx.send(setLeases(tx, { keys, ...terms }));
-  return takeFirstJobs(tx, terms);
+  tx.send(setLeases({ keys, ...terms }));
+  tx.send(deleteEmptyGroups(terms));
+  return claimed(await attemptFirstJobs(terms).on(tx), terms);
 }
 
 function newTerms({ clock, newId, settings }: JobDeps): Terms {
   return { fence: newId(), readyAt: Math.round(clock.now() + settings.leaseS * SECOND) };
 }
 
-async function takeFirstJobs(tx: Tx, terms: Terms): Promise<ClaimedJob[]> {
-  tx.send(deleteEmptyGroups(tx, terms));
-  const jobs = await attemptFirstJobs(tx, terms);
+function claimed(jobs: Selectable<Tables["jobs"]>[], terms: Terms): ClaimedJob[] {
   return jobs
     .sort((a, b) => a.id - b.id)
     .map((job) => Object.assign(job, { lease: { groupKey: job.groupKey, fence: terms.fence } }));

@@ -8,19 +8,22 @@ import { groupKeyOf, type NewJob } from "./job.ts";
 
 const DUPLICATE_WINDOW_MS = 5 * MINUTE;
 
-const insertJobs = preparedInsert("jobs", (insert) => insert.returning(["id as jobId", "lane", "groupKey", "state"]));
+const insertJobs = preparedInsert("jobs", {
+  finish: (insert) => insert.returning(["id as jobId", "lane", "groupKey", "state"]),
+});
 
 /** Returns the keys that were free. */
-const takeKeys = preparedInsert("queueKeys", (insert) =>
-  insert
-    .onConflict((row) =>
-      row
-        .column("key")
-        .doUpdateSet(({ ref }) => ({ expiresAt: ref("excluded.expiresAt") }))
-        .where("queueKeys.expiresAt", "<=", sql<number>`excluded.expires_at - ${sql.lit(DUPLICATE_WINDOW_MS)}`),
-    )
-    .returning("key"),
-);
+const takeKeys = preparedInsert("queueKeys", {
+  finish: (insert) =>
+    insert
+      .onConflict((row) =>
+        row
+          .column("key")
+          .doUpdateSet(({ ref }) => ({ expiresAt: ref("excluded.expiresAt") }))
+          .where("queueKeys.expiresAt", "<=", sql<number>`excluded.expires_at - ${sql.lit(DUPLICATE_WINDOW_MS)}`),
+      )
+      .returning("key"),
+});
 
 /** Writes jobs in the caller's transaction, so they exist exactly if its other work does. */
 export async function enqueue(deps: Platform, tx: Tx, jobs: NewJob[]): Promise<void> {
@@ -43,7 +46,7 @@ export async function enqueue(deps: Platform, tx: Tx, jobs: NewJob[]): Promise<v
     dueAt: job.notBefore ?? null,
   }));
   openGroups(tx, rows.filter(isQueued), now);
-  tx.send(insertJobs(tx, rows).then((written) => deps.queue.dispatch(tx, written.filter(isQueued))));
+  tx.send(insertJobs(rows), (written) => deps.queue.dispatch(tx, written.filter(isQueued)));
 }
 
 function isQueued(job: { state: string }): boolean {
@@ -53,6 +56,6 @@ function isQueued(job: { state: string }): boolean {
 async function withoutRepeats(tx: Tx, jobs: NewJob[], now: number): Promise<NewJob[]> {
   const keys = [...new Set(jobs.flatMap((job) => job.queueKey ?? []))].sort();
   const rows = keys.map((key) => ({ key, expiresAt: now + DUPLICATE_WINDOW_MS }));
-  const won = new Set((await takeKeys(tx, rows)).map(({ key }) => key));
+  const won = new Set((await takeKeys(rows).on(tx)).map(({ key }) => key));
   return jobs.filter((job) => job.queueKey === undefined || won.delete(job.queueKey));
 }

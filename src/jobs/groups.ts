@@ -6,17 +6,17 @@ import {
   sql,
 } from "kysely";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { isIn, prepared, preparedInsert } from "../platform/db/prepared.ts";
+import { isIn, prepared, preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Lane } from "../platform/queue/queue.ts";
 import type { Lease } from "./job.ts";
 
 // A group's row is locked before any of its jobs is written, and several rows are always locked in order of key.
 
-const upsertGroups = preparedInsert("jobGroups", (insert) =>
+const upsertGroups = preparedInsert("jobGroups", {
   // An update that matches nothing still locks the row, and writes no new version of it.
-  insert.onConflict((row) => row.column("key").doUpdateSet({ fence: null }).where(sql.lit(false))),
-);
+  finish: (insert) => insert.onConflict((row) => row.column("key").doUpdateSet({ fence: null }).where(sql.lit(false))),
+});
 
 const lockGroups = prepared((db, { keys }: { keys: string[] }) =>
   db
@@ -51,16 +51,17 @@ export function deleteIfEmpty(db: Queries): DeleteQueryBuilder<Tables, "jobGroup
   return db.deleteFrom("jobGroups").where((eb) => eb(queuedJobId(eb, "first"), "is", null));
 }
 
-const deleteEmptyGroups = prepared((db, { keys }: { keys: string[] }) =>
+const deleteEmptyGroups = preparedWrite((db, { keys }: { keys: string[] }) =>
   deleteIfEmpty(db).where(isIn(db, "key", keys)),
 );
 
 /** Gives locked groups a lease or, with no fence, a time to wait until. */
-export const setLeases = prepared((db, { keys, ...lease }: { keys: string[]; fence: string | null; readyAt: number }) =>
-  db
-    .updateTable("jobGroups")
-    .set(lease)
-    .where(isIn(db, "key", keys)),
+export const setLeases = preparedWrite(
+  (db, { keys, ...lease }: { keys: string[]; fence: string | null; readyAt: number }) =>
+    db
+      .updateTable("jobGroups")
+      .set(lease)
+      .where(isIn(db, "key", keys)),
 );
 
 /** Makes sure that each job's group exists, and locks it. A lease or a backoff that it is under stays. */
@@ -72,7 +73,7 @@ export function openGroups(
   const groups = [...new Map(jobs.map((job) => [job.groupKey, job])).values()]
     .map(({ groupKey, lane, athleteId }) => ({ key: groupKey, lane, athleteId, readyAt: now }))
     .sort((a, b) => (a.key < b.key ? -1 : 1));
-  tx.send(upsertGroups(tx, groups));
+  tx.send(upsertGroups(groups));
 }
 
 /** Locks the groups, and keeps those of `holders` whose lease no one has taken over. */
@@ -90,8 +91,8 @@ export async function renewLeases(tx: Tx, holders: { lease: Lease }[], until: nu
 
 /** Ends the leases of locked groups. One with nothing left to run is removed. */
 export function releaseGroups(tx: Tx, keys: string[], readyAt: number): void {
-  tx.send(deleteEmptyGroups(tx, { keys }));
-  tx.send(setLeases(tx, { keys, fence: null, readyAt }));
+  tx.send(deleteEmptyGroups({ keys }));
+  tx.send(setLeases({ keys, fence: null, readyAt }));
 }
 
 export async function isRunningFor(db: Queries, athleteId: string, now: number): Promise<boolean> {

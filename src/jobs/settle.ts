@@ -1,7 +1,7 @@
 import type { Updateable } from "kysely";
 import { DAY, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { isIn, prepared, preparedInsert } from "../platform/db/prepared.ts";
+import { isIn, preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { releaseGroups, stillLeased } from "./groups.ts";
 import type { JobDeps } from "./job.ts";
@@ -11,7 +11,7 @@ import { mostAttempts, type Run } from "./run.ts";
 const LONGEST_WAIT_IN_LINE_MS = MINUTE;
 const LONGEST_NOTE = 1000;
 
-const deleteJobs = prepared((db, { ids }: { ids: number[] }) =>
+const deleteJobs = preparedWrite((db, { ids }: { ids: number[] }) =>
   db.deleteFrom("jobs").where(isIn(db, "id", ids, "bigint")),
 );
 const insertRuns = preparedInsert("jobRuns");
@@ -36,7 +36,7 @@ export function settleRuns(deps: JobDeps, runs: Run[]): Promise<void> {
     const finished = held.filter((run) => run.outcome.is === "done").map((run) => run.job);
     if (finished.length > 0) {
       const ids = finished.map((job) => job.id);
-      tx.send(deleteJobs(tx, { ids }));
+      tx.send(deleteJobs({ ids }));
       releaseGroups(
         tx,
         finished.map((job) => job.groupKey),
@@ -94,5 +94,5 @@ function recordRuns(tx: Tx, runs: Run[], endedAt: number): void {
     const what = { outcome: run.outcome.is, note: noteOf(run), steps: JSON.stringify(run.steps) };
     return { jobId, lane, athleteId, subject, createdAt, startedAt: run.startedAt, endedAt, ...what };
   });
-  tx.send(insertRuns(tx, rows));
+  tx.send(insertRuns(rows));
 }

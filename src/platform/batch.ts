@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { DatabaseUnavailable } from "./db/database.ts";
+import { DatabaseUnavailable, FailedAfterCommit } from "./db/database.ts";
 
 interface Waiting<Item, Result> {
   item: Item;
@@ -11,7 +11,7 @@ const MOST_AT_ONCE = 500;
 
 /**
  * Gathers the calls of one event-loop turn, and those made while a flush is under way, into one `flush`, which
- * returns a result for each item. If a flush fails, each of its items is tried alone: a bad one fails only itself.
+ * returns a result for each item. If a flush is rolled back, each item is tried alone: a bad one fails only itself.
  * A flush that outlasts `patienceMs` is left to end by itself, and the next begins.
  */
 export function batched<Item, Result>(
@@ -26,7 +26,9 @@ export function batched<Item, Result>(
       const results = await flush(batch.map(({ item }) => item));
       for (const [index, result] of results.entries()) batch[index]?.resolve(result);
     } catch (error) {
-      if (batch.length === 1 || error instanceof DatabaseUnavailable) for (const one of batch) one.reject(error);
+      // A connection that is lost may have been lost after the commit.
+      const mayHaveCommitted = error instanceof DatabaseUnavailable || error instanceof FailedAfterCommit;
+      if (batch.length === 1 || mayHaveCommitted) for (const one of batch) one.reject(error);
       else await Promise.all(batch.map((one) => settle([one])));
     }
   }

@@ -16,12 +16,30 @@ export type Queries = Kysely<Tables> & {
   run<Row>(statement: Statement, values: unknown[]): Promise<Row[]>;
 };
 
+/**
+ * One prepared statement with its values, not yet begun. Unlike a promise it cannot hide a second step, which might
+ * reach the database after the commit. `preparedWrite` and `preparedInsert` make them.
+ */
+export class Write<Row = unknown> {
+  readonly #bind: (db: Queries) => [Statement, unknown[]] | null;
+
+  /** `bind` gives null if there is nothing to write. */
+  constructor(bind: (db: Queries) => [Statement, unknown[]] | null) {
+    this.#bind = bind;
+  }
+
+  on(db: Queries): Promise<Row[]> {
+    const bound = this.#bind(db);
+    return bound ? db.run(...bound) : Promise.resolve([]);
+  }
+}
+
 export type Tx = Queries & {
-  /** For a prepared write that the work need not wait for. The transaction does, and fails with it. */
-  send(write: Promise<unknown>): void;
-  /** Calls `write` once, right before the commit, with all the items given for it. It may only `send`. */
-  beforeCommit<Item>(write: (tx: Tx, items: Item[]) => void, items: Item[]): void;
-  /** Runs only if the transaction commits. It must not throw. */
+  /** For a write that the work need not wait for. The transaction does, and fails with it. */
+  send<Row>(write: Write<Row>, afterCommit?: (rows: Row[]) => void): void;
+  /** Calls `writesOf` once, right before the commit, with all the items given for it, and sends what it returns. */
+  beforeCommit<Item>(writesOf: (items: Item[]) => Write[], items: Item[]): void;
+  /** Runs only if the transaction commits. If it throws, that is a warning: the work is durable all the same. */
   afterCommit(effect: () => void): void;
 };
 
@@ -38,13 +56,20 @@ export type Database = Queries & {
    * by side in one transaction, and so shares its round trips and its commit. One that fails takes no other with it.
    */
   transactFor<Result>(owner: string, work: TxWork<Result>): Promise<Result>;
-  /** For prepared statements that are all asked for at once, before any answer. The commit goes along with them. */
-  writeOnce<Result>(write: TxWork<Result>): Promise<Result>;
+  /** A transaction of these writes, which travel together with its commit. Resolves with the last one's rows. */
+  writeOnce<Row>(...writes: [...Write[], Write<Row>]): Promise<Row[]>;
 };
 
 export function isUniqueViolation(error: unknown): boolean {
   const code = error instanceof Error && "code" in error ? error.code : undefined;
   return code === "23505" || code === "SQLITE_CONSTRAINT_UNIQUE" || code === "SQLITE_CONSTRAINT_PRIMARYKEY";
+}
+
+/** Something failed although the transaction committed, so its work must not be done again. */
+export class FailedAfterCommit extends Error {
+  constructor(cause: unknown) {
+    super(`The transaction committed, but then: ${cause instanceof Error ? cause.message : cause}`, { cause });
+  }
 }
 
 /** The server cannot be reached. Nothing is wrong with the request, which may be made again. */

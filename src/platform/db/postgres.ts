@@ -1,7 +1,7 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
 import pg from "pg";
 import type { Logger } from "pino";
-import type { Database, Queries, Statement, Tx, TxWork } from "./database.ts";
+import type { Database, Queries, Statement, TxWork } from "./database.ts";
 import { names, withFields } from "./names.ts";
 import type { Connection } from "./postgres-connection.ts";
 import { openPool, type Pool, type PostgresPlace } from "./postgres-pool.ts";
@@ -40,11 +40,6 @@ async function transactOn<Result>(connection: Connection, work: TxWork<Result>):
     open ? connection.query(config) : Promise.reject(new Error("A query was made after its transaction had ended."));
   const own = { connect: async () => ({ query, release() {} }), end: async () => {} };
 
-  function begin(tx: Tx): Promise<Result> {
-    tx.send(query({ text: "begin" }));
-    return work(tx);
-  }
-
   async function commit(): Promise<void> {
     open = false;
     const { command } = await connection.query({ text: "commit" });
@@ -52,7 +47,7 @@ async function transactOn<Result>(connection: Connection, work: TxWork<Result>):
   }
 
   try {
-    return (await doWork(queriesOn(own, query), begin, commit))();
+    return (await doWork(queriesOn(own, query), work, { begin: () => query({ text: "begin" }), commit }))();
   } catch (error) {
     const mustRollBack = open;
     open = false;

@@ -3,7 +3,7 @@ import { testDeps } from "../../testing/platform.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
 import { isIn, prepared, preparedInsert } from "./prepared.ts";
 
-const add = preparedInsert("chores", (insert) => insert.returning(["name", "dueAt"]));
+const add = preparedInsert("chores", { finish: (insert) => insert.returning(["name", "dueAt"]) });
 let builds = 0;
 const find = prepared((db, { names, times }) => {
   builds++;
@@ -22,7 +22,7 @@ describeOnEngines("a prepared query", (engine) => {
     );
     const many = Array.from({ length: 40_000 }, (_, n) => ({ name: `many ${n}`, dueAt: 1_794_744_000_000 + n }));
     for (const rows of [[], odd, [{ dueAt: 100, name: "turned round" }], many]) {
-      expect(await db.transact((tx) => add(tx, rows))).toEqual(rows);
+      expect(await db.transact((tx) => add(rows).on(tx))).toEqual(rows);
     }
 
     builds = 0;
@@ -36,7 +36,7 @@ describeOnEngines("a prepared query", (engine) => {
     const { db } = await testDeps(engine);
     let seen = Promise.resolve(null);
     const undone = db.transact(async (tx) => {
-      await add(tx, [{ name: "a", dueAt: 1 }]);
+      await add([{ name: "a", dueAt: 1 }]).on(tx);
       seen = find(db, { names: ["a"], times: [] });
       throw new Error("Undone.");
     });
@@ -53,4 +53,17 @@ it("names a statement alike in every process, whatever was prepared before it", 
   const [first, other, again] = run.mock.calls.map(([statement]) => statement.name);
   expect(again).toBe(first);
   expect(other).not.toBe(first);
+});
+
+it.each([
+  ["interpolates", ({ name }) => `job:${name}`],
+  ["adds to", ({ name }) => name + 1],
+  ["serialises", ({ name }) => JSON.stringify({ name })],
+  ["branches on", ({ name }) => (name ? "some" : "none")],
+  ["measures", ({ name }) => name.length ?? 0],
+])("refuses a builder that %s an argument", async (_how, misuse) => {
+  const { db } = await testDeps("sqlite");
+  const store = prepared((db, args) => db.insertInto("chores").values({ name: misuse(args), dueAt: 0 }));
+  expect(() => store(db, { name: "a" })).toThrow(/may only hand "name" on/);
+  expect(await db.selectFrom("chores").selectAll().execute()).toEqual([]);
 });

@@ -11,9 +11,11 @@ import {
   sql,
 } from "kysely";
 import { idOf } from "../ids.ts";
-import type { Engine, Queries, Statement } from "./database.ts";
+import { type Engine, type Queries, type Statement, Write } from "./database.ts";
 import { names, withColumns } from "./names.ts";
 import type { Tables } from "./schema/tables.ts";
+
+type Build<Args, Row> = (db: Queries, args: Args) => Compilable<Row>;
 
 /** Stands for the argument of this name while a query is compiled. */
 class Slot {
@@ -22,34 +24,69 @@ class Slot {
   constructor(name: string) {
     this.name = name;
   }
+
+  [Symbol.toPrimitive](): never {
+    throw misused(this.name);
+  }
+
+  toJSON(): never {
+    throw misused(this.name);
+  }
+}
+
+function misused(name: string): Error {
+  return new Error(`A prepared query may only hand "${name}" on as a value. Compute with it before the call.`);
+}
+
+/** An argument that is read and does not end up as a parameter has been looked at, which gives a wrong statement. */
+function compile<Args extends object>(
+  build: Build<Args, unknown>,
+  db: Queries,
+  args: Args,
+): Statement & { parameters: readonly unknown[] } {
+  const read = new Set<Slot>();
+  const slots = {};
+  for (const name of Object.keys(args)) {
+    const slot = new Slot(name);
+    Object.defineProperty(slots, name, { enumerable: true, get: () => read.add(slot) && slot });
+  }
+  const { sql, parameters } = build(db, slots as Args).compile();
+  for (const slot of read) if (!parameters.includes(slot)) throw misused(slot.name);
+  // Named by its text, so that a pooler which mixes sessions can never run another process's statement in its place.
+  return { name: idOf(sql), sql, parameters };
+}
+
+function binder<Args extends object>(build: Build<Args, unknown>): (db: Queries, args: Args) => [Statement, unknown[]] {
+  const compiled: Partial<Record<Engine, ReturnType<typeof compile>>> = {};
+  return (db, args) => {
+    const statement = compiled[db.engine] ?? compile(build, db, args);
+    compiled[db.engine] = statement;
+    const values = statement.parameters.map((given) => {
+      const value = given instanceof Slot ? args[given.name as keyof Args] : given;
+      if (Array.isArray(value)) return JSON.stringify(value);
+      if (value === null || typeof value === "string" || typeof value === "number") return value;
+      throw new Error(`A prepared query takes text, numbers, null and lists, and was given ${typeof value}.`);
+    });
+    return [statement, values];
+  };
 }
 
 /**
  * For queries that run for every workout, where building the SQL costs more than running it. `build` is called once
- * for each engine, with stand-ins for `args`: it may hand them on, but never look at or compute with them. Every call
- * gives the same arguments, and a list goes to `isIn`.
+ * for each engine, with stand-ins for `args`: it may hand them on, and throws if it looks at or computes with one.
+ * Every call gives the same arguments, and a list goes to `isIn`.
  */
 export function prepared<Args extends object, Row>(
-  build: (db: Queries, args: Args) => Compilable<Row>,
+  build: Build<Args, Row>,
 ): (db: Queries, args: Args) => Promise<Row[]> {
-  const compiled: Partial<Record<Engine, Statement & { parameters: readonly unknown[] }>> = {};
+  const bind = binder(build);
+  return (db, args) => db.run(...bind(db, args));
+}
 
-  function compile(db: Queries, args: Args): Statement & { parameters: readonly unknown[] } {
-    const slots = Object.fromEntries(Object.keys(args).map((name) => [name, new Slot(name)]));
-    const { sql, parameters } = build(db, slots as Args).compile();
-    // Named by its text, so that a pooler which mixes sessions can never run another process's statement in its place.
-    return { name: idOf(sql), sql, parameters };
-  }
-
-  return (db, args) => {
-    const statement = compiled[db.engine] ?? compile(db, args);
-    compiled[db.engine] = statement;
-    const values = statement.parameters.map((given) => {
-      const value = given instanceof Slot ? args[given.name as keyof Args] : given;
-      return Array.isArray(value) ? JSON.stringify(value) : value;
-    });
-    return db.run(statement, values);
-  };
+/** The same, for `tx.send` and `writeOnce`. */
+export function preparedWrite<Args extends object, Row>(build: Build<Args, Row>): (args: Args) => Write<Row> {
+  const bind = binder(build);
+  return (args) => new Write((db) => bind(db, args));
 }
 
 /** Runs prepared statements as any others, for a connection that Kysely hands out. */
@@ -80,33 +117,41 @@ export function mostOf(rows: number): Expression<number> {
   return sql`(select cast(${rows} as integer))`;
 }
 
-/** Inserts any number of rows, in order. Every row of every call has the same columns. */
-export function preparedInsert<Table extends keyof Tables, Row = InsertResult>(
-  table: Table,
-  finish?: (insert: InsertQueryBuilder<Tables, Table, InsertResult>) => Compilable<Row>,
-): (db: Queries, rows: Insertable<Tables[Table]>[]) => Promise<Row[]> {
-  let fields: (keyof Tables[Table] & string)[] = [];
-  const insertAll = prepared((db, { rows }: { rows: object[] }) => {
-    const source = rowsIn(rows, { engine: db.engine, table, columns: fields.map((field) => names.columnOf(field)) });
-    const insert = db.insertInto(table).columns(fields).expression(source);
-    return finish?.(insert) ?? (insert as Compilable<Row>);
-  });
-
-  return (db, rows) => {
-    const [first] = rows;
-    if (!first) return Promise.resolve([]);
-    fields = Object.keys(first) as typeof fields;
-    return insertAll(db, { rows: rows.map(withColumns) });
-  };
+interface InsertOptions<Table extends keyof Tables, Row> {
+  finish?(insert: InsertQueryBuilder<Tables, Table, InsertResult>): Compilable<Row>;
+  /** For a column that the database works out from the value that a row gives for it. */
+  derive?: { [Field in keyof Tables[Table]]?: (given: Expression<unknown>) => Expression<unknown> };
 }
 
-function rowsIn(json: object[], shape: { engine: Engine; table: string; columns: string[] }): Expression<unknown> {
-  const { engine, table, columns } = shape;
-  if (engine === "postgres") {
-    const list = sql.join(columns.map((column) => sql.id(column)));
-    return sql`select ${list} from json_populate_recordset(null::${sql.table(table)}, ${json})`;
-  }
-  const list = sql.join(columns.map((column) => sql`value ->> ${sql.lit(column)}`));
-  // Without a `where`, SQLite would take a following `on conflict` for a join's.
-  return sql`select ${list} from jsonb_each(${json}) where true`;
+/** Inserts any number of rows, in order, by one statement. Every row of every call has the same columns. */
+export function preparedInsert<Table extends keyof Tables, Row = InsertResult>(
+  table: Table,
+  { finish, derive }: InsertOptions<Table, Row> = {},
+): (rows: Insertable<Tables[Table]>[]) => Write<Row> {
+  let fields: (keyof Tables[Table] & string)[] = [];
+  const bind = binder((db, { rows }: { rows: object[] }) => {
+    const values = fields.map((field) => {
+      const column = names.columnOf(field);
+      const given = db.engine === "postgres" ? sql`given.${sql.id(column)}` : sql`(value ->> ${sql.lit(column)})`;
+      return derive?.[field]?.(given) ?? given;
+    });
+    const source =
+      db.engine === "postgres"
+        ? sql`json_populate_recordset(null::${sql.table(table)}, ${rows}) as given`
+        : // Without a `where`, SQLite would take a following `on conflict` for a join's.
+          sql`jsonb_each(${rows}) where true`;
+    const insert = db
+      .insertInto(table)
+      .columns(fields)
+      .expression(sql`select ${sql.join(values)} from ${source}`);
+    return finish?.(insert) ?? insert;
+  });
+
+  return (rows) =>
+    new Write((db) => {
+      const [first] = rows;
+      if (!first) return null;
+      fields = Object.keys(first) as typeof fields;
+      return bind(db, { rows: rows.map(withColumns) });
+    });
 }

@@ -1,5 +1,5 @@
 import { batched } from "../batch.ts";
-import type { Database, Tx, TxWork } from "./database.ts";
+import type { Database, Tx, TxWork, Write } from "./database.ts";
 
 /** Few enough to hold the event loop, and their owners' locks, for only some milliseconds. */
 const MOST_SIDE_BY_SIDE = 64;
@@ -18,15 +18,12 @@ export function sharedCommits(
     most: MOST_SIDE_BY_SIDE,
     patienceMs,
   });
-  const inOneTrip = batched(
-    async (writes: TxWork<unknown>[]) => Promise.all(await transact(async (tx) => sendAll(tx, writes))),
-    { patienceMs },
-  );
+  const inOneTrip = batched((all: Write[][]) => sendAll(transact, all), { patienceMs });
 
   // A batch gives each caller the result of its own work.
   return {
     transactFor: <Result>(owner: string, work: TxWork<Result>) => sideBySide({ owner, work }) as Promise<Result>,
-    writeOnce: <Result>(write: TxWork<Result>) => inOneTrip(write) as Promise<Result>,
+    writeOnce: <Row>(...writes: Write[]) => inOneTrip(writes) as Promise<Row[]>,
   };
 }
 
@@ -45,10 +42,16 @@ async function runSideBySide(tx: Tx, all: Owned[]): Promise<unknown[]> {
 }
 
 /** No answer is waited for, so the commit is asked for right behind the writes. */
-function sendAll(tx: Tx, writes: TxWork<unknown>[]): Promise<unknown>[] {
-  return writes.map((write) => {
-    const answer = write(tx);
-    tx.send(answer);
-    return answer;
+async function sendAll(transact: Database["transact"], all: Write[][]): Promise<unknown[][]> {
+  const lastRows: unknown[][] = [];
+  await transact(async (tx) => {
+    for (const [index, writes] of all.entries()) {
+      for (const write of writes) {
+        tx.send(write, (rows) => {
+          lastRows[index] = rows;
+        });
+      }
+    }
   });
+  return lastRows;
 }

@@ -2,7 +2,7 @@ import { type Expression, type ExpressionBuilder, type SqlBool, sql, type Update
 import type { Lease } from "../../jobs/job.ts";
 import { EndJob, failed } from "../../jobs/outcome.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
-import { prepared } from "../../platform/db/prepared.ts";
+import { prepared, preparedWrite } from "../../platform/db/prepared.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { Part, WorkoutNotice } from "../../vocabulary/notice.ts";
@@ -45,7 +45,7 @@ function isHeld({ exists, selectFrom }: Row, now: number): Expression<SqlBool> {
 type ClaimUpdate = UpdateQueryBuilder<Tables, "registry", "registry", { itemId: string }>;
 type Held = Claim["key"] & Lease;
 
-const takeClaim = prepared((db, args: Held & Revisions & { now: number }) => {
+const takeClaim = preparedWrite((db, args: Held & Revisions & { now: number }) => {
   const { athleteId, source, itemId, groupKey: claimGroup, fence: claimFence, now } = args;
   return db
     .insertInto("registry")
@@ -67,7 +67,7 @@ export async function claimItem(
 ): Promise<Claim | "completed" | "held"> {
   const key = { athleteId, source, itemId: notice.itemId };
   const revisions = revisionsOf(notice.part, notice.revision === "current" ? null : notice.revision);
-  const [won] = await db.writeOnce((tx) => takeClaim(tx, { ...key, ...lease, ...revisions, now: clock.now() }));
+  const [won] = await db.writeOnce(takeClaim({ ...key, ...lease, ...revisions, now: clock.now() }));
   if (won) return { key, notice, lease };
 
   const completed = await db
@@ -87,7 +87,7 @@ function endClaim(db: Queries, { athleteId, source, itemId, groupKey, fence }: H
     .returning("itemId");
 }
 
-const letGo = prepared(endClaim);
+const letGo = preparedWrite(endClaim);
 
 /** A part that is given no revision keeps the one it has. */
 const complete = prepared((db, args: Held & Revisions & { deletedAt: number | null }) =>
@@ -116,5 +116,5 @@ export async function completeClaim(
 
 /** Returns false if another worker had taken the item over. */
 export async function releaseClaim({ db }: Platform, { key, lease }: Claim): Promise<boolean> {
-  return (await db.writeOnce((tx) => letGo(tx, { ...key, ...lease }))).length > 0;
+  return (await db.writeOnce(letGo({ ...key, ...lease }))).length > 0;
 }
