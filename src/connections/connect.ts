@@ -62,7 +62,8 @@ export async function storeGrant(
 ): Promise<ConnectionView> {
   const { provider, providerUserId } = grant;
   const source = { athleteId, source: provider };
-  const { reachDays } = providerNamed(deps, provider).history;
+  const { history } = providerNamed(deps, provider);
+  const reachDays = history.mayReachDays ?? history.reachDays;
   try {
     return await deps.db.transact(async (tx) => {
       await lockAthlete(tx, athleteId);

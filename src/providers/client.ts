@@ -1,6 +1,6 @@
 import type { Json } from "../vocabulary/notice.ts";
 import type { Instant } from "../vocabulary/workout.ts";
-import { ProviderError, type Trouble } from "./errors.ts";
+import { HostRefused, ProviderError, type Trouble } from "./errors.ts";
 import type { Meter, RateWindow, Session } from "./provider.ts";
 import type { ProviderContext } from "./settings.ts";
 import { DAY_MS, MINUTE_MS } from "./time.ts";
@@ -38,6 +38,8 @@ interface Dialect {
   label: string;
   /** Asked of the first address and of every redirect. */
   allows(url: URL): boolean;
+  /** Its calls carry no credentials, so a refusal blames no one, whoever it comes from. */
+  anonymous?: true;
   /** Where the provider departs from the usual meaning of a status. It sees every reply, even a 200. */
   diagnose?(reply: HttpReply): Diagnosis | undefined;
   windows?(reply: HttpReply): RateWindow[];
@@ -48,6 +50,8 @@ const CALL_LIMITS = { timeoutMs: 20_000, maxBytes: 16 * MB };
 const DOWNLOAD_LIMITS = { timeoutMs: 60_000, maxBytes: 64 * MB };
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const MAX_REDIRECTS = 3;
+const LONGEST_HOST = 260;
+const FIREWALL: Diagnosis = { kind: "transient", advice: "It sent a web page, so a firewall is in the way." };
 
 export function createClient(context: ProviderContext, dialect: Dialect): Client {
   const { label } = dialect;
@@ -55,8 +59,8 @@ export function createClient(context: ProviderContext, dialect: Dialect): Client
 
   async function exchange(request: HttpRequest, what: string): Promise<HttpReply> {
     if (request.url.username || request.url.password || !dialect.allows(request.url)) {
-      const message = `${label} pointed to ${request.url.host} for ${what}, at an address that is not allowed.`;
-      throw new ProviderError({ kind: "permanent" }, message);
+      const host = request.url.host.slice(0, LONGEST_HOST);
+      throw new HostRefused(host, `${label} pointed to ${host} for ${what}, at an address that is not allowed.`);
     }
     try {
       return whole(await transport(request), request);
@@ -85,9 +89,9 @@ export function createClient(context: ProviderContext, dialect: Dialect): Client
     if (windows.length > 0) await call.meter?.afterReply(windows);
 
     const diagnosis =
-      dialect.diagnose?.(reply) ??
+      (!dialect.anonymous && isFromFirewall(reply) ? FIREWALL : dialect.diagnose?.(reply)) ??
       (call.expect?.includes(reply.status) ? undefined : usualMeaning(reply, windows, context.now()));
-    if (!diagnosis) return reply;
+    if (!diagnosis) return { ...reply, report: context.report };
     const { advice, ...trouble } = diagnosis;
     const message = `${label} answered ${reply.status} when asked for ${call.what}.`;
     throw new ProviderError(trouble, advice ? `${message} ${advice}` : message);
@@ -150,6 +154,15 @@ function noReply(error: unknown, request: HttpRequest, asked: string): ProviderE
   }
   const code = error instanceof Error && "code" in error ? ` (${error.code})` : "";
   return new ProviderError({ kind: "transient" }, `${asked}, but the connection failed or was cut short${code}.`);
+}
+
+/** No provider's API refuses an athlete with a web page. */
+function isFromFirewall(reply: HttpReply): boolean {
+  if (reply.status !== 403) return false;
+  const opening = reply.body.toString("utf8", 0, 200);
+  return (
+    /^\s*<(!doctype html|html)/i.test(opening) || (/html/i.test(header(reply, "content-type")) && /^\s*</.test(opening))
+  );
 }
 
 function usualMeaning(reply: HttpReply, windows: RateWindow[], now: Instant): Diagnosis | undefined {

@@ -44,6 +44,16 @@ export class ProviderError extends Error {
   }
 }
 
+/** A link or a redirect led to an address that the provider is not known to use. It was not called. */
+export class HostRefused extends ProviderError {
+  readonly host: string;
+
+  constructor(host: string, message: string) {
+    super({ kind: "permanent" }, message);
+    this.host = host;
+  }
+}
+
 export function troubleOf(error: unknown): Trouble["kind"] | undefined {
   return error instanceof ProviderError ? error.trouble.kind : undefined;
 }

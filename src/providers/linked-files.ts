@@ -1,14 +1,16 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../vocabulary/notice.ts";
 import { createClient, type Diagnosis, sameOriginAs } from "./client.ts";
+import { HostRefused, ProviderError } from "./errors.ts";
+import { fileHostsOf, isPrivateInTransit } from "./file-hosts.ts";
 import { withoutFile } from "./late-file.ts";
-import type { Provider, Session } from "./provider.ts";
+import type { Fetched, Provider, Session } from "./provider.ts";
 import type { ProviderContext, Settings } from "./settings.ts";
 import type { HttpReply } from "./transport.ts";
 
 interface FileHosting {
   label: string;
-  /** Beside the API's own origin. `*.example.com` stands for its subdomains. */
+  /** Beside the API's own origin, and those that the operator adds. */
   hosts: string[];
   /** Reads a 429. */
   diagnose(reply: HttpReply): Diagnosis | undefined;
@@ -26,15 +28,18 @@ const DEAD_LINK = [400, 401, 403, 404, 410];
  * For a provider whose notices carry public `links` in their `detail`. They are fetched with no token and outside the
  * call budget, and the API is asked only when one is missing or dead.
  */
-export function fetchByLinks(settings: Settings, context: ProviderContext, hosting: FileHosting): Provider["fetch"] {
+export function fetchByLinks(
+  settings: Settings,
+  context: ProviderContext,
+  hosting: FileHosting,
+): Pick<Provider, "fetch" | "isFileHost"> {
   const { label, hosts, diagnose, lookUp } = hosting;
   const isApi = sameOriginAs(settings.apiUrl);
-  const isFileHost = ({ protocol, host }: URL): boolean =>
-    protocol === "https:" &&
-    hosts.some((name) => (name.startsWith("*.") ? host.endsWith(name.slice(1)) : host === name));
+  const isFileHost = fileHostsOf(settings, hosts);
   const client = createClient(context, {
     label,
-    allows: (url) => isApi(url) || isFileHost(url),
+    anonymous: true,
+    allows: (url) => isApi(url) || (isPrivateInTransit(url) && isFileHost(url.host)),
     diagnose: (reply) => (reply.status === 429 ? diagnose(reply) : undefined),
   });
 
@@ -51,7 +56,7 @@ export function fetchByLinks(settings: Settings, context: ProviderContext, hosti
     return files;
   }
 
-  return async (session, notice, attempt) => {
+  const fetchFiles: Provider["fetch"] = async (session, notice, attempt) => {
     const announced = await download(session, notice);
     if (announced.length > 0) return { found: "file", originals: announced, summary: notice.summary };
 
@@ -61,5 +66,25 @@ export function fetchByLinks(settings: Settings, context: ProviderContext, hosti
     return originals.length > 0
       ? { found: "file", originals, summary }
       : withoutFile(label, notice, attempt, async () => summary);
+  };
+
+  /** The later looks for a missing file bring it in, once the operator has allowed its host. */
+  function withoutHost({ host, message }: HostRefused, { summary }: WorkoutNotice): Fetched {
+    const advice = isFileHost(host)
+      ? "The link is not https, or it holds a password."
+      : `If the host is ${label}'s, add it to ${settings.nameOf("FILE_HOSTS")} and restart.`;
+    context.report?.({ code: "refusedHost", about: host, message: `${message} ${advice}` });
+    if (!summary) throw new ProviderError({ kind: "transient" }, `${message} ${advice}`);
+    const why = `${label} keeps this workout's file where this installation may not fetch it, so only its totals are shown.`;
+    return { found: "summary", summary, why };
+  }
+
+  return {
+    isFileHost,
+    fetch: (session, notice, attempt) =>
+      fetchFiles(session, notice, attempt).catch((error: unknown) => {
+        if (error instanceof HostRefused) return withoutHost(error, notice);
+        throw error;
+      }),
   };
 }

@@ -4,6 +4,7 @@ import { polar } from "./polar/polar.ts";
 import type { Provider, ProviderFacts } from "./provider.ts";
 import { type Environment, type ProviderContext, type ProviderDefinition, readSettings } from "./settings.ts";
 import { strava } from "./strava/strava.ts";
+import type { Surprise } from "./surprises.ts";
 import { suunto } from "./suunto/suunto.ts";
 import { wahoo } from "./wahoo/wahoo.ts";
 
@@ -17,10 +18,14 @@ export function factsOf(source: string): ProviderFacts | undefined {
   return PROVIDER_FACTS.find(({ name }) => name === source);
 }
 
+export interface Surroundings extends Omit<ProviderContext, "report"> {
+  onSurprise?(provider: string, surprise: Surprise): void;
+}
+
 /** The providers that are on and well set, and for the others that are on, what the operator must put right. */
 export function configureProviders(
   env: Environment,
-  context: ProviderContext,
+  { onSurprise, ...shared }: Surroundings,
 ): { providers: Provider[]; problems: string[] } {
   const providers: Provider[] = [];
   const problems: string[] = [];
@@ -28,6 +33,8 @@ export function configureProviders(
     const problemsBefore = problems.length;
     const settings = readSettings(env, definition, problems);
     if (!settings) continue;
+    const report = onSurprise && ((surprise: Surprise) => onSurprise(definition.facts.name, surprise));
+    const context = { ...shared, report };
     const provider = { ...definition.facts, ...definition.create(settings, context) };
     if (problems.length === problemsBefore) providers.push(provider);
   }

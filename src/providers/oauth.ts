@@ -25,9 +25,11 @@ export interface OAuth {
   refresh: Renewal["refresh"];
 }
 
+const LONGEST_TOKEN = 10_000;
+
 const tokenReply = z.object({
-  access_token: z.string().min(1),
-  refresh_token: orNull(z.string().min(1)),
+  access_token: z.string().min(1).max(LONGEST_TOKEN),
+  refresh_token: orNull(z.string().min(1).max(LONGEST_TOKEN)),
   expires_in: orNull(z.coerce.number().positive()),
 });
 

@@ -82,6 +82,8 @@ export interface Provider extends ProviderFacts {
   receive(request: WebhookRequest): Delivery;
   /** Gets a `file` part. Throws `ProviderError`. On the last attempt it settles for what there is. */
   fetch(session: Session, notice: WorkoutNotice, attempt: { last: boolean }): Promise<Fetched>;
+  /** Whether files are taken from this host. Only a provider that links to its files has it. */
+  isFileHost?(host: string): boolean;
   /** Gets the notices behind a `list` notice. Only a provider that sends those has it. Throws `ProviderError`. */
   collect?(session: Session, notice: ListNotice): Promise<WorkoutNotice[]>;
   grants: Grants;
@@ -170,6 +172,8 @@ export interface History {
   arrivesBy: "list" | "webhook";
   /** How many days from before the connection an athlete can count on. Null where there is no limit. */
   reachDays: number | null;
+  /** Where only asking tells whether the operator's key goes further back than that, how far it may go. */
+  mayReachDays?: number;
   /** The workouts that began in the period. */
   page: Pager;
 }

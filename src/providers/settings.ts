@@ -1,5 +1,6 @@
 import type { Instant } from "../vocabulary/workout.ts";
 import type { Provider, ProviderFacts } from "./provider.ts";
+import type { Report } from "./surprises.ts";
 import type { Transport } from "./transport.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -8,6 +9,7 @@ export interface ProviderContext {
   now(): Instant;
   /** Replaces the network, for a simulation in the same process. */
   transport?: Transport;
+  report?: Report;
 }
 
 interface Endpoints {
@@ -22,6 +24,8 @@ interface Endpoints {
 export interface Settings extends Endpoints {
   clientId: string;
   clientSecret: string;
+  /** The setting's name in full. */
+  nameOf(key: string): string;
   optional(key: string): string | undefined;
   /** Reports a missing value and returns "": a provider with problems is never used. */
   required(key: string): string;
@@ -75,6 +79,7 @@ export function readSettings(
     apiUrl,
     tokenUrl: address("TOKEN_URL", inFull(endpoints.tokenUrl)),
     authorizeUrl: address("AUTHORIZE_URL", inFull(endpoints.authorizeUrl)),
+    nameOf: (key) => prefix + key,
     optional,
     required,
     report,

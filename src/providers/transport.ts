@@ -1,4 +1,5 @@
 import { Agent, type Dispatcher } from "undici";
+import type { Report } from "./surprises.ts";
 
 export interface HttpRequest {
   method: "GET" | "POST" | "PATCH" | "DELETE";
@@ -16,6 +17,8 @@ export interface HttpReply {
   /** Names in lower case. */
   headers: Record<string, string | string[] | undefined>;
   body: Buffer;
+  /** The client adds this, for whoever reads the body. */
+  report?: Report | undefined;
 }
 
 /** One exchange, with no redirect followed. It rejects unless a whole reply came. */

@@ -1,8 +1,11 @@
 import { isInteger, isSafeNumber, parse } from "lossless-json";
 import { z } from "zod";
 import { ProviderError, WebhookRefused } from "./errors.ts";
+import { type Report, unreadFields } from "./surprises.ts";
+import type { HttpReply } from "./transport.ts";
 
 const utf8 = new TextDecoder();
+const LONGEST_LINK = 4000;
 const LONG_INTEGER = /[:,[]\s*\d{16}/;
 
 /** Undefined when the bytes are not JSON. An integer too long for a number comes back as text. */
@@ -29,11 +32,26 @@ export function readEvent(body: Buffer): Record<string, unknown> {
   return event as Record<string, unknown>;
 }
 
-/** A reply's body. One that makes no sense is most often a gateway's error page, so it is worth another attempt. */
-export function readReply<T>(schema: z.ZodType<T>, reply: { body: Uint8Array }, subject: string): T {
-  const result = schema.safeParse(parseJson(reply.body));
-  if (result.success) return result.data;
-  const field = result.error.issues[0]?.path.join(".");
+/** Keeps what it can of `value`, and reports each field that it could not read. Undefined if it can keep nothing. */
+export function readLeniently<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  subject: string,
+  report?: Report,
+): T | undefined {
+  if (report) for (const field of unreadFields(schema, value, subject)) report(field);
+  return schema.safeParse(value).data;
+}
+
+/**
+ * A reply's body. One that makes no sense is most often a gateway's error page, so it is worth another attempt. Read
+ * a list as `z.array(orNull(entry))`, so that one bad entry does not cost it the others.
+ */
+export function readReply<T>(schema: z.ZodType<T>, reply: Pick<HttpReply, "body" | "report">, subject: string): T {
+  const value = parseJson(reply.body);
+  const read = readLeniently(schema, value, subject, value === undefined ? undefined : reply.report);
+  if (read !== undefined) return read;
+  const field = schema.safeParse(value).error?.issues[0]?.path.join(".").slice(0, 120);
   throw new ProviderError({ kind: "transient" }, `${subject} could not be read${field ? ` at "${field}"` : ""}.`);
 }
 
@@ -68,14 +86,25 @@ export const text = orNull(z.string().transform((value) => value.replace(/[\0\p{
 
 export const flag = z.boolean().catch(false);
 
+/** Some providers write a figure as text: "141.20". */
+export function numeric(schema: z.ZodType<number>): z.ZodType<number> {
+  const isDecimal = (value: unknown): boolean => typeof value === "string" && /^-?\d{1,15}(\.\d+)?$/.test(value);
+  return z.preprocess((value) => (isDecimal(value) ? Number(value) : value), schema);
+}
+
 /** A total for which 0 is a real value, such as ascent. */
-export const amount = orNull(z.number().nonnegative());
+export const amount = orNull(numeric(z.number().nonnegative()));
 
 /** A total for which 0 means "not measured", such as heart rate. */
-export const measure = orNull(z.number().positive());
+export const measure = orNull(numeric(z.number().positive()));
 
 /** An address that is to be called as it was given. */
-export const link = orNull(z.string().refine((value) => !/[\p{Cc}\p{Cs}]/u.test(value) && URL.canParse(value)));
+export const link = orNull(
+  z
+    .string()
+    .max(LONGEST_LINK)
+    .refine((value) => !/[\p{Cc}\p{Cs}]/u.test(value) && URL.canParse(value)),
+);
 
 const YEAR_2100_MS = Date.UTC(2100, 0);
 export const instantMs = z.number().positive().max(YEAR_2100_MS).overwrite(Math.round);
@@ -88,10 +117,12 @@ export const instantS = z
 /** A UTC offset sent in units of `unitS` seconds, as seconds. */
 export function offsetIn(unitS: number): z.ZodType<number | null> {
   return orNull(
-    z
-      .number()
-      .overwrite((units) => Math.round(units * unitS))
-      .min(-86_400)
-      .max(86_400),
+    numeric(
+      z
+        .number()
+        .overwrite((units) => Math.round(units * unitS))
+        .min(-86_400)
+        .max(86_400),
+    ),
   );
 }

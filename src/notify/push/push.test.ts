@@ -49,6 +49,11 @@ describeOnEngines("an athlete's push", (engine) => {
     const verifier = { key: jwk, dsaEncoding: "ieee-p1363" };
     expect(verify("sha256", Buffer.from(signed), verifier, Buffer.from(signature, "base64url"))).toBe(true);
     expect(JSON.parse(Buffer.from(signed.split(".")[1], "base64url")).aud).toBe(new URL(service.url).origin);
+
+    // Apple asks for no more than one new token an hour.
+    for (const waitMs of [61 * MINUTE, 2 * HOUR]) await app.pass(waitMs, waitMs).then(() => finish());
+    const reused = service.received.map((push) => push.headers.authorization === headers.authorization);
+    expect(reused).toEqual([true, true, false]);
   });
 
   it("is sent once for a workout, whatever its parts, repeats and second recordings", async () => {

@@ -7,9 +7,9 @@ import { idOf } from "../../platform/ids.ts";
 import type { NotifyDeps } from "../deps.ts";
 import { endRound, type Line, retryAt, wakeLines } from "../lines.ts";
 import { type Answer, post } from "../post.ts";
-import { pushKeys } from "./keys.ts";
 import type { BrowserSubscription } from "./subscriptions.ts";
 import type { PushText } from "./text.ts";
+import { vapidSigner } from "./vapid.ts";
 
 export const SEND_PUSHES = jobKind<Line>("push");
 
@@ -108,13 +108,13 @@ function mayPass({ fault, status }: Answer): boolean {
 /** web-push encrypts and signs. The request is ours, since its own would pass by the address guard. */
 async function sender(deps: NotifyDeps): Promise<(sealed: string, payload: string, lifeMs: number) => Promise<Answer>> {
   const { generateRequestDetails } = await import("web-push");
-  const { pushContact, publicUrl } = deps.settings;
-  const vapidDetails = { ...(await pushKeys(deps)), subject: pushContact ?? publicUrl.replace(/^http:/, "https:") };
+  const authorizationFor = await vapidSigner(deps);
   return (sealed, payload, lifeMs) => {
     const subscription: BrowserSubscription = JSON.parse(deps.cipher.open(sealed));
     const TTL = Math.ceil(lifeMs / SECOND);
-    const { headers, body } = generateRequestDetails(subscription, payload, { vapidDetails, TTL });
-    const asText = Object.entries(headers).map(([name, value]) => [name, String(value)]);
+    const { headers, body } = generateRequestDetails(subscription, payload, { TTL });
+    const signed = { ...headers, Authorization: authorizationFor(subscription.endpoint) };
+    const asText = Object.entries(signed).map(([name, value]) => [name, String(value)]);
     return post(deps, subscription.endpoint, { headers: Object.fromEntries(asText), body });
   };
 }

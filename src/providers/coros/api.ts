@@ -42,7 +42,7 @@ export function createApi(settings: Settings, context: ProviderContext): CorosAp
     const url = withQuery(settings.apiUrl + path, { token, openId, ...query });
     const reply = await client({ what, url, meter });
     if (resultOf(reply) === NOT_FOUND) return null;
-    return readReply(z.object({ data }), succeeded(reply), "COROS's reply").data;
+    return readReply(z.object({ data }), succeeded(reply), `COROS's reply with ${what}`).data;
   };
 }
 

@@ -96,17 +96,30 @@ describe("COROS's API", () => {
     expect((await provider.fetch(SESSION, notice, FIRST)).originals.map(String)).toEqual(["whole"]);
   });
 
-  it("has its files on two kinds of host, and its consent page wherever the API is", async () => {
+  it("has its files on its own hosts and those that are added, and its consent page wherever the API is", async () => {
     const transport = async () => ({ status: 200, headers: {}, body: Buffer.from("file") });
-    const values = { CLIENT_ID: "a", CLIENT_SECRET: "b", WEBHOOK_SECRET: "c", API_URL: "https://coros.test" };
+    const values = {
+      CLIENT_ID: "a",
+      CLIENT_SECRET: "b",
+      FILE_HOSTS: "*.Added.test, https://pasted.test/fit/1",
+      API_URL: "https://coros.test",
+    };
     const env = Object.fromEntries(Object.entries(values).map(([key, value]) => [`LAPWING_COROS_${key}`, value]));
     const [provider] = configureProviders(env, { now: () => NOW, transport }).providers;
-    const from = (host) => provider.fetch(SESSION, fileOf("1", { detail: { links: [`https://${host}/a`] } }), FIRST);
-    for (const host of ["oss.coros.com", "made-up.cloudfront.net", "coros.test"]) {
+    const from = (host) =>
+      provider.fetch(SESSION, fileOf("1", { summary: {}, detail: { links: [`https://${host}/a`] } }), FIRST);
+    for (const host of [
+      "oss.coros.com",
+      "s3.coros.com",
+      "a.added.test",
+      "pasted.test",
+      "made-up.cloudfront.net",
+      "coros.test",
+    ]) {
       expect(await from(host)).toMatchObject({ found: "file" });
     }
-    for (const host of ["notcloudfront.net", "oss.coros.com:8443"]) {
-      expect(await troubleIn(from(host))).toEqual({ kind: "permanent" });
+    for (const host of ["notcloudfront.net", "notcoros.com", "added.test", "oss.coros.com:8443"]) {
+      expect(await from(host)).toMatchObject({ found: "summary" });
     }
     expect(provider.grants.consentUrl({ redirectUri: "", state: "" })).toContain(
       "https://coros.test/oauth2/authorize?",

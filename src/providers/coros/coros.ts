@@ -22,10 +22,10 @@ export const coros: ProviderDefinition = {
   create(settings, context) {
     const api = createApi(settings, context);
     return {
-      receive: createReceiver(settings),
-      fetch: fetchByLinks(settings, context, {
+      receive: createReceiver(settings, context),
+      ...fetchByLinks(settings, context, {
         label: "COROS",
-        hosts: ["oss.coros.com", "*.cloudfront.net"],
+        hosts: ["*.coros.com", "*.cloudfront.net"],
         diagnose: (reply) => diagnose(reply, context.now()),
         lookUp: (session, notice) => lookUp(api, session, notice),
       }),
@@ -42,7 +42,9 @@ export const coros: ProviderDefinition = {
         `  Callback domain: ${new URL(redirectUri).origin} (the redirect URI is ${redirectUri})`,
         `  Push URL: ${webhookUrl}`,
         `  Health-check URL: ${webhookUrl}`,
-        "  Signing token: the value of LAPWING_COROS_WEBHOOK_SECRET, 16 to 32 letters and digits",
+        settings.optional("WEBHOOK_SECRET")
+          ? "  Signing token: the value of LAPWING_COROS_WEBHOOK_SECRET, 16 to 32 letters and digits"
+          : "  Signing token: none is set. If you give COROS one, set LAPWING_COROS_WEBHOOK_SECRET to it.",
       ]),
     };
   },

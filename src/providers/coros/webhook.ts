@@ -2,9 +2,9 @@ import { hash } from "node:crypto";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, Provider, WebhookRequest } from "../provider.ts";
 import { isSecret } from "../secrets.ts";
-import type { Settings } from "../settings.ts";
+import type { ProviderContext, Settings } from "../settings.ts";
 import { header } from "../transport.ts";
-import { id, readEvent } from "../wire.ts";
+import { id, readEvent, readLeniently } from "../wire.ts";
 import { SUCCESS } from "./api.ts";
 import { workoutNotice, workoutSchema } from "./notices.ts";
 
@@ -13,8 +13,9 @@ const pushedSchema = workoutSchema.extend({ openId: id });
 /** Any other reply has the whole batch sent again, for a day. */
 const reply = { message: "ok", result: SUCCESS };
 
-export function createReceiver(settings: Settings): Provider["receive"] {
-  const signingToken = settings.required("WEBHOOK_SECRET");
+export function createReceiver(settings: Settings, { report }: ProviderContext): Provider["receive"] {
+  // An app that was set up without one gets no signature, and the client secret in the headers is the only proof.
+  const signingToken = settings.optional("WEBHOOK_SECRET");
 
   return (request) => {
     // The health check, which carries no credentials.
@@ -24,13 +25,22 @@ export function createReceiver(settings: Settings): Provider["receive"] {
     if (!isSecret(header(request, "client"), clientId) || !isSecret(header(request, "secret"), clientSecret)) {
       throw new WebhookRefused(401, "The client and secret headers are missing or wrong.");
     }
-    if (!isSigned(signingToken, request.query)) throw new WebhookRefused(401, "The signature is missing or wrong.");
+    if (signingToken && !isSigned(signingToken, request.query)) {
+      const advice = "If COROS has no signing token for this app, unset LAPWING_COROS_WEBHOOK_SECRET.";
+      // The headers have shown that this is COROS, so the fault is in the settings.
+      report?.({
+        code: "unreadField",
+        about: "signature",
+        message: `A push from COROS was refused for its signature. ${advice}`,
+      });
+      throw new WebhookRefused(401, "The signature is missing or wrong.");
+    }
 
     const { sportDataList } = readEvent(request.body);
     if (!Array.isArray(sportDataList)) return { news: [], ignored: ["unknown"], reply };
     const delivery: Delivery = { news: [], ignored: [], reply };
     for (const entry of sportDataList) {
-      const workout = pushedSchema.safeParse(entry).data;
+      const workout = readLeniently(pushedSchema, entry, "COROS's push", report);
       if (workout) delivery.news.push({ providerUserId: workout.openId, notice: workoutNotice(workout) });
       else delivery.ignored.push("sportData.malformed");
     }

@@ -5,7 +5,7 @@ import { beganIn, newestFirst } from "../pages.ts";
 import type { Pager, Session } from "../provider.ts";
 import type { ProviderContext } from "../settings.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
-import { readable } from "../wire.ts";
+import { orNull } from "../wire.ts";
 import type { CorosApi } from "./api.ts";
 import { workoutNotice, workoutSchema } from "./notices.ts";
 
@@ -47,9 +47,9 @@ export function listWorkouts(api: CorosApi, context: ProviderContext, earlierMs 
       what: "the list of workouts",
       path: "/v2/coros/sport/list",
       query: { startDate: dateOf(startDay), endDate: dateOf(endDay) },
-      data: z.array(z.unknown()).nullish(),
+      data: z.array(orNull(workoutSchema)).nullish(),
     });
-    const notices = readable(workoutSchema, entries ?? []).map(workoutNotice);
+    const notices = (entries ?? []).flatMap((entry) => (entry ? workoutNotice(entry) : []));
     const next = startDay > firstDay ? startDay - 1 : null;
     return { notices: newestFirst(notices.filter(beganIn(period))), next, ...shortfall };
   };

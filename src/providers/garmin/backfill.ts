@@ -1,18 +1,31 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { type Client, onBehalfOf, withQuery } from "../client.ts";
 import { ProviderError, troubleOf } from "../errors.ts";
-import type { History, Page, Session } from "../provider.ts";
+import type { History, Page, Pager, Session } from "../provider.ts";
 import type { Settings } from "../settings.ts";
 import { DAY_MS, MINUTE_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";
 
+const REACH_DAYS = 30;
 const MAX_REQUEST_MS = 30 * DAY_MS;
 const TOO_OLD = "Garmin shares only about a month of workouts from before you first connected.";
-const NOT_ALLOWED = "Garmin shares past workouts only if Historical Data is switched on when you connect.";
+/** Garmin refuses alike for the key's tier and for the athlete's choice, and only on one tier can the athlete help. */
+const NO_HISTORY = "Garmin does not share past workouts with this installation. Import your Garmin account export.";
+const SWITCHED_OFF = "Garmin shares past workouts only if Historical Data is switched on when you connect.";
 const ASKED_BEFORE = "Garmin sends past workouts only once, and some of these have been asked for before.";
 
-/** The cursor is the end of the next period to ask for, as each request works back from the one before. */
+/** No call tells a key's tier. So where the operator has not said it, nothing is promised and history is asked for. */
 export function createHistory(api: Client, settings: Settings): History {
+  const tier = settings.optional("TIER")?.toLowerCase();
+  const arrivesBy = "webhook";
+  if (tier === "starter") return { arrivesBy, reachDays: 0, page: async () => last(NO_HISTORY) };
+  if (tier === "enterprise") return { arrivesBy, reachDays: REACH_DAYS, page: backfill(api, settings, SWITCHED_OFF) };
+  if (tier) settings.report("TIER", "must be starter or enterprise. Correct it");
+  return { arrivesBy, reachDays: 0, mayReachDays: REACH_DAYS, page: backfill(api, settings, NO_HISTORY) };
+}
+
+/** The cursor is the end of the next period to ask for, as each request works back from the one before. */
+function backfill(api: Client, settings: Settings, refused: string): Pager {
   function ask(session: Session, from: Instant, to: Instant, expect: number[]): Promise<HttpReply> {
     const url = withQuery(`${settings.apiUrl}/backfill/activities`, {
       summaryStartTimeInSeconds: Math.floor(from / 1000),
@@ -21,33 +34,27 @@ export function createHistory(api: Client, settings: Settings): History {
     return api(onBehalfOf(session, { what: "past workouts", url, expect }));
   }
 
-  return {
-    arrivesBy: "webhook",
-    reachDays: 30,
-    async page(session, period, cursor) {
-      const to = Number(cursor ?? period.to);
-      const from = Math.max(period.from, to - MAX_REQUEST_MS);
-      const next = from - period.from >= 1000 ? from : null;
-      const reply = await ask(session, from, to, [400, 401, 409]).catch((error) => {
-        // The permission for history is apart from the one for live workouts, which go on without it.
-        if (troubleOf(error) !== "forbidden") throw error;
-      });
-      if (!reply) return last(NOT_ALLOWED);
-      if (reply.status < 300) return { notices: [], next };
-      if (reply.status === 409) return { notices: [], next, shortfall: ASKED_BEFORE };
+  return async (session, period, cursor) => {
+    const to = Number(cursor ?? period.to);
+    const from = Math.max(period.from, to - MAX_REQUEST_MS);
+    const next = from - period.from >= 1000 ? from : null;
+    const reply = await ask(session, from, to, [400, 409]).catch(async (error: unknown) => {
+      // History has a permission of its own, so its refusal stands against the token only if that fails elsewhere too.
+      if (troubleOf(error) === "unauthorized") {
+        await api(onBehalfOf(session, { what: "the athlete's id", url: `${settings.apiUrl}/user/id` }));
+      } else if (troubleOf(error) !== "forbidden") throw error;
+    });
+    // Garmin has been seen to refuse a period that is too old in the same way.
+    if (!reply) return last(cursor === null ? refused : TOO_OLD);
+    if (reply.status < 300) return { notices: [], next };
+    if (reply.status === 409) return { notices: [], next, shortfall: ASKED_BEFORE };
 
-      const floor = earliestStartIn(reply);
-      if (floor !== null) {
-        // The floor can move with the clock, so asking from the floor itself would be too early again.
-        if (floor + MINUTE_MS < to) await ask(session, floor + MINUTE_MS, to, [409]);
-        return last(TOO_OLD);
-      }
-      const message = `Garmin answered ${reply.status} when asked for past workouts.`;
-      if (reply.status === 400) throw new ProviderError({ kind: "permanent" }, message);
-      // Garmin has been seen to answer 401 to a period that is too old, which must not disconnect the athlete.
-      await api(onBehalfOf(session, { what: "the athlete's id", url: `${settings.apiUrl}/user/id` }));
-      return last(TOO_OLD);
-    },
+    const floor = earliestStartIn(reply);
+    if (floor === null)
+      throw new ProviderError({ kind: "permanent" }, "Garmin answered 400 when asked for past workouts.");
+    // The floor can move with the clock, so asking from the floor itself would be too early again.
+    if (floor + MINUTE_MS < to) await ask(session, floor + MINUTE_MS, to, [409]);
+    return last(TOO_OLD);
   };
 }
 

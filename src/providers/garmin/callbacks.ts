@@ -3,11 +3,12 @@ import type { ListNotice, WorkoutNotice } from "../../vocabulary/notice.ts";
 import { type Client, onBehalfOf } from "../client.ts";
 import { ProviderError } from "../errors.ts";
 import type { Fetched, Session } from "../provider.ts";
-import { readable, readReply } from "../wire.ts";
+import { orNull, readReply } from "../wire.ts";
 import { activitySchema, isLeg, summaryNotice } from "./notices.ts";
 
 const fileDetail = z.object({ url: z.string() });
 const listDetail = fileDetail.extend({ revision: z.number() });
+const listSchema = z.array(orNull(activitySchema));
 
 /** 410 is a used address. An expired one may get that too, or be unknown, or have its own token refused. */
 const GONE = [400, 404, 410];
@@ -27,9 +28,9 @@ export async function fetchFile(api: Client, session: Session, { detail, summary
 export async function collectSummaries(api: Client, session: Session, notice: ListNotice): Promise<WorkoutNotice[]> {
   const { url, revision } = listDetail.parse(notice.detail);
   const reply = await api(onBehalfOf(session, { what: "activity summaries", url }));
-  const notices = readable(activitySchema, readReply(z.array(z.unknown()), reply, "Garmin's list of summaries"))
-    .filter((activity) => !isLeg(activity))
-    .flatMap((activity) => summaryNotice(activity, revision) ?? []);
+  const notices = readReply(listSchema, reply, "Garmin's list of summaries").flatMap(
+    (activity) => (activity && !isLeg(activity) && summaryNotice(activity, revision)) || [],
+  );
   // They share a revision, so of two edits to one workout the second would be taken for a repeat.
   return [...new Map(notices.map((one) => [one.itemId, one])).values()];
 }

@@ -184,10 +184,10 @@ describe("Garmin's history", () => {
     expect((await provider.history.page(SESSION, period, null)).shortfall).toMatch(/Historical Data/);
   });
 
-  it("believes a 401 only if the token fails elsewhere too", async () => {
+  it.each([401, 403])("believes a %i only if the token fails elsewhere too", async (status) => {
     const { provider, stub } = await stubbed("garmin");
-    stub.answer([401], [200, { userId: "u1" }], [401], [401]);
-    expect((await provider.history.page(SESSION, period, null)).shortfall).toMatch(/month/);
+    stub.answer([status], [200, { userId: "u1" }], [status], [status]);
+    expect((await provider.history.page(SESSION, period, NOW - DAY_MS)).shortfall).toMatch(/month/);
     expect(await troubleIn(provider.history.page(SESSION, period, null))).toEqual({ kind: "unauthorized" });
   });
 });

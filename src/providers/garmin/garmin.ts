@@ -27,7 +27,7 @@ export const garmin: ProviderDefinition = {
     const secret = settings.required("WEBHOOK_SECRET");
     const api = createApi(settings, context);
     return {
-      receive: createReceiver(settings, secret),
+      receive: createReceiver(settings, secret, context),
       fetch: (session, notice) => fetchFile(api, session, notice),
       collect: (session, notice) => collectSummaries(api, session, notice),
       grants: createGrants(api, settings, context),
@@ -36,7 +36,7 @@ export const garmin: ProviderDefinition = {
       subscription: portalSubscription("Garmin", ({ webhookUrl, redirectUri }) => [
         "At https://apis.garmin.com/tools/endpoints, enter this address:",
         `  ${webhookUrl}/${encodeURIComponent(secret)}`,
-        "Enable it for Activities and Manually Updated Activities (push), Activity Files (ping), Deregistrations and User Permissions Change. Leave Activity Details off.",
+        "Enable it for Activities and Manually Updated Activities (both as push), Activity Files, Deregistrations and User Permissions Change. Leave Activity Details off.",
         `Set the app's redirect URI to ${redirectUri}`,
       ]),
     };

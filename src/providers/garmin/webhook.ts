@@ -1,16 +1,16 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Notice } from "../../vocabulary/notice.ts";
 import type { Instant } from "../../vocabulary/workout.ts";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, Provider } from "../provider.ts";
 import { isSecret } from "../secrets.ts";
-import type { Settings } from "../settings.ts";
+import type { ProviderContext, Settings } from "../settings.ts";
 import { header } from "../transport.ts";
-import { eventType, id, orNull, readEvent } from "../wire.ts";
+import { eventType, id, link, readEvent, readLeniently } from "../wire.ts";
 import { isOwnAddress } from "./api.ts";
 import { activitySchema, fileNotice, isLeg, summaryNotice } from "./notices.ts";
 
-const itemSchema = activitySchema.extend({ userId: id, callbackURL: orNull(z.string()) });
+const itemSchema = activitySchema.extend({ userId: id, callbackURL: link });
 type Item = z.infer<typeof itemSchema>;
 
 /** Null for an item that lacks what its type needs. */
@@ -30,7 +30,7 @@ function pushedOrPinged(item: Item, revision: number): Notice | null {
   return summaryNotice(item, revision) ?? (url ? { about: "list", detail: { url, revision } } : null);
 }
 
-export function createReceiver(settings: Settings, secret: string): Provider["receive"] {
+export function createReceiver(settings: Settings, secret: string, { report }: ProviderContext): Provider["receive"] {
   const isOwn = isOwnAddress(settings);
   let latest = 0;
 
@@ -42,7 +42,7 @@ export function createReceiver(settings: Settings, secret: string): Provider["re
 
   /** The item's news, or why it is ignored. */
   function read(raw: unknown, reader: Reader, receivedAt: Instant): Delivery["news"][number] | string {
-    const item = itemSchema.safeParse(raw).data;
+    const item = readLeniently(itemSchema, raw, "Garmin's webhook", report);
     if (!item) return "malformed";
     if (isLeg(item)) return "leg";
     if (item.callbackURL !== null) {

@@ -8,7 +8,7 @@ import { withoutFile } from "../late-file.ts";
 import { beganIn, newestFirst } from "../pages.ts";
 import type { Fetched, History, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
-import { id, measure, offsetIn, orNull, readable, readReply, text } from "../wire.ts";
+import { id, measure, offsetIn, orNull, readReply, text } from "../wire.ts";
 import { type PolarApi, readAs } from "./api.ts";
 
 const exerciseSchema = z.object({
@@ -23,6 +23,7 @@ const exerciseSchema = z.object({
   sport: text,
   detailed_sport_info: text,
 });
+const listSchema = z.array(orNull(exerciseSchema.extend({ id })));
 
 type Exercise = z.infer<typeof exerciseSchema>;
 
@@ -83,7 +84,7 @@ export function createReconciliation(api: PolarApi): Reconciliation {
 async function listExercises(api: PolarApi, session: Session): Promise<Exercise[]> {
   const reply = await readAs(api, session, { what: "the list of exercises", url: `${api.base}/exercises` });
   if (reply.status === 204) return [];
-  return readable(exerciseSchema, readReply(z.array(z.unknown()), reply, "Polar's list of exercises"));
+  return readReply(listSchema, reply, "Polar's list of exercises").filter((entry) => entry !== null);
 }
 
 function toNotices(exercises: Exercise[]): WorkoutNotice[] {

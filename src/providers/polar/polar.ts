@@ -23,7 +23,7 @@ export const polar: ProviderDefinition = {
     const secret = settings.optional("WEBHOOK_SECRET");
     const api = createApi(settings, context);
     return {
-      receive: (request) => receive(secret, request),
+      receive: (request) => receive(secret, request, context.report),
       fetch: (session, notice, attempt) => fetchExercise(api, session, notice, attempt),
       grants: createGrants(api, settings, context),
       history: createHistory(api),

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, WebhookRequest } from "../provider.ts";
 import { isSignedWith } from "../secrets.ts";
+import type { Report } from "../surprises.ts";
 import { header } from "../transport.ts";
-import { eventType, id, parseJson, readEvent } from "../wire.ts";
+import { eventType, id, parseJson, readEvent, readLeniently } from "../wire.ts";
 import { exerciseNotice } from "./exercises.ts";
 
 const pingSchema = z.object({ event: z.literal("PING") });
@@ -12,7 +13,7 @@ const exerciseEvent = z.object({ user_id: id, entity_id: id });
 /** Anyone can send a ping, so no more than this is parsed unverified. */
 const MAX_PING_BYTES = 1024;
 
-export function receive(secret: string | undefined, request: WebhookRequest): Delivery {
+export function receive(secret: string | undefined, request: WebhookRequest, report?: Report): Delivery {
   const { body } = request;
   if (!secret || !isSignedWith(secret, body, header(request, "polar-webhook-signature"))) {
     // The first ping comes before Polar has told us the secret, and creating the webhook fails unless it gets 200.
@@ -24,7 +25,7 @@ export function receive(secret: string | undefined, request: WebhookRequest): De
   // The event's type is in a header too, but the signature covers only the body.
   const event = readEvent(body);
   if (event.event !== "EXERCISE") return { news: [], ignored: [eventType(event.event)] };
-  const exercise = exerciseEvent.safeParse(event).data;
+  const exercise = readLeniently(exerciseEvent, event, "Polar's webhook", report);
   if (!exercise) return { news: [], ignored: ["EXERCISE.malformed"] };
   return {
     news: [{ providerUserId: exercise.user_id, notice: exerciseNotice(exercise.entity_id, null) }],

@@ -5,11 +5,12 @@ import { ProviderError } from "../errors.ts";
 import { LATE_UPLOAD_MS, newestFirst } from "../pages.ts";
 import type { Fetched, Pager, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
-import { flag, id, orNull, readable, readReply } from "../wire.ts";
+import { flag, id, orNull, readReply } from "../wire.ts";
 import type { StravaApi } from "./api.ts";
 import { activitySchema, toSummary } from "./summary.ts";
 
 const detailSchema = activitySchema.extend({ manual: flag, athlete: orNull(z.object({ id })) });
+const listSchema = z.array(orNull(activitySchema));
 
 const STREAM_KEYS = "time,distance,latlng,altitude,velocity_smooth,heartrate,cadence,watts,temp";
 
@@ -52,13 +53,15 @@ export function listActivities(api: StravaApi): Pager {
       per_page: 200,
     });
     const reply = await api.call(onBehalfOf(session, { what: "the list of activities", url }));
-    const entries = readReply(z.array(z.unknown()), reply, "Strava's list of activities");
+    const entries = readReply(listSchema, reply, "Strava's list of activities");
     // Revision 0, not `current`: reading every listed activity again would spend two calls on each, every time.
-    const notices = readable(activitySchema, entries).map((activity) => ({
-      ...currentState(activity.id),
-      revision: 0,
-      summary: toSummary(activity),
-    }));
+    const notices = entries
+      .filter((entry) => entry !== null)
+      .map((activity) => ({
+        ...currentState(activity.id),
+        revision: 0,
+        summary: toSummary(activity),
+      }));
     // A short page is not always the last.
     return { notices: newestFirst(notices), next: entries.length === 0 ? null : page + 1 };
   };

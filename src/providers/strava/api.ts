@@ -8,7 +8,10 @@ import type { HttpReply } from "../transport.ts";
 
 export interface StravaApi {
   base: string;
+  /** With an athlete's token. */
   call: Client;
+  /** With the client's id and secret. */
+  callAsApp: Client;
 }
 
 const QUARTER_HOUR_MS = 15 * MINUTE_MS;
@@ -20,37 +23,47 @@ const PERIODS = [
 ];
 
 export function createApi(settings: Settings, context: ProviderContext): StravaApi {
-  const call = createClient(context, {
-    label: "Strava",
-    allows: sameOriginAs(settings.apiUrl),
-    diagnose: (reply) => diagnose(reply, context.now()),
-    windows: (reply) => windowsOf(reply, context.now()),
-  });
-  return { base: settings.apiUrl, call };
+  const clientThat = (blame: (body: string) => Diagnosis | undefined): Client =>
+    createClient(context, {
+      label: "Strava",
+      allows: sameOriginAs(settings.apiUrl),
+      diagnose: (reply) => diagnose(reply, context.now(), blame),
+      windows: (reply) => windowsOf(reply, context.now()),
+    });
+  return { base: settings.apiUrl, call: clientThat(blameToken), callAsApp: clientThat(blameKeys) };
 }
 
-/** Whether an error's body puts the fault on the operator's app rather than on an athlete. */
+/**
+ * Whether an error's body names the operator's app. That puts the fault on its keys only if the call sent them:
+ * Strava says the same of an athlete's token that it does not know.
+ */
 export function blamesApplication(body: string): boolean {
   return /"resource"\s*:\s*"Application"/.test(body);
 }
 
-function diagnose(reply: HttpReply, now: Instant): Diagnosis | undefined {
+function blameKeys(body: string): Diagnosis | undefined {
+  if (!blamesApplication(body)) return undefined;
+  return { kind: "misconfigured", advice: "Check LAPWING_STRAVA_CLIENT_ID and LAPWING_STRAVA_CLIENT_SECRET." };
+}
+
+function blameToken(body: string): Diagnosis | undefined {
+  if (!body.includes("read_permission")) return undefined;
+  return { kind: "forbidden", advice: "Connect again, and allow access to your activities." };
+}
+
+function diagnose(
+  reply: HttpReply,
+  now: Instant,
+  blame: (body: string) => Diagnosis | undefined,
+): Diagnosis | undefined {
   if (reply.status === 429) {
     const resets = windowsOf(reply, now).flatMap(({ used, limit, resetsAt }) => (used >= limit ? resetsAt : []));
     return { kind: "limited", until: Math.max(retryAfter(reply, now) ?? endOf(QUARTER_HOUR_MS, now), ...resets) };
   }
   if (![400, 401, 403].includes(reply.status)) return undefined;
   const body = reply.body.toString();
-  if (blamesApplication(body)) {
-    const advice = /inactive/i.test(body)
-      ? "The app is inactive: its owner must have a Strava subscription."
-      : "Check LAPWING_STRAVA_CLIENT_ID and LAPWING_STRAVA_CLIENT_SECRET.";
-    return { kind: "misconfigured", advice };
-  }
-  if (body.includes("read_permission")) {
-    return { kind: "forbidden", advice: "Connect again, and allow access to your activities." };
-  }
-  return undefined;
+  if (!blamesApplication(body) || !/inactive/i.test(body)) return blame(body);
+  return { kind: "misconfigured", advice: "The app is inactive: its owner must have a Strava subscription." };
 }
 
 function windowsOf(reply: HttpReply, now: Instant): RateWindow[] {

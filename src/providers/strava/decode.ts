@@ -6,7 +6,7 @@ import { settleWorkout } from "../../formats/legs/settle.ts";
 import { LIMITS, limitCount } from "../../formats/limits.ts";
 import { inOrder, type Samples } from "../../formats/samples.ts";
 import type { Channel, Workout } from "../../vocabulary/workout.ts";
-import { parseJson, readable } from "../wire.ts";
+import { orNull, parseJson, readable } from "../wire.ts";
 import { type Activity, activitySchema, hasMeasuredPower, toSummary, totalsSchema } from "./summary.ts";
 
 // Checking each of a million samples by schema would cost more than parsing them: `toSamples` checks as it copies.
@@ -17,7 +17,7 @@ const streamsSchema = z.union([
   z
     .array(stream.extend({ type: z.string() }))
     .transform((list) => Object.fromEntries(list.map((each) => [each.type, each]))),
-  z.record(z.string(), stream),
+  z.record(z.string(), orNull(stream)),
 ]);
 
 const originalSchema = z.object({

@@ -5,10 +5,10 @@ import { type Blame, basicCredentials, createOAuth, standingAfter } from "../oau
 import type { Grants } from "../provider.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { DAY_MS, MINUTE_MS } from "../time.ts";
-import { id, readReply, text } from "../wire.ts";
+import { id, orNull, readReply } from "../wire.ts";
 import { blamesApplication, type StravaApi } from "./api.ts";
 
-const grantReply = z.object({ athlete: z.object({ id }), scope: text });
+const grantReply = z.object({ athlete: z.object({ id }), scope: orNull(z.string()) });
 
 export function createGrants(api: StravaApi, settings: Settings, context: ProviderContext): Grants {
   const oauth = createOAuth(settings, context, { label: "Strava", credentialsIn: "body", blame });

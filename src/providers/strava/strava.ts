@@ -38,7 +38,7 @@ export const strava: ProviderDefinition = {
     const secret = settings.required("WEBHOOK_SECRET");
     const api = createApi(settings, context);
     return {
-      receive: createReceiver(settings, secret),
+      receive: createReceiver(settings, secret, context),
       fetch: (session, notice) => fetchActivity(api, session, notice),
       grants: createGrants(api, settings, context),
       history: { arrivesBy: "list", reachDays: null, page: listActivities(api) },

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, Provider, WebhookRequest } from "../provider.ts";
 import { isSecret } from "../secrets.ts";
-import type { Settings } from "../settings.ts";
-import { eventType, id, orNull, readEvent } from "../wire.ts";
+import type { ProviderContext, Settings } from "../settings.ts";
+import { eventType, id, orNull, readEvent, readLeniently } from "../wire.ts";
 import { currentState } from "./activities.ts";
 
 const eventSchema = z.object({
@@ -12,7 +12,7 @@ const eventSchema = z.object({
   updates: orNull(z.object({ authorized: z.unknown().optional() })),
 });
 
-export function createReceiver(settings: Settings, secret: string): Provider["receive"] {
+export function createReceiver(settings: Settings, secret: string, { report }: ProviderContext): Provider["receive"] {
   const subscriptionId = settings.optional("SUBSCRIPTION_ID");
 
   return (request) => {
@@ -25,7 +25,7 @@ export function createReceiver(settings: Settings, secret: string): Provider["re
     }
     const type = eventType(raw.object_type);
     if (type !== "activity" && type !== "athlete") return { news: [], ignored: [type] };
-    const event = eventSchema.safeParse(raw).data;
+    const event = readLeniently(eventSchema, raw, "Strava's webhook", report);
     if (!event) return { news: [], ignored: [`${type}.malformed`] };
 
     if (type === "athlete" && String(event.updates?.authorized) !== "false") return { news: [], ignored: [type] };

@@ -27,7 +27,7 @@ export const suunto: ProviderDefinition = {
     const calls = settings.optional("CALLS_PER_WEEK") ?? DEVELOPER_TIER;
     if (!/^[1-9]\d*$/.test(calls)) settings.report("CALLS_PER_WEEK", "must be a whole number, such as 200. Correct it");
     return {
-      receive: createReceiver(settings),
+      receive: createReceiver(settings, context),
       fetch: (session, notice, attempt) => fetchWorkout(api, session, notice, attempt),
       grants: createGrants(api, settings, context),
       history: { arrivesBy: "list", reachDays: null, page: listBy("start", api) },

@@ -2,14 +2,15 @@ import { z } from "zod";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, Provider, WebhookRequest } from "../provider.ts";
 import { isSecret, isSignedWith } from "../secrets.ts";
-import type { Settings } from "../settings.ts";
+import type { ProviderContext, Settings } from "../settings.ts";
+import type { Report } from "../surprises.ts";
 import { header } from "../transport.ts";
-import { eventType, id, readEvent } from "../wire.ts";
+import { eventType, id, readEvent, readLeniently } from "../wire.ts";
 import { gearSchema, workoutNotice, workoutSchema } from "./notices.ts";
 
 const createdEvent = z.object({ username: id, workout: workoutSchema, gear: gearSchema });
 
-export function createReceiver(settings: Settings): Provider["receive"] {
+export function createReceiver(settings: Settings, { report }: ProviderContext): Provider["receive"] {
   const secret = settings.required("WEBHOOK_SECRET");
   const formAuthorization = settings.optional("FORM_AUTHORIZATION");
 
@@ -22,7 +23,7 @@ export function createReceiver(settings: Settings): Provider["receive"] {
       throw new WebhookRefused(401, "The signature is missing or wrong.");
     }
     const event = readEvent(request.body);
-    return event.type === "WORKOUT_CREATED" ? created(event) : { news: [], ignored: [eventType(event.type)] };
+    return event.type === "WORKOUT_CREATED" ? created(event, report) : { news: [], ignored: [eventType(event.type)] };
   };
 }
 
@@ -34,8 +35,8 @@ function receiveForm(authorization: string, request: WebhookRequest): Delivery {
   return created({ username: fields.username, workout: { workoutKey: fields.workoutid } });
 }
 
-function created(raw: unknown): Delivery {
-  const event = createdEvent.safeParse(raw).data;
+function created(raw: unknown, report?: Report): Delivery {
+  const event = readLeniently(createdEvent, raw, "Suunto's webhook", report);
   if (!event) return { news: [], ignored: ["WORKOUT_CREATED.malformed"] };
   const notice = workoutNotice({ ...event.workout, gear: event.gear ?? event.workout.gear });
   return { news: [{ providerUserId: event.username, notice }], ignored: [] };

@@ -6,12 +6,13 @@ import { newestFirst } from "../pages.ts";
 import type { Fetched, Pager, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";
-import { readable, readReply } from "../wire.ts";
+import { orNull, readReply } from "../wire.ts";
 import type { WorkoutsApi } from "./api.ts";
 import { servedFile } from "./download.ts";
 import { workoutNotice, workoutSchema } from "./notices.ts";
 
 const envelope = z.object({ error: z.unknown().optional() });
+const listSchema = z.array(orNull(workoutSchema));
 
 const PAGE_SIZE = 100;
 /** The largest page is not documented, so one of the default size or more may have been capped. */
@@ -56,9 +57,9 @@ export function listBy(time: "start" | "change", api: WorkoutsApi): Pager {
       offset: String(offset),
       "filter-by-modification-time": String(time === "change"),
     });
-    const entries = payloadOf(z.array(z.unknown()), await api(session, `?${query}`, { what: "the list of workouts" }));
+    const entries = payloadOf(listSchema, await api(session, `?${query}`, { what: "the list of workouts" }));
     return {
-      notices: newestFirst(readable(workoutSchema, entries).map(workoutNotice)),
+      notices: newestFirst(entries.flatMap((entry) => (entry ? workoutNotice(entry) : []))),
       next: entries.length < DEFAULT_PAGE_SIZE ? null : offset + entries.length,
     };
   };

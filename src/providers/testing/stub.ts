@@ -55,6 +55,7 @@ export async function stubbed(name: string, settings: Environment = {}): Promise
     WEBHOOK_SECRET: SECRET,
     SUBSCRIPTION_KEY: "gateway-key",
     APPROVED: "true",
+    TIER: "enterprise",
     API_URL: `${stub.url}/api`,
     TOKEN_URL: `${stub.url}/oauth/token`,
     AUTHORIZE_URL: `${stub.url}/oauth/authorize`,

@@ -6,7 +6,7 @@ import type { Grants } from "../provider.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { MINUTE_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";
-import { id, readReply, text } from "../wire.ts";
+import { id, orNull, readReply } from "../wire.ts";
 import type { WahooApi } from "./api.ts";
 
 /** Without `offline_data` Wahoo sends no webhook. */
@@ -21,7 +21,8 @@ export function createGrants(api: WahooApi, settings: Settings, context: Provide
     async connect({ redirectUri }, query) {
       const { tokens, reply } = await oauth.redeem(query, { redirect_uri: redirectUri });
       // OAuth leaves the scope out of the reply when it is what was asked for.
-      const granted = readReply(z.object({ scope: text }), reply, "Wahoo's token").scope?.split(/[\s,]+/) ?? SCOPES;
+      const granted =
+        readReply(z.object({ scope: orNull(z.string()) }), reply, "Wahoo's token").scope?.split(/[\s,]+/) ?? SCOPES;
       if (!SCOPES.every((scope) => granted.includes(scope))) throw permissionMissing();
 
       const session = { providerUserId: "", accessToken: tokens.accessToken };

@@ -18,30 +18,24 @@ const SPORT_CODES: Partial<Record<Sport, number[]>> = {
 };
 const INDOOR_CODES = [5, 12, 22, 49, 61, 68];
 
-/** Wahoo writes its figures as text: "141.20". */
-function decimal(schema: z.ZodType<number | null>): z.ZodType<number | null> {
-  const isDecimal = (value: unknown): boolean => typeof value === "string" && /^\d+(\.\d+)?$/.test(value);
-  return orNull(z.preprocess((value) => (isDecimal(value) ? Number(value) : value), schema));
-}
-
 const instant = orNull(z.iso.datetime({ offset: true }).transform(Date.parse).pipe(instantMs));
 
 export const workoutSchema = z.object({
   id,
   starts: instant,
-  minutes: decimal(measure),
+  minutes: measure,
   name: text,
-  workout_type_id: decimal(amount),
+  workout_type_id: amount,
 });
 
 export const summarySchema = z.object({
-  distance_accum: decimal(measure),
-  ascent_accum: decimal(amount),
-  duration_active_accum: decimal(measure),
-  duration_total_accum: decimal(measure),
-  heart_rate_avg: decimal(measure),
-  power_avg: decimal(measure),
-  power_bike_np_last: decimal(measure),
+  distance_accum: measure,
+  ascent_accum: amount,
+  duration_active_accum: measure,
+  duration_total_accum: measure,
+  heart_rate_avg: measure,
+  power_avg: measure,
+  power_bike_np_last: measure,
   created_at: instant,
   updated_at: instant,
   manual: flag,

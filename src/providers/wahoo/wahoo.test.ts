@@ -71,20 +71,23 @@ describe("Wahoo's files", () => {
     const transport = async (request) => asked.push(request) && { headers: {}, body: Buffer.from("file"), ...answer };
     const env = { LAPWING_WAHOO_CLIENT_ID: "a", LAPWING_WAHOO_CLIENT_SECRET: "b", LAPWING_WAHOO_WEBHOOK_SECRET: "c" };
     const [provider] = configureProviders(env, { now: () => NOW, transport }).providers;
-    return { asked, fetch: (url) => provider.fetch(SESSION, fileOf("5", { detail: { links: [url] } }), FIRST) };
+    return {
+      asked,
+      fetch: (url) => provider.fetch(SESSION, fileOf("5", { summary: {}, detail: { links: [url] } }), FIRST),
+    };
   }
 
   it("come from its file host alone, over https and with no token", async () => {
     const { asked, fetch } = throughTransport({ status: 200 });
     expect(await fetch(TOTALS.file.url)).toMatchObject({ found: "file" });
     for (const url of ["http://cdn.wahooligan.com/a", "https://cdn.wahooligan.com.example.test/a"]) {
-      expect(await troubleIn(fetch(url))).toEqual({ kind: "permanent" });
+      expect(await fetch(url)).toMatchObject({ found: "summary" });
     }
     expect(asked).toHaveLength(1);
     expect(JSON.stringify(asked)).not.toContain(SESSION.accessToken);
 
     const moved = throughTransport({ status: 302, headers: { location: "https://example.test/a" } });
-    expect(await troubleIn(moved.fetch(TOTALS.file.url))).toEqual({ kind: "permanent" });
+    expect(await moved.fetch(TOTALS.file.url)).toMatchObject({ found: "summary" });
     expect(moved.asked).toHaveLength(1);
   });
 
@@ -104,7 +107,10 @@ describe("Wahoo's API", () => {
     const { provider, stub } = await stubbed("wahoo");
     const done = (id, days) => ({ ...WORKOUT, id, starts: at(NOW - days * DAY_MS), workout_summary: TOTALS });
     const page = (...workouts) => [200, { workouts, total: 90, per_page: 2 }];
-    stub.answer(page(WORKOUT, done(6, 1)), page(done(7, 2), done(8, 70)));
+    stub.answer(
+      page(WORKOUT, { ...WORKOUT, workout_summary: { id: 1, file: { url: null } } }, done(6, 1)),
+      page(done(7, 2), done(8, 70)),
+    );
     const period = { from: NOW - 60 * DAY_MS, to: NOW };
     expect(await provider.history.page(SESSION, period, null)).toMatchObject({ notices: [{ itemId: "6" }], next: 2 });
     expect(await provider.history.page(SESSION, period, 2)).toMatchObject({ notices: [{ itemId: "7" }], next: null });

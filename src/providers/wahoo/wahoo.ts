@@ -18,8 +18,8 @@ export const wahoo: ProviderDefinition = {
   create(settings, context) {
     const api = createApi(settings, context);
     return {
-      receive: createReceiver(settings),
-      fetch: fetchByLinks(settings, context, {
+      receive: createReceiver(settings, context),
+      ...fetchByLinks(settings, context, {
         label: "Wahoo",
         hosts: ["cdn.wahooligan.com"],
         diagnose: (reply) => diagnose(reply, context.now()),

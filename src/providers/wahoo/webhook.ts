@@ -2,8 +2,8 @@ import { z } from "zod";
 import { WebhookRefused } from "../errors.ts";
 import type { Provider } from "../provider.ts";
 import { isSecret } from "../secrets.ts";
-import type { Settings } from "../settings.ts";
-import { eventType, id, orNull, readEvent } from "../wire.ts";
+import type { ProviderContext, Settings } from "../settings.ts";
+import { eventType, id, orNull, readEvent, readLeniently } from "../wire.ts";
 import { noticesOf, summarySchema, workoutSchema } from "./notices.ts";
 
 /** It has no field for the token, so the token cannot reach a notice. */
@@ -13,7 +13,7 @@ const summaryEvent = z.object({
   workout: orNull(workoutSchema),
 });
 
-export function createReceiver(settings: Settings): Provider["receive"] {
+export function createReceiver(settings: Settings, { report }: ProviderContext): Provider["receive"] {
   const secret = settings.required("WEBHOOK_SECRET");
 
   return ({ body }) => {
@@ -24,7 +24,7 @@ export function createReceiver(settings: Settings): Provider["receive"] {
     }
     if (raw.event_type !== "workout_summary") return { news: [], ignored: [eventType(raw.event_type)] };
 
-    const event = summaryEvent.safeParse(raw).data;
+    const event = readLeniently(summaryEvent, raw, "Wahoo's webhook", report);
     const workout = event?.workout_summary.workout ?? event?.workout;
     if (!event || !workout) return { news: [], ignored: ["workout_summary.malformed"] };
     const notices = noticesOf(workout, event.workout_summary);

@@ -3,15 +3,25 @@ import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { beganIn, LATE_UPLOAD_MS, newestFirst } from "../pages.ts";
 import type { Pager, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
-import { amount, measure, orNull, readable, readReply } from "../wire.ts";
+import { amount, measure, orNull, readReply } from "../wire.ts";
 import type { WahooApi } from "./api.ts";
 import { fileNotice, noticesOf, summarySchema, workoutSchema } from "./notices.ts";
 
-/** The API nests the other way from the webhook. A workout with no summary is only planned, or still uploading. */
+/** The API nests the other way from the webhook. */
 const storedSchema = workoutSchema.extend({ workout_summary: orNull(summarySchema) });
-const pageSchema = z.object({ workouts: z.array(z.unknown()), total: amount, per_page: measure });
+const pageSchema = z.object({ workouts: z.array(orNull(storedSchema)), total: amount, per_page: measure });
+
+type Stored = z.infer<typeof storedSchema>;
 
 const PAGE_SIZE = 100;
+
+/** Planned workouts are listed among the rest, with their planned `minutes` and nothing that was recorded. */
+function isFinished(workout: Stored): workout is Stored & { workout_summary: object } {
+  const totals = workout.workout_summary;
+  if (!totals) return false;
+  const { manual, file, duration_total_accum, duration_active_accum, distance_accum } = totals;
+  return manual || Boolean(file?.url ?? duration_total_accum ?? duration_active_accum ?? distance_accum);
+}
 
 export async function lookUp(
   api: WahooApi,
@@ -21,7 +31,7 @@ export async function lookUp(
   const reply = await api(session, `/workouts/${encodeURIComponent(itemId)}`, { what: "the workout", expect: [404] });
   if (reply.status === 404) return null;
   const workout = readReply(storedSchema, reply, "Wahoo's workout");
-  return workout.workout_summary && fileNotice(workout, workout.workout_summary);
+  return isFinished(workout) ? fileNotice(workout, workout.workout_summary) : null;
 }
 
 /** The list has no date filter, so it is read from the newest until it passes the start of the period. */
@@ -30,8 +40,8 @@ export function listWorkouts(api: WahooApi): Pager {
     const page = Number(cursor ?? 1);
     const reply = await api(session, `/workouts?page=${page}&per_page=${PAGE_SIZE}`, { what: "the list of workouts" });
     const { workouts: entries, total, per_page: size } = readReply(pageSchema, reply, "Wahoo's list of workouts");
-    const workouts = readable(storedSchema, entries);
-    const notices = workouts.flatMap((one) => (one.workout_summary ? noticesOf(one, one.workout_summary) : []));
+    const workouts = entries.filter((entry) => entry !== null);
+    const notices = workouts.flatMap((one) => (isFinished(one) ? noticesOf(one, one.workout_summary) : []));
 
     const isPast = (workouts.at(-1)?.starts ?? period.from) < period.from;
     // Wahoo may give a smaller page than was asked for, so only its own figures say which is the last.

@@ -51,6 +51,7 @@ const ACTIONS: Record<string, Action> = {
     provider.clearFaults();
     return stateOf(provider);
   },
+  variants: (provider, body) => provider.vary(Object(body)),
   limits(provider, body) {
     provider.setLimits(limitsBody.parse(body));
     return stateOf(provider);
@@ -117,6 +118,7 @@ function stateOf(provider: SimProvider): object {
   return {
     users: provider.users(),
     faults: provider.faults().map(({ struck: _struck, cleared: _cleared, ...fault }) => fault),
+    variants: provider.vary(),
     limits: provider.limits(),
     calls: provider.calls.recent().slice(-50),
     deliveries: provider.deliveries().slice(-50),

@@ -27,6 +27,7 @@ export const workoutBody = z
     utcOffsetS: z.coerce.number().int().min(-86_399).max(86_399),
     device: z.string().max(100),
     name: z.string().max(200),
+    sportCode: z.string().max(100),
     indoor: flag,
     power: flag,
     heartRate: flag,
@@ -54,6 +55,7 @@ export const faultBody = z
     forMs: upTo(1e12),
     ms: upTo(2 ** 31 - 1),
     status: upTo(599).int().min(200),
+    field: z.string().max(100),
     copies: upTo(1000).int(),
   })
   .partial()

@@ -17,6 +17,12 @@ export type Dispatch = (request: SimRequest, path: string, query: URLSearchParam
 
 const DOWNLOAD_FAULTS = ["cut", "corrupt", "stub", "stall"] as const;
 
+const FIREWALL_PAGE: SimReply = {
+  status: 403,
+  headers: { "content-type": "text/html" },
+  body: "<!DOCTYPE html><html><body><h1>403 Forbidden</h1>Request blocked.</body></html>",
+};
+
 /** Takes a request to its route, through the log and the injected faults. */
 export function createDispatch({ stage, dialect, faults, log, sleep }: DispatchDeps): Dispatch {
   const routes = dialect.routes.map((route) => ({
@@ -33,10 +39,17 @@ export function createDispatch({ stage, dialect, faults, log, sleep }: DispatchD
     if (fault?.kind === "error") return dialect.refusals.error(fault.status ?? 503);
     if (fault?.kind === "throttle") return dialect.refusals.throttle();
     if (fault?.kind === "quota") return dialect.refusals.quota();
+    if (fault?.kind === "firewall") return FIREWALL_PAGE;
     if (fault) return kind === "refresh" ? dialect.refusals.refuseRefresh() : dialect.refusals.revoked(call);
 
-    const reply = await route.answer(call);
+    const reply = garble(await route.answer(call), userId, kind);
     return reply.status === 200 && (kind === "download" || kind === "streams") ? damage(reply, userId, kind) : reply;
+  }
+
+  function garble(reply: SimReply, userId: string | undefined, kind: CallKind): SimReply {
+    if (reply.status !== 200 || typeof reply.body !== "string") return reply;
+    const fault = faults.strike(["garble"], userId, kind);
+    return fault ? { ...reply, body: garbled(reply.body, fault.field ?? "") } : reply;
   }
 
   // After the route has run, so that a spoilt download uses up a single-use URL.
@@ -76,7 +89,14 @@ export function createDispatch({ stage, dialect, faults, log, sleep }: DispatchD
 
 /** Token endpoints have no quota, and the app's own calls have no user's token to reject. */
 function refusalsOf(kind: CallKind): FaultKind[] {
-  if (kind === "refresh") return ["error", "throttle", "revoked", "refuseRefresh"];
-  if (kind === "token" || kind === "subscription") return ["error", "throttle"];
-  return ["error", "throttle", "quota", "revoked"];
+  if (kind === "refresh") return ["error", "throttle", "firewall", "revoked", "refuseRefresh"];
+  if (kind === "token" || kind === "subscription") return ["error", "throttle", "firewall"];
+  return ["error", "throttle", "firewall", "quota", "revoked"];
+}
+
+/** Wraps each plain value of the field in an object. It works on the text, so that long ids keep their digits. */
+function garbled(json: string, field: string): string {
+  return json.replace(/"([^"]+)":("[^"]*"|[\w.-]+)/g, (pair, name, value) =>
+    name === field ? `"${name}":{"value":${value}}` : pair,
+  );
 }

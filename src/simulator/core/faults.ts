@@ -13,6 +13,8 @@ export const FAULT_KINDS = [
   "quota",
   "revoked",
   "refuseRefresh",
+  "firewall",
+  "garble",
   // Of downloads:
   "cut",
   "corrupt",
@@ -37,6 +39,8 @@ export interface Fault {
   status?: number;
   /** `repeat`: how many are sent in all, 2 by default. */
   copies?: number;
+  /** `garble`: the name of the field that gets a value of another type. */
+  field?: string;
 }
 
 export interface InjectedFault extends Fault {

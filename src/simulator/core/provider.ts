@@ -6,6 +6,7 @@ import { createFaults, type Fault, type InjectedFault } from "./faults.ts";
 import type { Grant } from "./grants.ts";
 import type { WindowState } from "./rate-windows.ts";
 import type { Account, Dialect, Stage } from "./stage.ts";
+import { variantsOf } from "./variants.ts";
 import type { Webhook } from "./wire.ts";
 import { SimWorkout, type WorkoutEdit, type WorkoutInput } from "./workout.ts";
 
@@ -55,6 +56,8 @@ export interface SimProvider {
   setPermissions(user: SimUser, permissions: string[]): Promise<number[]>;
   /** Ends the access token's life early. The refresh token still works. */
   expireToken(user: SimUser): void;
+  /** Chooses among the ways in which the real provider varies, and gives all that is now chosen. */
+  vary(changes?: object): object;
   inject(fault: Fault): InjectedFault;
   faults(): InjectedFault[];
   clearFaults(): void;
@@ -104,7 +107,7 @@ export function runProvider<Controls>(
     sendLater: (webhooks) => courier.sendLater(webhooks),
   };
   const dialect = createDialect(stage);
-  const { grants, news } = dialect;
+  const { grants, news, variants = variantsOf({}) } = dialect;
   const faults = createFaults(world.now);
   const calls = createCallLog();
   const courier = createCourier(stage, dialect.delivery, faults);
@@ -202,6 +205,10 @@ export function runProvider<Controls>(
       return tell(user, news.permissionsChanged?.(accountOf(user)));
     },
     expireToken: (user) => grants.expire(accountOf(user)),
+    vary(changes) {
+      variants.choose(changes);
+      return variants.chosen;
+    },
     inject: faults.inject,
     faults: faults.active,
     clearFaults: faults.clear,

@@ -1,6 +1,7 @@
 import type { Random } from "../random.ts";
 import type { Grants } from "./grants.ts";
 import type { RateWindows } from "./rate-windows.ts";
+import type { Variants } from "./variants.ts";
 import type { Call, Route, SimReply, SimRequest, Webhook } from "./wire.ts";
 import type { SimWorkout, WorkoutEdit } from "./workout.ts";
 
@@ -73,6 +74,7 @@ export interface Dialect<Controls = object> {
     revoked(call: Call): SimReply;
     refuseRefresh(): SimReply;
   };
+  variants?: Variants;
   /** What only this provider can be told to do. */
   controls: Controls;
 }

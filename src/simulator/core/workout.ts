@@ -9,6 +9,8 @@ export interface WorkoutInput extends Partial<WorkoutSpec> {
   /** Served byte for byte. `start`, `durationS`, `sport` and `utcOffsetS` then override what the file says. */
   file?: Uint8Array;
   name?: string;
+  /** The provider's own name or code for the sport, in place of the one for `sport`. For COROS, `mode/subMode`. */
+  sportCode?: string;
   /** Typed in by hand: a summary with no file. */
   manual?: boolean;
   /** Visible only to the athlete. */
@@ -30,6 +32,7 @@ export class SimWorkout {
   readonly providerUserId: string;
   readonly device: string;
   readonly manual: boolean;
+  readonly sportCode: string | undefined;
   readonly uploadedAt: number;
   modifiedAt: number;
   private: boolean;
@@ -47,6 +50,7 @@ export class SimWorkout {
     this.providerUserId = made.providerUserId;
     this.device = input.device ?? made.device;
     this.manual = input.manual ?? false;
+    this.sportCode = input.sportCode;
     this.private = input.private ?? false;
     this.uploadedAt = new Date(input.uploadedAt ?? made.now).getTime();
     this.modifiedAt = this.uploadedAt;

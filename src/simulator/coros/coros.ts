@@ -1,7 +1,9 @@
+import { z } from "zod";
 import { createGrants } from "../core/grants.ts";
 import { oauthRoutes } from "../core/oauth.ts";
 import { createRateWindows } from "../core/rate-windows.ts";
 import { type Account, type Dialect, hasClientFields, type Scope, type Stage, workoutOf } from "../core/stage.ts";
+import { fileOrigin, filesAt, variantsOf } from "../core/variants.ts";
 import {
   binary,
   type Call,
@@ -32,6 +34,9 @@ export function coros(stage: Stage): Dialect<CorosControls> {
   // A signing token is 16 to 32 letters and digits.
   stage.app.webhookSecret = stage.app.webhookSecret.replaceAll("-", "");
   const standing = { permitted: true };
+  // An app that was set up without a signing token gets its pushes unsigned.
+  const variants = variantsOf({ fileOrigin, signs: z.boolean().default(true) });
+  const files = (): string => filesAt(stage.url, variants.chosen.fileOrigin);
   const grants = createGrants(stage, {
     accessLifeS: TOKEN_LIFE_S,
     refreshLifeS: Number.POSITIVE_INFINITY,
@@ -63,7 +68,7 @@ export function coros(stage: Stage): Dialect<CorosControls> {
     });
     return envelope(
       "0000",
-      found.map((workout) => described(stage, workout)),
+      found.map((workout) => described(stage, files(), workout)),
     );
   }
 
@@ -71,8 +76,11 @@ export function coros(stage: Stage): Dialect<CorosControls> {
     if (!["labelId", "mode", "subMode"].every((name) => query.has(name))) return envelope("1031");
     const workout = workoutOf(stage, account, query.get("labelId") ?? "");
     const isFound =
-      workout && Object.entries(modesOf(workout.summary)).every(([name, code]) => wholeNumber(query, name) === code);
-    return isFound ? envelope("0000", described(stage, workout)) : envelope("5016");
+      workout &&
+      Object.entries(modesOf(workout.summary, workout.sportCode)).every(
+        ([name, code]) => wholeNumber(query, name) === code,
+      );
+    return isFound ? envelope("0000", described(stage, files(), workout)) : envelope("5016");
   }
 
   /** It refuses a token, so that a client which leaks one is found out. */
@@ -135,7 +143,10 @@ export function coros(stage: Stage): Dialect<CorosControls> {
             : { access_token: accessToken, refresh_token: refreshToken, expires_in: TOKEN_LIFE_S, openId: account.id },
       }),
     ],
-    news: { created: (workouts) => (workouts.length > 0 ? [push(stage, workouts)] : []) },
+    news: {
+      created: (workouts) =>
+        workouts.length > 0 ? [push(stage, { ...variants.chosen, files: files() }, workouts)] : [],
+    },
     delivery: {
       accepts: (status, body) => status === 200 && jsonFields(body).result === "0000",
       deadlineMs: Number.POSITIVE_INFINITY,
@@ -148,6 +159,7 @@ export function coros(stage: Stage): Dialect<CorosControls> {
       revoked: ({ query }) => (query.has("expires") ? empty(403) : envelope("5006")),
       refuseRefresh: () => envelope("5006"),
     },
+    variants,
     controls: { standing },
   };
 }

@@ -33,22 +33,24 @@ export function envelope(result: keyof typeof MESSAGES, data?: unknown): SimRepl
   return json(200, { result, message: MESSAGES[result], data });
 }
 
-export function modesOf({ sport, indoor }: Summary | LegSummary): { mode: number; subMode: number } {
+/** `code` is `mode/subMode`. */
+export function modesOf({ sport, indoor }: Summary | LegSummary, code?: string): { mode: number; subMode: number } {
+  if (code) return { mode: Number.parseInt(code, 10), subMode: Number(code.split("/")[1]) };
   const [mode, outdoors, indoors] = MODES[sport];
   return { mode, subMode: indoor ? indoors : outdoors };
 }
 
-function figures(summary: Summary | LegSummary): object {
+function figures(summary: Summary | LegSummary, code?: string): object {
   const calorie = (summary.calories ?? 0) * 1000;
-  return { ...modesOf(summary), distance: summary.distanceM ?? 0, duration: summary.activeS, calorie };
+  return { ...modesOf(summary, code), distance: summary.distanceM ?? 0, duration: summary.activeS, calorie };
 }
 
-export function described(stage: Stage, workout: SimWorkout): object {
+export function described(stage: Stage, files: string, workout: SimWorkout): object {
   const { id, summary } = workout;
   const speedMps = averageSpeedMps(summary);
   const quarterHours = Math.round(summary.utcOffsetS / 900);
   const fitUrl = (query = ""): string | undefined =>
-    workout.manual ? undefined : `${stage.url}/oss/${id}.fit?expires=${stage.now() + LINK_LIFE_MS}${query}`;
+    workout.manual ? undefined : `${files}/oss/${id}.fit?expires=${stage.now() + LINK_LIFE_MS}${query}`;
   const legs = summary.legs.flatMap((leg, index) =>
     leg.sport === "transition" ? [] : { ...figures(leg), fitUrl: fitUrl(`&leg=${index}`) },
   );
@@ -56,7 +58,7 @@ export function described(stage: Stage, workout: SimWorkout): object {
     labelId: id,
     planWorkoutId: int64(id),
     deviceName: workout.device,
-    ...figures(summary),
+    ...figures(summary, workout.sportCode),
     startTime: unixS(summary.start),
     endTime: unixS(summary.start + summary.elapsedS * 1000),
     startTimezone: quarterHours,
@@ -68,14 +70,22 @@ export function described(stage: Stage, workout: SimWorkout): object {
   };
 }
 
-export function push(stage: Stage, workouts: SimWorkout[]): Webhook {
+export function push(
+  stage: Stage,
+  { files, signs }: { files: string; signs: boolean },
+  workouts: SimWorkout[],
+): Webhook {
   const { clientId, clientSecret, webhookSecret } = stage.app;
   const [timestamp, nonce] = [String(unixS(stage.now())), stage.random.text(6, "0123456789")];
   const digest = createHash("sha1");
   for (const part of [nonce, timestamp, webhookSecret].sort()) digest.update(part);
-  const sportDataList = workouts.map((workout) => ({ openId: workout.providerUserId, ...described(stage, workout) }));
+  const signature = new URLSearchParams({ signature: digest.digest("hex"), timestamp, nonce });
+  const sportDataList = workouts.map((workout) => ({
+    openId: workout.providerUserId,
+    ...described(stage, files, workout),
+  }));
   return {
-    path: `/webhooks/coros?${new URLSearchParams({ signature: digest.digest("hex"), timestamp, nonce })}`,
+    path: `/webhooks/coros${signs ? `?${signature}` : ""}`,
     headers: { "content-type": "application/json", client: clientId, secret: clientSecret },
     body: toJson({ sportDataList }),
   };

@@ -8,6 +8,7 @@ interface BackfillDeps {
   stage: Stage;
   windows: RateWindows;
   portal: { historyDays: number };
+  key: { tier: string; backfillRefusal: number };
   isEnabled(): boolean;
   announce(workouts: SimWorkout[]): Webhook[];
 }
@@ -20,6 +21,7 @@ export function createBackfill({
   stage,
   windows,
   portal,
+  key,
   isEnabled,
   announce,
 }: BackfillDeps): (account: Account, call: Call) => SimReply {
@@ -33,8 +35,8 @@ export function createBackfill({
     if (!(from < to && to < YEAR_3000_MS && from >= 0))
       return refuse(400, "Start and end must be Unix seconds, in order");
     if (to - from > LONGEST_SPAN_MS) return refuse(400, "The time range exceeds 30 days");
-    if (!account.permissions.includes("HISTORICAL_DATA_EXPORT")) {
-      return refuse(412, "Access denied: HISTORICAL_DATA_EXPORT is required");
+    if (key.tier === "starter" || !account.permissions.includes("HISTORICAL_DATA_EXPORT")) {
+      return refuse(key.backfillRefusal, `Access denied for ${account.id} required HISTORICAL_DATA_EXPORT`);
     }
     if (!isEnabled()) return refuse(400, "Endpoint not enabled for summary type: CONNECT_ACTIVITY");
     const floor = (account.connectedAt ?? 0) - portal.historyDays * DAY_MS;

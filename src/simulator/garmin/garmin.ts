@@ -1,7 +1,9 @@
+import { z } from "zod";
 import { createGrants } from "../core/grants.ts";
 import { oauthRoutes, standardRefusal } from "../core/oauth.ts";
 import { createRateWindows } from "../core/rate-windows.ts";
 import { type Account, type Dialect, hasClientFields, type Scope, type Stage } from "../core/stage.ts";
+import { variantsOf } from "../core/variants.ts";
 import {
   bearerToken,
   type Call,
@@ -53,6 +55,10 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
   const grants = createGrants(stage, { accessLifeS: ACCESS_LIFE_S, refreshLifeS: REFRESH_LIFE_S });
   const windows = createRateWindows(stage.now, { backfillDays: { lengthMs: MINUTE_MS, limit: 10_000 } });
   const callbacks = createCallbacks(stage, api);
+  const variants = variantsOf({
+    tier: z.enum(["starter", "enterprise"]).default("enterprise"),
+    backfillRefusal: z.literal([412, 403]).default(412),
+  });
   const portal: GarminControls["portal"] = {
     summaries: "push",
     files: true,
@@ -71,9 +77,9 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
     notification(stage, "deregistrations", [{ userId: account.id }]);
 
   function summaryNews(workout: SimWorkout): object[] {
-    if (portal.summaries === "ping")
+    if (portal.summaries === "ping" && variants.chosen.tier === "enterprise")
       return [{ userId: workout.providerUserId, callbackURL: callbacks.summaryUrl(workout) }];
-    return portal.summaries === "push" ? summaryItems(workout) : [];
+    return portal.summaries === "off" ? [] : summaryItems(workout);
   }
 
   function details(workouts: SimWorkout[]): Webhook[] {
@@ -116,7 +122,7 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
       "GET",
       `/backfill/${type}`,
       "backfill",
-      createBackfill({ stage, windows, portal, isEnabled, announce }),
+      createBackfill({ stage, windows, portal, key: variants.chosen, isEnabled, announce }),
     );
   }
 
@@ -126,7 +132,14 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
     newUserId: () => stage.random.text(32),
     // The gaps are for the legs of multisport workouts.
     newWorkoutId: (serial) => String(24_000_000_000 + serial * 100),
-    settings: { API_URL: api, TOKEN_URL: stage.url + TOKEN_PATH, AUTHORIZE_URL: `${stage.url}/oauth2Confirm` },
+    settings: {
+      API_URL: api,
+      TOKEN_URL: stage.url + TOKEN_PATH,
+      AUTHORIZE_URL: `${stage.url}/oauth2Confirm`,
+      get TIER() {
+        return variants.chosen.tier;
+      },
+    },
     grants,
     windows,
     routes: [
@@ -186,6 +199,7 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
       revoked: withdrawn,
       refuseRefresh: () => standardRefusal("refresh"),
     },
+    variants,
     controls: { portal, notification: (type, items) => notification(stage, type, items) },
   };
 }

@@ -32,8 +32,8 @@ export function exercise(api: string, workout: SimWorkout): object {
     calories: summary.calories,
     distance: summary.distanceM,
     heart_rate: { average: summary.avgHr, maximum: summary.maxHr },
-    sport,
-    detailed_sport_info: summary.indoor ? indoors : outdoors,
+    sport: workout.sportCode ? "OTHER" : sport,
+    detailed_sport_info: workout.sportCode ?? (summary.indoor ? indoors : outdoors),
     has_route: !summary.indoor && !workout.manual,
   };
 }

@@ -1,6 +1,8 @@
+import { z } from "zod";
 import { createGrants } from "../core/grants.ts";
 import { createRateWindows } from "../core/rate-windows.ts";
 import { type Account, type Dialect, type Stage, workoutOf } from "../core/stage.ts";
+import { variantsOf } from "../core/variants.ts";
 import {
   bearerToken,
   type Call,
@@ -36,6 +38,7 @@ export function strava(stage: Stage): Dialect<StravaControls> {
     reuseAboveS: 3600,
   });
   const subscription = stravaSubscription(stage);
+  const variants = variantsOf({ deadToken: z.enum(["Athlete", "Application"]).default("Athlete") });
   const standing = { active: true, athleteCapacity: Number.POSITIVE_INFINITY };
   // The read limits. Every call here is a read, so the overall limits, twice as high, are never met first.
   const windows = createRateWindows(stage.now, {
@@ -55,7 +58,10 @@ export function strava(stage: Stage): Dialect<StravaControls> {
   }
 
   const overLimit = (): SimReply => stravaError(429, "Application", "read rate limit", "exceeded");
-  const badToken = (): SimReply => stravaError(401, "Athlete", "access_token", "invalid");
+  const badToken = (): SimReply =>
+    variants.chosen.deadToken === "Athlete"
+      ? stravaError(401, "Athlete", "access_token", "invalid")
+      : stravaError(401, "Application", "", "invalid");
   const notFound = (): SimReply => stravaError(404, "Activity", "id", "invalid");
   const allows = (id: string, scope: string): boolean => stage.accounts.get(id)?.permissions.includes(scope) ?? false;
   const isVisible = ({ providerUserId: id, private: hidden }: SimWorkout): boolean =>
@@ -184,6 +190,7 @@ export function strava(stage: Stage): Dialect<StravaControls> {
       revoked: badToken,
       refuseRefresh: () => tokenRefusal("refresh"),
     },
+    variants,
     controls: { ...subscription.controls, standing },
   };
 }

@@ -24,7 +24,7 @@ export function activity(workout: SimWorkout): object {
     athlete: { id: int64(workout.providerUserId), resource_state: 1 },
     name: workout.name,
     type: SPORT_TYPES[summary.sport],
-    sport_type: SPORT_TYPES[summary.sport],
+    sport_type: workout.sportCode ?? SPORT_TYPES[summary.sport],
     start_date: isoSecond(start),
     // Wall-clock time, although it ends in Z.
     start_date_local: isoSecond(start + utcOffsetS * 1000),

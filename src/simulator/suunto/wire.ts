@@ -21,10 +21,10 @@ const SPORT_CODES: Record<Summary["sport"], [number, number]> = {
 /** The profile's setting, which a careless client mistakes for the workout's maximum. */
 const PROFILE_MAX_HR = 203;
 
-function announced({ id, summary }: SimWorkout): Record<string, unknown> {
+function announced({ id, summary, sportCode }: SimWorkout): Record<string, unknown> {
   return {
     workoutKey: id,
-    activityId: SPORT_CODES[summary.sport][summary.indoor ? 1 : 0],
+    activityId: Number(sportCode ?? SPORT_CODES[summary.sport][summary.indoor ? 1 : 0]),
     startTime: summary.start,
     totalTime: summary.activeS,
     totalDistance: summary.distanceM,

@@ -1,7 +1,9 @@
+import { z } from "zod";
 import { createGrants } from "../core/grants.ts";
 import { oauthRoutes, standardRefusal } from "../core/oauth.ts";
 import { createRateWindows } from "../core/rate-windows.ts";
 import { type Account, type Dialect, hasClientFields, type Scope, type Stage, workoutOf } from "../core/stage.ts";
+import { fileOrigin, filesAt, variantsOf } from "../core/variants.ts";
 import {
   bearerToken,
   binary,
@@ -19,7 +21,7 @@ import {
   withHeaders,
 } from "../core/wire.ts";
 import type { SimWorkout } from "../core/workout.ts";
-import { rateHeaders, stored, summaryEvent } from "./wire.ts";
+import { planned, rateHeaders, stored, summaryEvent } from "./wire.ts";
 
 const SCOPES: Scope[] = ["user_read", "workouts_read", "offline_data"].map((name) => ({ name, box: "required" }));
 const SCOPE_NEEDED: Partial<Record<CallKind, string>> = {
@@ -45,6 +47,9 @@ export function wahoo(stage: Stage): Dialect {
     hour: { lengthMs: 60 * MINUTE_MS, limit: 1000, aligned: true },
     day: { lengthMs: DAY_MS, limit: 5000, aligned: true },
   });
+  // The plans are one a day, of which half lie ahead.
+  const variants = variantsOf({ fileOrigin, plans: z.int().min(0).max(1000).default(0) });
+  const files = (): string => filesAt(stage.url, variants.chosen.fileOrigin);
   const limited = (spent?: string): SimReply =>
     withHeaders(failure(429, "Too many requests"), rateHeaders(windows.report(spent)));
 
@@ -66,8 +71,15 @@ export function wahoo(stage: Stage): Dialect {
     const page = wholeNumber(query, "page", 1);
     const size = Math.min(wholeNumber(query, "per_page", 30), LARGEST_PAGE);
     if (!(page >= 1 && size >= 1)) return failure(422, "Invalid parameter");
-    const all = account.workouts.filter(({ deleted }) => !deleted).sort((a, b) => b.summary.start - a.summary.start);
-    const workouts = all.slice((page - 1) * size, page * size).map((workout) => stored(stage, workout));
+    const finished = account.workouts
+      .filter(({ deleted }) => !deleted)
+      .map((workout) => ({ starts: workout.summary.start, entry: () => stored(files(), workout) }));
+    const plans = Array.from({ length: variants.chosen.plans }, (_, serial) => {
+      const starts = stage.now() + (serial - variants.chosen.plans / 2) * DAY_MS;
+      return { starts, entry: () => planned(serial, starts) };
+    });
+    const all = [...finished, ...plans].sort((a, b) => b.starts - a.starts);
+    const workouts = all.slice((page - 1) * size, page * size).map(({ entry }) => entry());
     return json(200, { workouts, total: all.length, page, per_page: size });
   }
 
@@ -80,7 +92,7 @@ export function wahoo(stage: Stage): Dialect {
 
   function eventsOf(workout: SimWorkout): Webhook[] {
     const isAllowed = stage.accounts.get(workout.providerUserId)?.permissions.includes("offline_data");
-    return isAllowed ? [summaryEvent(stage, workout)] : [];
+    return isAllowed ? [summaryEvent(stage, files(), workout)] : [];
   }
 
   return {
@@ -101,7 +113,7 @@ export function wahoo(stage: Stage): Dialect {
       apiRoute("GET /v1/workouts", "list", list),
       apiRoute("GET /v1/workouts/:id", "detail", (account, { id }) => {
         const workout = workoutOf(stage, account, id);
-        return workout ? json(200, stored(stage, workout)) : failure(404, "Not found");
+        return workout ? json(200, stored(files(), workout)) : failure(404, "Not found");
       }),
       apiRoute("DELETE /v1/permissions", "revoke", (account) => {
         grants.revoke(account);
@@ -143,6 +155,7 @@ export function wahoo(stage: Stage): Dialect {
       revoked: (call) => (bearerToken(call) ? failure(401, "The access token is invalid") : empty(403)),
       refuseRefresh: () => standardRefusal("refresh"),
     },
+    variants,
     controls: {},
   };
 }

@@ -19,19 +19,19 @@ const WORKOUT_TYPES: Record<Summary["sport"], [number, number]> = {
 const twoPlaces = (value: number | undefined): string | null => value?.toFixed(2) ?? null;
 const iso = (ms: number): string => new Date(ms).toISOString();
 
-function outline({ id, name, summary }: SimWorkout): object {
+function outline({ id, name, summary, sportCode }: SimWorkout): object {
   return {
     id: int64(id),
     starts: iso(summary.start),
     minutes: Math.round(summary.elapsedS / 60),
     name,
     workout_token: `simulated:${id}`,
-    workout_type_id: WORKOUT_TYPES[summary.sport][summary.indoor ? 1 : 0],
+    workout_type_id: Number(sportCode ?? WORKOUT_TYPES[summary.sport][summary.indoor ? 1 : 0]),
     plan_id: null,
   };
 }
 
-function totals(stage: Stage, workout: SimWorkout): object {
+function totals(files: string, workout: SimWorkout): object {
   const { summary } = workout;
   return {
     // Not the workout's id, which a careless client takes it for.
@@ -52,20 +52,34 @@ function totals(stage: Stage, workout: SimWorkout): object {
     updated_at: iso(workout.modifiedAt),
     manual: workout.manual,
     edited: workout.modifiedAt > workout.uploadedAt,
-    file: workout.manual ? undefined : { url: `${stage.url}/cdn/${workout.id}/workout.fit` },
+    file: workout.manual ? undefined : { url: `${files}/cdn/${workout.id}/workout.fit` },
   };
 }
 
-export function stored(stage: Stage, workout: SimWorkout): object {
-  return { ...outline(workout), workout_summary: totals(stage, workout) };
+export function stored(files: string, workout: SimWorkout): object {
+  return { ...outline(workout), workout_summary: totals(files, workout) };
 }
 
-export function summaryEvent(stage: Stage, workout: SimWorkout): Webhook {
+/** Listed among the finished ones, though nothing was recorded. */
+export function planned(serial: number, starts: number): object {
+  const id = 900_000_000 + serial;
+  return {
+    id,
+    starts: iso(starts),
+    minutes: 60,
+    name: "Planned ride",
+    workout_type_id: 0,
+    plan_id: id,
+    workout_summary: null,
+  };
+}
+
+export function summaryEvent(stage: Stage, files: string, workout: SimWorkout): Webhook {
   const event = {
     event_type: "workout_summary",
     webhook_token: stage.app.webhookSecret,
     user: { id: int64(workout.providerUserId) },
-    workout_summary: { ...totals(stage, workout), workout: outline(workout) },
+    workout_summary: { ...totals(files, workout), workout: outline(workout) },
   };
   return { path: "/webhooks/wahoo", headers: { "content-type": "application/json" }, body: toJson(event) };
 }
