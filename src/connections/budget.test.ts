@@ -40,7 +40,7 @@ describeOnEngines("a provider's budget", (engine) => {
     expect((await other.ok("GET", "/v1/providers/health")).items[0].budgets).toContainEqual(
       expect.objectContaining({ limit: 30, used: 18 }),
     );
-    const asHistory = { athleteId, source: METERED, origin: "history" };
+    const asHistory = { athleteId, source: METERED, capability: "history", origin: "history" };
     await expect(withSession(other.deps, asHistory, ({ grants }, session) => grants.check(session))).rejects.toThrow(
       "kept for new workouts",
     );
@@ -81,7 +81,9 @@ describe("a provider's budget", () => {
     const scene = await settledAthlete("sqlite", "suunto", { env: { LAPWING_SUUNTO_CALLS_PER_WEEK: "" } });
     const { app, athleteId } = scene;
     const call = (origin) =>
-      withSession(app.deps, { athleteId, source: "suunto", origin }, async (_, { meter }) => meter.beforeCall());
+      withSession(app.deps, { athleteId, source: "suunto", capability: "workouts", origin }, async (_, { meter }) =>
+        meter.beforeCall(),
+      );
     async function liveCalls(count) {
       while (count--) await call("live");
     }
@@ -124,13 +126,15 @@ describe("a provider's budget", () => {
 });
 
 describe("the cost in queries", () => {
-  it("is one read for a healthy connection's call, and two for the health of 500 athletes", async () => {
+  it("is one read for a healthy connection's call, and three for the health of 500 athletes", async () => {
     const { app, athleteId } = await settledAthlete("sqlite", METERED, { roles: { worker: false } });
     const call = () =>
-      withSession(app.deps, { athleteId, source: METERED }, ({ grants }, session) => grants.check(session));
+      withSession(app.deps, { athleteId, source: METERED, capability: "workouts" }, ({ grants }, session) =>
+        grants.check(session),
+      );
     expect(await statementsOf(app.deps, call)).toEqual(["select"]);
 
     const ids = [athleteId, ...Array.from({ length: 499 }, app.deps.newId)];
-    expect(await statementsOf(app.deps, () => connectionsOf(app.deps, ids))).toEqual(["select", "select"]);
+    expect(await statementsOf(app.deps, () => connectionsOf(app.deps, ids))).toEqual(["select", "select", "select"]);
   });
 });

@@ -16,6 +16,7 @@ import {
 } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { CHECK_CONNECTION, CHECK_SUBSCRIPTION } from "./jobs.ts";
+import { retryPausedNow } from "./pause.ts";
 import { providerStates, saveProviderState } from "./provider-state.ts";
 
 export const SCHEDULE_EVERY_MS = MINUTE;
@@ -119,6 +120,7 @@ export function syncNow(deps: ConnectionDeps, connectionId: string): Promise<voi
     if (now < allowedAt) return updateConnection(tx, id, { nextCheckAt: Math.min(connection.nextCheckAt, allowedAt) });
     await updateConnection(tx, id, { syncAskedAt: now, renewalRefusedAt: null });
     await enqueue(deps, tx, [checkJob(connection, "live", now)]);
+    await retryPausedNow(deps, tx, id);
     await requeue(deps, tx, (eb) =>
       eb("groupKey", "in", [groupKeyOf("live", athleteId), groupKeyOf("bulk", athleteId)])
         .and("state", "=", "dead")

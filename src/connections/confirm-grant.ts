@@ -1,6 +1,7 @@
 import { lockAthlete } from "../athletes/athletes.ts";
 import { ProviderError } from "../providers/errors.ts";
 import type { Provider, Session } from "../providers/provider.ts";
+import { findCapability } from "./capabilities.ts";
 import { type Connection, lockConnection } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { removeConnection } from "./disconnect.ts";
@@ -22,7 +23,7 @@ export async function confirmGrant(
 export async function removeIfRevoked(deps: ConnectionDeps, refused: Connection): Promise<boolean> {
   const { refreshToken, expiresAt } = tokensOf(deps, refused);
   const merelyExpired = refreshToken === null && expiresAt !== null && expiresAt <= deps.clock.now();
-  if (merelyExpired && !refused.trouble) return false;
+  if (merelyExpired && !(await findCapability(deps.db, refused.id, "workouts"))?.trouble) return false;
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, refused.athleteId);
     const hasNewTokens = (await lockConnection(tx, refused.id))?.tokensId !== refused.tokensId;

@@ -4,6 +4,7 @@ import { DAY, HOUR } from "../platform/clock.ts";
 import { isUniqueViolation, type Tx } from "../platform/db/database.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Provider } from "../providers/provider.ts";
+import { capabilitiesOf, findCapability, grantCapability, updateCapability } from "./capabilities.ts";
 import {
   type Connection,
   connectionGroupOf,
@@ -75,7 +76,9 @@ export async function storeGrant(
         .executeTakeFirst();
       if (same && same.athleteId !== athleteId) throw clash("accountTaken", { about: labelOf(provider) });
       // An import that is run twice must not put spent tokens in place of those that have been renewed since.
-      if (same && !consented && !same.trouble) throw clash("sourceTaken", { about: labelOf(provider) });
+      if (same && !consented && !(await findCapability(tx, same.id, "workouts"))?.trouble) {
+        throw clash("sourceTaken", { about: labelOf(provider) });
+      }
 
       if (!same) await makeRoom(deps, tx, source, replacing);
       const view = await (same ? reconnect(deps, tx, same, grant) : create(deps, tx, athleteId, grant));
@@ -118,13 +121,12 @@ async function create(deps: ConnectionDeps, tx: Tx, athleteId: string, grant: Gr
       ...tokenColumns(deps, grant.tokens),
       connectedAt: now,
       nextCheckAt: now + FIRST_CHECK_MS,
-      historyState: "listing",
-      historyFrom: now - HISTORY_DAYS * DAY,
-      historyAnnounced: 0,
-      historyUnqueued: 0,
     })
     .returningAll()
     .executeTakeFirstOrThrow();
+  await grantCapability(tx, connection, "workouts", { grantedAt: now });
+  const period = { periodFrom: now - HISTORY_DAYS * DAY, periodUntil: now };
+  await grantCapability(tx, connection, "history", { grantedAt: now, progress: "listing", ...period });
   await queueConnected(deps, tx, connection);
   return announceConnection(deps, tx, "connection.created", connection);
 }
@@ -132,11 +134,12 @@ async function create(deps: ConnectionDeps, tx: Tx, athleteId: string, grant: Gr
 async function reconnect(deps: ConnectionDeps, tx: Tx, connection: Connection, grant: Grant): Promise<ConnectionView> {
   await updateConnection(tx, connection.id, tokenColumns(deps, grant.tokens));
   // The new consent may allow the history that the first one withheld.
-  if (connection.historyState === "failed" || (connection.historyShortfall && connection.historyAnnounced === 0)) {
-    await updateConnection(tx, connection.id, { historyState: "listing", historyShortfall: null });
+  const history = await findCapability(tx, connection.id, "history");
+  if (history?.progress === "failed" || (history?.shortfall && history.announced === 0)) {
+    await updateCapability(tx, connection.id, "history", { progress: "listing", shortfall: null });
     await queueConnected(deps, tx, connection);
   }
-  await resume(deps, tx, connection);
+  await resume(deps, tx, connection, await capabilitiesOf(tx, connection.id));
   return viewOfConnection(deps, tx, connection);
 }
 

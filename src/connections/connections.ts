@@ -20,11 +20,6 @@ export function labelOf(provider: string): string {
   return factsOf(provider)?.label ?? provider;
 }
 
-/** What a paused connection's jobs are parked on. */
-export function resumptionOf(connectionId: string): string {
-  return `connection:${connectionId}`;
-}
-
 /** The job group of a source's checks and lists. It is not the athlete's own, so a failure there delays no workout. */
 export function connectionGroupOf({ athleteId, source }: Source): string {
   return `${athleteId}/${source}`;

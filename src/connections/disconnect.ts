@@ -8,13 +8,13 @@ import type { Platform } from "../platform/platform.ts";
 import { LANES } from "../platform/queue/queue.ts";
 import { notFound } from "../platform/refusal.ts";
 import { factsOf } from "../providers/list.ts";
+import { CAPABILITY_NAMES, resumptionOf } from "./capabilities.ts";
 import {
   athleteOfConnection,
   type Connection,
   connectionGroupOf,
   connectionsHeldBy,
   labelOf,
-  resumptionOf,
   type Source,
   sourceOf,
   updateConnection,
@@ -83,7 +83,7 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
   await closeGap(deps, tx, source);
   await dropErrands(tx, source);
   if (erased) await beginErasure(deps, tx, source);
-  await wakeParked(deps, tx, resumptionOf(id));
+  for (const name of CAPABILITY_NAMES) await wakeParked(deps, tx, resumptionOf(id, name));
 
   const data = { connectionId: id, provider, providerLabel: labelOf(provider), reason, erased };
   announce(deps, tx, [{ type: "connection.deleted", athleteId, data }]);

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { byAthlete } from "../athletes/by-athlete.ts";
 import { announce } from "../events/outbox.ts";
 import { groupKeyOf } from "../jobs/job.ts";
 import { chunks } from "../platform/batch.ts";
@@ -6,6 +7,7 @@ import { DAY, iso, isoOrNull } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Lane } from "../platform/queue/queue.ts";
 import { factsOf } from "../providers/list.ts";
+import { CAPABILITY_NAMES, type Capability, type CapabilityName } from "./capabilities.ts";
 import { type Connection, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { type Diagnosis, diagnoseProvider, healthOf } from "./diagnosis.ts";
@@ -14,14 +16,22 @@ import type { ConnectionView } from "./view.ts";
 
 const QUIET_MS = 7 * DAY;
 
-/** Two queries for every 500 athletes. Inside a transaction, pass it as `db`. */
+/** Three queries for every 500 athletes. Inside a transaction, pass it as `db`. */
 export async function connectionsOf(
   deps: ConnectionDeps,
   athleteIds: string[],
   db: Queries = deps.db,
 ): Promise<ConnectionView[]> {
   const rows: Row[] = [];
-  for (const ids of chunks(athleteIds)) rows.push(...(await withEvidence(db, ids)));
+  for (const ids of chunks(athleteIds)) {
+    const found = await withEvidence(db, ids);
+    if (found.length === 0) continue;
+    const granted = byAthlete(await db.selectFrom("capabilities").selectAll().where("athleteId", "in", ids).execute());
+    for (const row of found) {
+      const own = granted(row.athleteId).filter(({ connectionId }) => connectionId === row.id);
+      rows.push({ ...row, capabilities: Object.fromEntries(own.map((one) => [one.name, one])) });
+    }
+  }
   const states = rows.length > 0 ? await providerStates(db) : undefined;
   return rows.map((row) => viewOf(deps, row, states?.get(row.provider)));
 }
@@ -66,7 +76,9 @@ export async function announceConnection(
   return connection;
 }
 
-type Row = Connection & {
+type Row = Evidence & { capabilities: Partial<Record<CapabilityName, Capability>> };
+
+type Evidence = Connection & {
   lastWorkoutAt: number | null;
   lastStoredAt: number | null;
   historyStored: number;
@@ -77,7 +89,7 @@ type Row = Connection & {
 };
 
 /** What is known of a connection's workouts is read from where it already lies, so that a sync writes nothing more. */
-function withEvidence(db: Queries, athleteIds: string[]): Promise<Row[]> {
+function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
   const recorded = sql`from recordings where athlete_id = c.athlete_id and source = c.provider`;
   const ofSource = sql`subject like c.provider || ':%'`;
   const group = (lane: Lane): unknown => sql`${sql.lit(groupKeyOf(lane, ""))} || c.athlete_id`;
@@ -86,13 +98,14 @@ function withEvidence(db: Queries, athleteIds: string[]): Promise<Row[]> {
     sql`select count(distinct subject) from jobs where group_key = ${group(lane)} and state != 'dead' and ${ofSource}`;
   return db
     .selectFrom("connections as c")
+    .leftJoin("capabilities as h", (join) => join.onRef("h.connectionId", "=", "c.id").on("h.name", "=", "history"))
     .selectAll("c")
     .select([
       sql<number | null>`(select start_time ${recorded} order by end_time desc limit 1)`.as("lastWorkoutAt"),
       sql<number | null>`(
         select ended_at from job_runs where athlete_id = c.athlete_id and ${ofSource} and outcome = 'done'
         order by job_id desc limit 1)`.as("lastStoredAt"),
-      sql<number>`(select count(*) ${recorded} and end_time >= c.history_from and start_time < c.connected_at)`.as(
+      sql<number>`(select count(*) ${recorded} and end_time >= h.period_from and start_time < c.connected_at)`.as(
         "historyStored",
       ),
       sql<number>`(${waitingIn("bulk")})`.as("historyWaiting"),
@@ -112,21 +125,27 @@ function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined
     athleteId,
     provider,
     providerLabel: labelOf(provider),
-    state: row.trouble ? "paused" : "active",
-    health: healthOf(provider, findingOf(deps, row, state)),
+    state: row.capabilities.workouts?.trouble ? "paused" : "active",
+    health: healthOf(provider, diagnose(deps, row, state)),
     connectedAt: iso(row.connectedAt),
     lastSyncAt: isoOrNull(Math.max(row.checkedAt ?? 0, row.lastStoredAt ?? 0) || null),
     lastWorkoutAt: isoOrNull(row.lastWorkoutAt),
     waitingWorkouts: row.waiting,
     failedWorkouts: row.failed,
     erasesOnDisconnect: factsOf(provider)?.eraseOnDisconnect ?? false,
+    capabilities: CAPABILITY_NAMES.flatMap((name) => {
+      const { trouble: reason, troubleSince = null } = row.capabilities[name] ?? {};
+      if (reason === undefined) return [];
+      return { name, state: reason ? "paused" : "active", reason, since: isoOrNull(troubleSince) } as const;
+    }),
     history: historyOf(deps, row),
   };
 }
 
-function findingOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined): Diagnosis {
-  if (row.trouble && deps.providers.has(row.provider)) {
-    return { code: row.trouble, since: row.troubleSince, retryAt: row.nextCheckAt };
+function diagnose(deps: ConnectionDeps, row: Row, state: ProviderState | undefined): Diagnosis {
+  const { workouts } = row.capabilities;
+  if (workouts?.trouble && deps.providers.has(row.provider)) {
+    return { code: workouts.trouble, since: workouts.troubleSince, retryAt: row.nextCheckAt };
   }
   const shared = diagnoseProvider(deps, row.provider, state);
   if (shared) return shared;
@@ -136,13 +155,16 @@ function findingOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefi
 }
 
 function historyOf(deps: ConnectionDeps, row: Row): ConnectionView["history"] {
-  const { historyState: state, historyShortfall: message } = row;
+  const { progress, periodFrom, unqueued = 0, shortfall, trouble, troubleNote } = row.capabilities.history ?? {};
+  const state = progress ?? "done";
+  const isDenied = trouble === "permissionMissing";
+  const message = (isDenied ? troubleNote : shortfall) ?? null;
   const history = deps.providers.get(row.provider)?.history;
-  const importing = history?.arrivesBy === "list" ? row.historyWaiting + row.historyUnqueued : null;
-  const code = state === "failed" ? "providerRefused" : "providerLimit";
+  const importing = history?.arrivesBy === "list" ? row.historyWaiting + unqueued : null;
+  const code = state === "failed" || isDenied ? "providerRefused" : "providerLimit";
   return {
     state,
-    from: iso(row.historyFrom),
+    from: iso(periodFrom ?? row.connectedAt),
     stored: row.historyStored,
     remaining: { listing: null, importing, done: 0, failed: null }[state],
     shortfall: message === null ? null : { code, reachDays: history?.reachDays ?? null, message },

@@ -2,7 +2,14 @@ import { announce } from "../events/outbox.ts";
 import { wakeParked } from "../jobs/requeue.ts";
 import { DAY, MINUTE } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { type Connection, lockConnection, resumptionOf, sourceOf, updateConnection } from "./connections.ts";
+import {
+  type Capability,
+  type CapabilityName,
+  capabilitiesOf,
+  resumptionOf,
+  updateCapability,
+} from "./capabilities.ts";
+import { type Connection, lockConnection, sourceOf, updateConnection } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { closeGap, openGap } from "./gaps.ts";
 import { announceConnection, viewOfConnection } from "./health.ts";
@@ -12,38 +19,81 @@ export function nextTryAt(troubleSince: number, now: number): number {
   return now + Math.round(Math.min(Math.max((now - troubleSince) / 2, 15 * MINUTE), DAY));
 }
 
-/** False if the refusal was of tokens that have since been replaced, and so says nothing about the connection. */
+interface Refused {
+  /** The one whose call was refused. */
+  capability: CapabilityName;
+  trouble: NonNullable<Capability["trouble"]>;
+  note: string;
+}
+
+/**
+ * A missing permission pauses one capability, and dead tokens pause them all. Null if the refusal was of tokens that
+ * have since been replaced, and so says nothing about the connection.
+ */
 export function pause(
   deps: ConnectionDeps,
-  refused: Pick<Connection, "id" | "tokensId">,
-  { trouble, note }: { trouble: NonNullable<Connection["trouble"]>; note: string },
-): Promise<boolean> {
+  { id, tokensId }: Pick<Connection, "id" | "tokensId">,
+  { capability, trouble, note }: Refused,
+): Promise<Pick<Capability, "retryAt"> | null> {
   return deps.db.transact(async (tx) => {
-    const connection = await lockConnection(tx, refused.id);
-    if (connection?.tokensId !== refused.tokensId) return false;
-    if (connection.trouble === trouble) return true;
-
-    const { id, athleteId, provider } = connection;
+    const connection = await lockConnection(tx, id);
+    if (connection?.tokensId !== tokensId) return null;
     const now = deps.clock.now();
-    if (!connection.trouble) {
+    const affected = (await capabilitiesOf(tx, id)).filter(
+      ({ name }) => trouble === "reconnectNeeded" || name === capability,
+    );
+    const changed = affected.filter((one) => one.trouble !== trouble);
+    const workouts = changed.find(({ name }) => name === "workouts");
+    if (workouts && !workouts.trouble) {
       // The grant may have gone at any time since it was last seen to work.
       const { lastSyncAt, connectedAt } = await viewOfConnection(deps, tx, connection);
       const lastGood = Math.max(Date.parse(lastSyncAt ?? connectedAt), connection.connectedAt);
       await openGap(deps, tx, sourceOf(connection), lastGood);
     }
-    await updateConnection(tx, id, { trouble, troubleNote: note, troubleSince: now, nextCheckAt: nextTryAt(now, now) });
+    for (const { name } of changed) {
+      await updateCapability(tx, id, name, { trouble, troubleNote: note, troubleSince: now, retryAt: null });
+    }
+
+    // The connection's check finds out when its tokens and its workouts are back. Any other capability tries by itself.
+    const isChecked = trouble === "reconnectNeeded" || capability === "workouts";
+    const retryAt = isChecked ? null : nextTryAt(changed.length > 0 ? now : (affected[0]?.troubleSince ?? now), now);
+    if (retryAt !== null) await updateCapability(tx, id, capability, { retryAt });
+    if (workouts) await updateConnection(tx, id, { nextCheckAt: nextTryAt(now, now) });
+    if (changed.length === 0) return { retryAt };
+
     const { providerLabel, health } = await announceConnection(deps, tx, "connection.updated", connection);
+    const { athleteId, provider } = connection;
     const data = { connectionId: id, provider, providerLabel, reason: trouble, message: health.message };
-    announce(deps, tx, [{ type: "connection.needsAttention", athleteId, data }]);
-    return true;
+    if (workouts) announce(deps, tx, [{ type: "connection.needsAttention", athleteId, data }]);
+    return { retryAt };
   });
 }
 
-/** Wakes the work that was kept, and has the gap caught up. The caller holds the connection's lock. */
-export async function resume(deps: ConnectionDeps, tx: Tx, connection: Connection): Promise<void> {
-  const healthy = { trouble: null, troubleNote: null, troubleSince: null };
-  await updateConnection(tx, connection.id, { ...healthy, nextCheckAt: deps.clock.now() });
-  await closeGap(deps, tx, sourceOf(connection));
-  await wakeParked(deps, tx, resumptionOf(connection.id));
+/** Wakes the work that these capabilities kept, and has a gap caught up. The caller holds the connection's lock. */
+export async function resume(
+  deps: ConnectionDeps,
+  tx: Tx,
+  connection: Connection,
+  resumed: Pick<Capability, "name">[],
+): Promise<void> {
+  const { id } = connection;
+  for (const { name } of resumed) {
+    await updateCapability(tx, id, name, { trouble: null, troubleNote: null, troubleSince: null, retryAt: null });
+    await wakeParked(deps, tx, resumptionOf(id, name));
+  }
+  if (resumed.some(({ name }) => name === "workouts")) {
+    await updateConnection(tx, id, { nextCheckAt: deps.clock.now() });
+    await closeGap(deps, tx, sourceOf(connection));
+    await retryPausedNow(deps, tx, id);
+  }
   await announceConnection(deps, tx, "connection.updated", connection);
+}
+
+/** The athlete may have just allowed more at the provider, so whatever lacks a permission tries at once. */
+export async function retryPausedNow(deps: ConnectionDeps, tx: Tx, connectionId: string): Promise<void> {
+  for (const { name, retryAt } of await capabilitiesOf(tx, connectionId)) {
+    if (retryAt === null) continue;
+    await updateCapability(tx, connectionId, name, { retryAt: deps.clock.now() });
+    await wakeParked(deps, tx, resumptionOf(connectionId, name));
+  }
 }

@@ -51,6 +51,8 @@ export async function providerHealth(deps: ConnectionDeps): Promise<ProviderHeal
   const states = await providerStates(deps.db);
   const counts = await deps.db
     .selectFrom("connections")
+    .innerJoin("capabilities", "capabilities.connectionId", "connections.id")
+    .where("capabilities.name", "=", "workouts")
     .select(({ fn }) => ["provider", fn.countAll<number>().as("all"), fn.count<number>("trouble").as("paused")])
     .groupBy("provider")
     .execute();

@@ -76,7 +76,7 @@ describe.each(PROVIDERS.filter(({ grants }) => grants.renewal))("$name's token",
     const tokenInUse = () =>
       withSession(
         app.deps,
-        { athleteId, source: name },
+        { athleteId, source: name, capability: "workouts" },
         async (provider, session) => (await provider.grants.check(session)) && session.accessToken,
       );
     app.clock.advance(Date.parse(user.expiresAt) - grants.renewal.marginMs - SECOND - app.clock.now());
@@ -103,7 +103,7 @@ describe("a token that may be renewed only just before a call", () => {
     const { app, remote, provider, athleteId } = await settledAthlete("sqlite", renewing, { roles: { worker: false } });
     provider.grants.renewal.keepAliveMs = null;
     app.clock.advance(40 * DAY);
-    const source = { athleteId, source: renewing };
+    const source = { athleteId, source: renewing, capability: "workouts" };
     expect(await withSession(app.deps, source, async () => "a public download")).toBe("a public download");
     expect(remote.calls.count()).toBe(0);
 

@@ -67,7 +67,7 @@ async function renewOnce(deps: ConnectionDeps, { grants, label }: Provider, stal
     await ifUnchanged.set({ renewingUntil: null, renewalRefusedAt }).execute();
     throw error;
   });
-  await insisting(deps, () => store(deps, stale, tokens));
+  await retryWrite(deps, () => store(deps, stale, tokens));
   return stillThere(deps, stale);
 }
 
@@ -87,7 +87,7 @@ function store(deps: ConnectionDeps, stale: Connection, tokens: Tokens): Promise
 }
 
 /** The old refresh token may be dead by now, so a passing fault in the database must not lose the new one. */
-async function insisting({ clock }: ConnectionDeps, write: () => Promise<void>): Promise<void> {
+async function retryWrite({ clock }: ConnectionDeps, write: () => Promise<void>): Promise<void> {
   for (let tries = 1; ; tries++) {
     try {
       return await write();

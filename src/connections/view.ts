@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CAPABILITY_NAMES } from "./capabilities.ts";
 
 /** Whose move it is, for each state of health. Where it is nobody's, an empty day means that there was no workout. */
 export const FAULT_OF = {
@@ -41,6 +42,16 @@ export const ConnectionView = z
     waitingWorkouts: z.int().describe("Announced by the provider and not yet stored, history aside."),
     failedWorkouts: z.int().describe("Those that are dead letters."),
     erasesOnDisconnect: z.boolean().describe("The provider's terms make its workouts go with the connection."),
+    capabilities: z
+      .array(
+        z.object({
+          name: z.enum(CAPABILITY_NAMES),
+          state: z.enum(["active", "paused"]),
+          reason: z.enum(["reconnectNeeded", "permissionMissing"]).nullable().describe("Why it is paused."),
+          since: z.iso.datetime().nullable(),
+        }),
+      )
+      .describe("Each pauses by itself. The connection's own `state` and `health` are those of `workouts`."),
     history: z.object({
       state: z.enum(["listing", "importing", "done", "failed"]),
       from: z.iso.datetime(),

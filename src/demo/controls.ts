@@ -79,9 +79,10 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
   async function stillWearing(): Promise<Member[]> {
     const ids = members.map(({ connectionId }) => connectionId);
     const working = await deps.db
-      .selectFrom("connections")
-      .select("id")
-      .where("id", "in", ids)
+      .selectFrom("capabilities")
+      .select("connectionId as id")
+      .where("connectionId", "in", ids)
+      .where("name", "=", "workouts")
       .where("trouble", "is", null)
       .execute();
     return members.filter(({ connectionId }) => working.some(({ id }) => id === connectionId));

@@ -26,6 +26,7 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   comments: { key: ["id"] },
   commentedRecordings: { key: ["commentId", "recordingId"], through: ["commentId", "comments"] },
   connections: { key: ["id"], withheld: ["tokens"] },
+  capabilities: { key: ["connectionId", "name"] },
   syncGaps: { key: ["id"] },
   registry: { key: ["source", "itemId"], withheld: ["claimGroup", "claimFence"] },
   imports: { key: ["id"], json: ["counts", "uploads", "place"] },

@@ -8,7 +8,7 @@ import { handle } from "../jobs/job.ts";
 import { failed, type Outcome } from "../jobs/outcome.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
-import { IMPORT_HISTORY, importHistory, LIST_HISTORY, listHistory, welcome } from "./catch-up/history.ts";
+import { IMPORT_HISTORY, importHistory, LIST_HISTORY, listHistory, startHistory } from "./catch-up/history.ts";
 import { checkConnection } from "./catch-up/reconcile.ts";
 import { discardOriginals } from "./discard.ts";
 import { eraseSource } from "./erase-source.ts";
@@ -26,7 +26,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       handle(FOLLOW_UP, (job) => followUp(deps, job.payload)),
       handle(LOOK_FOR_FILE, (job) => lookForFile(deps, job.payload)),
       handle(DISCARD_ORIGINALS, (job) => discardOriginals(deps, job.payload)),
-      handle(CONNECTED, (job) => welcome(deps, job.payload.connectionId)),
+      handle(CONNECTED, (job) => startHistory(deps, job.payload.connectionId)),
       handle(LIST_HISTORY, (job) => listHistory(deps, job.payload)),
       handle(IMPORT_HISTORY, (job) => importHistory(deps, job)),
       handle(CHECK_CONNECTION, (job) => checkConnection(deps, job.payload)),

@@ -117,7 +117,11 @@ describeOnEngines("the roster and the attention list", (engine) => {
     expect(await attention()).toEqual([["Cut off", "riskUp", "loadJump", "missedWorkout"]]);
 
     const connection = await app.deps.db.selectFrom("connections").selectAll().executeTakeFirstOrThrow();
-    await pause(app.deps, connection, { trouble: "reconnectNeeded", note: "The grant was refused." });
+    await pause(app.deps, connection, {
+      capability: "workouts",
+      trouble: "reconnectNeeded",
+      note: "The grant was refused.",
+    });
     expect(await attention()).toEqual([["Cut off", "connectionBroken"]]);
     expect((await app.ok("GET", `/v1/plans/${planned.id}`)).status).toBe("cannotSync");
     const [{ figures, sync, week }] = (await app.ok("GET", "/v1/roster")).items;

@@ -1,11 +1,5 @@
-import {
-  type Connection,
-  connectionGroupOf,
-  findConnection,
-  resumptionOf,
-  sourceOf,
-  updateConnection,
-} from "../../connections/connections.ts";
+import { type Capability, findCapability, resumptionOf, updateCapability } from "../../connections/capabilities.ts";
+import { type Connection, connectionGroupOf, findConnection, sourceOf } from "../../connections/connections.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { settleGaps } from "../../connections/gaps.ts";
 import { announceConnection, viewOfConnection } from "../../connections/health.ts";
@@ -16,6 +10,7 @@ import { done, EndJob, type Outcome, waitUntil } from "../../jobs/outcome.ts";
 import { MINUTE } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import { newestFirst } from "../../providers/pages.ts";
+import type { Period } from "../../providers/provider.ts";
 import type { Json, WorkoutNotice } from "../../vocabulary/notice.ts";
 import { releaseHeldNotices } from "../intake/held-notices.ts";
 import { MOST_PAGES, queueListed, whileConnected, worthFetching } from "./listed.ts";
@@ -46,7 +41,7 @@ export const LIST_HISTORY = jobKind<Listing>("list-history");
 /** Stands behind each batch in the athlete's bulk lane, reports progress and queues the next. */
 export const IMPORT_HISTORY = jobKind<Import>("import-history");
 
-export function welcome(deps: ConnectionDeps, connectionId: string): Promise<Outcome> {
+export function startHistory(deps: ConnectionDeps, connectionId: string): Promise<Outcome> {
   return whileConnected(deps, connectionId, async (tx, connection) => {
     await releaseHeldNotices(deps, tx, connectionId);
     await enqueue(deps, tx, [listingJob(connection, { connectionId, cursor: null, pages: 0, found: [] })]);
@@ -56,9 +51,10 @@ export function welcome(deps: ConnectionDeps, connectionId: string): Promise<Out
 export async function listHistory(deps: ConnectionDeps, listing: Listing): Promise<Outcome> {
   const { connectionId } = listing;
   const asked = await findConnection(deps.db, connectionId);
-  if (asked?.historyState !== "listing") return done();
-  const period = { from: asked.historyFrom, to: asked.connectedAt };
-  const page = await withSession(deps, { ...sourceOf(asked), origin: "history" }, ({ history }, session) =>
+  const { progress, period } = await historyOf(deps.db, connectionId);
+  if (!asked || progress !== "listing") return done();
+  const request = { ...sourceOf(asked), capability: "history", origin: "history" } as const;
+  const page = await withSession(deps, request, ({ history }, session) =>
     history.page(session, period, listing.cursor),
   ).catch((error: unknown) => {
     if (error instanceof EndJob && error.outcome.is === "rejected") return { refusal: error.message };
@@ -67,11 +63,11 @@ export async function listHistory(deps: ConnectionDeps, listing: Listing): Promi
 
   return whileConnected(deps, connectionId, async (tx, connection) => {
     if ("refusal" in page) {
-      await updateConnection(tx, connectionId, { historyState: "failed", historyShortfall: page.refusal });
+      await updateCapability(tx, connectionId, "history", { progress: "failed", shortfall: page.refusal });
       await announceConnection(deps, tx, "connection.updated", connection);
       return;
     }
-    if (page.shortfall) await updateConnection(tx, connectionId, { historyShortfall: page.shortfall });
+    if (page.shortfall) await updateCapability(tx, connectionId, "history", { shortfall: page.shortfall });
     const next = {
       connectionId,
       cursor: page.next,
@@ -88,7 +84,7 @@ export async function listHistory(deps: ConnectionDeps, listing: Listing): Promi
 export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<Import>): Promise<Outcome> {
   const { connectionId } = payload;
   const connection = await findConnection(deps.db, connectionId);
-  if (connection?.historyState !== "importing") return done();
+  if (!connection || (await historyOf(deps.db, connectionId)).progress !== "importing") return done();
 
   const { dueAt } = await deps.db
     .selectFrom("jobs")
@@ -99,7 +95,7 @@ export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<I
     .executeTakeFirstOrThrow();
   if (dueAt === null) return whileConnected(deps, connectionId, (tx, locked) => advance(deps, tx, locked, payload));
   const until = Math.max(dueAt, deps.clock.now() + LOOK_AGAIN_MS);
-  return waitUntil(until, "The last batch is waiting.", resumptionOf(connectionId));
+  return waitUntil(until, "The last batch is waiting.", resumptionOf(connectionId, "history"));
 }
 
 /** The ids of the workouts that a history under way will come to by itself. */
@@ -114,15 +110,14 @@ export async function leftToHistory(db: Queries, { id, athleteId }: Connection):
 }
 
 async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, work: Import): Promise<void> {
-  const { id, athleteId, historyAnnounced, historyState: before } = connection;
+  const { id, athleteId } = connection;
+  const { announced, progress: before, period } = await historyOf(tx, id);
   const now = deps.clock.now();
   const source = sourceOf(connection);
   const [batch, unqueued] = [work.unqueued.slice(0, BATCH), work.unqueued.slice(BATCH)];
   const { stored, shortfall } = (await viewOfConnection(deps, tx, connection)).history;
   const byWebhook = deps.providers.get(connection.provider)?.history.arrivesBy === "webhook";
-  const isOver = byWebhook
-    ? stored === historyAnnounced && now - work.listedAt >= WEBHOOK_HISTORY_MS
-    : batch.length === 0;
+  const isOver = byWebhook ? stored === announced && now - work.listedAt >= WEBHOOK_HISTORY_MS : batch.length === 0;
 
   if (!isOver) {
     await queueListed(
@@ -134,13 +129,18 @@ async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, wor
     const timing = byWebhook ? { notBefore: now + LOOK_AGAIN_MS } : {};
     await enqueue(deps, tx, [IMPORT_HISTORY.job({ ...work, unqueued }, { athleteId, lane: "bulk", ...timing })]);
   } else if (stored > 0 || !shortfall) {
-    await settleGaps(tx, source, { from: connection.historyFrom, to: connection.connectedAt }, "filled");
+    await settleGaps(tx, source, period, "filled");
   }
-  const historyState = isOver ? "done" : "importing";
-  await updateConnection(tx, id, { historyState, historyAnnounced: stored, historyUnqueued: unqueued.length });
-  if (historyState !== before || stored !== historyAnnounced) {
+  const progress = isOver ? "done" : "importing";
+  await updateCapability(tx, id, "history", { progress, announced: stored, unqueued: unqueued.length });
+  if (progress !== before || stored !== announced) {
     await announceConnection(deps, tx, "connection.updated", connection);
   }
+}
+
+async function historyOf(db: Queries, connectionId: string): Promise<Partial<Capability> & { period: Period }> {
+  const history = await findCapability(db, connectionId, "history");
+  return { ...history, period: { from: history?.periodFrom ?? 0, to: history?.periodUntil ?? 0 } };
 }
 
 function listingJob(connection: Connection, listing: Listing): NewJob {

@@ -1,16 +1,12 @@
+import { Paused } from "../../connections/call-results.ts";
+import { CAPABILITY_NAMES, findCapability, resumptionOf } from "../../connections/capabilities.ts";
 import { confirmGrant, removeIfRevoked } from "../../connections/confirm-grant.ts";
-import {
-  type Connection,
-  findConnection,
-  resumptionOf,
-  sourceOf,
-  updateConnection,
-} from "../../connections/connections.ts";
+import { type Connection, findConnection, sourceOf, updateConnection } from "../../connections/connections.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { gapToFill, settleGaps } from "../../connections/gaps.ts";
 import { announceConnection } from "../../connections/health.ts";
 import { nextTryAt } from "../../connections/pause.ts";
-import { Paused, withSession } from "../../connections/session.ts";
+import { withSession } from "../../connections/session.ts";
 import { done, EndJob, type Outcome } from "../../jobs/outcome.ts";
 import { wakeParked } from "../../jobs/requeue.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
@@ -48,18 +44,18 @@ export async function checkConnection(
   { connectionId, askedAt }: { connectionId: string; askedAt: number },
 ): Promise<Outcome> {
   const connection = await findConnection(deps.db, connectionId);
-  if (!connection || (!connection.trouble && (connection.checkedAt ?? 0) > askedAt)) return done();
+  const troubleSince = (await findCapability(deps.db, connectionId, "workouts"))?.troubleSince ?? null;
+  if (!connection || (troubleSince === null && (connection.checkedAt ?? 0) > askedAt)) return done();
 
   const now = deps.clock.now();
   const gap = await gapToFill(deps.db, sourceOf(connection));
   const mustGo =
-    deps.providers.get(connection.provider)?.eraseOnDisconnect &&
-    now - (connection.troubleSince ?? now) >= REFUSED_FOR_GOOD_MS;
+    deps.providers.get(connection.provider)?.eraseOnDisconnect && now - (troubleSince ?? now) >= REFUSED_FOR_GOOD_MS;
   const onRevoked = mustGo ? (refused: Connection) => removeIfRevoked(deps, refused) : undefined;
   try {
     const findings = await withSession(
       deps,
-      { ...sourceOf(connection), origin: "check", onRevoked },
+      { ...sourceOf(connection), capability: "workouts", origin: "check", onRevoked },
       (provider, session) =>
         ask(provider, session, { since: connection.checkedAt ?? connection.connectedAt, now, gap }),
     );
@@ -67,7 +63,7 @@ export async function checkConnection(
   } catch (error) {
     if (!(error instanceof EndJob)) throw error;
     return whileConnected(deps, connectionId, (tx, locked) =>
-      updateConnection(tx, connectionId, { nextCheckAt: Math.ceil(retryAt(deps, locked, error)) }),
+      updateConnection(tx, connectionId, { nextCheckAt: Math.ceil(retryAt(deps, { ...locked, troubleSince }, error)) }),
     );
   }
 }
@@ -113,7 +109,7 @@ async function record(
 ): Promise<void> {
   await updateConnection(tx, connection.id, { checkedAt });
   // A job can park in the very moment that its connection resumes.
-  await wakeParked(deps, tx, resumptionOf(connection.id));
+  for (const name of CAPABILITY_NAMES) await wakeParked(deps, tx, resumptionOf(connection.id, name));
   if (findings) {
     await queueMissed(deps, tx, connection, findings);
     await settleGaps(tx, sourceOf(connection), findings.period, findings.whole ? "filled" : "lost");
@@ -127,7 +123,8 @@ async function record(
 async function queueMissed(deps: ConnectionDeps, tx: Tx, connection: Connection, findings: Findings): Promise<void> {
   const source = sourceOf(connection);
   const { recheck } = deps.providers.get(connection.provider)?.reconciliation ?? {};
-  const coming = connection.historyState === "importing" ? await leftToHistory(tx, connection) : undefined;
+  const history = await findCapability(tx, connection.id, "history");
+  const coming = history?.progress === "importing" ? await leftToHistory(tx, connection) : undefined;
   const listed = findings.notices.filter(({ itemId }) => !coming?.has(itemId));
   const missed = await worthFetching(tx, source, listed, recheck);
   tx.afterCommit(() => deps.counters.add("reconciled", connection.provider, missed.length));
@@ -171,7 +168,11 @@ function originOf({ summary }: WorkoutNotice, now: number): Origin {
   return now - endedAt <= NEWS_MS ? "live" : "history";
 }
 
-function retryAt({ clock, random }: ConnectionDeps, connection: Connection, ending: EndJob): number {
+function retryAt(
+  { clock, random }: ConnectionDeps,
+  connection: Connection & { troubleSince: number | null },
+  ending: EndJob,
+): number {
   const now = clock.now();
   const { outcome } = ending;
   if (ending instanceof Paused) return nextTryAt(connection.troubleSince ?? now, now);

@@ -1,3 +1,4 @@
+import { capabilityFor } from "../../connections/capabilities.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { withSession } from "../../connections/session.ts";
 import type { Job } from "../../jobs/job.ts";
@@ -30,8 +31,10 @@ export async function obtainFiles(deps: ConnectionDeps, job: Job<Envelope<Workou
     };
   if (archived) throw new EndJob(rejected("The uploaded file is no longer in the archive."));
 
-  const fetched = await withSession(deps, job.payload, (provider, session) =>
-    provider.fetch(session, notice, { last: job.lastAttempt }),
+  const fetched = await withSession(
+    deps,
+    { ...job.payload, capability: capabilityFor(job.payload) },
+    (provider, session) => provider.fetch(session, notice, { last: job.lastAttempt }),
   );
   job.step("fetched");
   if (fetched.found !== "file") return fetched;

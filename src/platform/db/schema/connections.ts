@@ -15,21 +15,33 @@ export interface ConnectionTables {
     renewingUntil: number | null;
     renewalRefusedAt: number | null;
     connectedAt: number;
-    /** Why it is paused. */
-    trouble: "reconnectNeeded" | "permissionMissing" | null;
-    troubleSince: number | null;
-    troubleNote: string | null;
     /** The start of the last check that passed. Reconciliation goes on from here. */
     checkedAt: number | null;
     nextCheckAt: number;
     syncAskedAt: number | null;
-    historyState: "listing" | "importing" | "done" | "failed";
-    historyFrom: number;
-    /** The count of stored workouts in the last progress event. */
-    historyAnnounced: number;
-    /** Workouts that have been listed, and wait for their turn to be queued. */
-    historyUnqueued: number;
-    historyShortfall: string | null;
+  };
+  /** A row for each thing that a connection has been granted. */
+  capabilities: {
+    connectionId: string;
+    name: string;
+    athleteId: string;
+    grantedAt: number;
+    /** Why it is paused. */
+    trouble: "reconnectNeeded" | "permissionMissing" | null;
+    troubleSince: number | null;
+    troubleNote: string | null;
+    /** When its work may try again, where the connection's check cannot tell that the trouble is over. */
+    retryAt: number | null;
+    /** Of work that has an end, as fetching the period below has. */
+    progress: "listing" | "importing" | "done" | "failed" | null;
+    periodFrom: number | null;
+    periodUntil: number | null;
+    /** The count of stored items in the last progress event. */
+    announced: number;
+    /** Items that have been listed, and wait for their turn to be queued. */
+    unqueued: number;
+    /** Why the provider gave less than was asked. */
+    shortfall: string | null;
   };
   /** Times when a connection was broken. A row goes once a catch-up has covered it. */
   syncGaps: {

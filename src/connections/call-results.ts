@@ -1,0 +1,81 @@
+import { EndJob, failed, type Outcome, rejected, waitUntil } from "../jobs/outcome.ts";
+import { DAY, MINUTE } from "../platform/clock.ts";
+import type { ProviderError } from "../providers/errors.ts";
+import { HeldBack, holdCalls } from "./budget.ts";
+import type { CallContext } from "./call-context.ts";
+import { capabilitiesOf, resumptionOf } from "./capabilities.ts";
+import { labelOf, lockConnection } from "./connections.ts";
+import type { ConnectionDeps } from "./deps.ts";
+import { pause, resume } from "./pause.ts";
+import { noteFailure, noteRecovery, recoveryOf } from "./provider-state.ts";
+
+const MISCONFIGURED_WAIT_MS = 15 * MINUTE;
+
+/** The provider refused the athlete's grant. The capability is paused, and the job waits for it to resume. */
+export class Paused extends EndJob {
+  constructor({ connection, capability }: Pick<CallContext, "connection" | "capability">, now: number) {
+    const what = capability.name === "workouts" ? "connection" : capability.name;
+    const note = `The ${labelOf(connection.provider)} ${what} is paused. ${capability.troubleNote}`;
+    super(waitUntil(capability.retryAt ?? now + DAY, note, resumptionOf(connection.id, capability.name)));
+  }
+}
+
+/** Records what a failed call says of the connection or the provider, and gives the ending of its job. */
+export async function recordFailure(deps: ConnectionDeps, context: CallContext, error: ProviderError): Promise<EndJob> {
+  const { kind } = error.trouble;
+  if (kind !== "unauthorized" && kind !== "forbidden") return new EndJob(await outcomeOf(deps, context, error));
+
+  const { connection, capability } = context;
+  const trouble = kind === "unauthorized" ? "reconnectNeeded" : "permissionMissing";
+  const paused = await pause(deps, connection, { capability: capability.name, trouble, note: error.message });
+  const now = deps.clock.now();
+  if (!paused) return new EndJob(waitUntil(now, "The tokens were replaced during the call."));
+  return new Paused({ connection, capability: { ...capability, ...paused, troubleNote: error.message } }, now);
+}
+
+async function outcomeOf(
+  deps: ConnectionDeps,
+  { shared, priority }: CallContext,
+  error: ProviderError,
+): Promise<Outcome> {
+  const { trouble, message: note } = error;
+  const now = deps.clock.now();
+  switch (trouble.kind) {
+    case "limited": {
+      // Live work that must wait long is written down, since that is how a connection's health shows it.
+      const isNews = priority === "live" && trouble.until > Math.max(shared.liveHeldUntil ?? 0, now + MINUTE);
+      if (isNews || !(error instanceof HeldBack)) await holdCalls(deps, shared.provider, priority, trouble.until);
+      return waitUntil(trouble.until, note);
+    }
+    case "misconfigured":
+      await noteFailure(deps, shared, { failure: "misconfigured", note });
+      await holdCalls(deps, shared.provider, "history", now + MISCONFIGURED_WAIT_MS);
+      return waitUntil(
+        now + MISCONFIGURED_WAIT_MS,
+        note,
+        priority === "live" ? recoveryOf(shared.provider) : undefined,
+      );
+    case "transient":
+      await noteFailure(deps, shared, { failure: "transient", note });
+      return failed(note, { mayHeal: true });
+    default:
+      return rejected(note);
+  }
+}
+
+/** Ends whatever trouble a successful call disproves. */
+export async function recordSuccess(deps: ConnectionDeps, context: CallContext): Promise<void> {
+  const { connection, capability, shared, meter } = context;
+  // A public download shows that the provider is up, but nothing about the operator's keys or the athlete's grant.
+  const isBack = meter.wasUsed() || (shared.failure === "transient" && meter.hasDownloaded());
+  if (shared.failure && isBack) await noteRecovery(deps, shared);
+  if (!capability.trouble || !meter.wasUsed()) return;
+  await deps.db.transact(async (tx) => {
+    const current = await lockConnection(tx, connection.id);
+    // The tokens are everyone's. A permission is this capability's alone.
+    const cleared = (await capabilitiesOf(tx, connection.id)).filter(
+      ({ name, trouble }) => trouble === "reconnectNeeded" || (trouble && name === capability.name),
+    );
+    if (current && cleared.length > 0) await resume(deps, tx, current, cleared);
+  });
+}
