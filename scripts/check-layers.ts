@@ -1,13 +1,31 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import { wrongImports } from "./layers.ts";
+import { importCircles, wrongImports } from "./layers.ts";
 
-const src = join(import.meta.dirname, "../src");
+const root = join(import.meta.dirname, "..");
 
-for (const file of readdirSync(src, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"))) {
-  const path = file.replaceAll(sep, "/");
-  for (const target of wrongImports(path, readFileSync(join(src, file), "utf8"))) {
-    console.error(`src/${path} may not import src/${target}. The layers are in docs/architecture.md.`);
-    process.exitCode = 1;
+function sourcesIn(folder: string): [path: string, source: string][] {
+  return readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
+    .filter((file) => /\.tsx?$/.test(file))
+    .map((file) => [file.replaceAll(sep, "/"), readFileSync(join(root, folder, file), "utf8")]);
+}
+
+function complain(message: string): void {
+  console.error(message);
+  process.exitCode = 1;
+}
+
+for (const [path, source] of sourcesIn("src")) {
+  for (const target of wrongImports(path, source)) {
+    complain(`src/${path} may not import src/${target}. The layers are in docs/architecture.md.`);
   }
+}
+
+const everything = ["src", "web/src", "chaos", "bench"].flatMap((folder) =>
+  sourcesIn(folder).map(([path, source]) => [`${folder}/${path}`, source] as const),
+);
+for (const circle of importCircles(new Map(everything))) {
+  complain(
+    `These files import each other in a circle: ${circle.join(", ")}. Move what they share to a file of its own.`,
+  );
 }

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { wrongImports } from "./layers.ts";
+import { importCircles, wrongImports } from "./layers.ts";
 
 it.each([
   ["jobs/run.ts", 'import { a } from "../sync/pipeline.ts";'],
@@ -20,4 +20,23 @@ it.each([
   ["jobs/worker.test.ts", 'import { a } from "../app/app.ts";'],
 ])("allows in %s: %s", (path, source) => {
   expect(wrongImports(path, source)).toEqual([]);
+});
+
+it("finds files that import each other, whether for a value, for a type or lazily", () => {
+  const sources = new Map([
+    ["src/main.ts", 'import { a } from "./a/a.ts";'],
+    ["src/a/a.ts", 'import type { B } from "../b.tsx";'],
+    ["src/b.tsx", 'const load = () => import("./c.ts");'],
+    ["src/c.ts", 'export { a } from "./a/a.ts";'],
+  ]);
+  expect(importCircles(sources)).toEqual([["src/a/a.ts", "src/b.tsx", "src/c.ts"]]);
+});
+
+it("sees no circle where two files share a third", () => {
+  const sources = new Map([
+    ["a.ts", 'import { b } from "./b.ts"; import { c } from "./c.ts";'],
+    ["b.ts", 'import { c } from "./c.ts";'],
+    ["c.ts", 'import styles from "./c.css";'],
+  ]);
+  expect(importCircles(sources)).toEqual([]);
 });

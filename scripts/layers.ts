@@ -43,10 +43,26 @@ function mayImport(from: string, to: string): boolean {
   return rowOf(from) >= 0 && rowOf(to) > rowOf(from);
 }
 
+function importsOf(path: string, source: string): string[] {
+  return [...source.matchAll(IMPORT)].map(([, specifier = ""]) => posix.join(posix.dirname(path), specifier));
+}
+
 /** `path` is relative to `src/`. Tests may import anything. */
 export function wrongImports(path: string, source: string): string[] {
   if (isTestCode(path)) return [];
-  return [...source.matchAll(IMPORT)]
-    .map(([, specifier = ""]) => posix.join(posix.dirname(path), specifier))
-    .filter((target) => isTestCode(target) || !mayImport(partOf(path), partOf(target)));
+  return importsOf(path, source).filter((target) => isTestCode(target) || !mayImport(partOf(path), partOf(target)));
+}
+
+/** Each circle lists files that import the next, the last of them the first. An import of a type counts. */
+export function importCircles(sources: ReadonlyMap<string, string>): string[][] {
+  const circles: string[][] = [];
+  const checked = new Set<string>();
+  const follow = (path: string, trail: string[]): void => {
+    if (trail.includes(path)) circles.push(trail.slice(trail.indexOf(path)));
+    if (checked.has(path)) return;
+    checked.add(path);
+    for (const target of new Set(importsOf(path, sources.get(path) ?? ""))) follow(target, [...trail, path]);
+  };
+  for (const path of sources.keys()) follow(path, []);
+  return circles;
 }

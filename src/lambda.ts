@@ -2,7 +2,7 @@ import { type App, openApp, type World } from "./app/app.ts";
 import { allWork } from "./app/background.ts";
 import { BadSettings } from "./app/config.ts";
 import { workBatch } from "./jobs/invocation.ts";
-import { LANES, type Lane } from "./platform/queue/queue.ts";
+import { LANES, type Lane } from "./platform/queue/lanes.ts";
 import type { Environment } from "./providers/settings.ts";
 
 export interface SqsEvent {

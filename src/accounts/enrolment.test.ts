@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { welcome } from "../cli/welcome.ts";
+import { startupMessage } from "../cli/startup-message.ts";
 import { DAY } from "../platform/clock.ts";
 import { resealAll } from "../platform/reseal.ts";
 import { apiAt } from "../testing/api.ts";
@@ -30,7 +30,9 @@ describeOnEngines("the first admin", (engine) => {
   it("comes from one link that every process prints, and that only one of two visitors gets to use", async () => {
     const app = await testApp(engine);
     const second = await testApp(engine, { beside: app });
-    const [token, ...others] = (await Promise.all([app, second, app].map(({ deps }) => welcome(deps)))).map(tokenIn);
+    const [token, ...others] = (await Promise.all([app, second, app].map(({ deps }) => startupMessage(deps)))).map(
+      tokenIn,
+    );
     expect(others).toEqual([token, token]);
     expect((await visit(app, "/v1/setup", { ...account, token: "mistyped" })).body.code).toBe("linkGone");
 
@@ -41,18 +43,22 @@ describeOnEngines("the first admin", (engine) => {
     expect(visitors.map(({ status }) => status).sort()).toEqual([201, 410]);
     const admin = visitors.find(({ status }) => status === 201);
     expect((await admin.ok("GET", "/v1/people")).items).toMatchObject([{ roles: ["admin", "coach"] }]);
-    expect(await welcome(app.deps)).not.toContain("#");
+    expect(await startupMessage(app.deps)).not.toContain("#");
     expect(await app.ok("GET", "/v1/setup")).toEqual({ needed: false });
   });
 
   it("can be a lone athlete, even if the secret changed since the first start", async () => {
     const first = await testApp(engine);
-    await welcome(first.deps);
+    await startupMessage(first.deps);
     const app = await testApp(engine, {
       beside: first,
       env: { LAPWING_SECRET: "another secret ".repeat(3), LAPWING_PREVIOUS_SECRET: first.deps.settings.secret },
     });
-    const me = await visit(app, "/v1/setup", { ...account, token: tokenIn(await welcome(app.deps)), justMe: profile });
+    const me = await visit(app, "/v1/setup", {
+      ...account,
+      token: tokenIn(await startupMessage(app.deps)),
+      justMe: profile,
+    });
     expect(me.body.roles).toEqual(["admin", "athlete"]);
     expect(await me.ok("GET", `/v1/athletes/${me.body.athleteId}`)).toMatchObject({ name: account.name, ...profile });
   });

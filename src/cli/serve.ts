@@ -1,8 +1,8 @@
 import { Command, Option } from "commander";
 import { openApp, startApp } from "../app/app.ts";
 import { isPortInUse } from "../platform/port-in-use.ts";
+import { startupMessage } from "./startup-message.ts";
 import { stopSignal } from "./stop-signal.ts";
-import { welcome } from "./welcome.ts";
 
 const ROLES = ["all", "web", "worker"] as const;
 
@@ -25,7 +25,7 @@ export function serveCommand(): Command {
         throw new Error(`Port ${opened.deps.settings.port} is in use. Choose another with LAPWING_PORT.`);
       });
       try {
-        console.log(roles.web ? await welcome(app.deps) : "Lapwing's worker is running.");
+        console.log(roles.web ? await startupMessage(app.deps) : "Lapwing's worker is running.");
         await stopped;
       } finally {
         await app.stop();

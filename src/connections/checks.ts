@@ -3,7 +3,7 @@ import { groupKeyOf, type NewJob } from "../jobs/job.ts";
 import { requeue } from "../jobs/requeue.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
-import type { Lane } from "../platform/queue/queue.ts";
+import type { Lane } from "../platform/queue/lanes.ts";
 import { notFound, Refusal } from "../platform/refusal.ts";
 import type { Provider } from "../providers/provider.ts";
 import {

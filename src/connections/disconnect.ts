@@ -5,7 +5,7 @@ import { groupKeyOf } from "../jobs/job.ts";
 import { wakeParked } from "../jobs/requeue.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
-import { LANES } from "../platform/queue/queue.ts";
+import { LANES } from "../platform/queue/lanes.ts";
 import { notFound } from "../platform/refusal.ts";
 import { factsOf } from "../providers/list.ts";
 import { CAPABILITY_NAMES, resumptionOf } from "./capabilities.ts";

@@ -5,7 +5,7 @@ import { groupKeyOf } from "../jobs/job.ts";
 import { chunks } from "../platform/batch.ts";
 import { DAY, iso, isoOrNull } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import type { Lane } from "../platform/queue/queue.ts";
+import type { Lane } from "../platform/queue/lanes.ts";
 import { factsOf } from "../providers/list.ts";
 import { CAPABILITY_NAMES, type Capability, type CapabilityName } from "./capabilities.ts";
 import { type Connection, labelOf } from "./connections.ts";

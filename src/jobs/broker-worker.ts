@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { SECOND } from "../platform/clock.ts";
 import { startLoop } from "../platform/loop.ts";
-import { type Broker, LANES, type Lane, type Received } from "../platform/queue/queue.ts";
+import { LANES, type Lane } from "../platform/queue/lanes.ts";
+import type { Broker, Received } from "../platform/queue/queue.ts";
 import type { Handler, JobDeps } from "./job.ts";
 import { byGroup, messageFollower } from "./messages.ts";
 import { AT_ONCE, startRunner } from "./runner.ts";

@@ -3,7 +3,7 @@ import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { isIn, mostOf, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
-import { LANES, type Lane } from "../platform/queue/queue.ts";
+import { LANES, type Lane } from "../platform/queue/lanes.ts";
 import { deleteIfEmpty, queuedJobId, setLeases } from "./groups.ts";
 import type { JobDeps, Lease } from "./job.ts";
 

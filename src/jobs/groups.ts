@@ -8,7 +8,7 @@ import {
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { isIn, prepared, preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
-import type { Lane } from "../platform/queue/queue.ts";
+import type { Lane } from "../platform/queue/lanes.ts";
 import type { Lease } from "./job.ts";
 
 // A group's row is locked before any of its jobs is written, and several rows are always locked in order of key.

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Platform } from "../platform/platform.ts";
-import type { Lane } from "../platform/queue/queue.ts";
+import type { Lane } from "../platform/queue/lanes.ts";
 import type { Outcome } from "./outcome.ts";
 
 interface JobSettings {

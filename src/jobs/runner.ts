@@ -1,7 +1,7 @@
 import { batched } from "../platform/batch.ts";
 import { SECOND } from "../platform/clock.ts";
 import { startLoop } from "../platform/loop.ts";
-import type { Lane } from "../platform/queue/queue.ts";
+import type { Lane } from "../platform/queue/lanes.ts";
 import type { ClaimedJob } from "./claim.ts";
 import { renewLeases } from "./groups.ts";
 import type { Handler, JobDeps } from "./job.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import { LANES } from "../platform/queue/queue.ts";
+import { LANES } from "../platform/queue/lanes.ts";
 
 export const LaneStatus = z
   .object({

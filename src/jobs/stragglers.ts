@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { SECOND } from "../platform/clock.ts";
-import { LANES } from "../platform/queue/queue.ts";
+import { LANES } from "../platform/queue/lanes.ts";
 import type { Chore } from "./chores.ts";
 import { queuedJobId } from "./groups.ts";
 import type { JobDeps } from "./job.ts";

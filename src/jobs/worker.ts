@@ -1,6 +1,6 @@
 import { SECOND } from "../platform/clock.ts";
 import { type Loop, startLoop } from "../platform/loop.ts";
-import { LANES, type Lane } from "../platform/queue/queue.ts";
+import { LANES, type Lane } from "../platform/queue/lanes.ts";
 import { laneTopic } from "../platform/queue/table.ts";
 import { claimJobs } from "./claim.ts";
 import type { Handler, JobDeps } from "./job.ts";

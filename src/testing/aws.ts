@@ -2,7 +2,7 @@ import { S3 } from "@aws-sdk/client-s3";
 import { SQS } from "@aws-sdk/client-sqs";
 import { onTestFinished } from "vitest";
 import { type Clock, SECOND } from "../platform/clock.ts";
-import { LANES, type Lane } from "../platform/queue/queue.ts";
+import { LANES, type Lane } from "../platform/queue/lanes.ts";
 
 export interface FakeAws {
   /** The settings that choose it. */

@@ -3,7 +3,8 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Lambda, SqsEvent } from "../lambda.ts";
 import { MINUTE } from "../platform/clock.ts";
-import { LANES, type Lane, type Received } from "../platform/queue/queue.ts";
+import { LANES, type Lane } from "../platform/queue/lanes.ts";
+import type { Received } from "../platform/queue/queue.ts";
 
 export const BUNDLE = join(import.meta.dirname, "../../deploy/aws/bundle/index.mjs");
 

@@ -4,7 +4,7 @@ import pg from "pg";
 import type { Logger } from "pino";
 import { SECOND, systemClock } from "../clock.ts";
 import type { Database } from "../db/database.ts";
-import type { PostgresPlace } from "../db/postgres-pool.ts";
+import type { PostgresPlace } from "../db/postgres-connection.ts";
 import { prepared } from "../db/prepared.ts";
 import type { Bus } from "./bus.ts";
 import { localBus } from "./local.ts";

@@ -1,6 +1,12 @@
 import pg from "pg";
 import { DatabaseUnavailable } from "./database.ts";
-import type { PostgresPlace } from "./postgres-pool.ts";
+
+export interface PostgresPlace {
+  url: string;
+  /** How long a server that says nothing is waited for. A query that it is working on has no limit. */
+  timeoutMs: number;
+  connections: number;
+}
 
 const TOO_MANY_CONNECTIONS = "53300";
 /** The server is shutting down, has crashed or is starting. */

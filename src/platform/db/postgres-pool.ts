@@ -2,14 +2,7 @@ import pg from "pg";
 import type { Logger } from "pino";
 import { MINUTE } from "../clock.ts";
 import { DatabaseUnavailable } from "./database.ts";
-import { type Connection, watch } from "./postgres-connection.ts";
-
-export interface PostgresPlace {
-  url: string;
-  /** How long a server that says nothing is waited for. A query that it is working on has no limit. */
-  timeoutMs: number;
-  connections: number;
-}
+import { type Connection, type PostgresPlace, watch } from "./postgres-connection.ts";
 
 export interface Pool {
   connect(): Promise<Connection>;

@@ -1,12 +1,5 @@
 import type { Tx } from "../db/database.ts";
-
-/**
- * `live` is today's workouts. `bulk` is history, imports and re-scoring, which must never hold those up.
- * `outbound` is deliveries to other people's servers, which may be slow or dead.
- */
-export const LANES = ["live", "bulk", "outbound"] as const;
-
-export type Lane = (typeof LANES)[number];
+import type { Lane } from "./lanes.ts";
 
 export interface QueueMessage {
   jobId: number;

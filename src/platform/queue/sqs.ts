@@ -4,7 +4,8 @@ import { AWS_HTTP, type AwsAccess, limitStalls } from "../aws.ts";
 import { batched, chunks } from "../batch.ts";
 import { idOf } from "../ids.ts";
 import type { Platform } from "../platform.ts";
-import { type Broker, LANES, type Lane, type QueueMessage, type Received } from "./queue.ts";
+import { LANES, type Lane } from "./lanes.ts";
+import type { Broker, QueueMessage, Received } from "./queue.ts";
 
 const BATCH = 10;
 const LONG_POLL_S = 20;

@@ -1,5 +1,6 @@
 import type { Bus } from "../bus/bus.ts";
-import type { Lane, Queue } from "./queue.ts";
+import type { Lane } from "./lanes.ts";
+import type { Queue } from "./queue.ts";
 
 export function laneTopic(lane: Lane): string {
   return `jobs_${lane}`;

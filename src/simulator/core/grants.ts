@@ -1,30 +1,5 @@
 import { ALPHANUMERIC } from "../random.ts";
-import type { Account, Stage } from "./stage.ts";
-
-export interface Grant {
-  account: Account;
-  accessToken: string;
-  refreshToken: string | undefined;
-  /** Unix milliseconds. */
-  expiresAt: number;
-  issuedAt: number;
-}
-
-export interface Grants {
-  /** Connects the account. */
-  issue(account: Account, permissions: string[]): Grant;
-  /** Spends a refresh token, which as a rule dies at once. Undefined if it is unknown, spent, expired or revoked. */
-  refresh(refreshToken: string): Grant | undefined;
-  check(accessToken: string): Account | "expired" | "unknown";
-  /** Whose token of either kind this is, expired or not. */
-  ownerOf(token: string): Account | undefined;
-  newest(account: Account): Grant | undefined;
-  unrevoked(account: Account): number;
-  /** Ends the life of the account's access tokens; its refresh token still works. */
-  expire(account: Account): void;
-  /** Disconnects the account and kills its tokens. */
-  revoke(account: Account): void;
-}
+import type { Account, Grant, Grants, Stage } from "./stage.ts";
 
 interface TokenRules {
   accessLifeS: number;

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Grant, Grants } from "./grants.ts";
 import { html, page } from "./page.ts";
-import type { Account, Scope, Stage } from "./stage.ts";
+import type { Account, Grant, Grants, Scope, Stage } from "./stage.ts";
 import { type Call, empty, json, MINUTE_MS, type Route, type SimReply } from "./wire.ts";
 
 interface OAuthRules {

@@ -1,5 +1,4 @@
 import type { Random } from "../random.ts";
-import type { Grants } from "./grants.ts";
 import type { RateWindows } from "./rate-windows.ts";
 import type { Variants } from "./variants.ts";
 import type { Call, Route, SimReply, SimRequest, Webhook } from "./wire.ts";
@@ -34,6 +33,31 @@ export interface Stage {
   transport: Transport;
   /** Delivers after the current call has been answered. */
   sendLater(webhooks: Webhook[]): void;
+}
+
+export interface Grant {
+  account: Account;
+  accessToken: string;
+  refreshToken: string | undefined;
+  /** Unix milliseconds. */
+  expiresAt: number;
+  issuedAt: number;
+}
+
+export interface Grants {
+  /** Connects the account. */
+  issue(account: Account, permissions: string[]): Grant;
+  /** Spends a refresh token, which as a rule dies at once. Undefined if it is unknown, spent, expired or revoked. */
+  refresh(refreshToken: string): Grant | undefined;
+  check(accessToken: string): Account | "expired" | "unknown";
+  /** Whose token of either kind this is, expired or not. */
+  ownerOf(token: string): Account | undefined;
+  newest(account: Account): Grant | undefined;
+  unrevoked(account: Account): number;
+  /** Ends the life of the account's access tokens; its refresh token still works. */
+  expire(account: Account): void;
+  /** Disconnects the account and kills its tokens. */
+  revoke(account: Account): void;
 }
 
 export interface Scope {

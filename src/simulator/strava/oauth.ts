@@ -1,5 +1,5 @@
-import type { Grants } from "../core/grants.ts";
 import { type OAuthRefusal, oauthRoutes } from "../core/oauth.ts";
+import type { Grants } from "../core/stage.ts";
 import { type Account, hasBasicAuth, hasClientFields, type Stage } from "../core/stage.ts";
 import { type Call, empty, int64, type Route, type SimReply, unixS } from "../core/wire.ts";
 import { stravaError, unknownApp } from "./wire.ts";

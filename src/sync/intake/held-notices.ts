@@ -3,8 +3,14 @@ import { chunks } from "../../platform/batch.ts";
 import { DAY } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
+import type { Notice } from "../../vocabulary/notice.ts";
 import { webhookJob } from "../notice-job.ts";
-import type { News } from "./intake.ts";
+
+export interface News {
+  provider: string;
+  providerUserId: string;
+  notice: Notice;
+}
 
 const HELD_MS = DAY;
 

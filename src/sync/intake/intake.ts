@@ -5,15 +5,8 @@ import { batched } from "../../platform/batch.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { Delivery, Provider, WebhookRequest } from "../../providers/provider.ts";
-import type { Notice } from "../../vocabulary/notice.ts";
 import { webhookJob } from "../notice-job.ts";
-import { holdNotices } from "./held-notices.ts";
-
-export interface News {
-  provider: string;
-  providerUserId: string;
-  notice: Notice;
-}
+import { holdNotices, type News } from "./held-notices.ts";
 
 /** Resolves only once every notice is durable. Throws `WebhookRefused`, or whatever the storage threw. */
 export type Intake = (provider: Provider, request: WebhookRequest) => Promise<Delivery>;

@@ -7,7 +7,7 @@ import { iso, isoOrNull } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import { numberInCursor, type Page, type PageRequest, pageOf } from "../../platform/page.ts";
-import { LANES } from "../../platform/queue/queue.ts";
+import { LANES } from "../../platform/queue/lanes.ts";
 import { ENDINGS } from "../pipeline/pipeline.ts";
 
 const Attempt = z.object({

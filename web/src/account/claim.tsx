@@ -7,7 +7,7 @@ import { useForm } from "../ui/form.tsx";
 import { Notice } from "../ui/states.tsx";
 import { Doorway } from "./doorway.tsx";
 import { LinkPage, type Offer } from "./link-page.tsx";
-import { Accept, NEW_ACCOUNT, welcomeAt } from "./new-account.tsx";
+import { Accept, enterNewAccountAt, NEW_ACCOUNT } from "./new-account.tsx";
 
 export default function ClaimPage(): ReactNode {
   return <LinkPage kind="claim">{(offer) => <Claim {...offer} />}</LinkPage>;
@@ -24,7 +24,7 @@ function Claim({ token, coaches, name }: Offer): ReactNode {
       me
         ? api.call("POST /v1/me/claim", { body: { token, consent } })
         : api.call("POST /v1/claim", { body: { ...account, token, consent } }),
-    () => welcomeAt("/"),
+    () => enterNewAccountAt("/"),
   );
   return (
     <Doorway title={t("claim.title")} lead={t("claim.lead", { name: name ?? "" })}>

@@ -5,7 +5,7 @@ import { useSession } from "../api/session.ts";
 import { useForm } from "../ui/form.tsx";
 import { Doorway } from "./doorway.tsx";
 import { LinkPage, type Offer } from "./link-page.tsx";
-import { Accept, NEW_ACCOUNT, welcomeAt } from "./new-account.tsx";
+import { Accept, enterNewAccountAt, NEW_ACCOUNT } from "./new-account.tsx";
 
 export default function InvitePage(): ReactNode {
   return <LinkPage kind="invite">{(offer) => <Invite {...offer} />}</LinkPage>;
@@ -20,7 +20,7 @@ function Invite({ token, roles }: Offer): ReactNode {
       me
         ? api.call("POST /v1/me/invite", { body: { token } })
         : api.call("POST /v1/invite", { body: { ...account, token } }),
-    () => welcomeAt("/"),
+    () => enterNewAccountAt("/"),
   );
   return (
     <Doorway title={t("invite.title")} lead={roles.map((role) => t(`invite.${role}`)).join(" ")}>

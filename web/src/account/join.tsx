@@ -6,7 +6,7 @@ import { useSession } from "../api/session.ts";
 import { useForm } from "../ui/form.tsx";
 import { Doorway } from "./doorway.tsx";
 import { LinkPage, type Offer } from "./link-page.tsx";
-import { Accept, NEW_ACCOUNT, profileFromBrowser, welcomeAt } from "./new-account.tsx";
+import { Accept, enterNewAccountAt, NEW_ACCOUNT, profileFromBrowser } from "./new-account.tsx";
 
 export default function JoinPage(): ReactNode {
   return <LinkPage kind="join">{(offer) => <Join {...offer} />}</LinkPage>;
@@ -24,7 +24,7 @@ function Join({ token, coaches }: Offer): ReactNode {
       me
         ? api.call("POST /v1/me/join", { body: joining })
         : api.call("POST /v1/join", { body: { ...account, ...joining } }),
-    () => welcomeAt("/connections"),
+    () => enterNewAccountAt("/connections"),
   );
   return (
     <Doorway title={t("join.title", { coach })} lead={t("join.lead")}>

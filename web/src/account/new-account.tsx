@@ -20,7 +20,7 @@ export function profileFromBrowser(): { timeZone: string; language: "en" | "es" 
 }
 
 /** Saves the browser's language and units on the account first, since the server writes notifications in them. */
-export async function welcomeAt(path: string): Promise<void> {
+export async function enterNewAccountAt(path: string): Promise<void> {
   await api.call("PATCH /v1/me", { body: preferences() }).catch(toastError);
   enterAt(path);
 }

@@ -5,7 +5,7 @@ import { api } from "../api/api.ts";
 import { Form, useForm } from "../ui/form.tsx";
 import { Doorway } from "./doorway.tsx";
 import { LinkPage, type Offer } from "./link-page.tsx";
-import { NEW_ACCOUNT, NewAccountFields, profileFromBrowser, welcomeAt } from "./new-account.tsx";
+import { enterNewAccountAt, NEW_ACCOUNT, NewAccountFields, profileFromBrowser } from "./new-account.tsx";
 
 export default function SetupPage(): ReactNode {
   return <LinkPage kind="setup">{(offer) => <Setup {...offer} />}</LinkPage>;
@@ -19,7 +19,7 @@ function Setup({ token }: Offer): ReactNode {
       api.call("POST /v1/setup", {
         body: { ...account, token, justMe: use === "justMe" ? profileFromBrowser() : undefined },
       }),
-    ({ athleteId }) => welcomeAt(athleteId ? "/import" : "/add-athletes"),
+    ({ athleteId }) => enterNewAccountAt(athleteId ? "/import" : "/add-athletes"),
   );
   return (
     <Doorway title={t("setup.title")} lead={t("setup.lead")}>

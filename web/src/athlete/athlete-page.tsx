@@ -7,8 +7,8 @@ import { useMe } from "../api/session.ts";
 import { today } from "../format/days.ts";
 import { Page } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { pathForCoach, SECTIONS, type Section } from "./area.ts";
 import css from "./athlete.module.css";
+import { pathForCoach, SECTIONS, type Section } from "./sections.ts";
 
 interface Athlete extends ReplyOf<"GET /v1/athletes/{id}"> {
   /** The reader is this athlete. */
@@ -79,8 +79,8 @@ export function AthletePage({ children, ...page }: ComponentProps<typeof Page>):
     <Page title={name} eyebrow={page.eyebrow ?? page.title} actions={page.actions}>
       <nav className={css.tabs} aria-label={name} ref={showTab}>
         {SECTIONS.map((section) => (
-          <Link key={section.name} to={pathTo(section.name)} activeOptions={{ exact: true, includeSearch: false }}>
-            {t(`tab.${section.name}`)}
+          <Link key={section} to={pathTo(section)} activeOptions={{ exact: true, includeSearch: false }}>
+            {t(`tab.${section}`)}
           </Link>
         ))}
       </nav>

@@ -8,7 +8,7 @@ import { testApp } from "../../../src/testing/app.ts";
 import { describeInBrowser, expectAccessible, openPage, PHONE, settled, visit } from "../../../src/testing/browser.ts";
 import { corpusFile, describeWithCorpus } from "../../../src/testing/needs.ts";
 import { signedIn } from "../../../src/testing/people.ts";
-import { pathForCoach, SECTIONS } from "./area.ts";
+import { pathForCoach, SECTIONS } from "./sections.ts";
 
 async function club(provider?) {
   const app = await testApp("sqlite");
@@ -384,10 +384,10 @@ describeInBrowser("an athlete's pages", () => {
       }
     }
     await Promise.all([
-      tour(own, [...SECTIONS.map(({ name }) => `/${name}`), "/calendar?view=week"]),
+      tour(own, [...SECTIONS.map((name) => `/${name}`), "/calendar?view=week"]),
       tour(
         coaches,
-        SECTIONS.map(({ name }) => pathForCoach(athlete.athleteId, name)),
+        SECTIONS.map((name) => pathForCoach(athlete.athleteId, name)),
       ),
     ]);
     // The title, the athlete, the plan, its notes and the comment.

@@ -1,5 +1,5 @@
 import type { Generated } from "kysely";
-import type { Lane } from "../../queue/queue.ts";
+import type { Lane } from "../../queue/lanes.ts";
 
 export interface JobTables {
   jobs: {
