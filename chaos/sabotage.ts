@@ -25,14 +25,14 @@ export const SABOTAGES: Sabotage[] = [
   {
     guarantee: 3,
     what: "Mark a claim completed when it is released after a failure",
-    file: "src/sync/registry.ts",
+    file: "src/sync/pipeline/registry.ts",
     find: "const letGo = preparedWrite(endClaim);",
     put: "const letGo = preparedWrite((db, held) => endClaim(db, held).set({ fileRevision: 2 ** 50 }));",
   },
   {
     guarantee: 3,
     what: "Commit under a claim that another worker has taken over",
-    file: "src/sync/registry.ts",
+    file: "src/sync/pipeline/registry.ts",
     find: "if (!ours) throw",
     put: "if (false) throw",
   },
@@ -40,8 +40,8 @@ export const SABOTAGES: Sabotage[] = [
     guarantee: 4,
     what: "Take any revision of a completed part for a duplicate",
     file: "src/sync/notice-job.ts",
-    find: "{ ...envelope, notice },",
-    put: "{ ...envelope, notice: { ...notice, revision: 0 } },",
+    find: "SYNC_WORKOUT.job({ ...envelope, notice },",
+    put: "SYNC_WORKOUT.job({ ...envelope, notice: { ...notice, revision: 0 } },",
   },
   {
     guarantee: 5,

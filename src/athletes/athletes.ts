@@ -2,6 +2,7 @@ import type { Selectable, SelectQueryBuilder } from "kysely";
 import { z } from "zod";
 import { enqueue } from "../jobs/enqueue.ts";
 import { jobKind } from "../jobs/job.ts";
+import { HOUR } from "../platform/clock.ts";
 import { isUniqueViolation, type Queries, type Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
@@ -34,7 +35,7 @@ export const Profile = z.object({
 export type Profile = z.infer<typeof Profile>;
 
 /** Works out again the activities on these local dates. An open end is null. */
-export const RESCORE = jobKind<{ athleteId: string } & DateRange>("rescore");
+export const RESCORE = jobKind<{ athleteId: string } & DateRange>("rescore", { deadlineMs: HOUR });
 
 export async function createAthlete(deps: Platform, tx: Tx, profile: Profile): Promise<Athlete> {
   checkBirthYear(deps, profile);

@@ -1,5 +1,5 @@
 import { lockAthlete } from "../athletes/athletes.ts";
-import { done, type Outcome } from "../jobs/outcome.ts";
+import type { Job } from "../jobs/job.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { DateRange } from "../training/dates.ts";
 import { regroup } from "./regroup.ts";
@@ -11,8 +11,8 @@ const AT_ONCE = 20;
 /** Scores again from the stored digests, opening no file. */
 export async function rescore(
   deps: Platform,
-  { athleteId, from, to }: { athleteId: string } & DateRange,
-): Promise<Outcome> {
+  { payload: { athleteId, from, to }, signal }: Job<{ athleteId: string } & DateRange>,
+): Promise<void> {
   let query = deps.db.selectFrom("recordings").select("recordings.id").where("recordings.athleteId", "=", athleteId);
   query = query.where("activityId", "in", (eb) =>
     eb
@@ -26,11 +26,11 @@ export async function rescore(
   const ids = (await query.orderBy("endTime", "desc").execute()).map((row) => row.id);
 
   for (let start = 0; start < ids.length; start += AT_ONCE) {
+    signal.throwIfAborted();
     await deps.db.transact(async (tx) => {
       const athlete = await lockAthlete(tx, athleteId);
       const saved = await recordingsWhere(tx, (eb) => eb("id", "in", ids.slice(start, start + AT_ONCE)));
       await regroup(deps, tx, athlete, { cause: "recompute", saved });
     });
   }
-  return done(`Scored ${ids.length} recordings again.`);
 }

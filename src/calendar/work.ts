@@ -5,5 +5,5 @@ import type { Platform } from "../platform/platform.ts";
 import { rescore } from "./rescore.ts";
 
 export function calendarWork(deps: Platform): BackgroundWork {
-  return { handlers: [handle(RESCORE, (job) => rescore(deps, job.payload))], chores: [] };
+  return { handlers: [handle(RESCORE, (job) => rescore(deps, job))], chores: [] };
 }

@@ -1,8 +1,7 @@
 import { type AppDeps, openApp } from "../app/app.ts";
 import { allWork } from "../app/background.ts";
 import { claimAmong } from "../jobs/claim-among.ts";
-import { isRunningFor } from "../jobs/groups.ts";
-import { groupKeyOf } from "../jobs/job.ts";
+import { isRunningFor } from "../jobs/leases.ts";
 import { startWorker, type Worker } from "../jobs/worker.ts";
 import { SECOND } from "../platform/clock.ts";
 import { startLoop } from "../platform/loop.ts";
@@ -11,7 +10,7 @@ import { showProgress } from "../platform/progress-line.ts";
 import { getImport, type ImportedFile, type ImportView, listImportedFiles } from "../sync/imports/imports.ts";
 import { type HandedFile, receiveFiles } from "../sync/imports/receive.ts";
 import { resultLine, tally } from "../sync/imports/result-words.ts";
-import { unpackGroupKey } from "../sync/imports/unpack-job.ts";
+import { unpackGroupOf } from "../sync/imports/unpack-job.ts";
 import { failStalledImports } from "../sync/imports/upkeep.ts";
 
 const POLL_MS = SECOND / 10;
@@ -56,7 +55,7 @@ export async function runImport(
 
 /** This shell may lack the server's settings, so live workouts, notifications and chores are left to the server. */
 function workOnImports(deps: AppDeps, athleteId: string): Pick<Worker, "stop"> {
-  const groups = [unpackGroupKey(athleteId), groupKeyOf("bulk", athleteId)];
+  const groups = [unpackGroupOf(athleteId), athleteId];
   const worker = startWorker(deps, allWork(deps).handlers, claimAmong(groups));
   const stalls = startLoop(deps, { name: "stalled imports", everyMs: 5 * SECOND }, () => failStalledImports(deps));
   return { stop: () => stalls.stop().then(worker.stop) };

@@ -1,4 +1,4 @@
-import { done, EndJob, waitUntil } from "../jobs/outcome.ts";
+import { dropped, waitUntil } from "../jobs/outcome.ts";
 import { HOUR } from "../platform/clock.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Provider, Session } from "../providers/provider.ts";
@@ -47,11 +47,11 @@ export async function loadCallContext(
 ): Promise<CallContext> {
   const [row] = await readContext(deps.db, { athleteId, source, capability: name });
   if (!row) throw disconnected(source);
-  if (row.grantedAt === null) throw new EndJob(done(`The ${labelOf(source)} connection does not cover ${name}.`));
+  if (row.grantedAt === null) throw dropped(`The ${labelOf(source)} connection does not cover ${name}.`);
   const provider = deps.providers.get(source);
   if (!provider) {
     const note = `${labelOf(source)} is turned off in the settings.`;
-    throw new EndJob(waitUntil(deps.clock.now() + HOUR, note, resumptionOf(row.id, name)));
+    throw waitUntil(deps.clock.now() + HOUR, note, resumptionOf(row.id, name));
   }
   const capability = { name, trouble: row.trouble, troubleNote: row.troubleNote, retryAt: row.retryAt };
   const meter = openMeter(deps, provider, row, priority);

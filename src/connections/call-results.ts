@@ -1,4 +1,4 @@
-import { EndJob, failed, type Outcome, rejected, waitUntil } from "../jobs/outcome.ts";
+import { EndJob, failed, rejected, waitUntil } from "../jobs/outcome.ts";
 import { DAY, MINUTE } from "../platform/clock.ts";
 import type { ProviderError } from "../providers/errors.ts";
 import { HeldBack, holdCalls } from "./budget.ts";
@@ -16,28 +16,28 @@ export class Paused extends EndJob {
   constructor({ connection, capability }: Pick<CallContext, "connection" | "capability">, now: number) {
     const what = capability.name === "workouts" ? "connection" : capability.name;
     const note = `The ${labelOf(connection.provider)} ${what} is paused. ${capability.troubleNote}`;
-    super(waitUntil(capability.retryAt ?? now + DAY, note, resumptionOf(connection.id, capability.name)));
+    super(waitUntil(capability.retryAt ?? now + DAY, note, resumptionOf(connection.id, capability.name)).outcome);
   }
 }
 
 /** Records what a failed call says of the connection or the provider, and gives the ending of its job. */
 export async function recordFailure(deps: ConnectionDeps, context: CallContext, error: ProviderError): Promise<EndJob> {
   const { kind } = error.trouble;
-  if (kind !== "unauthorized" && kind !== "forbidden") return new EndJob(await outcomeOf(deps, context, error));
+  if (kind !== "unauthorized" && kind !== "forbidden") return endingOf(deps, context, error);
 
   const { connection, capability } = context;
   const trouble = kind === "unauthorized" ? "reconnectNeeded" : "permissionMissing";
   const paused = await pause(deps, connection, { capability: capability.name, trouble, note: error.message });
   const now = deps.clock.now();
-  if (!paused) return new EndJob(waitUntil(now, "The tokens were replaced during the call."));
+  if (!paused) return waitUntil(now, "The tokens were replaced during the call.");
   return new Paused({ connection, capability: { ...capability, ...paused, troubleNote: error.message } }, now);
 }
 
-async function outcomeOf(
+async function endingOf(
   deps: ConnectionDeps,
   { shared, priority }: CallContext,
   error: ProviderError,
-): Promise<Outcome> {
+): Promise<EndJob> {
   const { trouble, message: note } = error;
   const now = deps.clock.now();
   switch (trouble.kind) {
@@ -57,7 +57,7 @@ async function outcomeOf(
       );
     case "transient":
       await noteFailure(deps, shared, { failure: "transient", note });
-      return failed(note, { mayHeal: true });
+      return failed(note);
     default:
       return rejected(note);
   }

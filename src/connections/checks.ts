@@ -1,6 +1,6 @@
 import { enqueue } from "../jobs/enqueue.ts";
-import { groupKeyOf, type NewJob } from "../jobs/job.ts";
-import { requeue } from "../jobs/requeue.ts";
+import type { NewJob } from "../jobs/job.ts";
+import { replayNow } from "../jobs/queries.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Lane } from "../platform/queue/lanes.ts";
@@ -121,11 +121,6 @@ export function syncNow(deps: ConnectionDeps, connectionId: string): Promise<voi
     await updateConnection(tx, id, { syncAskedAt: now, renewalRefusedAt: null });
     await enqueue(deps, tx, [checkJob(connection, "live", now)]);
     await retryPausedNow(deps, tx, id);
-    await requeue(deps, tx, (eb) =>
-      eb("groupKey", "in", [groupKeyOf("live", athleteId), groupKeyOf("bulk", athleteId)])
-        .and("state", "=", "dead")
-        .and("dueAt", "is not", null)
-        .and("subject", "like", `${provider}:%`),
-    );
+    await replayNow(deps, tx, { groups: [athleteId], source: provider });
   });
 }

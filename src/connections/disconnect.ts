@@ -1,11 +1,11 @@
 import { lockAthlete } from "../athletes/athletes.ts";
 import { announce } from "../events/outbox.ts";
 import { enqueue } from "../jobs/enqueue.ts";
-import { groupKeyOf } from "../jobs/job.ts";
+import { leasesOf } from "../jobs/leases.ts";
+import { cancelJobs, isPending } from "../jobs/queries.ts";
 import { wakeParked } from "../jobs/requeue.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
-import { LANES } from "../platform/queue/lanes.ts";
 import { notFound } from "../platform/refusal.ts";
 import { factsOf } from "../providers/list.ts";
 import { CAPABILITY_NAMES, resumptionOf } from "./capabilities.ts";
@@ -49,7 +49,7 @@ export async function eraseFormerSource(deps: Platform, source: Source): Promise
     }
     if (await isBeingErased(tx, source)) return;
     // A job that was running at the disconnection may have left one.
-    await dropErrands(tx, source);
+    await cancelJobs(tx, { groups: [connectionGroupOf(source)] });
     await beginErasure(deps, tx, source);
   });
 }
@@ -81,7 +81,7 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
 
   if (reason !== "revoked") await giveBack(deps, tx, connection);
   await closeGap(deps, tx, source);
-  await dropErrands(tx, source);
+  await cancelJobs(tx, { groups: [connectionGroupOf(source)] });
   if (erased) await beginErasure(deps, tx, source);
   for (const name of CAPABILITY_NAMES) await wakeParked(deps, tx, resumptionOf(id, name));
 
@@ -94,52 +94,27 @@ function giveBack(deps: Platform, tx: Tx, { provider, providerUserId, tokens }: 
   return queueRevocation(deps, tx, { provider, providerUserId, tokens: JSON.parse(deps.cipher.open(tokens)) });
 }
 
-async function dropErrands(tx: Tx, source: Source): Promise<void> {
-  await tx
-    .deleteFrom("jobs")
-    .where("groupKey", "in", inEveryLane(connectionGroupOf(source)))
-    .execute();
-}
-
 async function beginErasure(deps: Platform, tx: Tx, source: Source): Promise<void> {
   const { athleteId } = source;
   await dropWorkOf(tx, source);
-  const running = await tx
-    .selectFrom("jobGroups")
-    .select(["key as groupKey", "fence"])
-    .where("key", "in", inEveryLane(athleteId))
-    .where("fence", "is not", null)
-    .$narrowType<{ fence: string }>()
-    .execute();
+  const running = await leasesOf(tx, athleteId);
   const job = ERASE_SOURCE.job({ ...source, running }, { athleteId, lane: "live", group: erasureOf(source) });
   await enqueue(deps, tx, [job]);
 }
 
 /** Drops a source's notices, and its registry, without which a job that is running cannot commit. */
 export async function dropWorkOf(tx: Tx, { athleteId, source }: Source): Promise<void> {
-  await tx
-    .deleteFrom("jobs")
-    .where("groupKey", "in", inEveryLane(athleteId))
-    .where("subject", "like", `${source}:%`)
-    .execute();
+  await cancelJobs(tx, { groups: [athleteId], source });
   await tx
     .deleteFrom("registry")
     .where((eb) => eb.and({ athleteId, source }))
     .execute();
 }
 
-export async function isBeingErased(db: Queries, source: Source): Promise<boolean> {
-  const jobs = db
-    .selectFrom("jobs")
-    .select("id")
-    .where("groupKey", "in", inEveryLane(erasureOf(source)));
-  return (await jobs.executeTakeFirst()) !== undefined;
+export function isBeingErased(db: Queries, source: Source): Promise<boolean> {
+  return isPending(db, { groups: [erasureOf(source)] });
 }
 
 function erasureOf(source: Source): string {
   return `erase/${connectionGroupOf(source)}`;
-}
-
-function inEveryLane(group: string): string[] {
-  return LANES.map((lane) => groupKeyOf(lane, group));
 }

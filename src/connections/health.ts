@@ -1,11 +1,10 @@
 import { sql } from "kysely";
 import { byAthlete } from "../athletes/by-athlete.ts";
 import { announce } from "../events/outbox.ts";
-import { groupKeyOf } from "../jobs/job.ts";
+import { sourceFigures } from "../jobs/source-figures.ts";
 import { chunks } from "../platform/batch.ts";
 import { DAY, iso, isoOrNull } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import type { Lane } from "../platform/queue/lanes.ts";
 import { factsOf } from "../providers/list.ts";
 import { CAPABILITY_NAMES, type Capability, type CapabilityName } from "./capabilities.ts";
 import { type Connection, labelOf } from "./connections.ts";
@@ -91,27 +90,21 @@ type Evidence = Connection & {
 /** What is known of a connection's workouts is read from where it already lies, so that a sync writes nothing more. */
 function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
   const recorded = sql`from recordings where athlete_id = c.athlete_id and source = c.provider`;
-  const ofSource = sql`subject like c.provider || ':%'`;
-  const group = (lane: Lane): unknown => sql`${sql.lit(groupKeyOf(lane, ""))} || c.athlete_id`;
-  const dead = sql`from jobs where group_key in (${group("live")}, ${group("bulk")}) and state = 'dead' and ${ofSource}`;
-  const waitingIn = (lane: Lane): unknown =>
-    sql`select count(distinct subject) from jobs where group_key = ${group(lane)} and state != 'dead' and ${ofSource}`;
+  const jobs = sourceFigures({ athleteId: "c.athleteId", source: "c.provider" });
   return db
     .selectFrom("connections as c")
     .leftJoin("capabilities as h", (join) => join.onRef("h.connectionId", "=", "c.id").on("h.name", "=", "history"))
     .selectAll("c")
     .select([
       sql<number | null>`(select start_time ${recorded} order by end_time desc limit 1)`.as("lastWorkoutAt"),
-      sql<number | null>`(
-        select ended_at from job_runs where athlete_id = c.athlete_id and ${ofSource} and outcome = 'done'
-        order by job_id desc limit 1)`.as("lastStoredAt"),
+      jobs.lastDoneAt.as("lastStoredAt"),
       sql<number>`(select count(*) ${recorded} and end_time >= h.period_from and start_time < c.connected_at)`.as(
         "historyStored",
       ),
-      sql<number>`(${waitingIn("bulk")})`.as("historyWaiting"),
-      sql<number>`(${waitingIn("live")})`.as("waiting"),
-      sql<number>`(select count(distinct subject) ${dead})`.as("failed"),
-      sql<number | null>`(select min(died_at) ${dead} and due_at is not null)`.as("failingSince"),
+      jobs.waitingIn("bulk").as("historyWaiting"),
+      jobs.waitingIn("live").as("waiting"),
+      jobs.failed.as("failed"),
+      jobs.failingSince.as("failingSince"),
     ])
     .where("c.athleteId", "in", athleteIds)
     .orderBy("c.id")

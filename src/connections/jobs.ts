@@ -1,4 +1,5 @@
 import { jobKind, type Lease } from "../jobs/job.ts";
+import { HOUR } from "../platform/clock.ts";
 import type { Source } from "./connections.ts";
 
 /** Whatever must follow a new connection: news that was held for it, and its history. */
@@ -11,6 +12,6 @@ export const CHECK_CONNECTION = jobKind<{ connectionId: string; askedAt: number 
 export const REVOKE_GRANT = jobKind<{ provider: string; sealed: string }>("revoke-grant");
 
 /** Removes all that a source supplied, once the jobs that were running under these leases have ended. */
-export const ERASE_SOURCE = jobKind<Source & { running: Lease[] }>("erase-source");
+export const ERASE_SOURCE = jobKind<Source & { running: Lease[] }>("erase-source", { deadlineMs: HOUR });
 
 export const CHECK_SUBSCRIPTION = jobKind<{ provider: string }>("check-subscription");

@@ -1,5 +1,6 @@
 import type { Selectable } from "kysely";
-import { requeue, wakeParked } from "../jobs/requeue.ts";
+import { replayNow } from "../jobs/queries.ts";
+import { wakeParked } from "../jobs/requeue.ts";
 import { MINUTE } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
@@ -60,9 +61,6 @@ export function noteRecovery(deps: Platform, known: Failing & { provider: string
       .executeTakeFirst();
     if (!first) return;
     await wakeParked(deps, tx, recoveryOf(provider));
-    if (!isDown(known)) return;
-    await requeue(deps, tx, (eb) =>
-      eb("dueAt", "is not", null).and("state", "=", "dead").and("subject", "like", `${provider}:%`),
-    );
+    if (isDown(known)) await replayNow(deps, tx, { source: provider });
   });
 }

@@ -1,5 +1,5 @@
 import { enqueue } from "../jobs/enqueue.ts";
-import { done, failed, type Outcome, waitUntil } from "../jobs/outcome.ts";
+import { failed, waitUntil } from "../jobs/outcome.ts";
 import { MINUTE } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -29,14 +29,14 @@ export function queueRevocation(deps: Platform, tx: Tx, grant: Revocation): Prom
   return enqueue(deps, tx, [REVOKE_GRANT.job(payload, { athleteId: null, lane: "outbound", group })]);
 }
 
-export async function revokeGrant(deps: ConnectionDeps, { sealed }: { sealed: string }): Promise<Outcome> {
+export async function revokeGrant(deps: ConnectionDeps, { sealed }: { sealed: string }): Promise<void> {
   const grant: Revocation = JSON.parse(deps.cipher.open(sealed));
   const { providerUserId, tokens } = grant;
   const grants = deps.providers.get(grant.provider)?.grants;
-  if (!grants) return failed(`${labelOf(grant.provider)} is turned off in the settings.`, { mayHeal: true });
+  if (!grants) throw failed(`${labelOf(grant.provider)} is turned off in the settings.`);
   // Providers revoke the account's whole grant, which would take the new connection with it.
   const connected = await recipientsOf(deps.db, { userIds: [providerUserId] });
-  if (connected.some(({ provider }) => provider === grant.provider)) return done("Connected again.");
+  if (connected.some(({ provider }) => provider === grant.provider)) return;
 
   try {
     const now = deps.clock.now();
@@ -45,19 +45,18 @@ export async function revokeGrant(deps: ConnectionDeps, { sealed }: { sealed: st
       // A provider ignores a stale token's revocation. The new ones are stored before use, as a job of their own.
       const fresh = await grants.renewal.refresh(tokens).catch(keepIfRefused(tokens));
       await deps.db.transact((tx) => queueRevocation(deps, tx, { ...grant, tokens: fresh, renewedAt: now }));
-      return done();
+      return;
     }
     await grants.revoke({ providerUserId, accessToken: tokens.accessToken });
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
     const { trouble, message } = error;
-    return trouble.kind === "limited" ? waitUntil(trouble.until, message) : failed(message, { mayHeal: true });
+    throw trouble.kind === "limited" ? waitUntil(trouble.until, message) : failed(message);
   }
   await deps.db
     .deleteFrom("heldNotices")
     .where((eb) => eb.and({ provider: grant.provider, providerUserId }))
     .execute();
-  return done();
 }
 
 function keepIfRefused(tokens: Tokens): (error: unknown) => Tokens {

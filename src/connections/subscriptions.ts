@@ -1,4 +1,3 @@
-import { done, type Outcome } from "../jobs/outcome.ts";
 import { ProviderError } from "../providers/errors.ts";
 import type { Addresses, Provider } from "../providers/provider.ts";
 import { catchUpAfterDowntime } from "./checks.ts";
@@ -21,9 +20,9 @@ export async function setUpSubscription(deps: ConnectionDeps, provider: Provider
 }
 
 /** Switches a subscription back on. One that points elsewhere may be another installation's, and is left alone. */
-export async function tendSubscription(deps: ConnectionDeps, name: string): Promise<Outcome> {
+export async function tendSubscription(deps: ConnectionDeps, name: string): Promise<void> {
   const provider = deps.providers.get(name);
-  if (!provider) return done();
+  if (!provider) return;
   try {
     const { state, message } = await provider.subscription.check(addressesOf(deps, name));
     await saveProviderState(deps.db, name, { subscriptionState: state, subscriptionNote: message });
@@ -33,5 +32,4 @@ export async function tendSubscription(deps: ConnectionDeps, name: string): Prom
     if (!(error instanceof ProviderError)) throw error;
     deps.log.warn({ provider: name }, error.message);
   }
-  return done();
 }

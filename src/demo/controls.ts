@@ -1,5 +1,5 @@
 import type { Viewer } from "../accounts/access.ts";
-import { requeue } from "../jobs/requeue.ts";
+import { replayNow } from "../jobs/queries.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { InjectedFault } from "../simulator/core/faults.ts";
 import { getImport, listImportedFiles } from "../sync/imports/imports.ts";
@@ -57,11 +57,7 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
       outages.get(name)?.clear();
       outages.delete(name);
       // These would replay by themselves, but later than a visitor would wait.
-      await deps.db.transact((tx) =>
-        requeue(deps, tx, (eb) =>
-          eb("subject", "like", `${name}:%`).and("state", "=", "dead").and("dueAt", "is not", null),
-        ),
-      );
+      await deps.db.transact((tx) => replayNow(deps, tx, { source: name }));
     },
     async peak() {
       if (peak && peak.phase !== "over") throw new Refusal("conflict", "A peak is under way. Wait for it to drain.");

@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
+import { forgetQueueKeys } from "../jobs/queries.ts";
 import { type ImportedFile, listImportedFiles } from "../sync/imports/imports.ts";
 import { receiveFiles } from "../sync/imports/receive.ts";
 import { type Journey, listJourneys } from "../sync/journeys/journeys.ts";
-import { subjectOf } from "../sync/notice-job.ts";
 import type { Member, Rig } from "./club.ts";
 import type { Copy, Followed } from "./state.ts";
 import { recordRun } from "./today.ts";
@@ -12,7 +12,7 @@ const RECENT = { limit: 50 };
 /** Where to look for what became of a run. It holds no result: those are read from Lapwing each time. */
 export interface Trail {
   athleteId: string;
-  subjects: string[];
+  items: { source: string; itemId: string }[];
   webhooks: { sentAs: Copy["sentAs"]; accepted: boolean; journeyIds: string[] }[];
   importId?: string;
 }
@@ -23,14 +23,14 @@ export async function sendRun(rig: Rig, member: Member, fiveTimes: boolean): Pro
   const { athleteId, provider } = member;
   const workout = recordRun(rig, member);
   const webhooks = provider.webhooksFor(workout);
-  const trail: Trail = { athleteId, subjects: [], webhooks: [] };
+  const trail: Trail = { athleteId, items: [], webhooks: [] };
 
   async function send(sentAs: Copy["sentAs"]): Promise<void> {
     const [newest] = (await listJourneys(deps.db, athleteId, { limit: 1 })).items;
     const statuses = await provider.send(webhooks);
     const { items } = await listJourneys(deps.db, athleteId, RECENT);
     const begun = items.filter(({ id, source }) => source === provider.name && Number(id) > Number(newest?.id ?? 0));
-    trail.subjects.push(...begun.map(({ source, sourceId }) => subjectOf(source, sourceId)));
+    trail.items.push(...begun.map(({ source, sourceId }) => ({ source, itemId: sourceId })));
     const accepted = statuses.length > 0 && statuses.every((status) => status >= 200 && status < 300);
     trail.webhooks.push({ sentAs, accepted, journeyIds: begun.map(({ id }) => id) });
   }
@@ -40,7 +40,7 @@ export async function sendRun(rig: Rig, member: Member, fiveTimes: boolean): Pro
   await send("sameWebhook");
   await send("sameWebhook");
   // The queue remembers a message for five minutes, which no visitor would wait out.
-  await deps.db.transact((tx) => tx.deleteFrom("queueKeys").execute());
+  await deps.db.transact(forgetQueueKeys);
   await send("lateWebhook");
   await rig.settle();
   const file = { name: "the-same-run.fit", content: Readable.from(Buffer.from(workout.file())) };
@@ -48,8 +48,8 @@ export async function sendRun(rig: Rig, member: Member, fiveTimes: boolean): Pro
 }
 
 export async function readTrail({ deps: { db } }: Rig, trail: Trail): Promise<Followed> {
-  const { athleteId, subjects, webhooks, importId } = trail;
-  const journeys = subjects.length > 0 ? (await listJourneys(db, athleteId, { ...RECENT, subjects })).items : [];
+  const { athleteId, items, webhooks, importId } = trail;
+  const journeys = items.length > 0 ? (await listJourneys(db, athleteId, { ...RECENT, items })).items : [];
   const uploads = importId ? (await listImportedFiles(db, importId, { limit: 1 })).items : [];
   const among = (ids: string[] = []): Journey[] => journeys.filter(({ id }) => ids.includes(id));
 

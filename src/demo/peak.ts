@@ -1,4 +1,5 @@
 import { createAthlete } from "../athletes/athletes.ts";
+import { pendingJobs } from "../jobs/queries.ts";
 import { laneStatuses } from "../jobs/status.ts";
 import { MINUTE, SECOND } from "../platform/clock.ts";
 import { connectWatch, type Rig, type Wearer } from "./club.ts";
@@ -57,12 +58,7 @@ function gather(rig: Rig, runners: number): Promise<Wearer[]> {
 /** A run counts as stored once nothing is left to do for it: a summary may be on the calendar before its file. */
 async function progressOf({ deps: { db } }: Rig, crowd: Wearer[]): Promise<{ stored: number; underWay: number }> {
   const ids = crowd.map(({ athleteId }) => athleteId);
-  const jobs = await db
-    .selectFrom("jobs")
-    .select(["athleteId", "state"])
-    .where("athleteId", "in", ids)
-    .where("subject", "is not", null)
-    .execute();
+  const jobs = await pendingJobs(db, { groups: ids, source: true });
   const activities = await db.selectFrom("activities").select("athleteId").where("athleteId", "in", ids).execute();
   const unfinished = new Set(jobs.map(({ athleteId }) => athleteId));
   return {

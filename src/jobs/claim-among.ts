@@ -1,7 +1,9 @@
 import { claimFirstJobs, type claimJobs } from "./claim.ts";
+import { groupKeyOf } from "./job.ts";
 
-/** A way to claim for a worker that must leave all but a few groups alone. */
-export function claimAmong(groupKeys: string[]): typeof claimJobs {
+/** A way to claim for a worker that must leave all but a few groups of the bulk lane alone. */
+export function claimAmong(groups: string[]): typeof claimJobs {
+  const groupKeys = groups.map((group) => groupKeyOf("bulk", group));
   return (deps, lane, most) =>
     deps.db.transact(async (tx) => {
       const ready = await tx

@@ -17,7 +17,7 @@ export const DeadLetter = z
     attempts: z.int(),
     cause: z.string(),
     diedAt: z.iso.datetime(),
-    replaysAt: z.iso.datetime().nullable().describe("Set when a provider caused it: it then replays by itself."),
+    replaysAt: z.iso.datetime().nullable().describe("Null if retrying cannot help. Otherwise it replays by itself."),
     expiresAt: z.iso.datetime(),
   })
   .meta({ id: "DeadLetter" });

@@ -4,7 +4,7 @@ import type { Tx } from "../platform/db/database.ts";
 import { preparedInsert } from "../platform/db/prepared.ts";
 import type { Platform } from "../platform/platform.ts";
 import { openGroups } from "./groups.ts";
-import { groupKeyOf, type NewJob } from "./job.ts";
+import { groupKeyOf, type NewJob, subjectOf } from "./job.ts";
 
 const DUPLICATE_WINDOW_MS = 5 * MINUTE;
 
@@ -38,7 +38,10 @@ export async function enqueue(deps: Platform, tx: Tx, jobs: NewJob[]): Promise<v
     lane: job.lane,
     groupKey: groupKeyOf(job.lane, job.group ?? job.athleteId ?? job.kind),
     athleteId: job.athleteId,
-    subject: job.subject ?? null,
+    subject: job.item ? subjectOf(job.item.source, job.item.itemId) : null,
+    source: job.item?.source ?? null,
+    key: job.key ?? null,
+    version: job.version,
     payload: JSON.stringify(job.payload),
     state: job.notBefore === undefined ? ("queued" as const) : ("parked" as const),
     createdAt: now,

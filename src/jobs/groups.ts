@@ -95,17 +95,6 @@ export function releaseGroups(tx: Tx, keys: string[], readyAt: number): void {
   tx.send(setLeases({ keys, fence: null, readyAt }));
 }
 
-export async function isRunningFor(db: Queries, athleteId: string, now: number): Promise<boolean> {
-  const group = await db
-    .selectFrom("jobGroups")
-    .select("key")
-    .where("athleteId", "=", athleteId)
-    .where("fence", "is not", null)
-    .where("readyAt", ">", now)
-    .executeTakeFirst();
-  return group !== undefined;
-}
-
 function keysOf(holders: { lease: Lease }[]): string[] {
   return holders.map(({ lease }) => lease.groupKey);
 }

@@ -31,7 +31,7 @@ export async function workBatch(
       return { ...left, at: deps.clock.now() };
     }),
   );
-  await runner.stopAfter(unfinished, { graceMs, outcome: failed("The function ran out of time.") });
+  await runner.stopAfter(unfinished, { graceMs, ending: failed("The function ran out of time.", { ours: true }) });
 
   // Only now, or a message could reach another invocation while this one still answers for it.
   const now = deps.clock.now();

@@ -5,7 +5,7 @@ import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import { openGroups } from "./groups.ts";
 
-type Which = (eb: ExpressionBuilder<Tables, "jobs">) => Expression<SqlBool>;
+export type Which = (eb: ExpressionBuilder<Tables, "jobs">) => Expression<SqlBool>;
 
 /**
  * Returns parked jobs and dead letters to the queue, each to its old place in its group, and says how many. No

@@ -1,9 +1,7 @@
-import { DAY } from "../platform/clock.ts";
+import { MINUTE, SECOND } from "../platform/clock.ts";
 import type { ClaimedJob } from "./claim.ts";
-import type { Handler, JobDeps } from "./job.ts";
-import { EndJob, failed, type Outcome, rejected, waitUntil } from "./outcome.ts";
-
-const LONGEST_QUEUED_MS = 7 * DAY;
+import { type Handler, type Job, type JobDeps, payloadOf } from "./job.ts";
+import { EndJob, failed, type Outcome, waitUntil } from "./outcome.ts";
 
 export interface Step {
   name: string;
@@ -17,45 +15,100 @@ export interface Run {
   steps: Step[];
 }
 
+/** One attempt at a claimed job. */
+export interface Attempt {
+  /** Never rejects: whatever happens is an outcome. */
+  ended: Promise<Run>;
+  /** Whether work is under way that could not be done again. */
+  mustFinish(): boolean;
+  /** Ends it now if its deadline has passed. */
+  checkDeadline(): void;
+  /** Ends it now with this outcome, whatever the handler goes on to do, and aborts the handler's signal. */
+  cutShort(ending: EndJob): void;
+}
+
 export function mostAttempts(deps: JobDeps): number {
   return deps.settings.retryDelaysS.length + 1;
 }
 
-/** One attempt at a claimed job. It never throws: whatever happens is an outcome. */
-export async function runJob(
-  deps: JobDeps,
-  handlers: ReadonlyMap<string, Handler>,
-  job: ClaimedJob,
-  isHandedBack: () => boolean,
-): Promise<Run> {
-  const startedAt = deps.clock.now();
-  const steps: Step[] = [];
+export function startAttempt(deps: JobDeps, job: ClaimedJob, handler: Handler | undefined): Attempt {
+  const { clock } = deps;
+  const startedAt = clock.now();
+  const deadlineMs = handler?.kind.deadlineMs ?? 0;
   const log = deps.log.child({ journeyId: String(job.id), kind: job.kind, attempt: job.attempts });
+  const steps: Step[] = [];
+  const abort = new AbortController();
+  let deadline = startedAt + deadlineMs;
+  let uninterruptible = 0;
+  let finish: ((run: Run) => void) | undefined;
+  const ended = new Promise<Run>((resolve) => {
+    finish = resolve;
+  });
 
-  async function attempt(): Promise<Outcome> {
-    if (job.attempts > mostAttempts(deps)) {
-      return failed(`The worker stopped during the last attempt.${job.cause ? ` Before that: ${job.cause}` : ""}`);
-    }
-    if (startedAt - job.queuedAt > LONGEST_QUEUED_MS) return rejected("It was queued for more than 7 days.");
-    const handler = handlers.get(job.kind);
-    if (!handler) return failed(`This version has no handler for "${job.kind}" jobs.`);
-    return handler.run({
-      id: job.id,
-      payload: JSON.parse(job.payload),
-      lastAttempt: job.attempts === mostAttempts(deps),
-      lease: job.lease,
-      log,
-      step: (name) => void steps.push({ name, at: deps.clock.now() }),
-    });
+  function end(outcome: Outcome): void {
+    if (!finish) return;
+    log[outcome.is === "done" || outcome.is === "wait" ? "debug" : "warn"]({ outcome: outcome.is }, outcome.note);
+    finish({ job, outcome, startedAt, steps: [...steps] });
+    finish = undefined;
   }
 
-  const outcome = await attempt().catch((error: unknown) => {
-    if (error instanceof EndJob) return error.outcome;
-    // A job that outlasts a shutdown runs on until it meets the closed database, which is no fault.
-    if (isHandedBack()) return waitUntil(deps.clock.now(), "It was handed back.");
-    log.error({ err: error }, "The job threw.");
-    return failed(error instanceof Error ? error.message : String(error));
+  function cutShort(ending: EndJob): void {
+    end(ending.outcome);
+    abort.abort(ending);
+  }
+
+  const controls: Pick<Job<unknown>, "log" | "signal" | "step" | "uninterrupted"> = {
+    log,
+    signal: abort.signal,
+    step: (name) => void steps.push({ name, at: clock.now() }),
+    uninterrupted(work) {
+      uninterruptible++;
+      return work().finally(() => {
+        uninterruptible--;
+        deadline = clock.now() + deadlineMs;
+      });
+    },
+  };
+
+  void runHandler(deps, job, handler, controls).then(end, (error: unknown) => {
+    if (error instanceof EndJob) return end(error.outcome);
+    // A handler that was cut short runs on until it meets its signal or a closed database, which is no fault.
+    if (finish) log.error({ err: error }, "The job threw.");
+    end(failed(error instanceof Error ? error.message : String(error), { ours: true }).outcome);
   });
-  log[outcome.is === "done" || outcome.is === "wait" ? "debug" : "warn"]({ outcome: outcome.is }, outcome.note);
-  return { job, outcome, startedAt, steps };
+
+  return {
+    ended,
+    cutShort,
+    mustFinish: () => uninterruptible > 0,
+    checkDeadline() {
+      if (uninterruptible > 0 || clock.now() < deadline) return;
+      const after = steps.length > 0 ? `, after the step "${steps.at(-1)?.name}"` : "";
+      cutShort(failed(`It was stopped at its deadline of ${deadlineMs / SECOND} s${after}.`, { ours: true }));
+    },
+  };
+}
+
+async function runHandler(
+  deps: JobDeps,
+  job: ClaimedJob,
+  handler: Handler | undefined,
+  controls: Omit<Job<unknown>, "id" | "payload" | "lastAttempt" | "lease">,
+): Promise<Outcome> {
+  if (job.attempts > mostAttempts(deps)) {
+    const before = job.cause ? ` Before that: ${job.cause}` : "";
+    throw failed(`The worker stopped during the last attempt.${before}`, { ours: true });
+  }
+  if (!handler) throw failed(`This version has no handler for "${job.kind}" jobs.`, { ours: true });
+  if (job.version > handler.kind.upgrades.length + 1) {
+    throw waitUntil(deps.clock.now() + MINUTE, "A newer version of Lapwing wrote this job, and must run it.");
+  }
+  const note = await handler.run({
+    ...controls,
+    id: job.id,
+    payload: payloadOf(handler.kind, job),
+    lastAttempt: job.attempts === mostAttempts(deps),
+    lease: job.lease,
+  });
+  return { is: "done", note: note ?? "done" };
 }

@@ -5,43 +5,53 @@ import type { Lane } from "../platform/queue/lanes.ts";
 import type { ClaimedJob } from "./claim.ts";
 import { renewLeases } from "./groups.ts";
 import type { Handler, JobDeps } from "./job.ts";
-import { type Outcome, waitUntil } from "./outcome.ts";
-import { type Run, runJob } from "./run.ts";
+import { type EndJob, type Outcome, waitUntil } from "./outcome.ts";
+import { type Attempt, type Run, startAttempt } from "./run.ts";
 import { settleRuns } from "./settle.ts";
 
 /** Live jobs mostly wait for a provider, so many run at once. Bulk jobs are few, and so leave them the processor. */
 export const AT_ONCE: Record<Lane, number> = { live: 256, bulk: 8, outbound: 64 };
 const SHUTDOWN_GRACE_MS = 10 * SECOND;
+/** For a download that works only once: longer than one may take, with time to write it. */
+const LONGEST_GRACE_MS = 100 * SECOND;
 
 /** Takes claimed jobs to their outcomes and keeps their leases alive, whichever queue led to the claim. */
 export interface Runner {
   /** Resolves with the outcome once it is stored, or with null if it could not be. It never rejects. */
   run(job: ClaimedJob): Promise<Outcome | null>;
-  /** Waits for `work`. Jobs still running after `graceMs` are given `outcome`: by default, handed back at no cost. */
-  stopAfter(work: Promise<unknown>, cutOff?: { graceMs: number; outcome: Outcome }): Promise<void>;
+  /** Waits for `work`. Jobs still running after `graceMs` are given `ending`: by default, handed back at no cost. */
+  stopAfter(work: Promise<unknown>, cutOff?: { graceMs: number; ending: EndJob }): Promise<void>;
 }
 
 export function startRunner(deps: JobDeps, handlerList: Handler[]): Runner {
-  const handlers = new Map(handlerList.map((handler) => [handler.kind, handler]));
-  const running = new Map<ClaimedJob, (outcome: Outcome) => void>();
+  const { clock } = deps;
+  const handlers = new Map(handlerList.map((handler) => [handler.kind.name, handler]));
+  const running = new Map<ClaimedJob, Attempt>();
   const settle = batched((runs: Run[]) => settleRuns(deps, runs).then(() => runs));
   const leaseMs = deps.settings.leaseS * SECOND;
-  const handedBack = (): Outcome => waitUntil(deps.clock.now(), "The worker shut down, and handed the job back.");
+  const handedBack = (): EndJob => waitUntil(clock.now(), "The worker shut down, and handed the job back.");
   let over = false;
 
   const heartbeat = startLoop(deps, { name: "heartbeat", everyMs: leaseMs / 3 }, async () => {
     if (running.size === 0) return;
-    await deps.db.transact((tx) => renewLeases(tx, [...running.keys()], Math.round(deps.clock.now() + leaseMs)));
+    await deps.db.transact((tx) => renewLeases(tx, [...running.keys()], Math.round(clock.now() + leaseMs)));
+  });
+  // One loop for all, since a timer for each job would cost more than some jobs do.
+  const deadlines = startLoop(deps, { name: "deadline check", everyMs: SECOND }, async () => {
+    for (const attempt of running.values()) attempt.checkDeadline();
   });
 
-  function attempt(job: ClaimedJob): Promise<Run> {
-    return new Promise((resolve) => {
-      const startedAt = deps.clock.now();
-      const cutShort = (outcome: Outcome): void => resolve({ job, outcome, startedAt, steps: [] });
-      running.set(job, cutShort);
-      if (over) cutShort(handedBack());
-      else void runJob(deps, handlers, job, () => over).then(resolve);
-    });
+  async function attempt(job: ClaimedJob): Promise<Run> {
+    if (over) return { job, outcome: handedBack().outcome, startedAt: clock.now(), steps: [] };
+    const started = startAttempt(deps, job, handlers.get(job.kind));
+    running.set(job, started);
+    return started.ended;
+  }
+
+  async function waitAtMost(work: Promise<unknown>, ms: number): Promise<void> {
+    const patience = new AbortController();
+    await Promise.race([work, clock.sleep(ms, patience.signal)]);
+    patience.abort();
   }
 
   return {
@@ -56,12 +66,17 @@ export function startRunner(deps: JobDeps, handlerList: Handler[]): Runner {
       }
     },
     async stopAfter(work, cutOff) {
-      const grace = new AbortController();
-      await Promise.race([work, deps.clock.sleep(cutOff?.graceMs ?? SHUTDOWN_GRACE_MS, grace.signal)]);
-      grace.abort();
+      await waitAtMost(work, cutOff?.graceMs ?? SHUTDOWN_GRACE_MS);
       over = true;
-      for (const cutShort of running.values()) cutShort(cutOff?.outcome ?? handedBack());
-      await Promise.all([work, heartbeat.stop()]);
+      const spared = cutOff ? [] : [...running.values()].filter((one) => one.mustFinish());
+      const cutShort = (one: Attempt): void => one.cutShort(cutOff?.ending ?? handedBack());
+      for (const one of running.values()) if (!spared.includes(one)) cutShort(one);
+      if (spared.length > 0) {
+        deps.log.warn(`Waiting for ${spared.length} downloads that cannot be repeated.`);
+        await waitAtMost(work, LONGEST_GRACE_MS);
+        spared.forEach(cutShort);
+      }
+      await Promise.all([work, heartbeat.stop(), deadlines.stop()]);
     },
   };
 }

@@ -47,7 +47,7 @@ export function settleRuns(deps: JobDeps, runs: Run[]): Promise<void> {
       const fate = fateOf(deps, run, now);
       await tx
         .updateTable("jobs")
-        .set({ cause: noteOf(run), ...fate.job })
+        .set({ cause: noteOf(run), ...fate.job, ...(fate.job.state && { queuedAt: now }) })
         .where("id", "=", run.job.id)
         .execute();
       releaseGroups(tx, [run.job.groupKey], fate.readyAt);
@@ -72,8 +72,9 @@ function fateOf(deps: JobDeps, { job, outcome }: Run, now: number): Fate {
 
   const diedAt = job.diedAt ?? now;
   // Each replay waits half as long as the trouble has lasted, so a short outage heals soon and a long one costs little.
-  const replayInMs = Math.min(Math.max((now - diedAt) / 2, 15 * MINUTE), DAY);
-  const dueAt = outcome.is === "failed" && outcome.mayHeal ? now + jittered(deps, replayInMs) : null;
+  const soonestMs = outcome.is === "failed" && outcome.ours ? MINUTE : 15 * MINUTE;
+  const replayInMs = Math.min(Math.max((now - diedAt) / 2, soonestMs), DAY);
+  const dueAt = outcome.is === "failed" ? now + jittered(deps, replayInMs) : null;
   return { job: { state: "dead", attempts: Math.min(job.attempts, mostAttempts(deps)), diedAt, dueAt }, readyAt: now };
 }
 
@@ -89,10 +90,10 @@ function noteOf(run: Run): string {
 
 function recordRuns(tx: Tx, runs: Run[], endedAt: number): void {
   const rows = runs.flatMap((run) => {
-    const { id: jobId, lane, athleteId, subject, createdAt } = run.job;
-    if (subject === null) return [];
+    const { id: jobId, lane, athleteId, subject, source, createdAt } = run.job;
+    if (subject === null || source === null) return [];
     const what = { outcome: run.outcome.is, note: noteOf(run), steps: JSON.stringify(run.steps) };
-    return { jobId, lane, athleteId, subject, createdAt, startedAt: run.startedAt, endedAt, ...what };
+    return { jobId, lane, athleteId, subject, source, createdAt, startedAt: run.startedAt, endedAt, ...what };
   });
   tx.send(insertRuns(rows));
 }

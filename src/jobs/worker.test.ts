@@ -6,7 +6,7 @@ import { describeOnQueues } from "../testing/stacks.ts";
 import { claimJobs } from "./claim.ts";
 import { pruneDeadLetters, replayDeadLetter } from "./dead-letters.ts";
 import { enqueue } from "./enqueue.ts";
-import { done, failed, rejected, waitUntil } from "./outcome.ts";
+import { failed, rejected, waitUntil } from "./outcome.ts";
 import { wakeParked } from "./requeue.ts";
 import { settleRuns } from "./settle.ts";
 import { signal, TASK, taskRig } from "./testing/tasks.ts";
@@ -22,7 +22,7 @@ describeOnQueues("the job queue", (stack) => {
       if (active.size === 3) together.fire();
       await together.fired;
       active.delete(name[0]);
-      return name === "a2" && run < 3 ? failed("Not yet.") : done();
+      return name === "a2" && run < 3 ? failed("Not yet.") : undefined;
     });
     start();
     start();
@@ -43,7 +43,6 @@ describeOnQueues("the job queue", (stack) => {
     const { add, start, settle, ran } = await taskRig(stack, async (name) => {
       if (name === "a-live") live.fire();
       await live.fired;
-      return done();
     });
     start();
     await add(
@@ -83,7 +82,7 @@ describeOnQueues("the job queue", (stack) => {
 
   it("charges no attempt for waits, and keeps a short one in line", async () => {
     const { add, start, pass, ran, dead } = await taskRig(stack, (name, run, now) =>
-      name === "a1" && run <= 5 ? waitUntil(now + MINUTE, "Rate limit.") : done(),
+      name === "a1" && run <= 5 ? waitUntil(now + MINUTE, "Rate limit.") : undefined,
     );
     start();
     await add(["a1", "a2"]);
@@ -94,7 +93,7 @@ describeOnQueues("the job queue", (stack) => {
 
   it("parks a long wait, which frees the group, never expires and can be woken early", async () => {
     const { add, start, pass, settle, ran, deps } = await taskRig(stack, (name, run, now) =>
-      name !== "a3" && run === 1 ? waitUntil(now + 20 * DAY, "Paused.", name) : done(),
+      name !== "a3" && run === 1 ? waitUntil(now + 20 * DAY, "Paused.", name) : undefined,
     );
     start();
     await add(["a1", "a2", "a3"]);
@@ -110,7 +109,7 @@ describeOnQueues("the job queue", (stack) => {
 
   it("makes a rejected job a dead letter at once, keeps it 14 days, and lets the group go on", async () => {
     const { add, start, pass, ran, dead, deps } = await taskRig(stack, (name) =>
-      name === "a1" ? rejected("Nonsense.") : done(),
+      name === "a1" ? rejected("Nonsense.") : undefined,
     );
     start();
     await add(["a1", "a2"]);
@@ -126,7 +125,7 @@ describeOnQueues("the job queue", (stack) => {
 
   it("keeps for its full time a dead letter that had died before a long wait", async () => {
     const { add, start, pass, dead, deps } = await taskRig(stack, (_name, run, now) => {
-      if (run <= 3) return failed("503", { mayHeal: true });
+      if (run <= 3) return failed("503");
       return run === 4 ? waitUntil(now + 20 * DAY, "Paused.") : rejected("Gone.");
     });
     start();
@@ -136,21 +135,23 @@ describeOnQueues("the job queue", (stack) => {
     expect(await dead()).toMatchObject([{ cause: "Gone." }]);
   });
 
-  it("replays by itself a dead letter that an outage caused, but not one that a bug did", async () => {
-    let outage = true;
+  it("replays dead letters by itself, and sooner if the fault was ours", async () => {
+    let broken = true;
     const { add, start, pass, dead, ran } = await taskRig(stack, (name) => {
-      if (name === "b1") throw new Error("A bug.");
-      return outage ? failed("503", { mayHeal: true }) : done();
+      if (broken && name === "b1") throw new Error("A bug.");
+      return broken ? failed("503") : undefined;
     });
     start();
     await add(["a1", "b1"]);
     for (const ms of [5 * SECOND, 30 * SECOND]) await pass(ms);
     expect((await dead()).map((letter) => letter.cause)).toEqual(["A bug.", "503"]);
 
-    outage = false;
-    await pass(15 * MINUTE);
-    expect((await dead()).map((letter) => letter.cause)).toEqual(["A bug."]);
-    expect(ran.filter((name) => name === "a1")).toHaveLength(4);
+    broken = false;
+    await pass(MINUTE);
+    expect((await dead()).map((letter) => letter.cause)).toEqual(["503"]);
+    await pass(14 * MINUTE);
+    expect(await dead()).toEqual([]);
+    expect(ran).toHaveLength(8);
   });
 
   it("gives a replayed dead letter all its attempts, whatever its queue key", async () => {
@@ -159,24 +160,48 @@ describeOnQueues("the job queue", (stack) => {
     await add(["a1"], { queueKey: "key" });
     for (const ms of [5 * SECOND, 30 * SECOND]) await pass(ms);
     await replayDeadLetter(deps, (await dead())[0].id);
-    for (const ms of [5 * SECOND, 30 * SECOND, HOUR]) await pass(ms);
+    for (const ms of [5 * SECOND, 30 * SECOND, MINUTE]) await pass(ms);
     expect(ran).toHaveLength(6);
   });
 
-  it("makes a dead letter of a job that was queued for over 7 days", async () => {
+  it("runs what was queued before a long time with no worker", async () => {
     const { add, start, pass, settle, dead, ran } = await taskRig(stack);
     await add(["a1"]);
-    await pass(1);
-    await add(["a2"]);
-    await pass(7 * DAY);
+    await pass(8 * DAY);
     start();
     await settle();
-    expect(ran).toEqual(["a2"]);
-    expect(await dead()).toMatchObject([{ cause: expect.stringContaining("7 days") }]);
+    expect([ran, await dead()]).toEqual([["a1"], []]);
+  });
+
+  it("makes a dead letter of a job that hangs, aborts its signal, and lets the group go on", async () => {
+    const signals = [];
+    const { add, start, ran, dead, deps, settle } = await taskRig(stack, (name, _run, _now, job) => {
+      if (name === "a2") return undefined;
+      signals.push(job.signal);
+      return new Promise(() => {});
+    });
+    const worker = start();
+    await add(["a1", "a2"]);
+    for (const attempt of [1, 2, 3]) {
+      void settle();
+      await expect.poll(() => signals.length, { interval: 5, timeout: 20_000 }).toBe(attempt);
+      // Time passes with no step as long as a lease, which would be taken for a dead worker.
+      const lease = async () => (await deps.db.selectFrom("jobGroups").select("readyAt").executeTakeFirst()).readyAt;
+      deps.clock.advance(TASK.deadlineMs / 2);
+      await expect.poll(lease, { interval: 2, timeout: 20_000 }).toBe(deps.clock.now() + 30 * SECOND);
+      expect(signals.at(-1).aborted).toBe(false);
+      deps.clock.advance(TASK.deadlineMs / 2);
+      await worker.idle();
+      expect(signals.at(-1).aborted).toBe(true);
+      if (attempt < 3) deps.clock.advance(30 * SECOND);
+    }
+    await settle();
+    expect(ran).toEqual(["a1", "a1", "a1", "a2"]);
+    expect(await dead()).toMatchObject([{ attempts: 3, cause: expect.stringContaining("deadline") }]);
   });
 
   it("charges an attempt for each worker that dies, and ignores one that wakes after its lease", async () => {
-    const { add, start, settle, dead, ran, deps } = await taskRig(stack);
+    const { add, start, settle, pass, dead, ran, deps } = await taskRig(stack);
     await add(["a1", "a2"]);
     const claims = [];
     for (let death = 0; death < 3; death++) {
@@ -184,18 +209,21 @@ describeOnQueues("the job queue", (stack) => {
       expect(await claimJobs(deps, "live", 5)).toEqual([]);
       deps.clock.advance(30 * SECOND);
     }
-    await settleRuns(deps, [{ job: claims[0], outcome: done(), startedAt: 0, steps: [] }]);
+    await settleRuns(deps, [{ job: claims[0], outcome: { is: "done", note: "done" }, startedAt: 0, steps: [] }]);
     start();
     await settle();
     expect(ran).toEqual(["a2"]);
     expect(await dead()).toMatchObject([{ attempts: 3, cause: expect.stringContaining("worker stopped") }]);
+
+    await pass(MINUTE);
+    expect([ran, await dead()]).toEqual([["a2", "a1"], []]);
   });
 
-  it("keeps a slow job's lease alive", async () => {
+  it("keeps alive the lease of work that must not be interrupted, past its deadline", async () => {
     const [began, release] = [signal(), signal()];
-    const { add, start, settle, ran, deps } = await taskRig(stack, () => {
+    const { add, start, settle, ran, deps } = await taskRig(stack, (_name, _run, _now, job) => {
       began.fire();
-      return release.fired.then(() => done());
+      return job.uninterrupted(() => release.fired);
     });
     start();
     await add(["a1"]);

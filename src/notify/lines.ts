@@ -1,7 +1,6 @@
 import { enqueue } from "../jobs/enqueue.ts";
-import { stillLeased } from "../jobs/groups.ts";
 import type { Job, JobKind, NewJob } from "../jobs/job.ts";
-import { done, type Outcome } from "../jobs/outcome.ts";
+import { absorbFollowers } from "../jobs/queries.ts";
 import { HOUR } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -33,16 +32,14 @@ export function endRound(
   kind: JobKind<Line>,
   job: Job<Line>,
   record: (tx: Tx) => Promise<number | undefined>,
-): Promise<Outcome> {
+): Promise<void> {
   return deps.db.transact(async (tx) => {
-    if ((await stillLeased(tx, [job])).length === 0) return done("Another worker has taken the line over.");
-    await tx.deleteFrom("jobs").where("groupKey", "=", job.lease.groupKey).where("id", "!=", job.id).execute();
+    if (!(await absorbFollowers(tx, job))) return;
     const dueAt = await record(tx);
     if (dueAt !== undefined) {
       const wait = dueAt > deps.clock.now() && { notBefore: dueAt };
       await enqueue(deps, tx, [{ ...lineJob(kind, job.payload.line), ...wait }]);
     }
-    return done();
   });
 }
 

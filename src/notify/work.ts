@@ -1,6 +1,5 @@
 import type { Consumer } from "../events/consume.ts";
 import { handle } from "../jobs/job.ts";
-import { reviving } from "../jobs/revive.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { DAY, HOUR } from "../platform/clock.ts";
 import type { NotifyDeps } from "./deps.ts";
@@ -19,8 +18,6 @@ export function notifyWork(deps: NotifyDeps): BackgroundWork {
     chores: [
       { name: "make push keys", everyMs: DAY, run: async () => void (await pushKeys(deps)) },
       { name: "prune webhook deliveries", everyMs: HOUR, run: () => pruneDeliveries(deps) },
-      reviving(deps, SEND_PUSHES),
-      reviving(deps, SEND_WEBHOOKS),
     ],
   };
 }

@@ -4,7 +4,7 @@ import type { ConnectionDeps } from "../connections/deps.ts";
 import { connectionsOf } from "../connections/health.ts";
 import type { KnownDays } from "../connections/known-days.ts";
 import type { ConnectionView } from "../connections/view.ts";
-import { groupKeyOf } from "../jobs/job.ts";
+import { type PendingJob, pendingJobs } from "../jobs/queries.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
 import type { Knowledge } from "../training/plans.ts";
 
@@ -31,23 +31,12 @@ export async function withContact<Known extends KnownDays>(
   });
 }
 
-interface StuckNotice {
-  athleteId: string;
-  subject: string;
-  createdAt: number;
-}
+type StuckNotice = PendingJob & { athleteId: string };
 
 /** News of recent workouts that later ones have overtaken. When history was asked for says nothing of its dates. */
-function stuckNotices({ db }: ConnectionDeps, athleteIds: string[]): Promise<StuckNotice[]> {
-  const groups = athleteIds.map((id) => groupKeyOf("live", id));
-  return db
-    .selectFrom("jobs")
-    .select(["athleteId", "subject", "createdAt"])
-    .where("groupKey", "in", groups)
-    .where("state", "in", ["parked", "dead"])
-    .where("subject", "is not", null)
-    .$narrowType<StuckNotice>()
-    .execute();
+async function stuckNotices({ db }: ConnectionDeps, athleteIds: string[]): Promise<StuckNotice[]> {
+  const jobs = await pendingJobs(db, { groups: athleteIds, lanes: ["live"], source: true, states: ["parked", "dead"] });
+  return jobs.filter((job): job is StuckNotice => job.athleteId !== null);
 }
 
 function contactOf(known: KnownDays, connections: ConnectionView[], notices: StuckNotice[]): Contact {
@@ -63,7 +52,7 @@ function contactOf(known: KnownDays, connections: ConnectionView[], notices: Stu
     }));
   // A watch is often synced the morning after.
   const stuck = notices
-    .filter(({ subject }) => connections.some(({ provider }) => subject.startsWith(`${provider}:`)))
+    .filter(({ source }) => connections.some(({ provider }) => provider === source))
     .map(({ createdAt }) => dateInZone(createdAt, athlete.timeZone))
     .map((date) => ({ from: addDays(date, -1), to: date }));
   const unknown = [...known.unknown, ...heldUp, ...stuck];

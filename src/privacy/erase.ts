@@ -3,9 +3,10 @@ import { forgetAthlete } from "../accounts/forget.ts";
 import { lockAthlete } from "../athletes/athletes.ts";
 import { disconnectAll } from "../connections/disconnect.ts";
 import { enqueue } from "../jobs/enqueue.ts";
-import { isRunningFor } from "../jobs/groups.ts";
 import { jobKind } from "../jobs/job.ts";
-import { done, type Outcome, waitUntil } from "../jobs/outcome.ts";
+import { isRunningFor } from "../jobs/leases.ts";
+import { type EndJob, waitUntil } from "../jobs/outcome.ts";
+import { cancelJobs } from "../jobs/queries.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -15,7 +16,7 @@ interface Erasure {
   since: number;
 }
 
-export const ERASE = jobKind<Erasure>("erase-athlete");
+export const ERASE = jobKind<Erasure>("erase-athlete", { deadlineMs: HOUR });
 /** The id is sealed, since no table may hold it once the athlete is erased. */
 export const SWEEP_AGAIN = jobKind<{ sealedId: string }>("sweep-erased");
 
@@ -47,16 +48,16 @@ export function beginErasure(deps: Platform, athleteId: string): Promise<void> {
 }
 
 /** Every step is safe to repeat. */
-export async function erase(deps: Platform, erasure: Erasure): Promise<Outcome> {
+export async function erase(deps: Platform, erasure: Erasure): Promise<void> {
   const { db, blobs, clock } = deps;
   const { athleteId } = erasure;
-  const later = (): Outcome => waitUntil(clock.now() + 2 * SECOND, "Work for the athlete is still under way.");
+  const later = (): EndJob => waitUntil(clock.now() + 2 * SECOND, "Work for the athlete is still under way.");
 
   // A running job may be renewing the very tokens that the grant is to be revoked with.
-  if (!(await stopWork(deps, athleteId))) return later();
+  if (!(await stopWork(deps, athleteId))) throw later();
   await giveUpSources(deps, athleteId);
   // Until then, a provider's notice could still start a job.
-  if (!(await stopWork(deps, athleteId)) || (await isUploading(deps, erasure))) return later();
+  if (!(await stopWork(deps, athleteId)) || (await isUploading(deps, erasure))) throw later();
 
   await blobs.deleteAll(athletePrefix(athleteId));
   await db.transact(async (tx) => {
@@ -70,17 +71,15 @@ export async function erase(deps: Platform, erasure: Erasure): Promise<Outcome> 
   });
   // Nothing can start now, so this takes whatever was written during the first sweep.
   await blobs.deleteAll(athletePrefix(athleteId));
-  return done();
 }
 
-export async function sweepAgain({ blobs, cipher }: Platform, sealedId: string): Promise<Outcome> {
+export async function sweepAgain({ blobs, cipher }: Platform, sealedId: string): Promise<void> {
   await blobs.deleteAll(athletePrefix(cipher.open(sealedId)));
-  return done();
 }
 
 /** Drops all that is waiting, and says whether nothing is running either. */
 async function stopWork({ db, clock }: Platform, athleteId: string): Promise<boolean> {
-  await db.transact((tx) => tx.deleteFrom("jobs").where("athleteId", "=", athleteId).execute());
+  await db.transact((tx) => cancelJobs(tx, { athleteId }));
   return !(await isRunningFor(db, athleteId, clock.now()));
 }
 

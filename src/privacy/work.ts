@@ -1,5 +1,4 @@
 import { handle } from "../jobs/job.ts";
-import { reviving } from "../jobs/revive.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import type { Platform } from "../platform/platform.ts";
 import { ERASE, erase, SWEEP_AGAIN, sweepAgain } from "./erase.ts";
@@ -10,6 +9,6 @@ export function privacyWork(deps: Platform): BackgroundWork {
       handle(ERASE, (job) => erase(deps, job.payload)),
       handle(SWEEP_AGAIN, (job) => sweepAgain(deps, job.payload.sealedId)),
     ],
-    chores: [reviving(deps, ERASE), reviving(deps, SWEEP_AGAIN)],
+    chores: [],
   };
 }

@@ -1,11 +1,10 @@
 import { recordingsWhere } from "../calendar/stored-recordings.ts";
 import type { Source } from "../connections/connections.ts";
-import { groupKeyOf } from "../jobs/job.ts";
-import { done, type Outcome, waitUntil } from "../jobs/outcome.ts";
+import { waitUntil } from "../jobs/outcome.ts";
+import { isPending } from "../jobs/queries.ts";
 import { chunks } from "../platform/batch.ts";
 import { HOUR } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import { subjectOf } from "./notice-job.ts";
 import { originalsPrefix } from "./pipeline/archive.ts";
 
 /** Time for those who follow the events to read them whole, and well inside the 48 hours that terms allow. */
@@ -15,7 +14,7 @@ const GRACE_MS = HOUR;
 export async function discardOriginals(
   deps: Platform,
   { blobKeys, ...source }: Source & { blobKeys: string[] },
-): Promise<Outcome> {
+): Promise<void> {
   await deleteUnused(deps, source, blobKeys);
 
   const now = deps.clock.now();
@@ -27,8 +26,8 @@ export async function discardOriginals(
   const due = tombstones.filter(({ deletedAt }) => (deletedAt ?? 0) + GRACE_MS <= now);
   await forgetMentions(deps, source, new Set(due.map(({ itemId }) => itemId)));
   const isOver = due.length > 0 && (await deleteEarlierVersions(deps, source)) && due.length === tombstones.length;
-  if (isOver || tombstones.length === 0) return done();
-  return waitUntil(now + GRACE_MS, "A deleted workout's events are kept for an hour.");
+  if (isOver || tombstones.length === 0) return;
+  throw waitUntil(now + GRACE_MS, "A deleted workout's events are kept for an hour.");
 }
 
 async function deleteUnused({ db, blobs }: Platform, { athleteId, source }: Source, keys: string[]): Promise<void> {
@@ -44,14 +43,7 @@ async function deleteEarlierVersions(deps: Platform, { athleteId, source }: Sour
   // Listed first, so that whatever is on the list belongs to a job or a recording that the next reads will see.
   const keys: string[] = [];
   for await (const key of deps.blobs.list(originalsPrefix(athleteId, source))) keys.push(key);
-  const underWay = await deps.db
-    .selectFrom("jobs")
-    .select("id")
-    .where("groupKey", "in", [groupKeyOf("live", athleteId), groupKeyOf("bulk", athleteId)])
-    .where("subject", "like", subjectOf(source, "%"))
-    .where("state", "not in", ["parked", "dead"])
-    .limit(1)
-    .executeTakeFirst();
+  const underWay = await isPending(deps.db, { groups: [athleteId], source, states: ["queued"] });
   if (!underWay) await deleteUnused(deps, { athleteId, source }, keys);
   return !underWay;
 }

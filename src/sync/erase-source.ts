@@ -4,11 +4,12 @@ import { recordingsWhere } from "../calendar/stored-recordings.ts";
 import type { Source } from "../connections/connections.ts";
 import { dropWorkOf } from "../connections/disconnect.ts";
 import type { Lease } from "../jobs/job.ts";
-import { done, type Outcome, waitUntil } from "../jobs/outcome.ts";
+import { isAnyLive } from "../jobs/leases.ts";
+import { waitUntil } from "../jobs/outcome.ts";
+import { forgetRuns } from "../jobs/runs.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
-import { subjectOf } from "./notice-job.ts";
 import { originalsPrefix } from "./pipeline/archive.ts";
 
 /** Recordings removed in one transaction, so that years of them do not hold up other athletes' commits. */
@@ -21,23 +22,13 @@ const AT_ONCE = 25;
 export async function eraseSource(
   deps: Platform,
   { running, ...source }: Source & { running: Lease[] },
-): Promise<Outcome> {
-  const mustRepeat = await isAnyLive(deps, running);
+): Promise<void> {
+  const mustRepeat = await isAnyLive(deps.db, running, deps.clock.now());
   await deps.db.transact((tx) => dropWorkOf(tx, source));
   while ((await deps.db.transact((tx) => removeSome(deps, tx, source))) === AT_ONCE);
   await deps.db.transact((tx) => removeTraces(tx, source));
   await deps.blobs.deleteAll(originalsPrefix(source.athleteId, source.source));
-  return mustRepeat ? waitUntil(deps.clock.now() + 2 * SECOND, "A job of this athlete is still running.") : done();
-}
-
-async function isAnyLive({ db, clock }: Platform, leases: Lease[]): Promise<boolean> {
-  const live = await db
-    .selectFrom("jobGroups")
-    .select("key")
-    .where((eb) => eb.or(leases.map(({ groupKey, fence }) => eb.and({ key: groupKey, fence }))))
-    .where("readyAt", ">", clock.now())
-    .executeTakeFirst();
-  return live !== undefined;
+  if (mustRepeat) throw waitUntil(deps.clock.now() + 2 * SECOND, "A job of this athlete is still running.");
 }
 
 async function removeSome(deps: Platform, tx: Tx, { athleteId, source }: Source): Promise<number> {
@@ -57,9 +48,5 @@ async function removeTraces(tx: Tx, { athleteId, source }: Source): Promise<void
   const naming = `%"source":${JSON.stringify(source)}%`;
   await tx.deleteFrom("events").where("athleteId", "=", athleteId).where("data", "like", naming).execute();
   await tx.deleteFrom("webhookDeliveries").where("athleteId", "=", athleteId).where("body", "like", naming).execute();
-  await tx
-    .deleteFrom("jobRuns")
-    .where("athleteId", "=", athleteId)
-    .where("subject", "like", subjectOf(source, "%"))
-    .execute();
+  await forgetRuns(tx, { athleteId, source });
 }

@@ -1,6 +1,7 @@
 import type { Original } from "../calendar/recording.ts";
 import { connectionGroupOf, type Recipient } from "../connections/connections.ts";
 import { jobKind, type NewJob } from "../jobs/job.ts";
+import { MINUTE } from "../platform/clock.ts";
 import { idOf } from "../platform/ids.ts";
 import { type Notice, type Origin, startOf, type WorkoutNotice } from "../vocabulary/notice.ts";
 
@@ -16,28 +17,32 @@ export interface Envelope<Said extends Notice = Notice> {
   archived?: Original;
 }
 
-export const SYNC_WORKOUT = jobKind<Envelope<WorkoutNotice>>("sync");
-/** News of an account, or of more notices to collect. */
-export const FOLLOW_UP = jobKind<Envelope>("follow-up");
+export const SYNC_WORKOUT = jobKind<Envelope<WorkoutNotice>>("sync", { deadlineMs: 10 * MINUTE });
+export const FOLLOW_UP = jobKind<Envelope<FollowUp>>("follow-up");
 
-export function subjectOf(source: string, itemId: string): string {
-  return `${source}:${itemId}`;
+/** News of an account, or of more notices to collect. */
+export type FollowUp = Extract<Notice, { about: "account" | "list" }>;
+
+/** Ends every switch on a notice's kind, so that a new kind does not compile until each has a case for it. */
+export function unknownNotice(notice: never): never {
+  throw new Error(`This version does not know notices about "${(notice as Notice).about}".`);
 }
 
 export function noticeJob(envelope: Envelope): NewJob {
   const { athleteId, source, origin, notice } = envelope;
   const lane = origin === "live" ? "live" : "bulk";
-  if (notice.about !== "workout")
-    return FOLLOW_UP.job(envelope, { athleteId, lane, group: connectionGroupOf(envelope) });
-  return SYNC_WORKOUT.job(
-    { ...envelope, notice },
-    {
-      athleteId,
-      lane,
-      subject: subjectOf(source, notice.itemId),
-      queueKey: notice.revision === "current" ? undefined : idOf(athleteId, source, lane, notice),
-    },
-  );
+  switch (notice.about) {
+    case "workout": {
+      const queueKey = notice.revision === "current" ? undefined : idOf(athleteId, source, lane, notice);
+      const item = { source, itemId: notice.itemId };
+      return SYNC_WORKOUT.job({ ...envelope, notice }, { athleteId, lane, item, queueKey });
+    }
+    case "account":
+    case "list":
+      return FOLLOW_UP.job({ ...envelope, notice }, { athleteId, lane, group: connectionGroupOf(envelope) });
+    default:
+      return unknownNotice(notice);
+  }
 }
 
 /** History can arrive by webhook with no mark on it: it is what began before the connection did. */

@@ -5,7 +5,6 @@ import { pruneLinks } from "../connections/links.ts";
 import { revokeGrant } from "../connections/revoke.ts";
 import { tendSubscription } from "../connections/subscriptions.ts";
 import { handle } from "../jobs/job.ts";
-import { failed, type Outcome } from "../jobs/outcome.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
 import { IMPORT_HISTORY, importHistory, LIST_HISTORY, listHistory, startHistory } from "./catch-up/history.ts";
@@ -15,7 +14,7 @@ import { eraseSource } from "./erase-source.ts";
 import { followUp } from "./intake/follow-up.ts";
 import { pruneHeldNotices, releaseHeldNotices } from "./intake/held-notices.ts";
 import { FOLLOW_UP, SYNC_WORKOUT } from "./notice-job.ts";
-import { LOOK_FOR_FILE, lookForFile } from "./pipeline/await-file.ts";
+import { REFETCH_FILE, refetchFile } from "./pipeline/await-file.ts";
 import { DISCARD_ORIGINALS } from "./pipeline/commit.ts";
 import { syncWorkout } from "./pipeline/pipeline.ts";
 
@@ -24,7 +23,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
     handlers: [
       handle(SYNC_WORKOUT, (job) => syncWorkout(deps, job)),
       handle(FOLLOW_UP, (job) => followUp(deps, job.payload)),
-      handle(LOOK_FOR_FILE, (job) => lookForFile(deps, job.payload)),
+      handle(REFETCH_FILE, (job) => refetchFile(deps, job.payload)),
       handle(DISCARD_ORIGINALS, (job) => discardOriginals(deps, job.payload)),
       handle(CONNECTED, (job) => startHistory(deps, job.payload.connectionId)),
       handle(LIST_HISTORY, (job) => listHistory(deps, job.payload)),
@@ -32,7 +31,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       handle(CHECK_CONNECTION, (job) => checkConnection(deps, job.payload)),
       handle(CHECK_SUBSCRIPTION, (job) => tendSubscription(deps, job.payload.provider)),
       handle(REVOKE_GRANT, (job) => revokeGrant(deps, job.payload)),
-      handle(ERASE_SOURCE, (job) => eraseSource(deps, job.payload).catch(untilItWorks)),
+      handle(ERASE_SOURCE, (job) => eraseSource(deps, job.payload)),
     ],
     chores: [
       { name: "schedule checks", everyMs: SCHEDULE_EVERY_MS, run: () => scheduleChecks(deps) },
@@ -46,9 +45,4 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       { name: "prune connect links", everyMs: HOUR, run: () => pruneLinks(deps) },
     ],
   };
-}
-
-/** An erasure has a deadline and no one watching it, so its dead letter replays by itself. */
-function untilItWorks(error: unknown): Outcome {
-  return failed(String(error), { mayHeal: true });
 }

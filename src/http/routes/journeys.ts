@@ -1,7 +1,6 @@
 import { theAthlete } from "../../accounts/access.ts";
 import { athleteOfActivity, getActivity } from "../../calendar/activities.ts";
 import { Journey, listJourneys } from "../../sync/journeys/journeys.ts";
-import { subjectOf } from "../../sync/notice-job.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 export const journeyRoutes = [
@@ -23,8 +22,8 @@ export const journeyRoutes = [
     reply: listOf(Journey),
     async handle({ deps, params, query }) {
       const { athleteId, recordings } = await getActivity(deps.db, params.id);
-      const subjects = recordings.map(({ source, sourceId }) => subjectOf(source, sourceId));
-      return listJourneys(deps.db, athleteId, { ...query, subjects });
+      const items = recordings.map(({ source, sourceId }) => ({ source, itemId: sourceId }));
+      return listJourneys(deps.db, athleteId, { ...query, items });
     },
   }),
 ];

@@ -1,17 +1,18 @@
 import pino from "pino";
 import { onTestFinished } from "vitest";
 import { openApp } from "../../app/app.ts";
+import { SECOND } from "../../platform/clock.ts";
 import { manualClock } from "../../testing/clock.ts";
 import { type Stack, scratchStack, untilDrained } from "../../testing/stacks.ts";
 import { startBrokerWorker } from "../broker-worker.ts";
 import { listDeadLetters } from "../dead-letters.ts";
 import { enqueue } from "../enqueue.ts";
-import { handle, jobKind, type NewJob } from "../job.ts";
-import { done, type Outcome } from "../outcome.ts";
+import { handle, type Job, jobKind, type NewJob } from "../job.ts";
+import type { EndJob } from "../outcome.ts";
 import { requeueDue } from "../requeue.ts";
 import { startWorker, type Worker } from "../worker.ts";
 
-export const TASK = jobKind<string>("task");
+export const TASK = jobKind<string>("task", { deadlineMs: 20 * SECOND });
 
 export function signal(): { fire(): void; fired: Promise<void> } {
   let fire = (): void => {};
@@ -21,10 +22,11 @@ export function signal(): { fire(): void; fired: Promise<void> } {
   return { fire, fired };
 }
 
-type Behaviour = (name: string, run: number, now: number) => Outcome | Promise<Outcome>;
+type Ending = EndJob | undefined;
+type Behaviour = (name: string, run: number, now: number, job: Job<string>) => Ending | Promise<Ending>;
 
-/** A job named `a1` is in group `a`. `behave` is given the name and how often that job has run. */
-export async function taskRig(stack: Stack, behave: Behaviour = () => done()) {
+/** A job named `a1` is in group `a`. `behave` is given the name and how often that job has run, and gives what to throw. */
+export async function taskRig(stack: Stack, behave: Behaviour = () => undefined) {
   const clock = manualClock();
   const { env, aws } = await scratchStack(stack, clock);
   const { deps, broker, close, flush } = await openApp(env, { clock, log: pino({ level: "silent" }) });
@@ -32,9 +34,11 @@ export async function taskRig(stack: Stack, behave: Behaviour = () => done()) {
   const ran: string[] = [];
   const workers: Worker[] = [];
   const handlers = [
-    handle(TASK, async ({ payload: name }) => {
+    handle(TASK, async (job) => {
+      const name = job.payload;
       ran.push(name);
-      return behave(name, ran.filter((other) => other === name).length, clock.now());
+      const ending = await behave(name, ran.filter((other) => other === name).length, clock.now(), job);
+      if (ending) throw ending;
     }),
   ];
 

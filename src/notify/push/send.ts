@@ -1,5 +1,4 @@
 import { type Job, jobKind } from "../../jobs/job.ts";
-import type { Outcome } from "../../jobs/outcome.ts";
 import { chunks } from "../../platform/batch.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
@@ -57,7 +56,7 @@ export async function queuePushes(
   await wakeLines(deps, tx, SEND_PUSHES, lines);
 }
 
-export async function sendPushes(deps: NotifyDeps, job: Job<Line>): Promise<Outcome> {
+export async function sendPushes(deps: NotifyDeps, job: Job<Line>): Promise<void> {
   const { line } = job.payload;
   const now = deps.clock.now();
   const due = await deps.db

@@ -1,5 +1,4 @@
 import type { Job } from "../../jobs/job.ts";
-import { done, type Outcome } from "../../jobs/outcome.ts";
 import { HOUR, iso, MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { NotifyDeps } from "../deps.ts";
@@ -24,12 +23,12 @@ interface Sent {
 }
 
 /** One round for one endpoint: athletes side by side, and each athlete's events in turn. */
-export async function sendWebhooks(deps: NotifyDeps, job: Job<Line>): Promise<Outcome> {
+export async function sendWebhooks(deps: NotifyDeps, job: Job<Line>): Promise<void> {
   const { db, clock } = deps;
   const endpointId = job.payload.line;
   const endpoint = await db.selectFrom("webhookEndpoints").selectAll().where("id", "=", endpointId).executeTakeFirst();
-  if (!endpoint) return done("The endpoint was deleted.");
-  if (endpoint.disabledBy !== null) return abandonDeliveries(db, endpointId).then(() => done("It is disabled."));
+  if (!endpoint) return;
+  if (endpoint.disabledBy !== null) return abandonDeliveries(db, endpointId);
 
   const began = clock.now();
   const due = await db

@@ -5,8 +5,9 @@ import { settleGaps } from "../../connections/gaps.ts";
 import { announceConnection, viewOfConnection } from "../../connections/health.ts";
 import { withSession } from "../../connections/session.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
-import { groupKeyOf, type Job, jobKind, type NewJob } from "../../jobs/job.ts";
-import { done, EndJob, type Outcome, waitUntil } from "../../jobs/outcome.ts";
+import { type Job, jobKind, type NewJob } from "../../jobs/job.ts";
+import { EndJob, waitUntil } from "../../jobs/outcome.ts";
+import { pendingJobs, pendingPayloads } from "../../jobs/queries.ts";
 import { MINUTE } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import { newestFirst } from "../../providers/pages.ts";
@@ -41,18 +42,18 @@ export const LIST_HISTORY = jobKind<Listing>("list-history");
 /** Stands behind each batch in the athlete's bulk lane, reports progress and queues the next. */
 export const IMPORT_HISTORY = jobKind<Import>("import-history");
 
-export function startHistory(deps: ConnectionDeps, connectionId: string): Promise<Outcome> {
+export function startHistory(deps: ConnectionDeps, connectionId: string): Promise<void> {
   return whileConnected(deps, connectionId, async (tx, connection) => {
     await releaseHeldNotices(deps, tx, connectionId);
     await enqueue(deps, tx, [listingJob(connection, { connectionId, cursor: null, pages: 0, found: [] })]);
   });
 }
 
-export async function listHistory(deps: ConnectionDeps, listing: Listing): Promise<Outcome> {
+export async function listHistory(deps: ConnectionDeps, listing: Listing): Promise<void> {
   const { connectionId } = listing;
   const asked = await findConnection(deps.db, connectionId);
   const { progress, period } = await historyOf(deps.db, connectionId);
-  if (!asked || progress !== "listing") return done();
+  if (!asked || progress !== "listing") return;
   const request = { ...sourceOf(asked), capability: "history", origin: "history" } as const;
   const page = await withSession(deps, request, ({ history }, session) =>
     history.page(session, period, listing.cursor),
@@ -81,31 +82,27 @@ export async function listHistory(deps: ConnectionDeps, listing: Listing): Promi
   });
 }
 
-export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<Import>): Promise<Outcome> {
+export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<Import>): Promise<void> {
   const { connectionId } = payload;
   const connection = await findConnection(deps.db, connectionId);
-  if (!connection || (await historyOf(deps.db, connectionId)).progress !== "importing") return done();
+  if (!connection || (await historyOf(deps.db, connectionId)).progress !== "importing") return;
 
-  const { dueAt } = await deps.db
-    .selectFrom("jobs")
-    .select(({ fn }) => fn.max("dueAt").as("dueAt"))
-    .where((eb) => eb.and({ groupKey: groupKeyOf("bulk", connection.athleteId), state: "parked" }))
-    .where("subject", "like", `${connection.provider}:%`)
-    .where("id", "<", id)
-    .executeTakeFirstOrThrow();
-  if (dueAt === null) return whileConnected(deps, connectionId, (tx, locked) => advance(deps, tx, locked, payload));
-  const until = Math.max(dueAt, deps.clock.now() + LOOK_AGAIN_MS);
-  return waitUntil(until, "The last batch is waiting.", resumptionOf(connectionId, "history"));
+  const parked = await pendingJobs(deps.db, {
+    groups: [connection.athleteId],
+    lanes: ["bulk"],
+    source: connection.provider,
+    states: ["parked"],
+    before: id,
+  });
+  if (parked.length === 0)
+    return whileConnected(deps, connectionId, (tx, locked) => advance(deps, tx, locked, payload));
+  const until = Math.max(...parked.map(({ dueAt }) => dueAt ?? 0), deps.clock.now() + LOOK_AGAIN_MS);
+  throw waitUntil(until, "The last batch is waiting.", resumptionOf(connectionId, "history"));
 }
 
 /** The ids of the workouts that a history under way will come to by itself. */
 export async function leftToHistory(db: Queries, { id, athleteId }: Connection): Promise<Set<string>> {
-  const jobs = await db
-    .selectFrom("jobs")
-    .select("payload")
-    .where((eb) => eb.and({ groupKey: groupKeyOf("bulk", athleteId), kind: IMPORT_HISTORY.name }))
-    .execute();
-  const ours = jobs.map((job): Import => JSON.parse(job.payload)).filter(({ connectionId }) => connectionId === id);
+  const ours = await pendingPayloads(db, IMPORT_HISTORY, { groups: [athleteId], lanes: ["bulk"], key: id });
   return new Set(ours.flatMap(({ unqueued }) => unqueued.map(({ itemId }) => itemId)));
 }
 
@@ -127,7 +124,9 @@ async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, wor
       batch.map((notice) => ({ notice, origin: "history" })),
     );
     const timing = byWebhook ? { notBefore: now + LOOK_AGAIN_MS } : {};
-    await enqueue(deps, tx, [IMPORT_HISTORY.job({ ...work, unqueued }, { athleteId, lane: "bulk", ...timing })]);
+    await enqueue(deps, tx, [
+      IMPORT_HISTORY.job({ ...work, unqueued }, { athleteId, lane: "bulk", key: id, ...timing }),
+    ]);
   } else if (stored > 0 || !shortfall) {
     await settleGaps(tx, source, period, "filled");
   }

@@ -1,14 +1,13 @@
 import { sql } from "kysely";
 import { type Connection, lockConnection, type Source } from "../../connections/connections.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
-import { groupKeyOf } from "../../jobs/job.ts";
-import { done, type Outcome } from "../../jobs/outcome.ts";
+import { pendingJobs } from "../../jobs/queries.ts";
 import { chunks } from "../../platform/batch.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { Origin, WorkoutNotice } from "../../vocabulary/notice.ts";
-import { noticeJob, subjectOf } from "../notice-job.ts";
+import { noticeJob } from "../notice-job.ts";
 
 /** An item that was left unfinished, as one whose file never came is, is listed for ever. It gets this many goes. */
 const MOST_RELISTINGS = 2;
@@ -33,10 +32,10 @@ export async function worthFetching(
     const ofSource = tx.selectFrom("registry").where((eb) => eb.and({ athleteId, source }));
     const rows = await ofSource.selectAll().where("itemId", "in", itemIds).execute();
     const known = new Map(rows.map((row) => [row.itemId, row]));
-    const underWay = await subjectsUnderWay(tx, { athleteId, source }, itemIds);
+    const underWay = await itemsUnderWay(tx, { athleteId, source }, itemIds);
 
     const again: string[] = [];
-    for (const notice of notices.filter(({ itemId }) => !underWay.has(subjectOf(source, itemId)))) {
+    for (const notice of notices.filter(({ itemId }) => !underWay.has(itemId))) {
       const row = known.get(notice.itemId);
       const verdict = row ? verdictOn(notice, row) : "new";
       if (verdict === "new") fresh.push(notice);
@@ -63,19 +62,13 @@ function verdictOn({ part, revision }: WorkoutNotice, row: Tables["registry"]): 
 }
 
 /** Dead letters count: they replay by themselves, or wait for a person. */
-export async function subjectsUnderWay(
+export async function itemsUnderWay(
   tx: Tx,
   { athleteId, source }: Source,
   itemIds: string[],
 ): Promise<Set<string | null>> {
-  const subjects = itemIds.map((itemId) => subjectOf(source, itemId));
-  const jobs = await tx
-    .selectFrom("jobs")
-    .select("subject")
-    .where("groupKey", "in", [groupKeyOf("live", athleteId), groupKeyOf("bulk", athleteId)])
-    .where("subject", "in", subjects)
-    .execute();
-  return new Set(jobs.map(({ subject }) => subject));
+  const jobs = await pendingJobs(tx, { groups: [athleteId], source, itemIds });
+  return new Set(jobs.map(({ itemId }) => itemId));
 }
 
 /** With no queue key: these have passed a better gate, and an erasure may have made an old key a lie. */
@@ -94,10 +87,9 @@ export function whileConnected(
   { db }: Platform,
   connectionId: string,
   work: (tx: Tx, connection: Connection) => Promise<void>,
-): Promise<Outcome> {
+): Promise<void> {
   return db.transact(async (tx) => {
     const connection = await lockConnection(tx, connectionId);
     if (connection) await work(tx, connection);
-    return done();
   });
 }

@@ -7,16 +7,15 @@ import { gapToFill, settleGaps } from "../../connections/gaps.ts";
 import { announceConnection } from "../../connections/health.ts";
 import { nextTryAt } from "../../connections/pause.ts";
 import { withSession } from "../../connections/session.ts";
-import { done, EndJob, type Outcome } from "../../jobs/outcome.ts";
+import { EndJob } from "../../jobs/outcome.ts";
 import { wakeParked } from "../../jobs/requeue.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import { troubleOf } from "../../providers/errors.ts";
 import type { Pager, Period, Provider, Session } from "../../providers/provider.ts";
 import type { Json, Origin, WorkoutNotice } from "../../vocabulary/notice.ts";
-import { subjectOf } from "../notice-job.ts";
 import { leftToHistory } from "./history.ts";
-import { MOST_PAGES, queueListed, subjectsUnderWay, whileConnected, worthFetching } from "./listed.ts";
+import { itemsUnderWay, MOST_PAGES, queueListed, whileConnected, worthFetching } from "./listed.ts";
 
 /** A workout that ended this recently is still news to the athlete, however it was found. */
 const NEWS_MS = 2 * DAY;
@@ -42,10 +41,10 @@ interface Findings {
 export async function checkConnection(
   deps: ConnectionDeps,
   { connectionId, askedAt }: { connectionId: string; askedAt: number },
-): Promise<Outcome> {
+): Promise<void> {
   const connection = await findConnection(deps.db, connectionId);
   const troubleSince = (await findCapability(deps.db, connectionId, "workouts"))?.troubleSince ?? null;
-  if (!connection || (troubleSince === null && (connection.checkedAt ?? 0) > askedAt)) return done();
+  if (!connection || (troubleSince === null && (connection.checkedAt ?? 0) > askedAt)) return;
 
   const now = deps.clock.now();
   const gap = await gapToFill(deps.db, sourceOf(connection));
@@ -152,8 +151,8 @@ async function queueMissed(deps: ConnectionDeps, tx: Tx, connection: Connection,
     .execute();
   const absent = stored.map(({ itemId }) => itemId).filter((itemId) => !seen.has(itemId));
   if (absent.length === 0) return;
-  const underWay = await subjectsUnderWay(tx, source, absent);
-  const doubted = absent.filter((itemId) => !underWay.has(subjectOf(source.source, itemId)));
+  const underWay = await itemsUnderWay(tx, source, absent);
+  const doubted = absent.filter((itemId) => !underWay.has(itemId));
   // A deletion has a deadline, so it does not wait behind history.
   await queueListed(
     deps,

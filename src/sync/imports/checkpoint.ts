@@ -3,7 +3,7 @@ import { lockAthlete } from "../../athletes/athletes.ts";
 import type { Original } from "../../calendar/recording.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import type { NewJob } from "../../jobs/job.ts";
-import { done, EndJob } from "../../jobs/outcome.ts";
+import { dropped } from "../../jobs/outcome.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { noticeJob } from "../notice-job.ts";
@@ -34,7 +34,7 @@ export function saveCheckpoint(deps: Platform, key: ImportKey, checkpoint: Check
     await lockAthlete(tx, athleteId);
     const row = await importRow(tx, importId);
     if (row?.state !== "unpacking" || row.place !== JSON.stringify(from)) {
-      throw new EndJob(done("Another run has taken the import over."));
+      throw dropped("Another run has taken the import over.");
     }
 
     const counts = countsOf(row);
@@ -52,7 +52,7 @@ export function saveCheckpoint(deps: Platform, key: ImportKey, checkpoint: Check
 
     const jobs = findings.flatMap(({ original }) => (original ? uploadJob(athleteId, original) : []));
     const span = { after: before, through: before + rows.length };
-    if (jobs.length > 0) jobs.push(TALLY.job({ ...key, ...span }, { athleteId, lane: "bulk" }));
+    if (jobs.length > 0) jobs.push(TALLY.job({ ...key, ...span }, { athleteId, lane: "bulk", key: importId }));
     await enqueue(deps, tx, next ? [...jobs, next] : jobs);
     const reached = { place: JSON.stringify(to), unpacked, counts: JSON.stringify(counts) };
     await advanceImport(deps, tx, row, last ? { ...reached, state: "importing", uploads: "[]" } : reached);

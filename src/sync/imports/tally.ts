@@ -1,10 +1,9 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
 import { recordingIdOf } from "../../calendar/recording.ts";
-import { groupKeyOf, jobKind } from "../../jobs/job.ts";
-import { done, type Outcome } from "../../jobs/outcome.ts";
+import { jobKind } from "../../jobs/job.ts";
+import { pendingJobs } from "../../jobs/queries.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { subjectOf } from "../notice-job.ts";
 import { advanceImport, countsOf, importRow, type Result, UPLOAD } from "./imports.ts";
 import type { ImportKey } from "./incoming.ts";
 import { standingsOf } from "./standing.ts";
@@ -15,7 +14,7 @@ type Span = ImportKey & { after: number; through: number };
 export const TALLY = jobKind<Span>("tally-import");
 
 /** Notes what became of the files at these positions. */
-export async function tally(deps: Platform, { athleteId, importId, after, through }: Span): Promise<Outcome> {
+export async function tally(deps: Platform, { athleteId, importId, after, through }: Span): Promise<void> {
   await deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
     const row = await importRow(tx, importId);
@@ -46,7 +45,6 @@ export async function tally(deps: Platform, { athleteId, importId, after, throug
     }
     await advanceImport(deps, tx, row, { counts: JSON.stringify(counts) });
   });
-  return done();
 }
 
 /** Of several files of one new workout, the first made the activity and the others joined it. */
@@ -68,16 +66,7 @@ async function resultsOf(tx: Tx, ids: string[]): Promise<Map<string, Result>> {
 }
 
 async function causeOf(tx: Tx, athleteId: string, recordingId: string): Promise<string> {
-  const prefix = subjectOf(UPLOAD, "");
-  const letters = await tx
-    .selectFrom("jobs")
-    .select(["subject", "cause"])
-    .where((eb) => eb.and({ groupKey: groupKeyOf("bulk", athleteId), state: "dead" }))
-    .where("subject", "like", `${prefix}%`)
-    .$narrowType<{ subject: string }>()
-    .execute();
-  const ours = letters.findLast(
-    ({ subject }) => recordingIdOf(athleteId, UPLOAD, subject.slice(prefix.length)) === recordingId,
-  );
+  const letters = await pendingJobs(tx, { groups: [athleteId], lanes: ["bulk"], source: UPLOAD, states: ["dead"] });
+  const ours = letters.find(({ itemId }) => recordingIdOf(athleteId, UPLOAD, itemId ?? "") === recordingId);
   return ours?.cause ?? "The workout was not stored. Import the file again.";
 }

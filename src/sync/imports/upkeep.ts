@@ -1,12 +1,11 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
-import { groupKeyOf } from "../../jobs/job.ts";
+import { pendingJobs } from "../../jobs/queries.ts";
 import { DAY } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { advanceImport, countsOf, type ImportRow, importRow } from "./imports.ts";
 import { type ImportKey, incomingPrefix } from "./incoming.ts";
-import { TALLY } from "./tally.ts";
-import { UNPACK, unpackGroupKey } from "./unpack-job.ts";
+import { UNPACK, unpackGroupOf } from "./unpack-job.ts";
 
 const RESULTS_KEPT_MS = 30 * DAY;
 const LONGEST_UPLOAD_MS = 2 * DAY;
@@ -52,14 +51,7 @@ export async function failStalledImports(deps: Platform): Promise<void> {
 async function failIfStalled(deps: Platform, tx: Tx, { athleteId, importId }: ImportKey): Promise<boolean> {
   await lockAthlete(tx, athleteId);
   const row = await importRow(tx, importId);
-  const jobs = await tx
-    .selectFrom("jobs")
-    .select(["kind", "state"])
-    .distinct()
-    .where("groupKey", "in", [unpackGroupKey(athleteId), groupKeyOf("bulk", athleteId)])
-    .where("kind", "in", [UNPACK.name, TALLY.name])
-    .where("payload", "like", `%${importId}%`)
-    .execute();
+  const jobs = await pendingJobs(tx, { groups: [unpackGroupOf(athleteId), athleteId], lanes: ["bulk"], key: importId });
   if (!row || jobs.some(({ state }) => state !== "dead")) return false;
 
   if (row.finishedAt === null) await fail(deps, tx, row);

@@ -8,10 +8,7 @@ import { failStalledImports, pruneImports } from "./upkeep.ts";
 
 export function importWork(deps: Platform): BackgroundWork {
   return {
-    handlers: [
-      handle(UNPACK, (job) => unpackSlice(deps, job.payload)),
-      handle(TALLY, (job) => tally(deps, job.payload)),
-    ],
+    handlers: [handle(UNPACK, (job) => unpackSlice(deps, job)), handle(TALLY, (job) => tally(deps, job.payload))],
     chores: [
       { name: "fail stalled imports", everyMs: MINUTE, run: () => failStalledImports(deps) },
       { name: "prune imports", everyMs: HOUR, run: () => pruneImports(deps) },

@@ -1,13 +1,10 @@
-import type { Selectable } from "kysely";
 import { z } from "zod";
 import { recordingIdOf } from "../../calendar/recording.ts";
-import { groupKeyOf } from "../../jobs/job.ts";
-import type { Step } from "../../jobs/run.ts";
+import { type PendingJob, pendingJobs } from "../../jobs/queries.ts";
+import { jobsThatRan, type PastRun, runsOf } from "../../jobs/runs.ts";
 import { iso, isoOrNull } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
-import type { Tables } from "../../platform/db/schema/tables.ts";
 import { numberInCursor, type Page, type PageRequest, pageOf } from "../../platform/page.ts";
-import { LANES } from "../../platform/queue/lanes.ts";
 import { ENDINGS } from "../pipeline/pipeline.ts";
 
 const Attempt = z.object({
@@ -33,67 +30,34 @@ export const Journey = z
   .meta({ id: "Journey" });
 export type Journey = z.infer<typeof Journey>;
 
-/** What became of each notice for an athlete in the last 30 days, newest first, or of those about some subjects. */
+/** What became of each notice for an athlete in the last 30 days, newest first, or of those about some items. */
 export async function listJourneys(
   db: Queries,
   athleteId: string,
-  { subjects, ...page }: PageRequest & { subjects?: string[] },
+  { items, ...page }: PageRequest & { items?: { source: string; itemId: string }[] },
 ): Promise<Page<Journey>> {
   const before = page.cursor === undefined ? Number.MAX_SAFE_INTEGER : numberInCursor(page.cursor);
-  let unfinished = db
-    .selectFrom("jobs")
-    .select(["id", "subject", "createdAt", "state", "cause", "dueAt"])
-    .where(
-      "groupKey",
-      "in",
-      LANES.map((lane) => groupKeyOf(lane, athleteId)),
-    )
-    .where("subject", "is not", null)
-    .where("id", "<", before)
-    .$narrowType<{ subject: string }>();
-  let begun = db
-    .selectFrom("jobRuns")
-    .select(["jobId as id", "subject", "createdAt"])
-    .distinct()
-    .where("athleteId", "=", athleteId)
-    .where("jobId", "<", before);
-  if (subjects)
-    [unfinished, begun] = [unfinished.where("subject", "in", subjects), begun.where("subject", "in", subjects)];
+  const most = page.limit + 1;
+  const filters = items?.map(({ source, itemId }) => ({ source, itemIds: [itemId] })) ?? [{ source: true as const }];
 
   // In this order, a job that finishes between the two reads is seen by both rather than by neither.
-  const jobs = await unfinished
-    .orderBy("id", "desc")
-    .limit(page.limit + 1)
-    .execute();
-  const ran = await begun
-    .orderBy("jobId", "desc")
-    .limit(page.limit + 1)
-    .execute();
+  const pending = filters.map((filter) => pendingJobs(db, { ...filter, groups: [athleteId], before }, most));
+  const jobs = (await Promise.all(pending)).flat();
+  const ran = await jobsThatRan(db, athleteId, { before, most, items });
   const notices = [...new Map([...ran, ...jobs].map((notice) => [notice.id, notice])).values()]
     .sort((a, b) => b.id - a.id)
-    .slice(0, page.limit + 1)
-    .map((notice) => {
-      const [source = "", ...rest] = notice.subject.split(":");
-      return {
-        ...notice,
-        source,
-        sourceId: rest.join(":"),
-        recordingId: recordingIdOf(athleteId, source, rest.join(":")),
-      };
+    .slice(0, most)
+    .map(({ id, createdAt, ...item }) => {
+      const [source, sourceId] = [item.source ?? "", item.itemId ?? ""];
+      return { id, createdAt, source, sourceId, recordingId: recordingIdOf(athleteId, source, sourceId) };
     });
   if (notices.length === 0) return { items: [], nextCursor: null };
 
-  const runs = await db
-    .selectFrom("jobRuns")
-    .selectAll()
-    .where("athleteId", "=", athleteId)
-    .where(
-      "jobId",
-      "in",
-      notices.map((notice) => notice.id),
-    )
-    .orderBy("id")
-    .execute();
+  const runs = await runsOf(
+    db,
+    athleteId,
+    notices.map(({ id }) => id),
+  );
   const placed = await db
     .selectFrom("recordings")
     .select(["id", "activityId"])
@@ -109,31 +73,31 @@ export async function listJourneys(
     item({ id, source, sourceId, recordingId, createdAt }) {
       const attempts = runs.filter((run) => run.jobId === id).map(attemptOf);
       const activityId = placed.find((recording) => recording.id === recordingId)?.activityId ?? null;
-      const standing = standingOf(
+      const progress = progressOf(
         jobs.find((job) => job.id === id),
         attempts.at(-1),
       );
-      return { id: String(id), source, sourceId, activityId, receivedAt: iso(createdAt), ...standing, attempts };
+      return { id: String(id), source, sourceId, activityId, receivedAt: iso(createdAt), ...progress, attempts };
     },
   });
 }
 
 type Attempt = z.infer<typeof Attempt>;
 
-function attemptOf({ startedAt, endedAt, outcome, note, steps }: Selectable<Tables["jobRuns"]>): Attempt {
-  const timed = (JSON.parse(steps) as Step[]).map(({ name, at }) => ({ name, at: iso(at) }));
+function attemptOf({ startedAt, endedAt, outcome, note, steps }: PastRun): Attempt {
+  const timed = steps.map(({ name, at }) => ({ name, at: iso(at) }));
   return { startedAt: iso(startedAt), endedAt: iso(endedAt), outcome, note, steps: timed };
 }
 
-function standingOf(
-  job: Pick<Tables["jobs"], "state" | "cause" | "dueAt"> | undefined,
+function progressOf(
+  job: PendingJob | undefined,
   last: Attempt | undefined,
 ): Pick<Journey, "state" | "cause" | "resumesAt"> {
   if (!job || last?.outcome === "done") {
     const ending = ENDINGS.find((name) => name === last?.note);
     return { state: ending ?? "dropped", cause: ending ? null : (last?.note ?? null), resumesAt: null };
   }
-  const inLine = last === undefined ? "queued" : last.outcome === "wait" ? "waiting" : "retrying";
-  const state = ({ queued: inLine, parked: "waiting", dead: "dead" } as const)[job.state];
+  const whileQueued = last === undefined ? "queued" : last.outcome === "wait" ? "waiting" : "retrying";
+  const state = ({ queued: whileQueued, parked: "waiting", dead: "dead" } as const)[job.state];
   return { state, cause: job.cause, resumesAt: isoOrNull(job.dueAt) };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Step } from "../../jobs/run.ts";
+import { latestRuns } from "../../jobs/runs.ts";
 import type { Queries } from "../../platform/db/database.ts";
 
 const SAMPLE = 1000;
@@ -13,16 +13,8 @@ export type StopLatency = z.infer<typeof StopLatency>;
 
 /** Over the last thousand workouts stored from the live lane, retries and waits included. */
 export async function stopLatencies(db: Queries): Promise<StopLatency[]> {
-  const runs = await db
-    .selectFrom("jobRuns")
-    .select(["createdAt", "steps"])
-    .where("lane", "=", "live")
-    .where("note", "=", "stored")
-    .orderBy("id", "desc")
-    .limit(SAMPLE)
-    .execute();
-  const timings = runs.flatMap(({ createdAt, steps: json }) => {
-    const steps: Step[] = JSON.parse(json);
+  const runs = await latestRuns(db, { lane: "live", note: "stored" }, SAMPLE);
+  const timings = runs.flatMap(({ createdAt, steps }) => {
     const each = steps.map(({ name, at }, index) => ({ name, ms: at - (steps[index - 1]?.at ?? createdAt) }));
     return [...each, { name: "total", ms: (steps.at(-1)?.at ?? createdAt) - createdAt }];
   });

@@ -1,6 +1,6 @@
 import type { FilePart } from "../../calendar/recording.ts";
 import { UnreadableFile } from "../../formats/errors.ts";
-import { EndJob, failed, rejected } from "../../jobs/outcome.ts";
+import { failed, rejected } from "../../jobs/outcome.ts";
 import { DAY, iso } from "../../platform/clock.ts";
 import { digest } from "./digest.ts";
 import type { Obtained } from "./obtain.ts";
@@ -17,13 +17,13 @@ export async function decodeFiles(
     if (!(error instanceof UnreadableFile)) throw error;
     const cause = `The file was archived but cannot be decoded. ${error.message}`;
     const hopeless = final || error.reason === "too-large";
-    throw new EndJob(hopeless ? rejected(cause) : failed(cause, { mayHeal: true }));
+    throw hopeless ? rejected(cause) : failed(cause);
   });
   if (workout.damaged && !final && !lastAttempt) {
-    throw new EndJob(failed(`The download is damaged. ${workout.warnings.join(" ")}`));
+    throw failed(`The download is damaged. ${workout.warnings.join(" ")}`);
   }
   const wrongClock = clockFault(workout, now);
-  if (wrongClock) throw new EndJob(rejected(wrongClock));
+  if (wrongClock) throw rejected(wrongClock);
   return { originals: files.map((file) => file.original), workout, summary, missing: null };
 }
 

@@ -2,7 +2,7 @@ import { capabilityFor } from "../../connections/capabilities.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { withSession } from "../../connections/session.ts";
 import type { Job } from "../../jobs/job.ts";
-import { EndJob, rejected } from "../../jobs/outcome.ts";
+import { rejected } from "../../jobs/outcome.ts";
 import { idOf } from "../../platform/ids.ts";
 import type { Fetched } from "../../providers/provider.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
@@ -29,7 +29,7 @@ export async function obtainFiles(deps: ConnectionDeps, job: Job<Envelope<Workou
       summary: notice.summary,
       final: true,
     };
-  if (archived) throw new EndJob(rejected("The uploaded file is no longer in the archive."));
+  if (archived) throw rejected("The uploaded file is no longer in the archive.");
 
   const fetched = await withSession(
     deps,

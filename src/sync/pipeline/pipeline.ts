@@ -1,7 +1,7 @@
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import type { Job } from "../../jobs/job.ts";
-import { done, type Outcome, waitUntil } from "../../jobs/outcome.ts";
+import { waitUntil } from "../../jobs/outcome.ts";
 import { SECOND } from "../../platform/clock.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { type Envelope, noticeJob } from "../notice-job.ts";
@@ -14,21 +14,22 @@ type SyncJob = Job<Envelope<WorkoutNotice>>;
 
 /** How a journey can end well. Anything else that it ends with is a sentence. */
 export const ENDINGS = ["stored", "summaryOnly", "duplicate", "deleted"] as const;
+type Ending = (typeof ENDINGS)[number];
 
 /** The one road that every notice takes. */
-export async function syncWorkout(deps: ConnectionDeps, job: SyncJob): Promise<Outcome> {
+export async function syncWorkout(deps: ConnectionDeps, job: SyncJob): Promise<Ending> {
   const claim = await claimItem(deps, job.payload, job.lease);
-  if (claim === "held") return waitUntil(deps.clock.now() + 2 * SECOND, "Another job is working on this workout.");
+  if (claim === "held") throw waitUntil(deps.clock.now() + 2 * SECOND, "Another job is working on this workout.");
   if (claim === "completed") {
     deps.counters.add("duplicates", "registry");
-    return done("duplicate");
+    return "duplicate";
   }
   job.step("claimed");
 
   try {
     const ending = await store(deps, job, claim);
     job.step("committed");
-    return done(ending);
+    return ending;
   } catch (error) {
     const takenOver = !(await releaseClaim(deps, claim));
     // Whoever took over found the address spent and settled for the summary, while the file went to the archive here.
@@ -39,7 +40,7 @@ export async function syncWorkout(deps: ConnectionDeps, job: SyncJob): Promise<O
   }
 }
 
-async function store(deps: ConnectionDeps, job: SyncJob, claim: Claim): Promise<(typeof ENDINGS)[number]> {
+async function store(deps: ConnectionDeps, job: SyncJob, claim: Claim): Promise<Ending> {
   const { payload: envelope, lastAttempt } = job;
   const { source, notice } = envelope;
   if (notice.part === "summary" && notice.summary) {

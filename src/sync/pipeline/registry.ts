@@ -1,6 +1,7 @@
 import { type Expression, type ExpressionBuilder, type SqlBool, sql, type UpdateQueryBuilder } from "kysely";
 import type { Lease } from "../../jobs/job.ts";
-import { EndJob, failed } from "../../jobs/outcome.ts";
+import { isLeaseLive } from "../../jobs/leases.ts";
+import { failed } from "../../jobs/outcome.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import { prepared, preparedWrite } from "../../platform/db/prepared.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
@@ -32,15 +33,7 @@ function isCompleted(eb: Row, revisions: Revisions): Expression<SqlBool> {
   return eb.fn.coalesce(eb.or(tests), eb.lit(false));
 }
 
-function isHeld({ exists, selectFrom }: Row, now: number): Expression<SqlBool> {
-  return exists(
-    selectFrom("jobGroups")
-      .select("key")
-      .whereRef("key", "=", "registry.claimGroup")
-      .whereRef("fence", "=", "registry.claimFence")
-      .where("readyAt", ">", now),
-  );
-}
+const CLAIM = { groupKey: "registry.claimGroup", fence: "registry.claimFence" };
 
 type ClaimUpdate = UpdateQueryBuilder<Tables, "registry", "registry", { itemId: string }>;
 type Held = Claim["key"] & Lease;
@@ -54,7 +47,7 @@ const takeClaim = preparedWrite((db, args: Held & Revisions & { now: number }) =
       row
         .columns(["athleteId", "source", "itemId"])
         .doUpdateSet({ claimGroup, claimFence })
-        .where((eb) => eb.and([eb.not(isCompleted(eb, args)), eb.not(isHeld(eb, now))])),
+        .where((eb) => eb.and([eb.not(isCompleted(eb, args)), eb.not(isLeaseLive(CLAIM, now))])),
     )
     .returning("itemId");
 });
@@ -111,7 +104,7 @@ export async function completeClaim(
   const completed = revisionsOf(part, result !== "stored" ? null : revision === "current" ? 0 : revision);
   const deletedAt = result === "deleted" ? clock.now() : null;
   const [ours] = await complete(tx, { ...key, ...lease, ...completed, deletedAt });
-  if (!ours) throw new EndJob(failed("The lease ran out, and another worker took the workout over."));
+  if (!ours) throw failed("The lease ran out, and another worker took the workout over.");
 }
 
 /** Returns false if another worker had taken the item over. */

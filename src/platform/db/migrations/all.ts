@@ -1,6 +1,7 @@
 import { schema } from "./0001_schema.ts";
+import { jobs } from "./0002_jobs.ts";
 import { connections } from "./0003_connections.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
-export const MIGRATIONS: Migration[] = [schema, connections];
+export const MIGRATIONS: Migration[] = [schema, jobs, connections];

@@ -11,12 +11,17 @@ export interface JobTables {
     athleteId: string | null;
     /** What the job is about, such as `polar:k3Jd`. Only a job with a subject leaves a record of its runs. */
     subject: string | null;
+    source: string | null;
+    /** What else it is about, in the words of whoever queued it. */
+    key: string | null;
+    /** Of the payload's shape. */
+    version: number;
     payload: string;
     state: "queued" | "parked" | "dead";
     /** Counted when the job is claimed, so that a killed worker costs one too. */
     attempts: Generated<number>;
     createdAt: number;
-    /** When it last joined the queue. */
+    /** When it last joined the queue, or was set aside. */
     queuedAt: number;
     /** When a parked job, or a dead letter that replays by itself, joins it again. */
     dueAt: number | null;
@@ -45,6 +50,7 @@ export interface JobTables {
     lane: Lane;
     athleteId: string | null;
     subject: string;
+    source: string;
     createdAt: number;
     startedAt: number;
     endedAt: number;

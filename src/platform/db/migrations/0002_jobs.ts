@@ -1,0 +1,24 @@
+import type { Migration } from "./migration.ts";
+
+/** What a job is about goes into columns. Every dead letter gets one more run, since most can now heal by themselves. */
+export const jobs: Migration = {
+  name: "0002_jobs",
+  async up({ engine, run }) {
+    const source = `substr(subject, 1, ${engine === "sqlite" ? "instr" : "strpos"}(subject, ':') - 1)`;
+    // PostgreSQL would refuse the whole payload for half a surrogate pair or a NUL anywhere in it.
+    const json = engine === "sqlite" ? "payload" : String.raw`replace(payload, '\u', 'u')::json`;
+    await run(`
+      alter table jobs add column source text;
+      alter table jobs add column key text;
+      alter table jobs add column version integer not null default 1;
+      update jobs set source = ${source} where subject is not null;
+      update jobs set key = ${json} ->> 'importId' where kind in ('unpack-import', 'tally-import');
+      update jobs set key = ${json} ->> 'connectionId' where kind = 'import-history';
+      update jobs set key = ${json} -> 'notice' ->> 'itemId' where kind = 'look-for-file';
+      update jobs set due_at = died_at where state = 'dead' and due_at is null;
+
+      alter table job_runs add column source text not null default '';
+      update job_runs set source = ${source};
+    `);
+  },
+};
