@@ -12,7 +12,7 @@ export const SABOTAGES: Sabotage[] = [
     guarantee: 1,
     what: "Answer 200 when the notice could not be stored",
     file: "src/http/webhooks.ts",
-    find: /return sendProblem\(response\.header\("retry-after".*/,
+    find: /return sendRefusal\(response, httpRefusal\("notStored".*/,
     put: "return response.send();",
   },
   {

@@ -4,8 +4,9 @@ import { chunks } from "../platform/batch.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
-import { notFound, Refusal } from "../platform/refusal.ts";
+import { notFound } from "../platform/refusal.ts";
 import { athletesSeenBy, type Viewer } from "./access.ts";
+import { accountRefusal } from "./refusals.ts";
 
 export const GroupFields = z.strictObject({
   name: lineOfText(100),
@@ -93,7 +94,7 @@ async function setMembers(
   for (const ids of chunks([...new Set(athleteIds)])) {
     const seen = new Set((await athletesSeenBy(tx, owner).where("id", "in", ids).execute()).map(({ id }) => id));
     const stranger = ids.find((id) => !seen.has(id));
-    if (stranger) throw new Refusal("invalid", `There is no such athlete: ${stranger}`, "athleteIds");
+    if (stranger) throw accountRefusal("notYourAthlete", { athleteId: stranger });
     await tx
       .insertInto("groupMembers")
       .values(ids.map((athleteId) => ({ groupId, athleteId })))

@@ -1,8 +1,8 @@
-import { refusalsOf } from "../platform/refusal.ts";
+import { general, refusalsOf } from "../platform/refusal.ts";
 
 export const accountRefusal = refusalsOf({
-  signedOut: ["forbidden", "Sign in, or send an API key as `Authorization: Bearer KEY`."],
-  wrongCredentials: ["forbidden", "The email address or the password is wrong."],
+  signedOut: ["signedOut", "Sign in, or send an API key as `Authorization: Bearer KEY`."],
+  wrongCredentials: ["signedOut", "The email address or the password is wrong."],
   wrongPassword: ["invalid", "This is not your current password", "currentPassword"],
   tooManyAttempts: ["tooMany", "There were too many failed attempts. Wait a few minutes."],
   crossSite: ["forbidden", "This request came from another site. Open Lapwing at its own address."],
@@ -17,5 +17,10 @@ export const accountRefusal = refusalsOf({
   alreadyClaimed: ["conflict", "The athlete has already claimed this profile."],
   alreadyAthlete: ["conflict", "You already have an athlete's profile, and a person has only one."],
   profileNeeded: ["invalid", "You have no athlete's profile yet, so send one", "profile"],
+  notYourAthlete: general(
+    "invalid",
+    ({ athleteId }: { athleteId: string }) => `There is no such athlete: ${athleteId}`,
+    "athleteIds",
+  ),
   lastAdmin: ["conflict", "This is the only admin. Make someone else an admin first."],
 });

@@ -8,9 +8,10 @@ import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
-import { notFound, Refusal } from "../platform/refusal.ts";
+import { asIssue, notFound } from "../platform/refusal.ts";
 import type { DateRange } from "../training/dates.ts";
 import { isTimeZone } from "./local-time.ts";
+import { athleteRefusal } from "./refusals.ts";
 
 export type Athlete = Selectable<Tables["athletes"]>;
 
@@ -26,7 +27,7 @@ export function lineOfText(most: number): z.ZodString {
 
 export const Profile = z.object({
   name: lineOfText(200),
-  timeZone: z.string().refine(isTimeZone, "Must be an IANA time zone, such as Europe/Madrid"),
+  timeZone: z.string().refine(isTimeZone, asIssue(athleteRefusal("notTimeZone"))),
   sex: z.enum(["male", "female"]).nullish(),
   birthYear: z.int().min(1900).nullish(),
   externalId: lineOfText(200).nullish().describe("Your own id for this athlete. Every event carries it."),
@@ -88,12 +89,12 @@ function present(athlete: Athlete | undefined): Athlete {
 
 function checkBirthYear({ clock }: Platform, { birthYear }: Partial<Profile>): void {
   if (birthYear && birthYear > new Date(clock.now()).getUTCFullYear()) {
-    throw new Refusal("invalid", "Must not be in the future", "birthYear");
+    throw athleteRefusal("bornInFuture");
   }
 }
 
 function explainTakenExternalId(error: unknown): never {
-  throw isUniqueViolation(error) ? new Refusal("conflict", "Another athlete has this id", "externalId") : error;
+  throw isUniqueViolation(error) ? athleteRefusal("externalIdTaken") : error;
 }
 
 /** A subquery of athletes' ids. */

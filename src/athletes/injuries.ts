@@ -3,9 +3,10 @@ import { announce } from "../events/outbox.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
-import { notFound, Refusal } from "../platform/refusal.ts";
+import { notFound } from "../platform/refusal.ts";
 import { type Athlete, lineOfText, lockAthlete } from "./athletes.ts";
 import { checkDate, LocalDate } from "./local-time.ts";
+import { athleteRefusal } from "./refusals.ts";
 
 export const InjuryReport = z.strictObject({
   kind: z.enum(["injury", "illness"]).describe("An illness is no part of the injury risk index."),
@@ -92,7 +93,7 @@ function checked({ clock }: Platform, athlete: Athlete, report: InjuryReport & {
   checkDate("startDate", startDate, { ...here, mostDaysAhead: 1 });
   if (endDate !== null) {
     checkDate("endDate", endDate, { ...here, mostDaysAhead: 366 });
-    if (endDate < startDate) throw new Refusal("invalid", "Must not be before startDate", "endDate");
+    if (endDate < startDate) throw athleteRefusal("endsBeforeStart");
   }
   return { id, athleteId: athlete.id, kind, startDate, endDate, note };
 }

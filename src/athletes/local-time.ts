@@ -1,14 +1,19 @@
 import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
 import { DAY, SECOND } from "../platform/clock.ts";
-import { Refusal } from "../platform/refusal.ts";
+import { asIssue } from "../platform/refusal.ts";
 import { addDays, dateOf } from "../training/dates.ts";
+import { athleteRefusal } from "./refusals.ts";
 
 const EARLIEST_DATE = "1950-01-01";
+const LATEST_DATE = "2199-12-31";
 
 export const LocalDate = z.iso
   .date()
-  .refine((date) => date >= EARLIEST_DATE && date < "2200", "Must be a date between 1950 and 2199");
+  .refine(
+    (date) => date >= EARLIEST_DATE && date <= LATEST_DATE,
+    asIssue(athleteRefusal("dateOutOfRange", { from: EARLIEST_DATE, to: LATEST_DATE })),
+  );
 
 /** A name only: a bare offset such as `+01:00` knows nothing of daylight saving. */
 export function isTimeZone(name: string): boolean {
@@ -41,6 +46,6 @@ export function checkDate(
 ): void {
   const latest = addDays(dateInZone(now, timeZone), mostDaysAhead);
   if (date < EARLIEST_DATE || date > latest) {
-    throw new Refusal("invalid", `Must be from ${EARLIEST_DATE} to ${latest}`, field);
+    throw athleteRefusal("dateOutOfRange", { field, from: EARLIEST_DATE, to: latest });
   }
 }

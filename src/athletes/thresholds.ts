@@ -3,10 +3,11 @@ import { enqueue } from "../jobs/enqueue.ts";
 import type { Queries } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Platform } from "../platform/platform.ts";
-import { notFound, Refusal } from "../platform/refusal.ts";
+import { asIssue, notFound } from "../platform/refusal.ts";
 import { changedRange, type DatedThresholds, THRESHOLD_LIMITS, type Thresholds } from "../training/thresholds.ts";
 import { lockAthlete, RESCORE } from "./athletes.ts";
 import { checkDate } from "./local-time.ts";
+import { athleteRefusal } from "./refusals.ts";
 
 const MOST_DAYS_AHEAD = 366;
 
@@ -27,12 +28,12 @@ export const EnteredThresholds = z
     runPaceSPerKm: threshold("runPaceSPerKm"),
     swimPaceSPer100m: threshold("swimPaceSPer100m"),
   })
-  .refine((values) => Object.values(values).some((value) => value !== null), "Give at least one threshold")
-  .refine(({ restHr, maxHr }) => rises(restHr, maxHr), { path: ["restHr"], error: "Must be below maxHr" })
-  .refine(({ restHr, thresholdHr, maxHr }) => rises(restHr, thresholdHr) && rises(thresholdHr, maxHr), {
-    path: ["thresholdHr"],
-    error: "Must be between restHr and maxHr",
-  });
+  .refine((values) => Object.values(values).some((value) => value !== null), asIssue(athleteRefusal("noThreshold")))
+  .refine(({ restHr, maxHr }) => rises(restHr, maxHr), asIssue(athleteRefusal("restAboveMax")))
+  .refine(
+    ({ restHr, thresholdHr, maxHr }) => rises(restHr, thresholdHr) && rises(thresholdHr, maxHr),
+    asIssue(athleteRefusal("thresholdNotBetween")),
+  );
 
 const readEntries = prepared((db, { athleteId }: { athleteId: string }) =>
   db.selectFrom("thresholds").select(["date", "entered"]).where("athleteId", "=", athleteId).orderBy("date"),
@@ -78,10 +79,10 @@ function checkAgainstEarlier(values: Thresholds, earlier: DatedThresholds[]): vo
   const carried = (field: keyof Thresholds): number | null =>
     values[field] ?? earlier.findLast((entry) => entry[field])?.[field] ?? null;
   const [restHr, maxHr] = [carried("restHr"), carried("maxHr")];
-  if (!rises(values.thresholdHr, maxHr)) {
-    throw new Refusal("invalid", `Must be below the maxHr of ${maxHr} entered earlier`, "thresholdHr");
+  if (maxHr && !rises(values.thresholdHr, maxHr)) {
+    throw athleteRefusal("aboveEarlierMax", { field: "thresholdHr", maxHr });
   }
-  if (rises(restHr, maxHr)) return;
-  if (values.restHr) throw new Refusal("invalid", `Must be below the maxHr of ${maxHr} entered earlier`, "restHr");
-  if (values.maxHr) throw new Refusal("invalid", `Must be above the restHr of ${restHr} entered earlier`, "maxHr");
+  if (!restHr || !maxHr || rises(restHr, maxHr)) return;
+  if (values.restHr) throw athleteRefusal("aboveEarlierMax", { field: "restHr", maxHr });
+  if (values.maxHr) throw athleteRefusal("belowEarlierRest", { restHr });
 }

@@ -2,12 +2,12 @@ import { z } from "zod";
 import { lineOfText, lockAthlete } from "../athletes/athletes.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import { Refusal } from "../platform/refusal.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import { SPORTS, type Sport } from "../vocabulary/sport.ts";
 import { type Summary, UNKNOWN_TOTALS } from "../vocabulary/workout.ts";
 import { changeRecordings, editActivity, saveAndRegroup, withChanges } from "./edits.ts";
 import { BY_HAND, legsOf, type Recording, recordingIdOf } from "./recording.ts";
+import { calendarRefusal } from "./refusals.ts";
 import { holderOf } from "./regroup.ts";
 
 const sport = z.enum(SPORTS);
@@ -64,7 +64,7 @@ export function changeActivity(
   if (field === undefined) return editActivity(deps, id, { name, rpe, sport });
   return changeRecordings(deps, id, (recordings) => {
     if (recordings.some(({ source }) => source !== BY_HAND)) {
-      throw new Refusal("invalid", "Can be changed only in an activity that was entered by hand", field);
+      throw calendarRefusal("notByHand", { field });
     }
     const edited = withChanges(deps, recordings, { name, rpe, sport });
     return edited.map((recording) => withMeasures(deps, recording, measures));
@@ -81,12 +81,12 @@ function withMeasures(
   summary.distanceM ||= null;
 
   if (summary.startTime > clock.now() + DAY) {
-    throw new Refusal("invalid", "Must not be in the future. Plan the workout instead", "startTime");
+    throw calendarRefusal("startsInFuture");
   }
-  if (summary.startTime < 0) throw new Refusal("invalid", "Must not be before 1970", "startTime");
+  if (summary.startTime < 0) throw calendarRefusal("startsTooEarly");
   const fastestMps = FASTEST_MPS[recording.edits.sport?.value ?? summary.sport] ?? FASTEST_OF_ANY_MPS;
   if ((summary.distanceM ?? 0) > fastestMps * (summary.activeS ?? 0)) {
-    throw new Refusal("invalid", "Is too far for that time. Give metres, and activeS in seconds", "distanceM");
+    throw calendarRefusal("tooFarForTime");
   }
   const parts = { summary: { summary, edited: false } };
   return { ...recording, parts, legs: legsOf(parts) };

@@ -2,11 +2,12 @@ import { type Athlete, lockAthlete } from "../athletes/athletes.ts";
 import { DAY } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
-import { notFound, refusalsOf } from "../platform/refusal.ts";
+import { notFound } from "../platform/refusal.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import type { Sport } from "../vocabulary/sport.ts";
 import { athleteOfActivity } from "./activities.ts";
 import { deletedAt, type Edits, extentOf, isOneSport, type Recording } from "./recording.ts";
+import { calendarRefusal } from "./refusals.ts";
 import { holderOf, regroup } from "./regroup.ts";
 import { recordingsOfActivities, saveOverrides } from "./stored-recordings.ts";
 
@@ -22,16 +23,6 @@ type Values = { [Field in keyof Edits]?: NonNullable<Edits[Field]>["value"] | un
 /** An activity counts on the day it began, so one that spanned days would move load to the wrong one. */
 const LONGEST_JOINED_GAP_MS = DAY;
 
-const refusal = refusalsOf({
-  lastRecording: ["invalid", "Leave at least one recording in this activity", "recordingIds"],
-  joinDeleted: ["invalid", "Restore a deleted activity before joining it", "activityId"],
-  joinTooFar: ["invalid", "Must be within a day of this one", "activityId"],
-  joinOther: ["invalid", "Must be another activity of the same athlete", "activityId"],
-  multisport: ["invalid", "A multisport recording keeps the sports of its legs", "sport"],
-  pickNotHeld: ["invalid", "Must be among this activity's recordings", "recordingId"],
-  splitNotHeld: ["invalid", "Must be among this activity's recordings", "recordingIds"],
-});
-
 export function editActivity(deps: Platform, id: string, changes: Changes): Promise<ActivityView> {
   return changeRecordings(deps, id, (recordings) => withChanges(deps, recordings, changes));
 }
@@ -44,7 +35,7 @@ export function setDeleted(deps: Platform, id: string, deleted: boolean): Promis
 /** Makes one recording count for every leg that it covers. Null leaves the choice to the rule again. */
 export function pickRecording(deps: Platform, id: string, recordingId: string | null): Promise<ActivityView> {
   return changeRecordings(deps, id, (recordings) => {
-    if (recordingId !== null && !holds(recordings, [recordingId])) throw refusal("pickNotHeld");
+    if (recordingId !== null && !holds(recordings, [recordingId])) throw calendarRefusal("pickNotHeld");
     return withEdits(deps, recordings, (recording) => ({ picked: recording.id === recordingId }));
   });
 }
@@ -53,14 +44,14 @@ export function pickRecording(deps: Platform, id: string, recordingId: string | 
 export function splitActivity(deps: Platform, id: string, recordingIds: string[]): Promise<ActivityView[]> {
   return deps.db.transact(async (tx) => {
     const { athlete, recordings } = await lockActivity(tx, id);
-    if (!holds(recordings, recordingIds)) throw refusal("splitNotHeld");
+    if (!holds(recordings, recordingIds)) throw calendarRefusal("splitNotHeld");
     const [staying, leaving] = [deps.newId(), deps.newId()];
     const saved = recordings.map((recording) =>
       recordingIds.includes(recording.id)
         ? { ...recording, pin: leaving, activityId: null }
         : { ...recording, pin: staying },
     );
-    if (saved.every(({ pin }) => pin === leaving)) throw refusal("lastRecording");
+    if (saved.every(({ pin }) => pin === leaving)) throw calendarRefusal("lastRecording");
     const activities = await saveAndRegroup(deps, tx, athlete, saved);
     return [staying, leaving].map((pin) => holderOf(activities, saved.find((one) => one.pin === pin)?.id));
   });
@@ -69,12 +60,12 @@ export function splitActivity(deps: Platform, id: string, recordingIds: string[]
 /** The older of the two ids stays. */
 export function joinActivities(deps: Platform, id: string, otherId: string): Promise<ActivityView> {
   return changeRecordings(deps, id, async (ours, tx, athlete) => {
-    if (otherId === id || (await athleteOfActivity(tx, otherId)) !== athlete.id) throw refusal("joinOther");
+    if (otherId === id || (await athleteOfActivity(tx, otherId)) !== athlete.id) throw calendarRefusal("joinOther");
     const theirs = await recordingsOfActivities(tx, [otherId]);
     const all = [...ours, ...theirs];
-    if (deletedAt(all) !== null) throw refusal("joinDeleted");
+    if (deletedAt(all) !== null) throw calendarRefusal("joinDeleted");
     const [a, b] = [extentOf(ours.flatMap(({ legs }) => legs)), extentOf(theirs.flatMap(({ legs }) => legs))];
-    if (Math.max(a[0] - b[1], b[0] - a[1]) > LONGEST_JOINED_GAP_MS) throw refusal("joinTooFar");
+    if (Math.max(a[0] - b[1], b[0] - a[1]) > LONGEST_JOINED_GAP_MS) throw calendarRefusal("joinTooFar");
     const pin = deps.newId();
     return all.map((recording) => ({ ...recording, pin }));
   });
@@ -104,7 +95,7 @@ export async function saveAndRegroup(
 }
 
 export function withChanges(deps: Platform, recordings: Recording[], changes: Changes): Recording[] {
-  if (changes.sport && !recordings.every(({ legs }) => isOneSport(legs))) throw refusal("multisport");
+  if (changes.sport && !recordings.every(({ legs }) => isOneSport(legs))) throw calendarRefusal("multisport");
   return withEdits(deps, recordings, () => changes);
 }
 

@@ -114,5 +114,6 @@ async function problemIn(response: Response): Promise<Problem> {
   if (response.headers.get("content-type")?.includes("problem+json")) return (await response.json()) as Problem;
   await response.body?.cancel();
   const { status, statusText: title } = response;
-  return { type: "about:blank", title, status, code: "unavailable", detail: `The server answered ${status}.` };
+  const detail = `The server answered ${status}.`;
+  return { type: "about:blank", title, status, code: "unavailable", rule: "unavailable", params: {}, detail };
 }

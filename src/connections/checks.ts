@@ -4,7 +4,7 @@ import { replayNow } from "../jobs/queries.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Lane } from "../platform/queue/lanes.ts";
-import { notFound, Refusal } from "../platform/refusal.ts";
+import { notFound } from "../platform/refusal.ts";
 import type { Provider } from "../providers/provider.ts";
 import {
   type Connection,
@@ -18,6 +18,7 @@ import type { ConnectionDeps } from "./deps.ts";
 import { CHECK_CONNECTION, CHECK_SUBSCRIPTION } from "./jobs.ts";
 import { retryPausedNow } from "./pause.ts";
 import { providerStates, saveProviderState } from "./provider-state.ts";
+import { connectionRefusal } from "./refusals.ts";
 
 export const SCHEDULE_EVERY_MS = MINUTE;
 /** The bulk lane serves groups in the order they became ready, so checks join it a few at a time. */
@@ -113,7 +114,7 @@ export function syncNow(deps: ConnectionDeps, connectionId: string): Promise<voi
     const connection = await lockConnection(tx, connectionId);
     if (!connection) throw notFound("connection");
     const { id, athleteId, provider } = connection;
-    if (!deps.providers.has(provider)) throw new Refusal("conflict", `${labelOf(provider)} is turned off here.`);
+    if (!deps.providers.has(provider)) throw connectionRefusal("providerOff", { provider: labelOf(provider) });
 
     const now = deps.clock.now();
     const allowedAt = (connection.syncAskedAt ?? 0) + SYNC_NOW_EVERY_MS;

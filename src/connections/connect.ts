@@ -2,7 +2,6 @@ import { lockAthlete } from "../athletes/athletes.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import { DAY, HOUR } from "../platform/clock.ts";
 import { isUniqueViolation, type Tx } from "../platform/db/database.ts";
-import { Refusal } from "../platform/refusal.ts";
 import type { Provider } from "../providers/provider.ts";
 import { capabilitiesOf, findCapability, grantCapability, updateCapability } from "./capabilities.ts";
 import {
@@ -20,7 +19,7 @@ import { loseGapsBeyond } from "./gaps.ts";
 import { announceConnection, viewOfConnection } from "./health.ts";
 import { CONNECTED } from "./jobs.ts";
 import { resume } from "./pause.ts";
-import { clash } from "./refusals.ts";
+import { connectionRefusal } from "./refusals.ts";
 import type { Grant } from "./revoke.ts";
 import type { ConnectionView } from "./view.ts";
 
@@ -31,8 +30,7 @@ const FIRST_CHECK_MS = HOUR;
 export function providerNamed({ providers }: ConnectionDeps, name: string): Provider {
   const provider = providers.get(name);
   if (provider) return provider;
-  const choice = providers.size > 0 ? `Use ${[...providers.keys()].join(", ")}` : "None is";
-  throw new Refusal("invalid", `This provider is not set up here. ${choice}`, "provider");
+  throw connectionRefusal("providerNotSetUp", { choices: [...providers.keys()].join(", ") });
 }
 
 /** The connections that must go before the athlete can have a new one with this provider. */
@@ -54,7 +52,7 @@ interface Terms {
   replacing: string[];
 }
 
-/** Throws a `clash`. */
+/** Refuses if the account or the athlete is taken. */
 export async function storeGrant(
   deps: ConnectionDeps,
   athleteId: string,
@@ -74,10 +72,11 @@ export async function storeGrant(
         .where((eb) => eb.and({ provider, providerUserId }))
         .forUpdate()
         .executeTakeFirst();
-      if (same && same.athleteId !== athleteId) throw clash("accountTaken", { about: labelOf(provider) });
+      if (same && same.athleteId !== athleteId)
+        throw connectionRefusal("accountTaken", { provider: labelOf(provider) });
       // An import that is run twice must not put spent tokens in place of those that have been renewed since.
       if (same && !consented && !(await findCapability(tx, same.id, "workouts"))?.trouble) {
-        throw clash("sourceTaken", { about: labelOf(provider) });
+        throw connectionRefusal("sourceTaken", { provider: labelOf(provider) });
       }
 
       if (!same) await makeRoom(deps, tx, source, replacing);
@@ -86,17 +85,17 @@ export async function storeGrant(
       return view;
     });
   } catch (error) {
-    throw isUniqueViolation(error) ? clash("accountTaken", { about: labelOf(provider) }) : error;
+    throw isUniqueViolation(error) ? connectionRefusal("accountTaken", { provider: labelOf(provider) }) : error;
   }
 }
 
 async function makeRoom(deps: ConnectionDeps, tx: Tx, wanted: Source, replacing: string[]): Promise<void> {
   for (const old of inTheWay(deps, await connectionsHeldBy(tx, wanted.athleteId), wanted.source)) {
-    if (!replacing.includes(old.id)) throw clash("sourceTaken", { about: labelOf(old.provider) });
+    if (!replacing.includes(old.id)) throw connectionRefusal("sourceTaken", { provider: labelOf(old.provider) });
     await removeConnection(deps, tx, old.id, { reason: "replaced" });
   }
   // The erasure could not tell the new connection's workouts from the old one's.
-  if (await isBeingErased(tx, wanted)) throw clash("stillErasing", { about: labelOf(wanted.source) });
+  if (await isBeingErased(tx, wanted)) throw connectionRefusal("stillErasing", { provider: labelOf(wanted.source) });
 }
 
 export function tokenColumns(

@@ -21,7 +21,7 @@ import {
 } from "./connections.ts";
 import { closeGap } from "./gaps.ts";
 import { ERASE_SOURCE } from "./jobs.ts";
-import { clash } from "./refusals.ts";
+import { connectionRefusal } from "./refusals.ts";
 import { queueRevocation } from "./revoke.ts";
 
 export interface Parting {
@@ -45,7 +45,7 @@ export async function eraseFormerSource(deps: Platform, source: Source): Promise
     await lockAthlete(tx, source.athleteId);
     const held = await connectionsHeldBy(tx, source.athleteId);
     if (held.some(({ provider }) => provider === source.source)) {
-      throw clash("stillConnected", { about: labelOf(source.source) });
+      throw connectionRefusal("stillConnected", { provider: labelOf(source.source) });
     }
     if (await isBeingErased(tx, source)) return;
     // A job that was running at the disconnection may have left one.

@@ -5,9 +5,9 @@ import { lockAthlete } from "../athletes/athletes.ts";
 import { DAY, iso, SECOND } from "../platform/clock.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
-import { Refusal } from "../platform/refusal.ts";
 import { providerNamed } from "./connect.ts";
 import type { ConnectionDeps } from "./deps.ts";
+import { connectionRefusal } from "./refusals.ts";
 
 export type Link = Selectable<Tables["connectLinks"]>;
 
@@ -31,7 +31,7 @@ export async function createLink(
   athleteId: string,
   request: z.infer<typeof LinkRequest>,
 ): Promise<{ url: string; expiresAt: string }> {
-  if (deps.providers.size === 0) throw new Refusal("conflict", "No provider is set up here. See docs/connections.md.");
+  if (deps.providers.size === 0) throw connectionRefusal("noProviders");
   const provider = request.provider ? providerNamed(deps, request.provider).name : null;
   const returnUrl = request.returnUrl ? allowedReturn(deps, request.returnUrl) : null;
   const token = randomBytes(32).toString("base64url");
@@ -54,7 +54,7 @@ function allowedReturn({ settings }: ConnectionDeps, text: string): string {
     asFolder(url.pathname).startsWith(asFolder(entry.pathname));
   const entries = [settings.publicUrl, ...settings.connectReturnUrls].map((entry) => new URL(entry));
   if (url && !url.username && !url.password && entries.some(allows)) return url.href;
-  throw new Refusal("invalid", "Must be on this site, or be listed in LAPWING_CONNECT_RETURN_URLS", "returnUrl");
+  throw connectionRefusal("returnUrlNotListed");
 }
 
 /** A link that has just expired is kept, so that its page can still return the athlete to their app. */

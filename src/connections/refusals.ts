@@ -1,12 +1,35 @@
-import { refusalsOf } from "../platform/refusal.ts";
+import { general, refusalsOf } from "../platform/refusal.ts";
 
-/** Each is about a provider, by its label. */
-export const clash = refusalsOf({
-  accountTaken: ["conflict", (label) => `This ${label} account belongs to another athlete. Disconnect it there first.`],
-  sourceTaken: ["conflict", (label) => `The athlete already has ${label} connected. Disconnect it first.`],
+/** A provider's label, such as "Polar". */
+type About = { provider: string };
+
+export const connectionRefusal = refusalsOf({
+  accountTaken: [
+    "conflict",
+    ({ provider }: About) => `This ${provider} account belongs to another athlete. Disconnect it there first.`,
+  ],
+  sourceTaken: [
+    "conflict",
+    ({ provider }: About) => `The athlete already has ${provider} connected. Disconnect it first.`,
+  ],
   stillErasing: [
     "conflict",
-    (label) => `The athlete's earlier ${label} data is still being erased. Try again in a minute.`,
+    ({ provider }: About) => `The athlete's earlier ${provider} data is still being erased. Try again in a minute.`,
   ],
-  stillConnected: ["conflict", (label) => `${label} is still connected. Disconnect it, with \`?erase=true\`.`],
+  stillConnected: [
+    "conflict",
+    ({ provider }: About) => `${provider} is still connected. Disconnect it, with \`?erase=true\`.`,
+  ],
+  providerOff: general("conflict", ({ provider }: About) => `${provider} is turned off here.`),
+  providerNotSetUp: general(
+    "invalid",
+    ({ choices }: { choices: string }) => `This provider is not set up here. ${choices ? `Use ${choices}` : "None is"}`,
+    "provider",
+  ),
+  noProviders: general("conflict", "No provider is set up here. See docs/connections.md."),
+  returnUrlNotListed: general(
+    "invalid",
+    "Must be on this site, or be listed in LAPWING_CONNECT_RETURN_URLS",
+    "returnUrl",
+  ),
 });

@@ -7,6 +7,7 @@ import type { Club, Member, Rig } from "./club.ts";
 import { readTrail, sendRun, type Trail } from "./follow.ts";
 import type { OwnFiles } from "./own-files.ts";
 import { newPeak, runPeak } from "./peak.ts";
+import { demoRefusal } from "./refusals.ts";
 import { type Action, type DemoState, type Peak, SEATS, type Seat } from "./state.ts";
 import { keepTraining } from "./today.ts";
 
@@ -60,7 +61,7 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
       await deps.db.transact((tx) => replayNow(deps, tx, { source: name }));
     },
     async peak() {
-      if (peak && peak.phase !== "over") throw new Refusal("conflict", "A peak is under way. Wait for it to drain.");
+      if (peak && peak.phase !== "over") throw demoRefusal("peakUnderWay");
       const started = newPeak();
       peak = started;
       peaking = runPeak(rig, started)
@@ -106,7 +107,7 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
     },
     async act(action, athleteId) {
       const member = (await stillWearing()).find((each) => each.athleteId === athleteId);
-      if (!member) throw new Refusal("invalid", "Must be a member of the club whose watch is connected", "athleteId");
+      if (!member) throw demoRefusal("notWearing");
       await inTurn(() => actions[action](member));
     },
     ended: () => Promise.all([training, peaking, turn]),

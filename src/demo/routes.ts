@@ -6,8 +6,9 @@ import { accountRefusal } from "../accounts/refusals.ts";
 import { signInAs } from "../accounts/sessions.ts";
 import { refuseCrossSite } from "../http/caller.ts";
 import type { HttpDeps } from "../http/deps.ts";
-import { notFound, Refusal } from "../platform/refusal.ts";
+import { notFound } from "../platform/refusal.ts";
 import type { Controls } from "./controls.ts";
+import { demoRefusal } from "./refusals.ts";
 import { ACTIONS, SEATS } from "./state.ts";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
@@ -53,7 +54,7 @@ export async function serveDemo(server: FastifyInstance, deps: HttpDeps, ready: 
 /** These routes ask for no password, so no other site may reach them: by a link, or by pointing its name at loopback. */
 function refuseStrangers({ headers }: FastifyRequest): void {
   if (!LOOPBACK.includes(headers.host?.replace(/:\d+$/, "") ?? "")) {
-    throw new Refusal("forbidden", "The demo answers only at 127.0.0.1 or localhost.");
+    throw demoRefusal("notLoopback");
   }
   if (![undefined, "none", "same-origin"].includes(headers["sec-fetch-site"])) throw accountRefusal("crossSite");
 }

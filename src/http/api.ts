@@ -1,9 +1,10 @@
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { authorize, type Viewer } from "../accounts/access.ts";
-import { notFound, Refusal } from "../platform/refusal.ts";
+import { notFound } from "../platform/refusal.ts";
 import { identify, refuseCrossSite } from "./caller.ts";
 import type { HttpDeps } from "./deps.ts";
 import { schemaOf, statusOf } from "./openapi.ts";
+import { httpRefusal } from "./refusals.ts";
 import { type AnyRoute, PARAM } from "./route.ts";
 import { ROUTES } from "./routes/all.ts";
 
@@ -29,7 +30,7 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
           viewers.set(request, viewer);
         },
         async preValidation(request) {
-          if (route.body && request.isMultipart()) throw notJson();
+          if (route.body && request.isMultipart()) throw httpRefusal("notJson");
           // No body is as good as an empty one, and where fields are required the error then names them.
           if (route.body) request.body ??= {};
         },
@@ -46,18 +47,13 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
   }
 }
 
-function notJson(): Error {
-  const message = "Send JSON with `Content-Type: application/json`. An upload alone is multipart/form-data.";
-  return Object.assign(new Error(message), { statusCode: 415 });
-}
-
 /** Many HTTP clients name a type on every request, with a body or without. */
 function readJsonBodies(server: FastifyInstance): void {
   const parse = server.getDefaultJsonParser("error", "error");
   server.removeContentTypeParser(["application/json", "text/plain"]);
   server.addContentTypeParser("*", ({ headers }, _body, done) => {
     const hasBody = Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
-    done(hasBody ? notJson() : null);
+    done(hasBody ? httpRefusal("notJson") : null);
   });
   server.addContentTypeParser<string>("application/json", { parseAs: "string" }, (request, text, done) => {
     if (text.trim() === "") done(null, undefined);
@@ -68,7 +64,7 @@ function readJsonBodies(server: FastifyInstance): void {
 /** PostgreSQL cannot hold this character, so neither engine is given it. */
 function refuseNul(value: unknown, path: string[] = []): void {
   if (typeof value === "string" && value.includes("\0")) {
-    throw new Refusal("invalid", "Must not hold the character U+0000", path.join("."));
+    throw httpRefusal("holdsNul", { field: path.join(".") });
   }
   if (typeof value !== "object" || value === null) return;
   for (const [name, inner] of Object.entries(value)) refuseNul(inner, [...path, name]);

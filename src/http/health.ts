@@ -2,7 +2,8 @@ import type { FastifyInstance } from "fastify";
 import { SECOND } from "../platform/clock.ts";
 import { probeDatabase, probeFiles } from "../platform/probes.ts";
 import type { HttpDeps } from "./deps.ts";
-import { sendProblem } from "./problem.ts";
+import { sendRefusal } from "./problem.ts";
+import { httpRefusal } from "./refusals.ts";
 
 /** Anyone may ask, and finding out costs writes, so callers share an answer for this long. */
 const ANSWER_KEPT_MS = SECOND;
@@ -23,7 +24,7 @@ export function serveHealth(server: FastifyInstance, deps: HttpDeps): void {
   server.get("/healthz", () => ({ status: "ok" }));
   server.get("/readyz", async (_request, response) => {
     const fault = await currentFault();
-    return fault ? sendProblem(response, 503, fault) : { status: "ready" };
+    return fault ? sendRefusal(response, httpRefusal("notReady", { why: fault })) : { status: "ready" };
   });
 }
 

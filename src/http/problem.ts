@@ -4,6 +4,13 @@ import { hasZodFastifySchemaValidationErrors } from "fastify-type-provider-zod";
 import { z } from "zod";
 import { DatabaseUnavailable } from "../platform/db/database.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { type Complaint, complaintOf } from "./complaints.ts";
+import { httpRefusal } from "./refusals.ts";
+
+const broken = {
+  rule: z.string().describe("Names the very rule that was broken. Later versions add rules."),
+  params: z.record(z.string(), z.union([z.string(), z.number()])).describe("What a sentence about the rule may name."),
+};
 
 export const Problem = z
   .object({
@@ -11,68 +18,54 @@ export const Problem = z
     title: z.string(),
     status: z.int(),
     code: z.string().describe("Names the cause, and never changes: `invalid`, `notFound`, `wrongCredentials`, …"),
+    ...broken,
     detail: z.string(),
     retryAfterS: z.int().optional(),
-    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+    errors: z.array(z.object({ field: z.string(), message: z.string(), ...broken })).optional(),
   })
   .meta({ id: "Problem", description: "An error, as in RFC 9457." });
 export type Problem = z.infer<typeof Problem>;
 
-const STATUS_OF: Record<Refusal["reason"], number> = {
-  invalid: 400,
-  forbidden: 403,
-  notFound: 404,
-  conflict: 409,
-  gone: 410,
-  tooLarge: 413,
-  tooMany: 429,
-};
-
-function codeOf(status: number): string {
-  const reason = Object.entries(STATUS_OF).find(([, its]) => its === status)?.[0];
-  return reason ?? (status === 401 ? "signedOut" : status < 500 ? "invalid" : "unavailable");
-}
-
-export function sendProblem(
-  response: FastifyReply,
-  status: number,
-  detail: string,
-  { code = codeOf(status), ...more }: Partial<Pick<Problem, "code" | "errors" | "retryAfterS">> = {},
-): FastifyReply {
-  const title = STATUS_CODES[status] ?? "Error";
-  const problem: Problem = { type: "about:blank", title, status, code, detail, ...more };
+function send(response: FastifyReply, about: Omit<Problem, "type" | "title">): FastifyReply {
+  const { status, retryAfterS } = about;
+  const problem: Problem = { type: "about:blank", title: STATUS_CODES[status] ?? "Error", ...about };
   if (status === 401) response.header("www-authenticate", "Bearer");
-  if (more.retryAfterS) response.header("retry-after", more.retryAfterS);
+  if (retryAfterS) response.header("retry-after", retryAfterS);
   return response.status(status).type("application/problem+json").send(JSON.stringify(problem));
 }
 
-function sentencesOf(errors: NonNullable<Problem["errors"]>): string {
+function sentencesOf(errors: Complaint[]): string {
   return errors.map(({ field, message }) => `${field}: ${message.replace(/\.$/, "")}.`).join(" ");
 }
 
-function sendRefusal(response: FastifyReply, refusal: Refusal): FastifyReply {
-  const { reason, field, message, code, retryAfterS } = refusal;
-  const status = code === "signedOut" || code === "wrongCredentials" ? 401 : STATUS_OF[reason];
-  const errors = field ? [{ field, message }] : undefined;
-  return sendProblem(response, status, errors ? sentencesOf(errors) : message, { code, errors, retryAfterS });
+/** A route throws its refusal instead. `status` is for one that the framework has already given a status. */
+export function sendRefusal(response: FastifyReply, refusal: Refusal, status = refusal.status): FastifyReply {
+  const { code, rule, params, field, message, retryAfterS } = refusal;
+  const errors = field ? [{ field, message, rule, params }] : undefined;
+  const detail = errors ? sentencesOf(errors) : message;
+  return send(response, { status, code, rule, params, detail, errors, retryAfterS });
 }
 
 export function answerError(error: FastifyError, request: FastifyRequest, response: FastifyReply): FastifyReply {
   if (hasZodFastifySchemaValidationErrors(error)) {
-    const errors = error.validation.map(({ instancePath, message = "Invalid" }) => ({
-      field: instancePath.slice(1).replaceAll("/", ".") || (error.validationContext ?? "body"),
-      message,
-    }));
-    return sendProblem(response, 400, sentencesOf(errors), { errors });
+    const errors = error.validation.map(({ instancePath, keyword, message, params }) => {
+      const field = instancePath.slice(1).replaceAll("/", ".") || (error.validationContext ?? "body");
+      // The library takes zod's issue apart into these.
+      return complaintOf(field, { ...params, code: keyword, message } as z.core.$ZodIssue);
+    });
+    const { rule = "notValid", params = {} } = errors[0] ?? {};
+    return send(response, { status: 400, code: "invalid", rule, params, detail: sentencesOf(errors), errors });
   }
   if (error instanceof Refusal) return sendRefusal(response, error);
-  if (error.statusCode && error.statusCode < 500) return sendProblem(response, error.statusCode, error.message);
-
-  if (error instanceof DatabaseUnavailable) {
-    return sendProblem(response.header("retry-after", 5), 503, "The database cannot be reached. Try again.");
+  if (error.statusCode === 413) return sendRefusal(response, httpRefusal("bodyTooLarge"));
+  if (error.statusCode === 404) return sendRefusal(response, httpRefusal("noRoute"));
+  if (error.statusCode && error.statusCode < 500) {
+    return sendRefusal(response, httpRefusal("malformed", { why: error.message }), error.statusCode);
   }
+  if (error instanceof DatabaseUnavailable)
+    return sendRefusal(response, httpRefusal("databaseAway", { retryAfterS: 5 }));
 
   // The pattern, since a path may hold a secret.
   request.log.error({ err: error, route: request.routeOptions.url }, "A request failed.");
-  return sendProblem(response, 500, "Lapwing could not do this. Its log says why.");
+  return sendRefusal(response, httpRefusal("unavailable"));
 }

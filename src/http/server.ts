@@ -7,9 +7,10 @@ import type { HttpDeps } from "./deps.ts";
 import { onlyStyle, securityHeaders } from "./headers.ts";
 import { serveHealth } from "./health.ts";
 import { serveOpenApi } from "./openapi.ts";
-import { answerError, sendProblem } from "./problem.ts";
+import { answerError, sendRefusal } from "./problem.ts";
 import { warnOfProxy } from "./proxy.ts";
 import { REFERENCE_STYLE } from "./reference.ts";
+import { httpRefusal } from "./refusals.ts";
 import { CONSENT_STYLE } from "./routes/consent-page.ts";
 import { serveWebApp } from "./web-app.ts";
 import { serveWebhooks } from "./webhooks.ts";
@@ -27,7 +28,7 @@ export async function buildServer(deps: HttpDeps): Promise<FastifyInstance> {
   server.setValidatorCompiler(validatorCompiler);
   server.setSerializerCompiler(serializerCompiler);
   server.setErrorHandler(answerError);
-  server.setNotFoundHandler((_request, response) => sendProblem(response, 404, "There is no such route."));
+  server.setNotFoundHandler((_request, response) => sendRefusal(response, httpRefusal("noRoute")));
 
   await server.register(async (scope) => serveWebhooks(scope, deps));
   await server.register(async (scope) => serveHealth(scope, deps));

@@ -4,7 +4,8 @@ import { extname, join, resolve } from "node:path";
 import fastifyStatic from "@fastify/static";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { sendProblem } from "./problem.ts";
+import { sendRefusal } from "./problem.ts";
+import { httpRefusal } from "./refusals.ts";
 
 const BUILT = resolve(import.meta.dirname, "../../dist/web");
 /** A mistyped call to the API must get a problem, never a page. So must a monitor, to which a page means health. */
@@ -55,7 +56,7 @@ export async function serveWebApp(
     }
 
     const page = await readFile(join(BUILT, "index.html"), "utf8").catch(() => null);
-    if (page === null) return sendProblem(response, 503, "The web app is not built. Run `npm run build`.");
+    if (page === null) return sendRefusal(response, httpRefusal("notBuilt"));
     const nonce = randomBytes(16).toString("base64");
     // The theme's generated styles carry the nonce, so the app needs no other inline style.
     const policy = String(response.getHeader("content-security-policy")).replace(

@@ -2,7 +2,8 @@ import type { FastifyInstance } from "fastify";
 import { WebhookRefused } from "../providers/errors.ts";
 import { openIntake } from "../sync/intake/intake.ts";
 import type { HttpDeps } from "./deps.ts";
-import { sendProblem } from "./problem.ts";
+import { sendRefusal } from "./problem.ts";
+import { httpRefusal } from "./refusals.ts";
 
 /** Above the 10 MB that a provider may send in one batch. */
 const LARGEST_BODY_BYTES = 16 * 1024 * 1024;
@@ -29,7 +30,7 @@ export function serveWebhooks(server: FastifyInstance, deps: HttpDeps): void {
     childLoggerFactory: (log) => log,
     async handler({ method, params, query, headers, body = NO_BODY, log }, response) {
       const provider = deps.providers.get(params.provider);
-      if (!provider) return sendProblem(response, 404, "No provider of this name is turned on.");
+      if (!provider) return sendRefusal(response, httpRefusal("noSuchProvider"));
       try {
         const { reply } = await intake(provider, {
           method: method === "POST" ? "POST" : "GET",
@@ -44,10 +45,11 @@ export function serveWebhooks(server: FastifyInstance, deps: HttpDeps): void {
       } catch (error) {
         if (error instanceof WebhookRefused) {
           deps.counters.add("refused", provider.name);
-          return sendProblem(response, error.status, error.message);
+          const rule = error.status === 401 ? "notFromProvider" : "malformed";
+          return sendRefusal(response, httpRefusal(rule, { why: error.message }));
         }
         log.error({ err: error, provider: provider.name }, "A webhook could not be stored.");
-        return sendProblem(response.header("retry-after", 30), 503, "This could not be stored. Send it again.");
+        return sendRefusal(response, httpRefusal("notStored", { retryAfterS: 30 }));
       }
     },
   });

@@ -11,4 +11,4 @@ export const refusal = refusalsOf({
   endpointDisabled: ["conflict", "This endpoint is disabled. Enable it first."],
 });
 
-export type RefusalCode = Parameters<typeof refusal>[0];
+export type RefusalCode = keyof typeof refusal.rules;

@@ -1,12 +1,13 @@
 import { type Athlete, type AthleteIds, lockAthlete } from "../athletes/athletes.ts";
 import { checkDate } from "../athletes/local-time.ts";
+import { athleteRefusal } from "../athletes/refusals.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import { announce } from "../events/outbox.ts";
 import { chunks } from "../platform/batch.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { Refusal } from "../platform/refusal.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
 import { getPlan, planViews } from "./list.ts";
+import { planRefusal } from "./refusals.ts";
 import { relink } from "./relink.ts";
 import { planEvent, plansBetween } from "./stored-plans.ts";
 import type { PlanInput, PlanView, StoredPlan } from "./view.ts";
@@ -57,7 +58,7 @@ export interface WeekCopy {
 export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: WeekCopy): Promise<PlanView[]> {
   const { athleteIds, from, to, fromAthleteId } = copy;
   if (fromAthleteId !== undefined && !(await among.where("athletes.id", "=", fromAthleteId).executeTakeFirst())) {
-    throw new Refusal("notFound", "There is no such athlete", "fromAthleteId");
+    throw athleteRefusal("noSuchAthlete", { field: "fromAthleteId" });
   }
   const plans = await deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
@@ -70,11 +71,7 @@ export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: We
       );
     });
     if (drafts.length > MOST_COPIED) {
-      throw new Refusal(
-        "tooLarge",
-        `That is over ${MOST_COPIED} plans. Copy for fewer athletes at a time`,
-        "athleteIds",
-      );
+      throw planRefusal("tooManyCopied", { most: MOST_COPIED });
     }
 
     const there = await plansBetween(tx, athleteIds, to, addDays(to, 6));
@@ -109,7 +106,7 @@ export async function checkRoom(db: Queries, athleteIds: string[], dates: string
     .groupBy(["athleteId", "date"])
     .having((eb) => eb(eb.fn.countAll(), ">", MOST_A_DAY))
     .executeTakeFirst();
-  if (full) throw new Refusal("conflict", `An athlete may have at most ${MOST_A_DAY} plans on ${full.date}`, "date");
+  if (full) throw planRefusal("dayFull", { most: MOST_A_DAY, date: full.date });
 }
 
 /** In the order of their ids, so that two coaches cannot each wait for the other. */
@@ -125,7 +122,7 @@ async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlet
     .execute();
   const found = new Set(athletes.map(({ id }) => id));
   const missing = ids.findIndex((id) => !found.has(id));
-  if (missing >= 0) throw new Refusal("notFound", "There is no such athlete", `athleteIds.${missing}`);
+  if (missing >= 0) throw athleteRefusal("noSuchAthlete", { field: `athleteIds.${missing}` });
   return athletes;
 }
 

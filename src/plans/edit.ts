@@ -2,10 +2,11 @@ import { type Athlete, lockAthlete } from "../athletes/athletes.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import { announce } from "../events/outbox.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { notFound, Refusal } from "../platform/refusal.ts";
+import { notFound } from "../platform/refusal.ts";
 import { checkPlanDate, checkRoom, draftOf } from "./create.ts";
 import { doneById } from "./done.ts";
 import { getPlan } from "./list.ts";
+import { planRefusal } from "./refusals.ts";
 import { relink, tiedTo } from "./relink.ts";
 import { athleteOfPlan, planEvent, plansWhere } from "./stored-plans.ts";
 import type { PlanInput, PlanView, StoredPlan } from "./view.ts";
@@ -50,7 +51,7 @@ async function saveManualLink(
 ): Promise<string[]> {
   const activity = await doneById(tx, activityId);
   if (activity?.athleteId !== plan.athleteId || activity.deleted) {
-    throw new Refusal("notFound", "This athlete has no such activity", "activityId");
+    throw planRefusal("notTheirActivity");
   }
   // The last word wins, so after a split the link follows the recording that counted.
   const recordingIds = activity.recordings.toSorted((a, b) => Number(a.counts) - Number(b.counts)).map(({ id }) => id);

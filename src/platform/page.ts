@@ -1,4 +1,4 @@
-import { Refusal } from "./refusal.ts";
+import { commonRefusal } from "./refusal.ts";
 
 export interface PageRequest {
   limit: number;
@@ -22,5 +22,5 @@ export function pageOf<Row, Item>(
 
 export function numberInCursor(text: string | undefined): number {
   if (text !== undefined && /^-?\d{1,15}$/.test(text)) return Number(text);
-  throw new Refusal("invalid", "Pass the nextCursor of the page before, unchanged.", "cursor");
+  throw commonRefusal("badCursor");
 }

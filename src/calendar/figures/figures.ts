@@ -2,10 +2,11 @@ import { getAthlete } from "../../athletes/athletes.ts";
 import { type KnownDays, knownDaysOf } from "../../connections/known-days.ts";
 import { plansBetween } from "../../plans/stored-plans.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { notFound, Refusal } from "../../platform/refusal.ts";
+import { notFound } from "../../platform/refusal.ts";
 import { addDays, dateOf, dayNumber } from "../../training/dates.ts";
 import { type TrainingDay, trainingDays } from "../../training/days.ts";
 import { projectDays } from "../../training/projection.ts";
+import { calendarRefusal } from "../refusals.ts";
 import { creditsOf } from "./credits.ts";
 import { type AthleteHistory, historiesOf, type Range } from "./histories.ts";
 import { recentWorkoutsOf } from "./recent.ts";
@@ -57,9 +58,9 @@ function rangeOf(request: FiguresRequest, today: string): Range {
   const lastAfter = (from: string): string => (from > today ? addDays(from, DEFAULT_DAYS - 1) : today);
   const to = request.to ?? lastAfter(request.from ?? today);
   const from = request.from ?? addDays(to, 1 - DEFAULT_DAYS);
-  if (to < from) throw new Refusal("invalid", "Must not be before from", "to");
+  if (to < from) throw calendarRefusal("rangeBackwards");
   if (dayNumber(to) - dayNumber(from) >= MOST_DAYS) {
-    throw new Refusal("invalid", `Ask for at most ${MOST_DAYS} days at a time`, "from");
+    throw calendarRefusal("rangeTooLong", { days: MOST_DAYS });
   }
   return { from, to };
 }

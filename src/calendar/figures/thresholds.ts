@@ -2,7 +2,6 @@ import { getAthlete } from "../../athletes/athletes.ts";
 import { dateInZone } from "../../athletes/local-time.ts";
 import { thresholdsOf } from "../../athletes/thresholds.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { Refusal } from "../../platform/refusal.ts";
 import { addDays } from "../../training/dates.ts";
 import type { BestTime } from "../../training/efforts.ts";
 import {
@@ -14,6 +13,7 @@ import {
   suggestThresholds,
 } from "../../training/suggestions.ts";
 import { type ResolvedThresholds, resolveThresholds } from "../../training/thresholds.ts";
+import { calendarRefusal } from "../refusals.ts";
 import { pastLegs } from "./efforts.ts";
 
 type InForce = ResolvedThresholds & { date: string };
@@ -30,14 +30,13 @@ export async function suggestionsFor(deps: Platform, athleteId: string): Promise
 
 export function raceSuggestion(race: BestTime): Suggestion {
   const suggestion = suggestFromRace(race);
-  if (!suggestion) throw new Refusal("invalid", "Must be 4 minutes to 4 hours, at a pace that a person runs", "timeS");
+  if (!suggestion) throw calendarRefusal("unlikelyRace");
   return suggestion;
 }
 
 export function swimTestSuggestion({ time400S, time200S }: { time400S: number; time200S: number }): Suggestion {
   const suggestion = suggestFromSwimTest(time400S, time200S);
-  if (!suggestion)
-    throw new Refusal("invalid", "Must be over twice time200S, at a pace that a person swims", "time400S");
+  if (!suggestion) throw calendarRefusal("unlikelySwimTest");
   return suggestion;
 }
 

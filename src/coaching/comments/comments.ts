@@ -7,7 +7,8 @@ import { iso } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { notFound, Refusal } from "../../platform/refusal.ts";
+import { notFound } from "../../platform/refusal.ts";
+import { coachingRefusal } from "../refusals.ts";
 
 export const CommentView = z
   .object({
@@ -73,7 +74,7 @@ export function deleteComment(deps: Platform, viewer: Viewer, id: string): Promi
     const comment = await tx.deleteFrom("comments").where("id", "=", id).returningAll().executeTakeFirst();
     if (!comment) throw notFound("comment");
     if (viewer.kind !== "key" && viewer.id !== comment.authorId) {
-      throw new Refusal("forbidden", "Only its author may delete a comment.");
+      throw coachingRefusal("notAuthor");
     }
     const data = { activityId: shownOn?.activityId ?? null, commentId: id };
     announce(deps, tx, [{ type: "comment.deleted", athleteId: comment.athleteId, data }]);

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Refusal } from "../../platform/refusal.ts";
 import { streamEvents } from "../event-stream.ts";
+import { httpRefusal } from "../refusals.ts";
 import { route } from "../route.ts";
 
 export const eventRoutes = [
@@ -15,7 +15,7 @@ export const eventRoutes = [
     sends: "text/event-stream",
     async handle({ deps, viewer, query, request, response }) {
       const after = String(request.headers["last-event-id"] || query.lastEventId || "");
-      if (!/^\d{0,15}$/.test(after)) throw new Refusal("invalid", "Must be the id of an event", "Last-Event-ID");
+      if (!/^\d{0,15}$/.test(after)) throw httpRefusal("badEventId");
       // The second header stops nginx from holding events back.
       response.headers({ "content-type": "text/event-stream", "x-accel-buffering": "no" });
       for (const [name, value = ""] of Object.entries(response.getHeaders())) response.raw.setHeader(name, value);

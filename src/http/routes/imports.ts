@@ -1,6 +1,5 @@
 import type { FastifyRequest } from "fastify";
 import { theAthlete } from "../../accounts/access.ts";
-import { Refusal } from "../../platform/refusal.ts";
 import {
   athleteOfImport,
   getImport,
@@ -11,6 +10,7 @@ import {
   Result,
 } from "../../sync/imports/imports.ts";
 import { checkUploadSize, type HandedFile, receiveFiles } from "../../sync/imports/receive.ts";
+import { syncRefusal } from "../../sync/refusals.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 const MOST_FILES = 10_000;
@@ -78,8 +78,8 @@ async function* fromClient<Item>(body: AsyncIterable<Item>): AsyncGenerator<Item
     yield* body;
   } catch (error) {
     if (error instanceof Error && "statusCode" in error && error.statusCode === 413) {
-      throw new Refusal("tooLarge", `Send at most ${MOST_FILES} files at once, or a zip of them`, "file");
+      throw syncRefusal("tooManyFiles", { most: MOST_FILES });
     }
-    throw new Refusal("invalid", "The upload is cut short, or is not well-formed multipart/form-data", "file");
+    throw syncRefusal("uploadCutShort");
   }
 }

@@ -7,13 +7,14 @@ import { legsInOrder, type Recording } from "../../calendar/recording.ts";
 import { recordingsOfActivities } from "../../calendar/stored-recordings.ts";
 import { iso, SECOND } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { notFound, Refusal } from "../../platform/refusal.ts";
+import { notFound } from "../../platform/refusal.ts";
 import { factsOf } from "../../providers/list.ts";
 import { timeInZonesOfStreams } from "../../training/zones.ts";
 import { type ActivityView, ThresholdView } from "../../vocabulary/activity.ts";
 import type { RecordedLeg } from "../../vocabulary/workout.ts";
 import { intactFromArchive } from "../pipeline/archive.ts";
 import { readOriginals } from "../pipeline/read-originals.ts";
+import { syncRefusal } from "../refusals.ts";
 import { downsample, type StreamsView, type Window } from "./downsample.ts";
 
 const amount = z.number().nullable();
@@ -97,8 +98,8 @@ async function openLeg(
     return { activity, recording, leg: { sport, startTime: Date.parse(view.startTime), ...none } };
   }
   const files = await intactFromArchive(deps, file.originals);
-  if (!files) throw new Refusal("gone", "The original file is missing from the archive, or damaged there.");
+  if (!files) throw syncRefusal("originalMissing");
   const leg = legsInOrder(await readOriginals(files, factsOf(recording.source)?.decode))[view.recordingLeg];
-  if (!leg) throw new Refusal("conflict", "This version reads the file differently. Run `lapwing reprocess`.");
+  if (!leg) throw syncRefusal("readDifferently");
   return { activity, recording, leg: { ...leg, sport } };
 }

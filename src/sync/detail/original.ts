@@ -4,7 +4,8 @@ import { recordingsOfActivities } from "../../calendar/stored-recordings.ts";
 import { peek } from "../../formats/byte-streams.ts";
 import { SNIFF_BYTES, sniff } from "../../formats/sniff.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { notFound, Refusal } from "../../platform/refusal.ts";
+import { notFound } from "../../platform/refusal.ts";
+import { syncRefusal } from "../refusals.ts";
 
 /** The file as its source gave it. Its name holds nothing that a person or a file wrote, so it is safe in a header. */
 export async function openOriginal(
@@ -20,7 +21,7 @@ export async function openOriginal(
   if (!original) throw notFound("file");
 
   const stored = await blobs.stream(original.blobKey);
-  if (!stored) throw new Refusal("gone", "The original file is missing from the archive.");
+  if (!stored) throw syncRefusal("originalMissing");
   const { head, chunks } = await peek(stored[Symbol.asyncIterator]() as AsyncGenerator<Buffer, void>, SNIFF_BYTES);
   const [kind, format] = [sniff(head), part.workout?.format ?? "bin"];
   const extension = kind === "gzip" ? `${format}.gz` : (kind ?? format);

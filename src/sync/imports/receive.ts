@@ -2,7 +2,7 @@ import { getAthlete, lockAthlete } from "../../athletes/athletes.ts";
 import { LIMITS } from "../../formats/limits.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { Refusal } from "../../platform/refusal.ts";
+import { syncRefusal } from "../refusals.ts";
 import { advanceImport, displayable, type ImportRow, type ImportView, NO_FILES } from "./imports.ts";
 import { type IncomingWriter, incomingPrefix, type Upload, writeIncoming } from "./incoming.ts";
 import { unpackJob } from "./unpack-job.ts";
@@ -17,7 +17,7 @@ export class FileFault extends Error {}
 
 export function checkUploadSize(bytes: number): void {
   if (bytes <= LIMITS.archiveBytes) return;
-  throw new Refusal("tooLarge", `Must not be larger than ${LIMITS.archiveBytes / 2 ** 30} GiB in all`, "file");
+  throw syncRefusal("uploadTooLarge", { gib: LIMITS.archiveBytes / 2 ** 30 });
 }
 
 /** Streams the files to the blob store, and resolves once they and the job that will unpack them are durable. */
@@ -85,7 +85,7 @@ async function write(
       upload.fault = error.message;
     }
   }
-  if (uploads.length === 0) throw new Refusal("invalid", "Send at least one file, as multipart/form-data", "file");
+  if (uploads.length === 0) throw syncRefusal("noFiles");
   await incoming.end();
   return uploads;
 }

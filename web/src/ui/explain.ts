@@ -1,19 +1,27 @@
 import i18next from "i18next";
 import { problemOf } from "../api/api.ts";
-import type en from "./text/en.ts";
+import { currentFormat } from "../format/use-format.ts";
+import { preferences } from "../preferences.ts";
+import { fill } from "../text/fill.ts";
+import type { Sentences } from "../text/translation.ts";
 
-type Code = keyof typeof en.problem;
+const AREAS = import.meta.glob<Sentences<string>>("../text/refusals/*.ts", { eager: true, import: "default" });
+const SENTENCES: Sentences<string> = Object.assign({}, ...Object.values(AREAS));
 
-/** Codes that name only a kind of refusal. The server's own sentence, which is English, has the particulars. */
-const GENERAL = ["invalid", "forbidden", "conflict", "gone", "tooLarge", "tooMany"];
+interface BrokenRule {
+  rule: string;
+  params: Record<string, string | number>;
+  field?: string;
+}
 
-/** What went wrong and what to do, in the reader's language. */
-export function explain(error: unknown, particulars?: string): string {
+/** In the reader's language and units. A page that is older than the server may meet a rule it does not know. */
+export function sentenceOf({ rule, params, field }: BrokenRule): string {
+  const sentence = SENTENCES[rule]?.[preferences().language];
+  return sentence ? fill(sentence, params, currentFormat(), field) : i18next.t("problem.unknown");
+}
+
+/** What went wrong and what to do. */
+export function explain(error: unknown): string {
   const problem = problemOf(error);
-  if (!problem) return i18next.t("problem.unreachable");
-  const known = i18next.exists(`problem.${problem.code}`);
-  const sentence = i18next.t(`problem.${known ? (problem.code as Code) : "forbidden"}`);
-  if (known && !GENERAL.includes(problem.code)) return sentence;
-  const detail = particulars ?? problem.detail;
-  return i18next.language === "en" ? detail : `${sentence} (${detail.replace(/\.$/, "")})`;
+  return problem ? sentenceOf(problem.errors?.[0] ?? problem) : i18next.t("problem.unreachable");
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { problemOf } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
-import { explain } from "./explain.ts";
+import { explain, sentenceOf } from "./explain.ts";
 import { Notice } from "./states.tsx";
 
 interface Submission {
@@ -34,9 +34,9 @@ export function useForm<Values extends object, Result>(
 ): FormState<Values> {
   const [values, setValues] = useState(initial);
   const action = useAction(send, { onDone });
-  const complaints = (problemOf(action.error)?.errors ?? []).map(({ field, message }) => ({
-    name: field.split(".").findLast((part) => part in values),
-    message,
+  const complaints = (problemOf(action.error)?.errors ?? []).map((complaint) => ({
+    ...complaint,
+    name: complaint.field.split(".").findLast((part) => part in values),
   }));
   const allPlaced = complaints.length > 0 && complaints.every(({ name }) => name);
 
@@ -56,7 +56,7 @@ export function useForm<Values extends object, Result>(
       return {
         name,
         value: values[name],
-        error: complaint && explain(action.error, complaint.message),
+        error: complaint && sentenceOf(complaint),
         onChange(change) {
           const isEvent = typeof change === "object" && change !== null && "currentTarget" in change;
           set({ [name]: isEvent ? change.currentTarget.value : change } as Partial<Values>);

@@ -31,10 +31,6 @@ export default {
       race: "A recent running race, on a fairly flat course.",
       swimTest: "Swim 400 m all out, rest fully, then swim 200 m all out.",
     },
-    fault: {
-      race: "Check the distance and the time. The race must last from 4 minutes to 4 hours.",
-      swimTest: "Check both times. The 400 m must take more than twice as long as the 200 m.",
-    },
   },
   injuries: {
     title: "Injuries and illness",

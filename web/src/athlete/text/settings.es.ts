@@ -34,10 +34,6 @@ export default {
       race: "Una carrera a pie reciente, en un recorrido más bien llano.",
       swimTest: "Nada 400 m a tope, descansa del todo y nada 200 m a tope.",
     },
-    fault: {
-      race: "Revisa la distancia y el tiempo. La carrera debe durar entre 4 minutos y 4 horas.",
-      swimTest: "Revisa ambos tiempos. Los 400 m deben durar más del doble que los 200 m.",
-    },
   },
   injuries: {
     title: "Lesiones y enfermedades",

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { DurationField } from "../../activity/duration-field.tsx";
 import { thresholdText } from "../../activity/measures.ts";
-import { api, type ItemOf, problemOf } from "../../api/api.ts";
+import { api, type ItemOf } from "../../api/api.ts";
 import { useAction, useAll } from "../../api/queries.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { AmountField } from "../../ui/amount-field.tsx";
@@ -98,8 +98,7 @@ function FromTest({ test, onClose }: { test: Test; onClose(): void }): ReactNode
       ask.reset();
     },
   });
-  const failure =
-    ask.error && (problemOf(ask.error)?.code === "invalid" ? t(`suggestions.fault.${test}`) : explain(ask.error));
+  const failure = ask.error && explain(ask.error);
   return (
     <Dialog title={t(`suggestions.from.${test}`)} onClose={onClose}>
       <Stack>

@@ -1,0 +1,22 @@
+import { general, refusalsOf } from "../platform/refusal.ts";
+
+export const athleteRefusal = refusalsOf({
+  noSuchAthlete: general("notFound", "There is no such athlete"),
+  externalIdTaken: general("conflict", "Another athlete has this id", "externalId"),
+  bornInFuture: general("invalid", "Must not be in the future", "birthYear"),
+  notTimeZone: general("invalid", "Must be an IANA time zone, such as Europe/Madrid"),
+  dateOutOfRange: general("invalid", ({ from, to }: { from: string; to: string }) => `Must be from ${from} to ${to}`),
+  endsBeforeStart: general("invalid", "Must not be before startDate", "endDate"),
+  noThreshold: general("invalid", "Give at least one threshold"),
+  restAboveMax: general("invalid", "Must be below maxHr", "restHr"),
+  thresholdNotBetween: general("invalid", "Must be between restHr and maxHr", "thresholdHr"),
+  aboveEarlierMax: general(
+    "invalid",
+    ({ maxHr }: { maxHr: number }) => `Must be below the maxHr of ${maxHr} entered earlier`,
+  ),
+  belowEarlierRest: general(
+    "invalid",
+    ({ restHr }: { restHr: number }) => `Must be above the restHr of ${restHr} entered earlier`,
+    "maxHr",
+  ),
+});

@@ -1,0 +1,59 @@
+import type { accountRefusal } from "../../../../src/accounts/refusals.ts";
+import type { Sentences } from "../translation.ts";
+
+export default {
+  signedOut: {
+    en: "You have been signed out. Sign in again.",
+    es: "Tu sesión se ha cerrado. Vuelve a iniciarla.",
+  },
+  wrongCredentials: {
+    en: "The email address or the password is wrong.",
+    es: "El correo o la contraseña no son correctos.",
+  },
+  wrongPassword: { en: "This is not your current password.", es: "Esta no es tu contraseña actual." },
+  tooManyAttempts: {
+    en: "There were too many failed attempts. Wait a few minutes.",
+    es: "Demasiados intentos fallidos. Espera unos minutos.",
+  },
+  crossSite: {
+    en: "Open Lapwing at its own address and try again.",
+    es: "Abre Lapwing en su propia dirección e inténtalo de nuevo.",
+  },
+  readOnlyKey: { en: "This key can only read.", es: "Esta clave solo puede leer." },
+  needsPerson: { en: "Sign in as a person to do this.", es: "Inicia sesión como persona para hacerlo." },
+  needsKey: {
+    en: "Only an app with an API key can set this.",
+    es: "Solo puede fijarlo una aplicación con clave de API.",
+  },
+  needsCoach: { en: "Only a coach can do this.", es: "Solo puede hacerlo un entrenador." },
+  needsAdmin: { en: "Only an admin can do this.", es: "Solo puede hacerlo un administrador." },
+  needsAthlete: { en: "Only the athlete can do this.", es: "Solo puede hacerlo el atleta." },
+  linkGone: {
+    en: "This link has expired, was revoked or has been used. Ask for a new one.",
+    es: "Este enlace ha caducado, se ha revocado o ya se ha usado. Pide otro.",
+  },
+  emailTaken: {
+    en: "Someone has an account with this address. If it is you, sign in.",
+    es: "Ya hay una cuenta con este correo. Si es tuya, inicia sesión.",
+  },
+  alreadyClaimed: {
+    en: "The athlete has already claimed this profile.",
+    es: "El atleta ya ha reclamado este perfil.",
+  },
+  alreadyAthlete: {
+    en: "You already have an athlete's profile, and a person has only one.",
+    es: "Ya tienes un perfil de atleta, y cada persona solo puede tener uno.",
+  },
+  profileNeeded: {
+    en: "You have no athlete's profile yet. Fill one in first.",
+    es: "Aún no tienes perfil de atleta. Rellena uno primero.",
+  },
+  notYourAthlete: {
+    en: "One of these athletes is gone, or no longer shares with you. Reload the page.",
+    es: "Uno de estos atletas ya no está o ya no comparte contigo. Recarga la página.",
+  },
+  lastAdmin: {
+    en: "This is the only admin. Make someone else an admin first.",
+    es: "Es el único administrador. Nombra antes a otro.",
+  },
+} satisfies Sentences<keyof typeof accountRefusal.rules>;

@@ -1,0 +1,70 @@
+import type { fieldRefusal, httpRefusal } from "../../../../src/http/refusals.ts";
+import type { Sentences } from "../translation.ts";
+
+export default {
+  noRoute: {
+    en: "Lapwing did not understand this. Reload the page and try again.",
+    es: "Lapwing no lo ha entendido. Recarga la página e inténtalo de nuevo.",
+  },
+  malformed: {
+    en: "Lapwing did not understand this. Reload the page and try again.",
+    es: "Lapwing no lo ha entendido. Recarga la página e inténtalo de nuevo.",
+  },
+  bodyTooLarge: { en: "This is too large to send.", es: "Es demasiado grande para enviarlo." },
+  notJson: {
+    en: "Lapwing did not understand this. Reload the page and try again.",
+    es: "Lapwing no lo ha entendido. Recarga la página e inténtalo de nuevo.",
+  },
+  holdsNul: {
+    en: "This has a hidden character that cannot be saved. Type it again.",
+    es: "Contiene un carácter oculto que no se puede guardar. Escríbelo de nuevo.",
+  },
+  badEventId: {
+    en: "Lapwing did not understand this. Reload the page and try again.",
+    es: "Lapwing no lo ha entendido. Recarga la página e inténtalo de nuevo.",
+  },
+  noSuchProvider: {
+    en: "No provider of this name is turned on.",
+    es: "No hay ningún proveedor activo con ese nombre.",
+  },
+  notFromProvider: { en: "This did not come from the provider.", es: "No procede del proveedor." },
+  notStored: {
+    en: "Lapwing is not available just now. Try again in a moment.",
+    es: "Lapwing no está disponible ahora. Inténtalo en un momento.",
+  },
+  notReady: {
+    en: "Lapwing is not available just now. Try again in a moment.",
+    es: "Lapwing no está disponible ahora. Inténtalo en un momento.",
+  },
+  notBuilt: {
+    en: "The web app is not built. Tell your admin.",
+    es: "La aplicación web no está compilada. Avisa a tu administrador.",
+  },
+  databaseAway: {
+    en: "Lapwing is not available just now. Try again in a moment.",
+    es: "Lapwing no está disponible ahora. Inténtalo en un momento.",
+  },
+  unavailable: {
+    en: "Lapwing had a problem. Try again in a moment; if it goes on, tell your admin.",
+    es: "Lapwing ha tenido un problema. Inténtalo en un momento; si continúa, avisa a tu administrador.",
+  },
+  required: { en: "Fill this in.", es: "Rellena este campo." },
+  notNumber: { en: "Type a number.", es: "Escribe un número." },
+  notWhole: { en: "Type a whole number.", es: "Escribe un número entero." },
+  atLeast: { en: "This must be at least {{limit}}.", es: "Debe ser como mínimo {{limit}}." },
+  above: { en: "This must be more than {{limit}}.", es: "Debe ser mayor que {{limit}}." },
+  atMost: { en: "This must be at most {{limit}}.", es: "Debe ser como máximo {{limit}}." },
+  below: { en: "This must be less than {{limit}}.", es: "Debe ser menor que {{limit}}." },
+  tooShort: { en: "Use at least {{limit}} characters.", es: "Usa al menos {{limit}} caracteres." },
+  tooLong: { en: "Use at most {{limit}} characters.", es: "Usa como máximo {{limit}} caracteres." },
+  tooFewItems: { en: "Choose at least {{limit}}.", es: "Elige al menos {{limit}}." },
+  tooManyItems: { en: "Choose at most {{limit}}.", es: "Elige como máximo {{limit}}." },
+  notEmail: {
+    en: "Type an email address, such as name@example.com.",
+    es: "Escribe un correo, como nombre@example.com.",
+  },
+  notDate: { en: "Choose a date.", es: "Elige una fecha." },
+  notTime: { en: "Choose a date and a time.", es: "Elige una fecha y una hora." },
+  notAChoice: { en: "Choose one of the options.", es: "Elige una de las opciones." },
+  notValid: { en: "Check this and try again.", es: "Revísalo e inténtalo de nuevo." },
+} satisfies Sentences<keyof typeof httpRefusal.rules | keyof typeof fieldRefusal.rules>;
