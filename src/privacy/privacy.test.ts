@@ -11,12 +11,13 @@ import { announce } from "../events/outbox.ts";
 import { browserAt } from "../notify/testing/browser.ts";
 import { ALLOW_LOOPBACK, startReceiver } from "../notify/testing/receiver.ts";
 import { DAY, HOUR, iso, MINUTE, SECOND } from "../platform/clock.ts";
-import { STATEMENTS } from "../platform/db/migrations/0001_schema.ts";
+import { dataTables } from "../platform/db/catalog.ts";
 import { receiveFiles } from "../sync/imports/receive.ts";
 import { upload } from "../sync/imports/testing/uploads.ts";
 import { archive } from "../sync/pipeline/archive.ts";
 import { testApp } from "../testing/app.ts";
 import { signedIn } from "../testing/people.ts";
+import { testDeps } from "../testing/platform.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { EXPORTED, NOT_AS_TABLES } from "./holdings.ts";
 
@@ -87,11 +88,13 @@ async function exportOf(app, athleteId) {
   return { files, json: (name) => JSON.parse(files[name]) };
 }
 
-it("exports every table that holds something of an athlete's, or says why not", () => {
+it("exports every table that holds something of an athlete's, or says why not", async () => {
   const owned = new Set(["athletes"]);
-  for (const [, table, columns] of STATEMENTS.matchAll(/create table (\w+) \(([^;]+);/g)) {
-    const parents = [...columns.matchAll(/references (\w+)/g)].map(([, parent]) => parent);
-    if (columns.includes("athlete_id") || parents.some((parent) => owned.has(parent))) owned.add(table);
+  const tables = await dataTables((await testDeps("sqlite")).db);
+  for (const owner of owned) {
+    for (const { name, columns, parents } of tables) {
+      if (columns.includes("athlete_id") || parents.includes(owner)) owned.add(name);
+    }
   }
   const listed = Object.keys({ ...EXPORTED, ...NOT_AS_TABLES });
   expect(listed.map((table) => table.replace(/[A-Z]/g, "_$&").toLowerCase()).sort()).toEqual([...owned].sort());

@@ -5,7 +5,7 @@ import { Readable } from "node:stream";
 import { directoryBlobs, syncDirectory } from "../blobs/directory.ts";
 import { iso } from "../clock.ts";
 import { dataTables, lastSerial } from "../db/catalog.ts";
-import { schemaVersion } from "../db/migrate.ts";
+import { appliedMigrations } from "../db/migrate.ts";
 import { rowsOf, withSnapshot } from "../db/snapshot.ts";
 import { MARKER_PREFIX } from "../installation.ts";
 import type { Platform } from "../platform.ts";
@@ -37,19 +37,19 @@ export async function backUp(deps: Platform, directory: string, secret?: string)
 }
 
 async function copyTables({ db, clock, cipher }: Platform, directory: string): Promise<Omit<Manifest, "blobs">> {
-  const all = await dataTables(db);
   return withSnapshot(db, async (snapshot) => {
     const { secretCheck } = await snapshot.selectFrom("installation").selectAll().executeTakeFirstOrThrow();
     const takenAt = iso(clock.now());
     const tables: Manifest["tables"] = [];
-    for (const table of all) {
+    for (const table of await dataTables(snapshot)) {
       const { name, columns } = table;
       const { count, sha256 } = await writeLines(join(directory, tableFile(name)), rowsOf(snapshot, table));
       tables.push({ name, columns, rows: count, lastSerial: await lastSerial(snapshot, table), sha256 });
     }
     // They differ in the middle of a rotation.
     const secretChecks = [secretCheck, cipher.seal("lapwing")];
-    return { takenAt, schema: schemaVersion(db.engine), secretChecks, tables };
+    const schema = (await appliedMigrations(snapshot)).at(-1) ?? "";
+    return { takenAt, schema, secretChecks, tables };
   });
 }
 

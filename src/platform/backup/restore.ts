@@ -4,9 +4,12 @@ import { Readable } from "node:stream";
 import { sql } from "kysely";
 import { athletePrefix } from "../blobs/blobs.ts";
 import { cipherFor, opens, resealer } from "../cipher.ts";
-import { dataTables, rawRows, setLastSerial, type Table } from "../db/catalog.ts";
+import { countRows, dataTables, rawRows, setLastSerial, type Table } from "../db/catalog.ts";
 import type { Queries } from "../db/database.ts";
-import { schemaVersion } from "../db/migrate.ts";
+import { applyMigrations, changeSchema, migrate } from "../db/migrate.ts";
+import { MIGRATIONS } from "../db/migrations/all.ts";
+import type { Migration } from "../db/migrations/migration.ts";
+import { withoutReferencesTo } from "../db/schema-editor.ts";
 import { MARKER_PREFIX } from "../installation.ts";
 import type { Platform } from "../platform.ts";
 import type { IndexedBlob } from "./back-up.ts";
@@ -28,14 +31,15 @@ export async function verifyBackup(directory: string): Promise<Manifest> {
 
 /**
  * Fills an empty installation, which keeps its own secret: sealed values are resealed on the way in. The rows come
- * last and in one transaction, so a restore that was cut short can be run again.
+ * last, into the schema that made them, and are migrated in the same transaction. So a restore that was cut short can
+ * be run again.
  */
-export async function restore(deps: RestoreDeps, directory: string): Promise<Manifest> {
+export async function restore(deps: RestoreDeps, directory: string, migrations = MIGRATIONS): Promise<Manifest> {
   const { db, blobs, settings } = deps;
   const manifest = await verifyBackup(directory);
-  const tables = await dataTables(db);
-  if (manifest.schema !== schemaVersion(db.engine) || shapeOf(manifest.tables) !== shapeOf(tables)) {
-    throw new Error("Another version of Lapwing made this backup. Restore it with that version, then upgrade.");
+  const itsOwn = migrations.slice(0, migrations.findIndex(({ name }) => name === manifest.schema) + 1);
+  if (itsOwn.length === 0) {
+    throw new Error("A newer version of Lapwing made this backup. Upgrade Lapwing. Nothing was restored.");
   }
   const cipher = cipherFor(settings.secret, settings.previousSecret, manifest.secret);
   if (!manifest.secretChecks.every((check) => opens(cipher, check))) {
@@ -45,7 +49,8 @@ export async function restore(deps: RestoreDeps, directory: string): Promise<Man
     );
   }
 
-  await refuseRows(db, tables);
+  const whenNew = await rowsWhenNew(migrations);
+  await refuseRows(db, whenNew);
   for await (const key of blobs.list("")) {
     const leftByAnEarlierTry = existsSync(join(directory, BLOB_FOLDER, key));
     if (!key.startsWith(MARKER_PREFIX) && !leftByAnEarlierTry) throw notEmpty(`the file ${key}`);
@@ -55,21 +60,45 @@ export async function restore(deps: RestoreDeps, directory: string): Promise<Man
   const { reseal } = resealer(cipher);
   // SQLite stores a NUL in text, and PostgreSQL does not.
   const storable = db.engine === "postgres" ? (text: string) => reseal(text).replaceAll("\0", "\uFFFD") : reseal;
-  await db.transact(async (tx) => {
-    await refuseRows(tx, tables);
-    for (const table of tables) {
-      const saved = manifest.tables.find(({ name }) => name === table.name);
-      if (table.seeded) await rawRows(tx, sql`delete from ${sql.id(table.name)}`);
-      await loadRows(tx, directory, { ...table, columns: saved?.columns ?? [] }, storable);
-      await setLastSerial(tx, table, saved?.lastSerial ?? 0);
+  await changeSchema(db, async (tx) => {
+    await refuseRows(tx, whenNew);
+    const installation = await tx.selectFrom("installation").selectAll().executeTakeFirstOrThrow();
+    await dropTables(tx, [...whenNew.keys(), "installation"]);
+    await rawRows(tx, sql`delete from kysely_migration`);
+    const others = (await dataTables(tx)).map(({ name }) => name);
+
+    await applyMigrations(tx, itsOwn);
+    const tables = (await dataTables(tx)).filter(({ name }) => !others.includes(name));
+    const names = tables.map(({ name }) => name);
+    await withoutReferencesTo(tx, names, async () => {
+      for (const table of tables) await loadTable(tx, { directory, manifest }, table, storable);
+    });
+    for (const { name } of manifest.tables.filter(({ name }) => !names.includes(name))) {
+      deps.log.warn(`The backup's table "${name}" is not one of Lapwing's, and was not restored.`);
     }
+    await applyMigrations(tx, migrations);
+    await tx.insertInto("installation").values(installation).execute();
   });
   await dropOwnerless(deps, directory, manifest);
   return manifest;
 }
 
-function shapeOf(tables: Pick<Table, "name" | "columns">[]): string {
-  return JSON.stringify(tables.map(({ name, columns }) => `${name} ${columns.toSorted()}`).sort());
+/** Lapwing's own tables, as opposed to any that share its database, and how many rows each begins with. */
+async function rowsWhenNew(migrations: Migration[]): Promise<Map<string, number>> {
+  const db = await (await import("../db/sqlite.ts")).openSqlite(":memory:");
+  try {
+    await migrate(db, { migrations });
+    const rows = new Map<string, number>();
+    for (const { name } of await dataTables(db)) rows.set(name, await countRows(db, name));
+    return rows;
+  } finally {
+    await db.destroy();
+  }
+}
+
+async function dropTables(tx: Queries, names: string[]): Promise<void> {
+  const cascade = tx.engine === "postgres" ? sql`cascade` : sql``;
+  for (const name of names) await rawRows(tx, sql`drop table ${sql.id(name)} ${cascade}`);
 }
 
 async function* blobsIn(directory: string, manifest: Manifest): AsyncGenerator<IndexedBlob> {
@@ -80,9 +109,9 @@ function eachBlob(directory: string, manifest: Manifest, visit: (blob: IndexedBl
   return Readable.from(blobsIn(directory, manifest)).forEach(visit, { concurrency: 16 });
 }
 
-async function refuseRows(db: Queries, tables: Table[]): Promise<void> {
-  for (const { name } of tables.filter((table) => !table.seeded)) {
-    if ((await rawRows(db, sql`select 1 from ${sql.id(name)} limit 1`)).length > 0) throw notEmpty(`rows in "${name}"`);
+async function refuseRows(db: Queries, whenNew: Map<string, number>): Promise<void> {
+  for (const [name, rows] of whenNew) {
+    if ((await countRows(db, name)) > rows) throw notEmpty(`rows in "${name}"`);
   }
 }
 
@@ -93,13 +122,16 @@ function notEmpty(what: string): Error {
   );
 }
 
-async function loadRows(
+async function loadTable(
   tx: Queries,
-  directory: string,
+  { directory, manifest }: { directory: string; manifest: Manifest },
   table: Table,
   storable: (text: string) => string,
 ): Promise<void> {
-  const into = sql`${sql.id(table.name)} (${sql.join(table.columns.map((column) => sql.id(column)))})`;
+  const saved = manifest.tables.find(({ name }) => name === table.name);
+  if (!saved) throw new Error(`The backup lacks the table "${table.name}". Nothing was restored.`);
+  await rawRows(tx, sql`delete from ${sql.id(table.name)}`);
+  const into = sql`${sql.id(table.name)} (${sql.join(saved.columns.map((column) => sql.id(column)))})`;
   const rows: unknown[][] = [];
   async function insert(): Promise<void> {
     const values = rows.splice(0).map((row) => sql`(${sql.join(row)})`);
@@ -110,6 +142,7 @@ async function loadRows(
       await insert();
   }
   await insert();
+  await setLastSerial(tx, table, saved.lastSerial);
 }
 
 /** An athlete who was erased while the backup ran has files in it but no rows, so nothing else would remove them. */

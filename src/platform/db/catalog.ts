@@ -1,36 +1,78 @@
 import { type RawBuilder, sql } from "kysely";
-import type { Queries } from "./database.ts";
-import { STATEMENTS } from "./migrations/0001_schema.ts";
+import type { Engine, Queries } from "./database.ts";
 
 /** Names here are the database's own, in snake case. */
 export interface Table {
   name: string;
   columns: string[];
   textColumns: string[];
+  primaryKey: string[];
   /** The column that the engine numbers, if there is one. */
   serial: string | undefined;
-  /** It has rows even in an empty installation. */
-  seeded: boolean;
+  /** The tables that it references. */
+  parents: string[];
 }
 
-/** Whatever tables the schema holds, each after those it references. `installation` describes the place, not the data. */
+interface Column {
+  owner: string;
+  name: string;
+  type: string;
+  key: number | boolean;
+  serial: number | boolean;
+  parent: string | null;
+}
+
+/** A row for each column, and for each table that the column references. */
+const COLUMNS: Record<Engine, RawBuilder<Column>> = {
+  sqlite: sql`
+    select t.name as owner, c.name, c.type, c.pk as key, f."table" as parent,
+      c.pk and t.sql like '%autoincrement%' as serial
+    from sqlite_schema t join pragma_table_info(t.name) c
+    left join pragma_foreign_key_list(t.name) f on f."from" = c.name
+    where t.type = 'table' and t.name not glob 'sqlite_*'
+    order by t.name, c.cid`,
+  postgres: sql`
+    select t.relname as owner, c.attname as name, format_type(c.atttypid, null) as type, k.oid is not null as key,
+      p.relname as parent, c.attidentity <> '' as serial
+    from pg_class t join pg_attribute c on c.attrelid = t.oid and c.attnum > 0 and not c.attisdropped
+    left join pg_constraint k on k.conrelid = t.oid and k.contype = 'p' and c.attnum = any(k.conkey)
+    left join pg_constraint f on f.conrelid = t.oid and f.contype = 'f' and c.attnum = any(f.conkey)
+    left join pg_class p on p.oid = f.confrelid
+    where t.relkind = 'r' and t.relnamespace = (select oid from pg_namespace where nspname = current_schema())
+      and has_table_privilege(t.oid, 'insert')
+    order by t.relname, c.attnum`,
+};
+
+/** Whatever tables the database holds, by name. */
+export async function allTables(db: Queries): Promise<Table[]> {
+  const found = await rawRows(db, COLUMNS[db.engine]);
+  return [...new Set(found.map(({ owner }) => owner))].map((name) => {
+    const own = found.filter(({ owner }) => owner === name);
+    const namesOf = (columns: Column[]): string[] => [...new Set(columns.map((column) => column.name))];
+    return {
+      name,
+      columns: namesOf(own),
+      textColumns: namesOf(own.filter(({ type }) => /text|char/i.test(type))),
+      primaryKey: namesOf(own.filter(({ key }) => key)),
+      serial: own.find(({ serial }) => serial)?.name,
+      parents: [...new Set(own.flatMap(({ parent }) => parent ?? []))],
+    };
+  });
+}
+
+/** Without the record of migrations, and without `installation`, which describes the place and not the data. */
 export async function dataTables(db: Queries): Promise<Table[]> {
-  const schema = STATEMENTS;
-  const found = await db.introspection.getTables();
-  const names = [...schema.matchAll(/create table "?(\w+)/gi)].map(([, name = ""]) => name);
-  return names
-    .filter((name) => name !== "installation")
-    .map((name) => {
-      const columns = found.find((table) => table.name === name)?.columns;
-      if (!columns) throw new Error(`The database has no table "${name}". Was it made by this version of Lapwing?`);
-      return {
-        name,
-        columns: columns.map((column) => column.name),
-        textColumns: columns.filter(({ dataType }) => /text|char/i.test(dataType)).map((column) => column.name),
-        serial: new RegExp(`create table "?${name}\\b[^;]*?(\\w+) SERIAL_KEY`, "i").exec(schema)?.[1],
-        seeded: new RegExp(`insert into "?${name}\\b`, "i").test(schema),
-      };
-    });
+  return (await allTables(db)).filter(({ name }) => name !== "installation" && !name.startsWith("kysely_"));
+}
+
+export async function tableNamed(db: Queries, name: string): Promise<Table> {
+  const table = (await allTables(db)).find((found) => found.name === name);
+  if (!table) throw new Error(`The database has no table "${name}".`);
+  return table;
+}
+
+export async function countRows(db: Queries, table: string): Promise<number> {
+  return (await rawRows(db, sql<{ rows: number }>`select count(*) as rows from ${sql.id(table)}`))[0]?.rows ?? 0;
 }
 
 /** Runs a query whose names, going in and coming out, are the database's own. */

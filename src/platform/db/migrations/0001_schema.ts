@@ -6,7 +6,7 @@ export const schema: Migration = { name: "0001_schema", up: ({ run }) => run(STA
  * `jobs_in_order` and `job_groups_ready` hold every row: their conditions keep them for queries that name their first
  * column. A plan made while the queue is empty could otherwise pick one to find a later column, by reading all of it.
  */
-export const STATEMENTS = `
+const STATEMENTS = `
 create table installation (
   one integer primary key,
   marker_key text not null,
