@@ -25,7 +25,7 @@ function rounded(reply) {
 function schemaOf(path) {
   const sqlite = new Sqlite(path);
   onTestFinished(() => void sqlite.close());
-  return sqlite.prepare("select name, sql from sqlite_schema order by name").all();
+  return sqlite.prepare("select name, sql from sqlite_schema where tbl_name not like 'kysely%' order by name").all();
 }
 
 describe.each(readdirSync(STORED))("the installation that %s left", (version) => {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cut } from "../vocabulary/text.ts";
 
 /** Something in a provider's reply that Lapwing worked around, and that its operator should hear of. */
 export interface Surprise {
@@ -45,5 +46,5 @@ function withoutFallbacks(schema: z.core.$ZodType): z.ZodType {
 /** Positions in a list are left out, so that one fault in every entry is one fault. */
 function pathOf(path: PropertyKey[]): string {
   const steps = path.map((step) => (typeof step === "number" ? "[]" : `.${String(step).replace(/[^\w-]/g, "_")}`));
-  return steps.join("").replace(/^\./, "").slice(0, 120);
+  return cut(steps.join("").replace(/^\./, ""), 120);
 }

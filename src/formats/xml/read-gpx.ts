@@ -1,3 +1,4 @@
+import { cut } from "../../vocabulary/text.ts";
 import type { Span } from "../../vocabulary/workout.ts";
 import type { Breathe } from "../breathe.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
@@ -32,7 +33,7 @@ export async function readGpx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
       points.set("longitude", attributes.lon);
     } else if (name === "trkseg") segment = null;
     else if (name === "trk") limitCount(tracks.push({ segments: [] }), LIMITS.legs, "tracks");
-    else if (name === "gpx") creator = attributes.creator?.trim().slice(0, 200) ?? "";
+    else if (name === "gpx") creator = cut(attributes.creator?.trim() ?? "", 200);
   };
   const closePoint = (track: Track): void => {
     const time = points.close();

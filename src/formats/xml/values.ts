@@ -1,3 +1,4 @@
+import { cut } from "../../vocabulary/text.ts";
 import type { Instant } from "../../vocabulary/workout.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
@@ -47,7 +48,7 @@ export class Values {
   }
 
   private reject(text: string, expected: string): undefined {
-    this.unreadable ??= `${JSON.stringify(text.slice(0, 40))} is not ${expected}`;
+    this.unreadable ??= `${JSON.stringify(cut(text, 40))} is not ${expected}`;
     return undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { TextDecoder } from "node:util";
 import { SaxesParser } from "saxes";
+import { cut } from "../../vocabulary/text.ts";
 import type { Breathe } from "../breathe.ts";
 import { UnreadableFile } from "../errors.ts";
 import { LIMITS, limitCount } from "../limits.ts";
@@ -61,8 +62,7 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
     // Padding after the root is harmless. A wrong closing tag also closes the root, but is not.
-    if (!finished || error.message.includes("close tag"))
-      return `The XML is malformed at ${error.message.slice(0, 200)}`;
+    if (!finished || error.message.includes("close tag")) return `The XML is malformed at ${cut(error.message, 200)}`;
   }
   if (finished) return null;
   // The parser takes all that follows a bare "&" for an entity's name, and so never sees the end.

@@ -10,6 +10,7 @@ import { lapwing } from "../../testing/process.ts";
 import { scratchStack } from "../../testing/stacks.ts";
 import { describeOnEngines, describeWithPostgres, scratchDirectory } from "../../testing/storage.ts";
 import { SECOND } from "../clock.ts";
+import { MIGRATIONS } from "../db/migrations/all.ts";
 import { withSnapshot } from "../db/snapshot.ts";
 import { backUp } from "./back-up.ts";
 import { restore } from "./restore.ts";
@@ -122,11 +123,11 @@ describeOnEngines("a backup", (engine) => {
   it("can be restored again after a failure, and brings back no file of an erased athlete", async () => {
     const { directory } = await smallBackup(engine);
     const target = await testDeps(engine);
-    const failing = (work) => target.db.transact((tx) => work(tx).then(() => Promise.reject(new Error("Power cut."))));
-    const db = new Proxy(target.db, {
-      get: (real, name) => (name === "transact" ? failing : (real[name]?.bind?.(real) ?? real[name])),
-    });
-    await expect(restore({ ...target, db }, directory)).rejects.toThrow("Power cut.");
+    async function failOnceLoaded({ rows }) {
+      for await (const _ of rows("athletes")) throw new Error("Power cut.");
+    }
+    const cutShort = [...MIGRATIONS, { name: "9999_last", up: failOnceLoaded }];
+    await expect(restore(target, directory, cutShort)).rejects.toThrow("9999_last failed");
     await restore(target, directory);
     expect(await files(target.blobs)).toEqual([["athletes/kept/file", Buffer.from("content")]]);
   });

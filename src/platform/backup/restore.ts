@@ -58,8 +58,6 @@ export async function restore(deps: RestoreDeps, directory: string, migrations =
   await eachBlob(directory, manifest, ({ key }) => blobs.put(key, createReadStream(join(directory, BLOB_FOLDER, key))));
 
   const { reseal } = resealer(cipher);
-  // SQLite stores a NUL in text, and PostgreSQL does not.
-  const storable = db.engine === "postgres" ? (text: string) => reseal(text).replaceAll("\0", "\uFFFD") : reseal;
   await changeSchema(db, async (tx) => {
     await refuseRows(tx, whenNew);
     const installation = await tx.selectFrom("installation").selectAll().executeTakeFirstOrThrow();
@@ -71,7 +69,7 @@ export async function restore(deps: RestoreDeps, directory: string, migrations =
     const tables = (await dataTables(tx)).filter(({ name }) => !others.includes(name));
     const names = tables.map(({ name }) => name);
     await withoutReferencesTo(tx, names, async () => {
-      for (const table of tables) await loadTable(tx, { directory, manifest }, table, storable);
+      for (const table of tables) await loadTable(tx, { directory, manifest }, table, reseal);
     });
     for (const { name } of manifest.tables.filter(({ name }) => !names.includes(name))) {
       deps.log.warn(`The backup's table "${name}" is not one of Lapwing's, and was not restored.`);
@@ -126,7 +124,7 @@ async function loadTable(
   tx: Queries,
   { directory, manifest }: { directory: string; manifest: Manifest },
   table: Table,
-  storable: (text: string) => string,
+  reseal: (text: string) => string,
 ): Promise<void> {
   const saved = manifest.tables.find(({ name }) => name === table.name);
   if (!saved) throw new Error(`The backup lacks the table "${table.name}". Nothing was restored.`);
@@ -138,7 +136,7 @@ async function loadTable(
     if (values.length > 0) await rawRows(tx, sql`insert into ${into} values ${sql.join(values)}`);
   }
   for await (const row of readLines<unknown[]>(join(directory, tableFile(table.name)))) {
-    if (rows.push(row.map((value) => (typeof value === "string" ? storable(value) : value))) === ROWS_AT_ONCE)
+    if (rows.push(row.map((value) => (typeof value === "string" ? reseal(value) : value))) === ROWS_AT_ONCE)
       await insert();
   }
   await insert();

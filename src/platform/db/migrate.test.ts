@@ -47,7 +47,13 @@ async function withFamily(engine) {
 it("keeps the text of each released migration, and lists all in the order of their names", async () => {
   const texts = [];
   await MIGRATIONS[0].up({ run: (text) => texts.push(text) });
-  expect(hash("sha256", texts.join())).toBe("");
+  const statements = texts
+    .join("")
+    .split(";")
+    .map((text) => text.trim())
+    .filter(Boolean);
+  // Of the statements that the built 0.1.0 runs.
+  expect(hash("sha256", statements.join(";"))).toBe("7d227a4b1896a88a65c6acf9c5fb89006622667f92b0e7bed70999ed058c7a31");
   const names = MIGRATIONS.map(({ name }) => name);
   expect(names).toEqual([...new Set(names)].sort());
 });

@@ -1,5 +1,6 @@
 import pg from "pg";
 import { DatabaseUnavailable } from "./database.ts";
+import { storable } from "./storable.ts";
 
 export interface PostgresPlace {
   url: string;
@@ -45,7 +46,7 @@ export function watch(client: pg.PoolClient, place: PostgresPlace): Connection {
       }
       if (unanswered.push(config.text) === 1) silence.refresh();
       try {
-        return await client.query(config);
+        return await client.query({ ...config, values: config.values?.map(storable) ?? [] });
       } catch (error) {
         lost ||= error instanceof pg.DatabaseError && GOING_AWAY.test(error.code ?? "");
         throw lost ? new DatabaseUnavailable(error) : error;

@@ -3,6 +3,7 @@ import type Sqlite from "better-sqlite3";
 import type { Kysely } from "kysely";
 import type { Database, Queries } from "./database.ts";
 import type { Tables } from "./schema/tables.ts";
+import { BEGIN } from "./sqlite-dialect.ts";
 import { doWork } from "./transaction.ts";
 
 /** How long a group of transactions may hold the event loop before it commits and yields. */
@@ -31,7 +32,7 @@ export function groupCommit(connection: {
 }): GroupCommit {
   const { sqlite, kysely, run } = connection;
   const command = (text: string): Sqlite.Statement<[]> => sqlite.prepare(text);
-  const [begin, commit, rollback] = [command("begin immediate"), command("commit"), command("rollback")];
+  const [commit, rollback] = [command("commit"), command("rollback")];
   const [save, undo, release] = [command("savepoint work"), command("rollback to work"), command("release work")];
   const waiting: Waiting[] = [];
   let draining = false;
@@ -39,7 +40,7 @@ export function groupCommit(connection: {
 
   async function commitGroup(queries: Queries, group: Waiting[]): Promise<void> {
     const endings: (() => void)[] = [];
-    begin.run();
+    await queries.executeQuery(BEGIN);
     inGroup = true;
     const deadline = performance.now() + GROUP_MS;
     try {
@@ -51,8 +52,8 @@ export function groupCommit(connection: {
         try {
           endings.push(await work.run(queries));
         } catch (error) {
-          if (!sqlite.inTransaction) throw error;
-          for (const statement of isFirst ? [rollback, begin] : [undo]) statement.run();
+          if (isFirst || !sqlite.inTransaction) throw error;
+          undo.run();
           work.reject(error);
         }
         if (!isFirst) release.run();

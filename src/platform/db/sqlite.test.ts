@@ -2,8 +2,10 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
+import Sqlite from "better-sqlite3";
 import { sql } from "kysely";
 import { expect, it, onTestFinished } from "vitest";
+import { testApp } from "../../testing/app.ts";
 import { testDeps } from "../../testing/platform.ts";
 import { scratchDirectory } from "../../testing/storage.ts";
 
@@ -44,4 +46,34 @@ it("syncs each commit all the way to the disk, on macOS too", async () => {
   const { db } = await testDeps("sqlite");
   const { rows } = await sql`select * from pragma_synchronous, pragma_fullfsync`.execute(db);
   expect(rows).toEqual([{ synchronous: 2, fullfsync: 1 }]);
+});
+
+it("answers reads while another program holds the write lock, and gives webhooks 503 until it lets go", async () => {
+  const app = await testApp("sqlite", { providers: ["polar"] });
+  const { athleteId, user } = await app.connected("polar");
+  await app.settle();
+  const polar = app.sim.provider("polar");
+  const [{ path, headers, body }] = polar.webhooksFor(polar.record(user));
+  const answered = [];
+  const send = async () => answered.push((await fetch(app.url + path, { method: "POST", headers, body })).status);
+
+  const other = new Sqlite(join(app.env.LAPWING_DATA_DIR, "lapwing.db")).exec("begin immediate");
+  onTestFinished(() => void other.close());
+  const waiting = [
+    send(),
+    app.deps.db
+      .deleteFrom("chores")
+      .execute()
+      .catch((error) => error.message),
+  ];
+  for (const route of ["/healthz", "/v1/athletes", "/v1/roster"]) answered.push((await app.call("GET", route)).status);
+  expect((await Promise.all(waiting))[1]).toContain("another program holds its write lock");
+
+  const again = send();
+  await app.ok("GET", "/v1/athletes");
+  other.exec("rollback");
+  await again;
+  expect(answered).toEqual([200, 200, 200, 503, 200]);
+  await app.settle();
+  expect(await app.activities(athleteId)).toHaveLength(1);
 });

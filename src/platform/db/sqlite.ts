@@ -1,25 +1,17 @@
 import { setTimeout as delay } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
-import {
-  CompiledQuery,
-  type DatabaseConnection,
-  type Dialect,
-  Kysely,
-  type SelectModifierNode,
-  SqliteAdapter,
-  SqliteDriver,
-  SqliteIntrospector,
-  SqliteQueryCompiler,
-} from "kysely";
+import { Kysely } from "kysely";
 import type { Database, Statement } from "./database.ts";
 import { names, withFields } from "./names.ts";
 import { runningOn } from "./prepared.ts";
 import type { Tables } from "./schema/tables.ts";
 import { sharedCommits } from "./shared-commits.ts";
+import { isBusy, sqliteDialect } from "./sqlite-dialect.ts";
 import { groupCommit } from "./sqlite-groups.ts";
+import { storable } from "./storable.ts";
 
 const CACHED_STATEMENTS = 1000;
-/** How long to wait for another process. */
+/** How long opening waits for another process. */
 const BUSY_MS = 10_000;
 
 export async function openSqlite(path: string): Promise<Database> {
@@ -33,6 +25,8 @@ export async function openSqlite(path: string): Promise<Database> {
   // Savepoints keep their undo pages here, and a checkpoint copies a busy page once however often it was written.
   sqlite.pragma("temp_store = MEMORY");
   sqlite.pragma("wal_autocheckpoint = 8000");
+  // From here on the dialect does the waiting.
+  sqlite.pragma("busy_timeout = 0");
 
   const cached = statementCache(sqlite);
   function prepare(text: string): Sqlite.Statement {
@@ -40,12 +34,18 @@ export async function openSqlite(path: string): Promise<Database> {
     return cached(text);
   }
   const runNow = preparedRunner(sqlite, () => checkGroup());
-  const kysely = new Kysely<Tables>({ dialect: dialect(sqlite, prepare), plugins: [names] });
+  const kysely = new Kysely<Tables>({ dialect: sqliteDialect(sqlite, prepare), plugins: [names] });
   const { transact, checkGroup } = groupCommit({ sqlite, kysely, run: runNow });
 
   // Kysely waits for the connection, where a read would otherwise see what a transaction has yet to commit.
   const runInTurn = runningOn(kysely);
-  const run: Database["run"] = (statement, values) => (sqlite.inTransaction ? runInTurn : runNow)(statement, values);
+  function run<Row>(statement: Statement, values: unknown[]): Promise<Row[]> {
+    if (sqlite.inTransaction) return runInTurn(statement, values);
+    return runNow<Row>(statement, values).catch((error: unknown) => {
+      if (!isBusy(error)) throw error;
+      return runInTurn<Row>(statement, values);
+    });
+  }
   return Object.assign(kysely, { engine: "sqlite" as const, run, transact, ...sharedCommits(transact) });
 }
 
@@ -62,8 +62,8 @@ function preparedRunner(sqlite: Sqlite.Database, check: () => void): Database["r
   return async (statement, values) => {
     check();
     const { kept, columns } = known.get(statement) ?? keep(statement);
-    if (columns) return withFields(columns, kept.all(values));
-    kept.run(values);
+    if (columns) return withFields(columns, kept.all(values.map(storable)));
+    kept.run(values.map(storable));
     return [];
   };
 }
@@ -75,8 +75,7 @@ async function switchToWal(sqlite: Sqlite.Database): Promise<void> {
       sqlite.pragma("journal_mode = WAL");
       return;
     } catch (error) {
-      const busy = error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
-      if (!busy || performance.now() > deadline) throw error;
+      if (!isBusy(error) || performance.now() > deadline) throw error;
     }
   }
 }
@@ -90,32 +89,5 @@ function statementCache(sqlite: Sqlite.Database): (text: string) => Sqlite.State
     const statement = sqlite.prepare(text);
     statements.set(text, statement);
     return statement;
-  };
-}
-
-function dialect(sqlite: Sqlite.Database, prepare: (text: string) => Sqlite.Statement): Dialect {
-  class Driver extends SqliteDriver {
-    // A deferred transaction fails at once, without waiting, if another process writes first.
-    override async beginTransaction(connection: DatabaseConnection): Promise<void> {
-      await connection.executeQuery(CompiledQuery.raw("begin immediate"));
-    }
-  }
-  class Adapter extends SqliteAdapter {
-    // This makes a migration all or nothing, and makes a second process wait for it.
-    override get supportsTransactionalDdl(): boolean {
-      return true;
-    }
-  }
-  class Compiler extends SqliteQueryCompiler {
-    // A transaction holds the whole database, so row locks are dropped.
-    protected override visitSelectModifier(node: SelectModifierNode): void {
-      if (node.modifier === undefined || node.modifier === "Distinct") super.visitSelectModifier(node);
-    }
-  }
-  return {
-    createDriver: () => new Driver({ database: { prepare, close: () => void sqlite.close() } }),
-    createAdapter: () => new Adapter(),
-    createQueryCompiler: () => new Compiler(),
-    createIntrospector: (db) => new SqliteIntrospector(db),
   };
 }

@@ -7,6 +7,7 @@ import type { Tables } from "../../platform/db/schema/tables.ts";
 import { numberInCursor, type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
+import { cutToEnd } from "../../vocabulary/text.ts";
 
 /** The source of every recording that came as a file. */
 export const UPLOAD = "upload";
@@ -169,6 +170,6 @@ const LONGEST_TEXT = 500;
 
 /** Text from an archive, fit to store and to print. The end of a path says most, so that is what stays. */
 export function displayable(text: string): string {
-  const short = text.length > LONGEST_TEXT ? `…${text.slice(-LONGEST_TEXT)}` : text;
+  const short = text.length > LONGEST_TEXT ? `…${cutToEnd(text, LONGEST_TEXT)}` : text;
   return short.replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, "\uFFFD");
 }
