@@ -1,5 +1,6 @@
 import type { FastifyInstance } from "fastify";
 import pino, { type Logger } from "pino";
+import { saveSurprises } from "../connections/surprises.ts";
 import { startTail } from "../events/tail.ts";
 import type { HttpDeps } from "../http/deps.ts";
 import { cipherFor } from "../platform/cipher.ts";
@@ -12,6 +13,7 @@ import { joinInstallation } from "../platform/installation.ts";
 import { startLoop } from "../platform/loop.ts";
 import { secretIn } from "../platform/secret-file.ts";
 import type { Environment } from "../providers/settings.ts";
+import { gatherSurprises } from "../providers/surprises.ts";
 import type { Transport } from "../providers/transport.ts";
 import { startBackground } from "./background.ts";
 import { BadSettings, type Config, readConfig } from "./config.ts";
@@ -39,7 +41,8 @@ const LONGEST_FLUSH_MS = 3 * SECOND;
 
 export async function openApp(env: Environment, world: World = {}): Promise<App> {
   const { clock = systemClock, random = Math.random, transport } = world;
-  const config = readConfig(env, { now: clock.now, transport });
+  const surprises = gatherSurprises();
+  const config = readConfig(env, { now: clock.now, transport, onSurprise: surprises.add });
   const { settings, providers } = config;
   // Standard output is for a command's result.
   const log = world.log ?? pino({ level: settings.logLevel }, pino.destination(2));
@@ -54,6 +57,7 @@ export async function openApp(env: Environment, world: World = {}): Promise<App>
     ...ports,
     settings: { ...settings, secret, port, publicUrl },
     providers: new Map(providers.map((provider) => [provider.name, provider])),
+    surprises,
     cipher: cipherFor(secret, settings.previousSecret),
     counters: openCounters(ports.db),
     clock,
@@ -73,7 +77,7 @@ export async function openApp(env: Environment, world: World = {}): Promise<App>
   async function flush(): Promise<void> {
     const counts = deps.counters.flush().catch((err: unknown) => log.warn({ err }, "The last counts were lost."));
     const patience = new AbortController();
-    const sent = Promise.all([counts, deps.bus.flush(), broker?.flush()]);
+    const sent = Promise.all([counts, saveSurprises(deps), deps.bus.flush(), broker?.flush()]);
     await Promise.race([sent, systemClock.sleep(LONGEST_FLUSH_MS, patience.signal)]);
     patience.abort();
   }
@@ -113,7 +117,9 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
 
   const deps = { ...app.deps, tail: await startTail(app.deps) };
   const { host, port } = deps.settings;
-  const counting = startLoop(deps, { name: "counting", everyMs: 5 * SECOND }, deps.counters.flush);
+  const counting = startLoop(deps, { name: "counting", everyMs: 5 * SECOND }, () =>
+    saveSurprises(deps).then(deps.counters.flush),
+  );
   const background = startBackground(deps, app.broker, { worker, upkeep });
   let server: FastifyInstance | undefined;
 

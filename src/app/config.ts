@@ -5,9 +5,9 @@ import { ConnectionSettings } from "../connections/deps.ts";
 import { WebSettings } from "../http/web-app.ts";
 import { NotifySettings } from "../notify/deps.ts";
 import type { AwsAccess } from "../platform/aws.ts";
-import { configureProviders } from "../providers/list.ts";
+import { configureProviders, type Surroundings } from "../providers/list.ts";
 import type { Provider } from "../providers/provider.ts";
-import type { Environment, ProviderContext } from "../providers/settings.ts";
+import type { Environment } from "../providers/settings.ts";
 
 function seconds(fault: string): z.ZodCoercedNumber<string> {
   return z.coerce.number<string>(fault).min(0, fault).max(86_400, fault);
@@ -102,7 +102,7 @@ function variableOf(key: string): string {
 }
 
 /** Throws one error that lists every problem. An empty variable counts as unset. */
-export function readConfig(env: Environment, context: ProviderContext): Config {
+export function readConfig(env: Environment, context: Surroundings): Config {
   const read = (variable: string): string | undefined => env[variable]?.trim() || undefined;
   const given = Object.keys(Settings.shape).map((key) => [key, read(variableOf(key))]);
   const parsed = Settings.safeParse(Object.fromEntries(given));

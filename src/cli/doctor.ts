@@ -3,14 +3,13 @@ import { type App, type AppDeps, openApp } from "../app/app.ts";
 import { OWN_COUNT } from "../connections/budget.ts";
 import { providerHealth } from "../connections/providers.ts";
 import { addressesOf } from "../connections/subscriptions.ts";
+import { surprisesFrom } from "../connections/surprises.ts";
 import { laneStatuses } from "../jobs/status.ts";
 import { probeDatabase, probeFiles } from "../platform/probes.ts";
 import type { Provider } from "../providers/provider.ts";
 import { causesOf } from "./causes.ts";
+import { type CheckResult, report } from "./report.ts";
 import { warningIfNew } from "./with-app.ts";
-
-/** Only `fail` makes the command fail. */
-type CheckResult = [verdict: "ok" | "note" | "fail", message: string];
 
 const LONGEST_IN_QUEUE_S = 600;
 
@@ -41,13 +40,7 @@ async function examine(app: App): Promise<void> {
   for (const provider of deps.providers.values()) {
     await check(provider.name, subscription(deps, provider));
     await check(provider.name, calls(deps, provider));
-  }
-}
-
-function report(topic: string, findings: CheckResult[]): void {
-  for (const [verdict, message] of findings) {
-    console.log(`${verdict.padEnd(6)}${topic.padEnd(10)}${message}`);
-    if (verdict === "fail") process.exitCode = 1;
+    await check(provider.name, replies(deps, provider));
   }
 }
 
@@ -99,4 +92,11 @@ async function calls(deps: AppDeps, { name }: Provider): Promise<CheckResult[]> 
   if (!assumed) return [counts];
   const use = `${assumed.used} of the ${assumed.limit} calls that its quota is taken to be are spent`;
   return [counts, ["note", `${use}. History waits at 60%. See docs/providers/${name}.md.`]];
+}
+
+async function replies(deps: AppDeps, provider: Provider): Promise<CheckResult[]> {
+  return (await surprisesFrom(deps, provider)).map(({ code, message, lastSeenAt }) => [
+    code === "refusedHost" ? "fail" : "note",
+    `${message} Last seen at ${lastSeenAt}.`,
+  ]);
 }

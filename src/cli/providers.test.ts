@@ -32,6 +32,18 @@ describe("lapwing doctor and lapwing providers setup", () => {
     });
   });
 
+  it("name a host that files were refused from, as does lapwing providers check", async () => {
+    const scene = await settledAthlete("sqlite", "wahoo");
+    const { app, remote } = scene;
+    remote.vary({ fileOrigin: `http://localhost:${new URL(app.sim.url).port}` });
+    await scene.finish({ start: Date.now() - HOUR });
+    const told = /^fail .*Wahoo pointed to localhost:\d+ .* LAPWING_WAHOO_FILE_HOSTS/m;
+    const checked = await run(app, ["providers", "check", "wahoo"]);
+    expect(checked).toMatchObject({ code: 1, stdout: expect.stringMatching(told) });
+    expect(checked.stdout).toMatch(/^Wahoo, with Lapwing \d.*^ok +grant.*^ok +list/ms);
+    expect(await run(app, ["doctor"])).toMatchObject({ code: 1, stdout: expect.stringMatching(told) });
+  });
+
   it("name a setting that is missing", async () => {
     const env = { ...(await scratchStorage("sqlite")), LAPWING_POLAR_CLIENT_ID: "made-up" };
     expect(await lapwing(["doctor"], env).ended).toMatchObject({

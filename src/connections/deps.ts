@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Platform } from "../platform/platform.ts";
 import type { Provider } from "../providers/provider.ts";
+import type { Surprises } from "../providers/surprises.ts";
 
 const RETURN_FAULT = "must be addresses with commas between them, such as https://app.example.com/done,myapp://done";
 
@@ -16,5 +17,6 @@ export const ConnectionSettings = z.object({
 export type ConnectionDeps = Platform & {
   /** Those that are on, by name. */
   providers: ReadonlyMap<string, Provider>;
+  surprises: Surprises;
   settings: z.infer<typeof ConnectionSettings> & { publicUrl: string };
 };

@@ -7,6 +7,7 @@ import { HISTORY_DAYS } from "./connect.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { diagnoseProvider, healthOf } from "./diagnosis.ts";
 import { providerStates } from "./provider-state.ts";
+import { SurpriseView, surprisesFrom } from "./surprises.ts";
 import { Health } from "./view.ts";
 
 export const ProviderView = z
@@ -43,6 +44,7 @@ export const ProviderHealth = ProviderView.extend({
     .object({ state: z.enum(["active", "inactive", "missing", "elsewhere", "unknown"]), message: z.string() })
     .nullable()
     .describe("Null until it has been checked."),
+  surprises: z.array(SurpriseView).describe("What Lapwing has had to work around in the last week, newest first."),
 }).meta({ id: "ProviderHealth" });
 export type ProviderHealth = z.infer<typeof ProviderHealth>;
 
@@ -56,6 +58,9 @@ export async function providerHealth(deps: ConnectionDeps): Promise<ProviderHeal
     .select(({ fn }) => ["provider", fn.countAll<number>().as("all"), fn.count<number>("trouble").as("paused")])
     .groupBy("provider")
     .execute();
+
+  const surprises = new Map<string, SurpriseView[]>();
+  for (const provider of deps.providers.values()) surprises.set(provider.name, await surprisesFrom(deps, provider));
 
   return [...deps.providers.values()].map((provider) => {
     const { name } = provider;
@@ -73,6 +78,7 @@ export async function providerHealth(deps: ConnectionDeps): Promise<ProviderHeal
         resetsAt > now ? { name, limit, used, resetsAt: iso(resetsAt) } : { name, limit, used: 0, resetsAt: null },
       ),
       backgroundHeldUntil: isoOrNull(heldUntil > now ? heldUntil : null),
+      surprises: surprises.get(name) ?? [],
       subscription: state?.subscriptionState
         ? { state: state.subscriptionState, message: state.subscriptionNote ?? "" }
         : null,

@@ -73,7 +73,11 @@ export function fetchByLinks(
     const advice = isFileHost(host)
       ? "The link is not https, or it holds a password."
       : `If the host is ${label}'s, add it to ${settings.nameOf("FILE_HOSTS")} and restart.`;
-    context.report?.({ code: "refusedHost", about: host, message: `${message} ${advice}` });
+    context.report?.({
+      code: isFileHost(host) ? "refusedLink" : "refusedHost",
+      about: host,
+      message: `${message} ${advice}`,
+    });
     if (!summary) throw new ProviderError({ kind: "transient" }, `${message} ${advice}`);
     const why = `${label} keeps this workout's file where this installation may not fetch it, so only its totals are shown.`;
     return { found: "summary", summary, why };

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { cut } from "../vocabulary/text.ts";
 
+export const SURPRISE_CODES = ["unreadField", "refusedHost", "refusedLink", "refusedPush"] as const;
+
 /** Something in a provider's reply that Lapwing worked around, and that its operator should hear of. */
 export interface Surprise {
-  code: "unreadField" | "refusedHost";
+  code: (typeof SURPRISE_CODES)[number];
   /** The field's path, or the host. */
   about: string;
   /** It quotes no value from the reply, so it can go into a bug report. */
@@ -13,6 +15,7 @@ export interface Surprise {
 export type Report = (surprise: Surprise) => void;
 
 const MOST_FIELDS = 10;
+const MOST_UNSAVED = 100;
 const strictSchemas = new WeakMap<z.ZodType, z.ZodType>();
 
 /** The fields of `value` that are not what `schema` expects, those that it forgives included. */
@@ -47,4 +50,26 @@ function withoutFallbacks(schema: z.core.$ZodType): z.ZodType {
 function pathOf(path: PropertyKey[]): string {
   const steps = path.map((step) => (typeof step === "number" ? "[]" : `.${String(step).replace(/[^\w-]/g, "_")}`));
   return cut(steps.join("").replace(/^\./, ""), 120);
+}
+
+/** Providers report in the middle of parsing, where nothing may wait, so their surprises are saved in passing. */
+export interface Surprises {
+  add(provider: string, surprise: Surprise): void;
+  /** Those since the last call, each once. */
+  take(): (Surprise & { provider: string })[];
+}
+
+export function gatherSurprises(): Surprises {
+  const unsaved = new Map<string, Surprise & { provider: string }>();
+  return {
+    add(provider, surprise) {
+      if (unsaved.size < MOST_UNSAVED) unsaved.set(`${provider} ${surprise.message}`, { provider, ...surprise });
+    },
+    take() {
+      // Sorted, so that two processes lock the rows in the same order.
+      const taken = [...unsaved].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, surprise]) => surprise);
+      unsaved.clear();
+      return taken;
+    },
+  };
 }

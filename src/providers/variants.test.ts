@@ -83,6 +83,7 @@ it.each(["coros", "wahoo"])(
     await scene.finish();
     expect(await app.activities(athleteId)).toMatchObject([{ activeS: 120, recordings: [{ originals: [] }] }]);
     expect([remote.calls.count("download"), await deadLetters(app)]).toEqual([0, []]);
+    expect((await healthOf(app)).surprises).toMatchObject([{ code: "refusedHost", about: host }]);
 
     await app.stop();
     const restarted = await testApp("sqlite", {
@@ -90,6 +91,7 @@ it.each(["coros", "wahoo"])(
       env: { [`LAPWING_${name.toUpperCase()}_FILE_HOSTS`]: host },
     });
     await restarted.pass(20 * MINUTE_MS, 10 * MINUTE_MS);
+    expect((await healthOf(restarted)).surprises).toEqual([]);
     expect(await restarted.activities(athleteId)).toMatchObject([{ recordings: [{ originals: [{}] }] }]);
   },
 );
@@ -104,6 +106,7 @@ it.each([
   const [push] = remote.webhooksFor(scene.record());
   const forged = { ...push, headers: { ...push.headers, secret: "guess" } };
   expect([...(await remote.send(forged)), ...(await remote.send(push))]).toEqual([401, status]);
+  expect((await healthOf(scene.app)).surprises).toMatchObject(token ? [{ code: "refusedPush" }] : []);
 });
 
 it("takes none of Wahoo's planned workouts for a ride, and pages past them", async () => {

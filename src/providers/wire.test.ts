@@ -47,3 +47,8 @@ it("names the field without which a reply is of no use", () => {
   expect(run).toThrow(`Acme's list could not be read at "items".`);
   expect(reported).toMatchObject([{ about: "items" }]);
 });
+
+it("cuts a long text, and never in the middle of a character", () => {
+  const name = text.parse(`a${"🚴".repeat(100_000)}`);
+  expect([[...name].length <= 200, name.isWellFormed(), name.length > 190]).toEqual([true, true, true]);
+});

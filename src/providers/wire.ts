@@ -1,5 +1,7 @@
 import { isInteger, isSafeNumber, parse } from "lossless-json";
 import { z } from "zod";
+import { cut } from "../vocabulary/text.ts";
+import { LONGEST } from "../vocabulary/workout.ts";
 import { ProviderError, WebhookRefused } from "./errors.ts";
 import { type Report, unreadFields } from "./surprises.ts";
 import type { HttpReply } from "./transport.ts";
@@ -82,7 +84,19 @@ function isId(value: unknown): boolean {
 }
 
 /** PostgreSQL stores neither a NUL nor half a surrogate pair. */
-export const text = orNull(z.string().transform((value) => value.replace(/[\0\p{Cs}]/gu, "").trim() || null));
+function textOfUpTo(longest: number): z.ZodType<string | null> {
+  return orNull(
+    z.string().transform(
+      (value) =>
+        cut(value.trim(), longest)
+          .replace(/[\0\p{Cs}]/gu, "")
+          .trim() || null,
+    ),
+  );
+}
+
+export const text = textOfUpTo(LONGEST.name);
+export const paragraphs = textOfUpTo(LONGEST.description);
 
 export const flag = z.boolean().catch(false);
 

@@ -1,23 +1,43 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
-import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
+import type { Sport, SportKind } from "../../vocabulary/sport.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
+import { OTHER_SPORT, sportTable } from "../sport-codes.ts";
 import { amount, id, instantS, link, measure, offsetIn, orNull, text } from "../wire.ts";
 
-const MODES: Partial<Record<Sport, number[]>> = {
-  run: [8, 15, 20],
-  ride: [9],
-  swim: [10],
-  hike: [14, 16],
-  walk: [31],
-  ski: [19],
-  strength: [23],
-  row: [24],
-  yoga: [42],
-};
-/** As mode/subMode. */
-const INDOORS = ["8/2", "9/2", "24/2"];
+/** As mode/subMode, or as a mode for all its other subModes. */
+const sportCoded = sportTable({
+  run: ["8"],
+  "run treadmill": ["8/2"],
+  "run trail": ["15"],
+  "run track": ["20"],
+  ride: ["9"],
+  "ride trainer": ["9/2"],
+  "ride electric": ["9/3", "9/5"],
+  "ride mountain": ["9/4"],
+  "ride gravel": ["9/6"],
+  swim: ["10"],
+  "swim openWater": ["10/1"],
+  "swim pool": ["10/2"],
+  walk: ["31"],
+  hike: ["16"],
+  "hike mountaineering": ["14"],
+  row: ["24"],
+  "row machine": ["24/2"],
+  "ski crossCountry": ["19"],
+  "ski alpine": ["21/1"],
+  "ski touring": ["29"],
+  strength: ["23"],
+  yoga: ["42"],
+  "yoga pilates": ["43"],
+  "other snowboard": ["21/2"],
+  "other cardio": ["18"],
+  "other elliptical": ["41"],
+  "other climb": ["30", "33", "49"],
+  "other paddle": ["25", "26"],
+});
+const ON_FOOT: Sport[] = ["run", "walk", "hike"];
 const QUARTER_HOUR_S = 900;
 
 const legSchema = z.object({ mode: orNull(z.int()), subMode: orNull(z.int()), fitUrl: link });
@@ -31,6 +51,8 @@ export const workoutSchema = legSchema.extend({
   duration: measure,
   distance: measure,
   elevGain: amount,
+  calorie: measure,
+  avgFrequency: measure,
   triathlonItemList: orNull(z.array(legSchema).max(100)),
 });
 
@@ -46,27 +68,30 @@ export function workoutNotice(workout: CorosWorkout): WorkoutNotice {
 function linksOf({ fitUrl, triathlonItemList }: CorosWorkout): string[] {
   if (fitUrl) return [fitUrl];
   const legs = triathlonItemList ?? [];
-  const isWhole = legs.every((leg) => leg.fitUrl || sportOf(leg.mode) === "other");
+  const isWhole = legs.every((leg) => leg.fitUrl || sportOf(leg).sport === "other");
   return isWhole ? legs.flatMap((leg) => leg.fitUrl ?? []) : [];
 }
 
-function sportOf(mode: number | null): Sport {
-  return SPORTS.find((sport) => MODES[sport]?.includes(mode ?? -1)) ?? "other";
+function sportOf({ mode, subMode }: z.infer<typeof legSchema>): SportKind {
+  return sportCoded(`${mode}/${subMode}`) ?? sportCoded(`${mode}`) ?? OTHER_SPORT;
 }
 
 function toSummary(workout: CorosWorkout): Summary | null {
-  const { startTime, endTime, mode, subMode } = workout;
+  const { startTime, endTime, calorie, avgFrequency: steps } = workout;
   if (startTime === null) return null;
+  const sport = sportOf(workout);
   return {
     ...UNKNOWN_TOTALS,
     device: workout.deviceName,
-    sport: sportOf(mode),
-    indoor: INDOORS.includes(`${mode}/${subMode}`),
+    ...sport,
     startTime,
     utcOffsetS: workout.startTimezone,
     elapsedS: endTime !== null && endTime > startTime ? (endTime - startTime) / 1000 : null,
     activeS: workout.duration,
     distanceM: workout.distance,
     ascentM: workout.elevGain,
+    avgCadence: steps && ON_FOOT.includes(sport.sport) ? steps / 2 : null,
+    // COROS counts small calories.
+    calories: calorie && calorie / 1000,
   };
 }

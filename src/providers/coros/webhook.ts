@@ -29,7 +29,7 @@ export function createReceiver(settings: Settings, { report }: ProviderContext):
       const advice = "If COROS has no signing token for this app, unset LAPWING_COROS_WEBHOOK_SECRET.";
       // The headers have shown that this is COROS, so the fault is in the settings.
       report?.({
-        code: "unreadField",
+        code: "refusedPush",
         about: "signature",
         message: `A push from COROS was refused for its signature. ${advice}`,
       });

@@ -3,7 +3,17 @@ import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { sportNamed } from "../../vocabulary/sport-words.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
-import { amount, id, instantS, measure, offsetIn, orNull, text } from "../wire.ts";
+import { sportTable } from "../sport-codes.ts";
+import { amount, id, instantS, measure, offsetIn, orNull, paragraphs, text } from "../wire.ts";
+
+/** The names whose words mislead, or say too little. */
+const exception = sportTable({
+  "ride mountain": ["DOWNHILL_BIKING"],
+  "ride electric": ["E_ENDURO_MTB"],
+  "ski crossCountry": ["SKATE_SKIING_WS"],
+  "hike snowshoe": ["SNOW_SHOE_WS"],
+  other: ["STAIR_CLIMBING", "FLOOR_CLIMBING"],
+});
 
 /** A summary, or the few of its fields that a file ping repeats. */
 export const activitySchema = z.object({
@@ -12,12 +22,17 @@ export const activitySchema = z.object({
   parentSummaryId: orNull(id),
   activityType: text,
   activityName: text,
+  activityDescription: paragraphs,
   deviceName: text,
   startTimeInSeconds: orNull(instantS),
   startTimeOffsetInSeconds: offsetIn(1),
   durationInSeconds: amount,
   distanceInMeters: measure,
   totalElevationGainInMeters: amount,
+  totalElevationLossInMeters: amount,
+  activeKilocalories: measure,
+  averageRunCadenceInStepsPerMinute: measure,
+  averageBikeCadenceInRoundsPerMinute: measure,
   averageHeartRateInBeatsPerMinute: measure,
   maxHeartRateInBeatsPerMinute: measure,
 });
@@ -46,16 +61,21 @@ export function fileNotice(activity: Activity, url: string): WorkoutNotice | nul
 
 function toSummary(activity: Activity): Summary | null {
   if (activity.startTimeInSeconds === null) return null;
+  const steps = activity.averageRunCadenceInStepsPerMinute;
   return {
     ...UNKNOWN_TOTALS,
-    ...sportNamed(activity.activityType),
+    ...(exception(activity.activityType) ?? sportNamed(activity.activityType)),
     name: activity.activityName,
+    description: activity.activityDescription,
     device: activity.deviceName?.toLowerCase() === "unknown" ? null : activity.deviceName,
     startTime: activity.startTimeInSeconds,
     utcOffsetS: activity.startTimeOffsetInSeconds,
     activeS: activity.durationInSeconds,
     distanceM: activity.distanceInMeters,
     ascentM: activity.totalElevationGainInMeters,
+    descentM: activity.totalElevationLossInMeters,
+    calories: activity.activeKilocalories,
+    avgCadence: steps ? steps / 2 : activity.averageBikeCadenceInRoundsPerMinute,
     avgHr: activity.averageHeartRateInBeatsPerMinute,
     maxHr: activity.maxHeartRateInBeatsPerMinute,
   };

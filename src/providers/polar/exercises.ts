@@ -1,7 +1,6 @@
 import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
-import { sportNamed } from "../../vocabulary/sport-words.ts";
 import type { Instant, Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { withoutFile } from "../late-file.ts";
@@ -10,6 +9,7 @@ import type { Fetched, History, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import { id, measure, offsetIn, orNull, readReply, text } from "../wire.ts";
 import { type PolarApi, readAs } from "./api.ts";
+import { polarSport } from "./sports.ts";
 
 const exerciseSchema = z.object({
   id: orNull(id),
@@ -19,6 +19,7 @@ const exerciseSchema = z.object({
   start_time_utc_offset: offsetIn(60),
   duration: text,
   distance: measure,
+  calories: measure,
   heart_rate: orNull(z.object({ average: measure, maximum: measure })),
   sport: text,
   detailed_sport_info: text,
@@ -94,16 +95,15 @@ function toNotices(exercises: Exercise[]): WorkoutNotice[] {
 function toSummary(exercise: Exercise): Summary | null {
   const startTime = startOf(exercise);
   if (startTime === null) return null;
-  const detailed = sportNamed(exercise.detailed_sport_info);
   return {
     ...UNKNOWN_TOTALS,
-    sport: detailed.sport === "other" ? sportNamed(exercise.sport).sport : detailed.sport,
-    indoor: detailed.indoor,
+    ...polarSport(exercise.detailed_sport_info, exercise.sport),
     device: exercise.device,
     startTime,
     utcOffsetS: exercise.start_time_utc_offset,
     activeS: secondsIn(exercise.duration),
     distanceM: exercise.distance,
+    calories: exercise.calories,
     avgHr: exercise.heart_rate?.average ?? null,
     maxHr: exercise.heart_rate?.maximum ?? null,
   };

@@ -51,7 +51,7 @@ export async function decode(original: Uint8Array): Promise<Workout> {
     sport,
     kind,
     indoor,
-    stated: toStated(activity, activity),
+    stated: { ...toStated(activity, activity), calories: activity.calories ?? undefined },
     weightedPowerW: weightedPowerW ?? undefined,
     samples: await inOrder(toSamples(streams ?? {}, activity), breathe),
     // Strava keeps no timer events, so pauses are found from the gaps between samples.
@@ -73,6 +73,7 @@ function toStated(totals: z.infer<typeof totalsSchema>, activity: Activity): Sta
     activeS: totals.moving_time || undefined,
     distanceM: totals.distance ?? undefined,
     ascentM: totals.total_elevation_gain ?? undefined,
+    avgCadence: totals.average_cadence ?? undefined,
     avgHr: totals.average_heartrate ?? undefined,
     maxHr: totals.max_heartrate ?? undefined,
     avgPowerW: (hasMeasuredPower(activity) && totals.average_watts) || undefined,

@@ -1,7 +1,11 @@
 import { z } from "zod";
+import type { Kind, Sport } from "../../vocabulary/sport.ts";
 import { sportNamed } from "../../vocabulary/sport-words.ts";
 import { type Summary, UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
-import { amount, flag, id, measure, offsetIn, orNull, text } from "../wire.ts";
+import { amount, flag, id, measure, offsetIn, orNull, paragraphs, text } from "../wire.ts";
+
+/** Strava has no sport for these: `trainer` marks them. */
+const MACHINES: Partial<Record<Sport, Kind>> = { run: "treadmill", walk: "treadmill", ride: "trainer", row: "machine" };
 
 /** What an activity and a lap have in common. */
 export const totalsSchema = z.object({
@@ -13,11 +17,15 @@ export const totalsSchema = z.object({
   average_heartrate: measure,
   max_heartrate: measure,
   average_watts: measure,
+  // A run's counts one leg.
+  average_cadence: measure,
 });
 
 export const activitySchema = totalsSchema.extend({
   id,
   name: text,
+  description: paragraphs,
+  calories: measure,
   sport_type: text,
   type: text,
   utc_offset: offsetIn(1),
@@ -39,15 +47,19 @@ export function toSummary(activity: Activity): Summary {
   return {
     ...UNKNOWN_TOTALS,
     name: activity.name,
+    description: activity.description,
     device: activity.device_name,
     sport,
-    kind,
+    kind: kind ?? ((activity.trainer && MACHINES[sport]) || null),
     indoor: indoor || activity.trainer,
     startTime: activity.start_date,
     utcOffsetS: activity.utc_offset,
     elapsedS: activity.elapsed_time,
     // Strava reports no moving time for some workouts that stay in one place.
     activeS: activity.moving_time || activity.elapsed_time,
+    movingS: activity.moving_time || null,
+    calories: activity.calories,
+    avgCadence: activity.average_cadence,
     distanceM: activity.distance,
     ascentM: activity.total_elevation_gain,
     avgHr: activity.average_heartrate,

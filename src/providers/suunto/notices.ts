@@ -1,23 +1,37 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
-import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
+import { OTHER_SPORT, sportTable } from "../sport-codes.ts";
 import { amount, id, instantMs, measure, offsetIn, orNull, text } from "../wire.ts";
 
-const SPORT_CODES: Partial<Record<Sport, number[]>> = {
-  run: [1, 22, 53, 59, 60, 103, 115],
-  ride: [2, 10, 52, 99, 105, 106, 114],
-  swim: [21, 85],
-  walk: [0, 24],
+const sportCoded = sportTable({
+  run: [1, 60, 115],
+  "run trail": [22],
+  "run treadmill": [53],
+  "run track": [59, 103],
+  ride: [2],
+  "ride mountain": [10],
+  "ride trainer": [52],
+  "ride gravel": [99],
+  "ride electric": [105, 106],
+  "ride cyclocross": [114],
+  swim: [21],
+  "swim openWater": [85],
+  walk: [0],
+  "walk nordic": [24],
   hike: [11, 70],
-  row: [15, 57],
-  ski: [3, 13, 31, 117, 118],
-  strength: [20, 23, 54, 73],
+  row: [15],
+  "row machine": [57],
+  "ski crossCountry": [3, 117, 118],
+  "ski alpine": [13],
+  "ski touring": [31],
+  strength: [20, 23],
+  "strength circuit": [54, 73],
   yoga: [51, 121],
   transition: [98],
-};
-const INDOOR_CODES = [52, 53, 55, 57];
+  "other elliptical": [55],
+});
 
 export const gearSchema = orNull(z.object({ name: text }));
 
@@ -25,13 +39,15 @@ export const workoutSchema = z.object({
   workoutKey: id,
   workoutName: text,
   // Despite its name, this is the sport.
-  activityId: z.int().catch(-1),
+  activityId: amount,
   startTime: orNull(instantMs),
   stopTime: orNull(instantMs),
   timeOffsetInMinutes: offsetIn(60),
   totalTime: amount,
   totalDistance: measure,
   totalAscent: amount,
+  totalDescent: amount,
+  energyConsumption: measure,
   // `max` and `userMaxHR` are left out: they are the profile's setting, not this workout's peak.
   hrdata: orNull(z.object({ workoutAvgHR: measure, avg: measure, workoutMaxHR: measure, hrmax: measure })),
   gear: gearSchema,
@@ -50,14 +66,15 @@ function toSummary(workout: SuuntoWorkout): Summary | null {
     ...UNKNOWN_TOTALS,
     name: workout.workoutName,
     device: workout.gear?.name ?? null,
-    sport: SPORTS.find((sport) => SPORT_CODES[sport]?.includes(activityId)) ?? "other",
-    indoor: INDOOR_CODES.includes(activityId),
+    ...(sportCoded(activityId) ?? OTHER_SPORT),
     startTime,
     utcOffsetS: workout.timeOffsetInMinutes,
     elapsedS: stopTime !== null && stopTime > startTime ? (stopTime - startTime) / 1000 : null,
     activeS: workout.totalTime,
     distanceM: workout.totalDistance,
     ascentM: workout.totalAscent,
+    descentM: workout.totalDescent,
+    calories: workout.energyConsumption,
     avgHr: hrdata?.workoutAvgHR ?? hrdata?.avg ?? null,
     maxHr: hrdata?.workoutMaxHR ?? hrdata?.hrmax ?? null,
   };

@@ -1,22 +1,44 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
-import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
+import { OTHER_SPORT, sportTable } from "../sport-codes.ts";
 import { amount, flag, id, instantMs, link, measure, orNull, text } from "../wire.ts";
 
-const SPORT_CODES: Partial<Record<Sport, number[]>> = {
-  ride: [0, 11, 12, 13, 15, 16, 49, 61, 64, 68],
-  run: [1, 3, 4, 5],
-  walk: [6],
+const sportCoded = sportTable({
+  ride: [0, 14, 70],
+  "ride cyclocross": [11],
+  "ride mountain": [13],
+  "ride road": [15],
+  "ride track": [16],
+  "ride electric": [64],
+  "ride trainer": [12, 21, 49, 61],
+  "ride virtual": [68],
+  run: [1, 67],
+  "run track": [3],
+  "run trail": [4],
+  "run treadmill": [5, 19],
+  "run virtual": [71],
+  walk: [6, 7],
+  "walk nordic": [8],
+  "walk treadmill": [56],
   hike: [9],
-  swim: [25, 26],
-  row: [22, 39],
-  ski: [30],
+  "hike mountaineering": [10],
+  "swim pool": [25],
+  "swim openWater": [26],
+  row: [39],
+  "row machine": [22],
+  ski: [28],
+  "ski alpine": [29],
+  "ski crossCountry": [30],
   yoga: [66],
   transition: [63],
-};
-const INDOOR_CODES = [5, 12, 22, 49, 61, 68];
+  "other elliptical": [20],
+  "other cardio": [43],
+  "other paddle": [37, 38, 41],
+  "other snowboard": [27],
+  "other skate": [31, 32, 33],
+});
 
 const instant = orNull(z.iso.datetime({ offset: true }).transform(Date.parse).pipe(instantMs));
 
@@ -35,6 +57,8 @@ export const summarySchema = z.object({
   duration_total_accum: measure,
   heart_rate_avg: measure,
   power_avg: measure,
+  cadence_avg: measure,
+  calories_accum: measure,
   power_bike_np_last: measure,
   created_at: instant,
   updated_at: instant,
@@ -68,18 +92,20 @@ export function noticesOf(workout: WahooWorkout, totals: WahooSummary): WorkoutN
 
 function toSummary(workout: WahooWorkout, totals: WahooSummary): Summary | null {
   if (workout.starts === null) return null;
-  const code = workout.workout_type_id ?? -1;
+  const sport = sportCoded(workout.workout_type_id) ?? OTHER_SPORT;
   return {
     ...UNKNOWN_TOTALS,
     name: workout.name,
-    sport: SPORTS.find((sport) => SPORT_CODES[sport]?.includes(code)) ?? "other",
-    indoor: INDOOR_CODES.includes(code),
+    ...sport,
     startTime: workout.starts,
     elapsedS: totals.duration_total_accum ?? (workout.minutes && workout.minutes * 60),
     activeS: totals.duration_active_accum,
     distanceM: totals.distance_accum,
     ascentM: totals.ascent_accum,
     avgHr: totals.heart_rate_avg,
+    // Whether it counts one leg or both on a run is not known.
+    avgCadence: sport.sport === "ride" ? totals.cadence_avg : null,
+    calories: totals.calories_accum,
     avgPowerW: totals.power_avg,
     weightedPowerW: totals.power_bike_np_last,
   };

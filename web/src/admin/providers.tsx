@@ -71,6 +71,12 @@ function ProviderCard({ provider, counts }: Counts & { provider: Provider }): Re
       {backgroundHeldUntil && <Note>{t("provider.backgroundHeld", { time: format.moment(backgroundHeldUntil) })}</Note>}
       {lastFailure && <code lang="en">{lastFailure}</code>}
       {doubted && <p lang="en">{subscription.message}</p>}
+      {provider.surprises.map(({ code, about, message, lastSeenAt }) => (
+        <div key={message}>
+          <Note>{t(`provider.surprise.${code}`, { about, time: format.moment(lastSeenAt) })}</Note>
+          <code lang="en">{message}</code>
+        </div>
+      ))}
       <dl>
         {facts.map(
           ([fact, value]) =>

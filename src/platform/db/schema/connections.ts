@@ -72,6 +72,15 @@ export interface ConnectionTables {
     /** When Lapwing was last known to be running with this provider on. */
     watchedAt: number | null;
   };
+  /** What Lapwing has had to work around in a provider's replies. No row says anything of an athlete. */
+  providerSurprises: {
+    provider: string;
+    message: string;
+    code: "unreadField" | "refusedHost" | "refusedLink" | "refusedPush";
+    about: string;
+    firstSeenAt: number;
+    lastSeenAt: number;
+  };
   connectLinks: {
     tokenHash: string;
     athleteId: string;

@@ -63,6 +63,12 @@ export default {
     checked: "Checked every",
     since: "Since {{time}}.",
     retry: "Next try: {{time}}.",
+    surprise: {
+      unreadField: "Part of a reply could not be read. Last seen {{time}}.",
+      refusedHost: "Files on {{about}} are not being fetched. Last seen {{time}}.",
+      refusedLink: "An unsafe link to a file was not followed. Last seen {{time}}.",
+      refusedPush: "New workouts were turned away. Last seen {{time}}.",
+    },
     backgroundHeld: "History and checks wait until {{time}}.",
     resets: "Resets {{time}}",
   },

@@ -66,6 +66,12 @@ export default {
     checked: "Se revisa cada",
     since: "Desde el {{time}}.",
     retry: "Próximo intento: {{time}}.",
+    surprise: {
+      unreadField: "No se pudo leer parte de una respuesta. Última vez: {{time}}.",
+      refusedHost: "No se descargan los archivos de {{about}}. Última vez: {{time}}.",
+      refusedLink: "No se siguió un enlace inseguro a un archivo. Última vez: {{time}}.",
+      refusedPush: "Se rechazaron entrenamientos nuevos. Última vez: {{time}}.",
+    },
     backgroundHeld: "El historial y las revisiones esperan hasta el {{time}}.",
     resets: "Se renueva el {{time}}",
   },
