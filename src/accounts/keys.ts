@@ -25,11 +25,13 @@ export async function createKey(
 ): Promise<ApiKey & { key: string }> {
   const key = `lw_${randomBytes(32).toString("base64url")}`;
   const row = { id: deps.newId(), name, endsWith: key.slice(-4), createdAt: deps.clock.now() };
-  await deps.db
-    .insertInto("apiKeys")
-    .values({ ...row, hash: hash("sha256", key), readOnly: readOnly ? 1 : 0 })
-    .execute();
-  return { ...row, readOnly, createdAt: iso(row.createdAt), key };
+  return deps.db.transact(async (tx) => {
+    await tx
+      .insertInto("apiKeys")
+      .values({ ...row, hash: hash("sha256", key), readOnly: readOnly ? 1 : 0 })
+      .execute();
+    return { ...row, readOnly, createdAt: iso(row.createdAt), key };
+  });
 }
 
 export async function viewerOfKey(db: Queries, key: string): Promise<Viewer | undefined> {

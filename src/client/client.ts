@@ -30,10 +30,17 @@ export type QueryOf<Op extends Operation> = [Schema<Op, "query">] extends [never
 type Nothing = Record<never, never>;
 type Part<Name extends string, Value> = Nothing extends Value ? { [K in Name]?: Value } : { [K in Name]: Value };
 
+interface Handling {
+  signal?: AbortSignal;
+  /** Each POST gets a new one by default. Give your own to make a repeat safe after your program restarts. */
+  idempotencyKey?: string;
+}
+
 /** A route with no JSON body takes a form, which is how files are sent. */
 export type CallOptions<Op extends Operation> = Part<"params", ParamsOf<Op>> &
   (undefined extends QueryOf<Op> ? { query?: QueryOf<Op> } : Part<"query", QueryOf<Op>>) &
-  (undefined extends BodyOf<Op> ? { body?: BodyOf<Op> | FormData } : { body: BodyOf<Op> }) & { signal?: AbortSignal };
+  (undefined extends BodyOf<Op> ? { body?: BodyOf<Op> | FormData } : { body: BodyOf<Op> }) &
+  Handling;
 
 type Rest<Options> = Nothing extends Options ? [options?: Options] : [options: Options];
 
@@ -64,11 +71,10 @@ export class ApiError extends Error {
   }
 }
 
-interface AnyOptions {
+interface AnyOptions extends Handling {
   params?: Record<string, string>;
   query?: Record<string, unknown>;
   body?: unknown;
-  signal?: AbortSignal;
 }
 
 export function createClient({ baseUrl = "", key, fetch: request }: ClientOptions = {}): Client {
@@ -83,24 +89,38 @@ export function createClient({ baseUrl = "", key, fetch: request }: ClientOption
 
   async function send(operation: string, options: AnyOptions = {}): Promise<Response> {
     const { body, signal } = options;
+    const [method] = operation.split(" ");
     const asIs = body === undefined || body instanceof FormData;
-    const response = await (request ?? fetch)(url(operation, options), {
-      method: operation.split(" ")[0],
-      headers: { ...(key && { authorization: `Bearer ${key}` }), ...(!asIs && { "content-type": "application/json" }) },
-      body: asIs ? body : JSON.stringify(body),
-      signal,
-    });
+    const headers = {
+      ...(key && { authorization: `Bearer ${key}` }),
+      ...(!asIs && { "content-type": "application/json" }),
+      ...(method === "POST" && { "idempotency-key": options.idempotencyKey ?? newIdempotencyKey() }),
+    };
+    const init = { method, headers, body: asIs ? body : JSON.stringify(body), signal };
+    const response = await (request ?? fetch)(url(operation, options), init);
     if (!response.ok) throw new ApiError(await problemIn(response));
     return response;
   }
 
-  async function call(operation: string, options?: AnyOptions): Promise<unknown> {
-    const text = await (await send(operation, options)).text();
+  async function call(operation: string, given: AnyOptions = {}): Promise<unknown> {
+    const options = { ...given, idempotencyKey: given.idempotencyKey ?? newIdempotencyKey() };
+    const read = async (): Promise<string> => (await send(operation, options)).text();
+    const text = await read().catch((error: unknown) => {
+      // Only the reply may have been lost. Files can be gigabytes, so sending those again is the caller's choice.
+      const lost = error instanceof TypeError && operation.startsWith("POST") && !(given.body instanceof FormData);
+      if (lost) return read();
+      throw error;
+    });
     return text ? JSON.parse(text) : undefined;
   }
 
   // The server's schemas, from which `Client` is inferred, are what check a call and shape its reply.
   return { call, send, url } as Client;
+}
+
+/** `crypto.randomUUID` is missing from a page that came over plain HTTP. */
+export function newIdempotencyKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 /** No escape keeps a URL parser from reading dots as a step up, which would call another route. */

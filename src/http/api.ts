@@ -3,10 +3,12 @@ import { authorize, type Viewer } from "../accounts/access.ts";
 import { notFound } from "../platform/refusal.ts";
 import { identify, refuseCrossSite } from "./caller.ts";
 import type { HttpDeps } from "./deps.ts";
+import { handleOnce, takesKey } from "./idempotency.ts";
 import { schemaOf, statusOf } from "./openapi.ts";
 import { httpRefusal } from "./refusals.ts";
 import { type AnyRoute, PARAM } from "./route.ts";
 import { ROUTES } from "./routes/all.ts";
+import { uploadIn } from "./uploads.ts";
 
 export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
   const viewers = new WeakMap<FastifyRequest, Viewer>();
@@ -29,6 +31,10 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
           await authorize(deps.db, viewer, route.access, { id: request.params.id, writes: route.method !== "GET" });
           viewers.set(request, viewer);
         },
+        async onError(_request, response) {
+          // The rest of the body will never be read, so the connection cannot carry another request.
+          if (route.accepts) response.header("connection", "close");
+        },
         async preValidation(request) {
           if (route.body && request.isMultipart()) throw httpRefusal("notJson");
           // No body is as good as an empty one, and where fields are required the error then names them.
@@ -38,8 +44,11 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
           const { params, query, body } = request;
           if (route.query) refuseNul(query);
           if (route.body) refuseNul(body);
-          const call = { deps, viewer: viewers.get(request), params, query, body, request, response };
-          const reply = await route.handle(call as never);
+          const upload = uploadIn(request, route.accepts !== undefined);
+          const call = { deps, viewer: viewers.get(request), params, query, body, upload, request, response };
+          const handle = (deps: HttpDeps): Promise<unknown> => route.handle({ ...call, deps } as never);
+          const key = takesKey(route) && request.headers["idempotency-key"];
+          const reply = await (key ? handleOnce(route, call, String(key), handle) : handle(deps));
           return route.sends ? response : response.status(statusOf(route)).send(route.reply && reply);
         },
       });

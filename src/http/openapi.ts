@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifySchema } from "fastify";
 import { jsonSchemaTransform, jsonSchemaTransformObject } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Rule } from "../accounts/access.ts";
+import { KeyHeader, takesKey } from "./idempotency.ts";
 import { Problem } from "./problem.ts";
 import { type ApiDocument, referencePage } from "./reference.ts";
 import { type AnyRoute, PARAM } from "./route.ts";
@@ -104,6 +105,7 @@ export function schemaOf(route: AnyRoute, tag: string): FastifySchema {
     description: WHO[typeof access === "string" ? access : access.who],
     tags: [tag],
     params: z.object(Object.fromEntries(params)),
+    ...(takesKey(route) && { headers: KeyHeader }),
     ...(route.query && { querystring: route.query }),
     ...(route.body && { body: route.body }),
     ...(route.accepts && { consumes: [route.accepts] }),

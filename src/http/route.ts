@@ -2,6 +2,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { Rule, Viewer } from "../accounts/access.ts";
 import type { HttpDeps } from "./deps.ts";
+import type { Upload } from "./uploads.ts";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
@@ -31,8 +32,13 @@ export interface Route<
   access: Access;
   query?: Query;
   body?: Body;
-  /** The media type of a body that the handler reads itself. */
+  /** For a body of files, which the handler reads from `upload`. */
   accepts?: "multipart/form-data";
+  /**
+   * For a POST that is not the usual single transaction. `free`: it changes nothing, so no reply is kept for a repeat.
+   * `restart`: if it was cut short between its transactions, it can safely be done again from the start.
+   */
+  repeat?: "free" | "restart";
   /** 200 with a reply and 204 without, by default. */
   status?: 200 | 201 | 202;
   reply?: Reply;
@@ -44,6 +50,7 @@ export interface Route<
     params: ParamsOf<Path>;
     query: Parsed<Query>;
     body: Parsed<Body>;
+    upload: Upload;
     request: FastifyRequest;
     response: FastifyReply;
   }): Promise<Reply extends z.ZodType ? z.output<Reply> : unknown>;

@@ -10,6 +10,7 @@ import { cancelJobs } from "../jobs/queries.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
+import { eraseReplies } from "../platform/requests.ts";
 
 interface Erasure {
   athleteId: string;
@@ -40,6 +41,7 @@ export function beginErasure(deps: Platform, athleteId: string): Promise<void> {
     for (const table of ["pushSubscriptions", "webhookDeliveries"] as const) {
       await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
     }
+    await eraseReplies(tx, athleteId);
     // Only its payload names the athlete. So it outlives their row, and leaves no record of its runs.
     const job = ERASE.job({ athleteId, since }, { athleteId: null, lane: "live", group: `erase/${deps.newId()}` });
     await enqueue(deps, tx, [job]);
@@ -61,6 +63,7 @@ export async function erase(deps: Platform, erasure: Erasure): Promise<void> {
 
   await blobs.deleteAll(athletePrefix(athleteId));
   await db.transact(async (tx) => {
+    await eraseReplies(tx, athleteId);
     await forgetAthlete(deps, tx, athleteId);
     await tx.deleteFrom("athletes").where("id", "=", athleteId).execute();
     const payload = { sealedId: deps.cipher.seal(athleteId) };

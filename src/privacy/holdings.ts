@@ -48,6 +48,7 @@ export const NOT_AS_TABLES: { [Table in keyof Tables]?: string } = {
   groupMembers: "In profile.json, as the groups.",
   activities: "In activities.json and activities.csv.",
   links: "Left out: a link to claim the profile is a credential.",
+  requestAthletes: "Left out: replies that are kept for a day in case a request is repeated.",
   connectLinks: "Left out: a link to connect a watch is a credential.",
   jobGroups: "Left out: the queue's locks, which say nothing of you.",
   pushMessages: "Left out: notifications about to be sent, which repeat what is in your events.",

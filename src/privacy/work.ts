@@ -1,6 +1,8 @@
 import { handle } from "../jobs/job.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
+import { HOUR } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
+import { pruneRequests } from "../platform/requests.ts";
 import { ERASE, erase, SWEEP_AGAIN, sweepAgain } from "./erase.ts";
 
 export function privacyWork(deps: Platform): BackgroundWork {
@@ -9,6 +11,6 @@ export function privacyWork(deps: Platform): BackgroundWork {
       handle(ERASE, (job) => erase(deps, job.payload)),
       handle(SWEEP_AGAIN, (job) => sweepAgain(deps, job.payload.sealedId)),
     ],
-    chores: [],
+    chores: [{ name: "prune-requests", everyMs: HOUR, run: () => pruneRequests(deps) }],
   };
 }

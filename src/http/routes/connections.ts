@@ -82,6 +82,7 @@ export const connectionRoutes = [
   route({
     method: "POST",
     path: "/v1/athletes/{id}/connections",
+    repeat: "restart",
     summary: "Adopt tokens that you already hold",
     // Nothing proves that the account is the athlete's, and whoever names it receives its webhooks.
     access: "admin",

@@ -1,4 +1,3 @@
-import type { FastifyRequest } from "fastify";
 import { theAthlete } from "../../accounts/access.ts";
 import {
   athleteOfImport,
@@ -9,11 +8,8 @@ import {
   listImports,
   Result,
 } from "../../sync/imports/imports.ts";
-import { checkUploadSize, type HandedFile, receiveFiles } from "../../sync/imports/receive.ts";
-import { syncRefusal } from "../../sync/refusals.ts";
+import { checkUploadSize, receiveFiles } from "../../sync/imports/receive.ts";
 import { listOf, PageQuery, route } from "../route.ts";
-
-const MOST_FILES = 10_000;
 
 export const importRoutes = [
   route({
@@ -24,15 +20,10 @@ export const importRoutes = [
     accepts: "multipart/form-data",
     status: 202,
     reply: ImportView,
-    async handle({ deps, params, request, response }) {
-      try {
-        checkUploadSize(Number(request.headers["content-length"] ?? 0));
-        return await receiveFiles(deps, params.id, filesIn(request));
-      } catch (error) {
-        // The rest of the body will never be read, so the connection cannot carry another request.
-        response.header("connection", "close");
-        throw error;
-      }
+    repeat: "restart",
+    async handle({ deps, params, request, upload }) {
+      checkUploadSize(Number(request.headers["content-length"] ?? 0));
+      return receiveFiles(deps, params.id, upload.files);
     },
   }),
   route({
@@ -62,24 +53,3 @@ export const importRoutes = [
     handle: ({ deps, params, query }) => listImportedFiles(deps.db, params.id, query),
   }),
 ];
-
-async function* filesIn(request: FastifyRequest): AsyncGenerator<HandedFile> {
-  if (!request.isMultipart()) return;
-  // The size is checked over all the files together, as they are stored.
-  const limits = { fileSize: Number.MAX_SAFE_INTEGER, files: MOST_FILES, parts: MOST_FILES + 10, fields: 10 };
-  for await (const part of fromClient(request.files({ limits }))) {
-    yield { name: part.filename || "file", content: fromClient(part.file) };
-  }
-}
-
-/** Whatever goes wrong in reading the body is the sender's to put right, and no fault of this server's. */
-async function* fromClient<Item>(body: AsyncIterable<Item>): AsyncGenerator<Item> {
-  try {
-    yield* body;
-  } catch (error) {
-    if (error instanceof Error && "statusCode" in error && error.statusCode === 413) {
-      throw syncRefusal("tooManyFiles", { most: MOST_FILES });
-    }
-    throw syncRefusal("uploadCutShort");
-  }
-}

@@ -46,6 +46,7 @@ export const linkRoutes = [
     access: "public",
     body: Token,
     reply: LinkOffer,
+    repeat: "free",
     handle: ({ deps, body }) => offerOf(deps, body.token),
   }),
   route({

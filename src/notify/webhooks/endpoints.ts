@@ -125,17 +125,19 @@ export async function deleteEndpoint(db: Queries, id: string): Promise<void> {
 
 export async function rotateSecret(deps: NotifyDeps, id: string, overlapS: number): Promise<EndpointWithSecret> {
   const secret = newSecret();
-  const endpoint = await deps.db
-    .updateTable("webhookEndpoints")
-    .set((eb) => ({
-      secret: deps.cipher.seal(secret),
-      oldSecret: eb.ref("secret"),
-      oldSecretUntil: deps.clock.now() + overlapS * SECOND,
-    }))
-    .where("id", "=", id)
-    .returningAll()
-    .executeTakeFirst();
-  return { ...viewOf(deps, found(endpoint)), secret };
+  return deps.db.transact(async (tx) => {
+    const endpoint = await tx
+      .updateTable("webhookEndpoints")
+      .set((eb) => ({
+        secret: deps.cipher.seal(secret),
+        oldSecret: eb.ref("secret"),
+        oldSecretUntil: deps.clock.now() + overlapS * SECOND,
+      }))
+      .where("id", "=", id)
+      .returningAll()
+      .executeTakeFirst();
+    return { ...viewOf(deps, found(endpoint)), secret };
+  });
 }
 
 /** The secrets to sign with now, newest first. */

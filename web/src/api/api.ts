@@ -1,9 +1,10 @@
 import { QueryCache, QueryClient } from "@tanstack/react-query";
 import { ApiError, createClient, type Problem } from "../../../src/client/client.ts";
+import { repeatable } from "./repeats.ts";
 
 export type { BodyOf, ItemOf, ReplyOf } from "../../../src/client/client.ts";
 
-export const api = createClient();
+export const api = repeatable(createClient());
 
 /** Null when the server was never reached. */
 export function problemOf(error: unknown): Problem | null {

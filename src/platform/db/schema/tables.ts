@@ -8,6 +8,7 @@ import type { InstallationTables } from "./installation.ts";
 import type { JobTables } from "./jobs.ts";
 import type { NotifyTables } from "./notify.ts";
 import type { PlanTables } from "./plans.ts";
+import type { RequestTables } from "./requests.ts";
 import type { SyncTables } from "./sync.ts";
 
 /**
@@ -22,6 +23,7 @@ export type Tables = InstallationTables &
   ConnectionTables &
   CalendarTables &
   PlanTables &
+  RequestTables &
   SyncTables &
   ImportTables &
   NotifyTables;

@@ -1,4 +1,5 @@
 import { createClient } from "../../../../src/client/client.ts";
+import { repeatable } from "../../api/repeats.ts";
 
 /** The server takes 10,000 at once. Far fewer keeps a failure from costing the whole folder. */
 const FILES_AT_ONCE = 1000;
@@ -10,6 +11,7 @@ function fetchWithProgress(onProgress: (share: number) => void, signal: AbortSig
       signal.throwIfAborted();
       const request = new XMLHttpRequest();
       request.open("POST", String(url));
+      for (const [name, value] of new Headers(init?.headers)) request.setRequestHeader(name, value);
       request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
       request.onload = () => {
         const headers = { "content-type": request.getResponseHeader("content-type") ?? "" };
@@ -32,7 +34,10 @@ export async function upload(
     const body = new FormData();
     for (const file of batch) body.append("file", file);
     const fetch = fetchWithProgress((share) => onProgress((sent + share * batch.length) / files.length), signal);
-    await createClient({ fetch }).call("POST /v1/athletes/{id}/uploads", { params: { id: athleteId }, body });
+    await repeatable(createClient({ fetch })).call("POST /v1/athletes/{id}/uploads", {
+      params: { id: athleteId },
+      body,
+    });
   }
 }
 

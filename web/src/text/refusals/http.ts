@@ -23,6 +23,18 @@ export default {
     en: "Lapwing did not understand this. Reload the page and try again.",
     es: "Lapwing no lo ha entendido. Recarga la página e inténtalo de nuevo.",
   },
+  keyReused: {
+    en: "This was sent before with other contents. Reload the page and try again.",
+    es: "Ya se envió con otro contenido. Recarga la página e inténtalo de nuevo.",
+  },
+  stillRunning: {
+    en: "This is still being saved. Try again in a moment.",
+    es: "Aún se está guardando. Inténtalo en un momento.",
+  },
+  replyLost: {
+    en: "This was already saved. Reload the page to see it.",
+    es: "Ya se guardó. Recarga la página para verlo.",
+  },
   noSuchProvider: {
     en: "No provider of this name is turned on.",
     es: "No hay ningún proveedor activo con ese nombre.",

@@ -1,0 +1,30 @@
+import type { Migration } from "./migration.ts";
+
+const REQUESTS = `
+create table requests (
+  id text primary key,
+  person_id text references people on delete cascade,
+  fingerprint text not null,
+  attempt text not null,
+  lease_until bigint,
+  wrote integer not null,
+  reply text,
+  expires_at bigint not null
+);
+create index requests_by_expiry on requests (expires_at);
+create index requests_of_person on requests (person_id);
+
+create table request_athletes (
+  request_id text not null references requests on delete cascade,
+  athlete_id text not null references athletes on delete cascade,
+  primary key (request_id, athlete_id)
+);
+create index request_athletes_of_athlete on request_athletes (athlete_id);
+`;
+
+export const requests: Migration = {
+  name: "0008_requests",
+  async up({ run }) {
+    await run(REQUESTS);
+  },
+};
