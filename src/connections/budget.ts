@@ -46,6 +46,25 @@ export function windowsOf(provider: Provider, shared: string | null): Reading[] 
   return [...gaugeOf(provider, shared).readings.values()];
 }
 
+/** The soonest that history could have made this many calls. */
+export function whenHistoryCanSpend(
+  provider: Provider,
+  budget: Budget | undefined,
+  calls: number,
+  now: number,
+): number {
+  if (calls === 0) return now;
+  let until = Math.max(now, budget?.liveHeldUntil ?? 0, budget?.bulkHeldUntil ?? 0);
+  for (const { name, limit, used, resetsAt, lengthMs } of windowsOf(provider, budget?.windows ?? null)) {
+    const everyMs = name === OWN_COUNT ? provider.quota?.perMs : lengthMs;
+    if (everyMs === undefined || (name === OWN_COUNT && used >= limit * OUTGROWN)) continue;
+    const share = Math.ceil(Math.max(1, limit * SHARES.history));
+    const [left, nextAt] = resetsAt > now ? [Math.max(share - used, 0), resetsAt] : [share, now + everyMs];
+    if (calls > left) until = Math.max(until, nextAt + (Math.ceil((calls - left) / share) - 1) * everyMs);
+  }
+  return until;
+}
+
 export interface SessionMeter extends Meter {
   /** Throws as `beforeCall` would, but counts no call. */
   checkRoom(): void;

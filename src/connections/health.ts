@@ -10,6 +10,7 @@ import { CAPABILITY_NAMES, type Capability, type CapabilityName } from "./capabi
 import { type Connection, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { type Diagnosis, diagnoseProvider, healthOf } from "./diagnosis.ts";
+import { type Backlogs, estimateEnd, historyBacklogs } from "./history-estimate.ts";
 import { type ProviderState, providerStates } from "./provider-state.ts";
 import type { ConnectionView } from "./view.ts";
 
@@ -32,7 +33,9 @@ export async function connectionsOf(
     }
   }
   const states = rows.length > 0 ? await providerStates(db) : undefined;
-  return rows.map((row) => viewOf(deps, row, states?.get(row.provider)));
+  const isImporting = rows.some(({ capabilities }) => capabilities.history?.progress === "importing");
+  const backlogs = isImporting ? await historyBacklogs(db) : [];
+  return rows.map((row) => viewOf(deps, row, states?.get(row.provider), backlogs));
 }
 
 export interface SyncGap {
@@ -111,7 +114,7 @@ function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
     .execute();
 }
 
-function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined): ConnectionView {
+function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined, backlogs: Backlogs): ConnectionView {
   const { id, athleteId, provider } = row;
   return {
     id,
@@ -131,7 +134,7 @@ function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined
       if (reason === undefined) return [];
       return { name, state: reason ? "paused" : "active", reason, since: isoOrNull(troubleSince) } as const;
     }),
-    history: historyOf(deps, row),
+    history: historyOf(deps, row, state, backlogs),
   };
 }
 
@@ -147,19 +150,33 @@ function diagnose(deps: ConnectionDeps, row: Row, state: ProviderState | undefin
   return deps.clock.now() - since >= QUIET_MS ? { code: "quiet", since } : { code: "ok" };
 }
 
-function historyOf(deps: ConnectionDeps, row: Row): ConnectionView["history"] {
+function historyOf(
+  deps: ConnectionDeps,
+  row: Row,
+  budget: ProviderState | undefined,
+  backlogs: Backlogs,
+): ConnectionView["history"] {
   const { progress, periodFrom, unqueued = 0, shortfall, trouble, troubleNote } = row.capabilities.history ?? {};
   const state = progress ?? "done";
   const isDenied = trouble === "permissionMissing";
   const message = (isDenied ? troubleNote : shortfall) ?? null;
-  const history = deps.providers.get(row.provider)?.history;
+  const provider = deps.providers.get(row.provider);
+  const history = provider?.history;
+  const furthestDays = history?.mayReachDays ?? history?.reachDays ?? null;
   const importing = history?.arrivesBy === "list" ? row.historyWaiting + unqueued : null;
   const code = state === "failed" || isDenied ? "providerRefused" : "providerLimit";
+  const remaining = { listing: null, importing, done: 0, failed: null }[state];
+  const isMoving = provider && remaining && !trouble && !budget?.failure;
+  const standing = { connectionId: row.id, budget, backlogs, now: deps.clock.now() };
+  // Where the key's reach is found out by asking, what came shows it.
+  const reachDays = row.historyStored > 0 ? furthestDays : (history?.reachDays ?? null);
   return {
     state,
     from: iso(periodFrom ?? row.connectedAt),
     stored: row.historyStored,
-    remaining: { listing: null, importing, done: 0, failed: null }[state],
-    shortfall: message === null ? null : { code, reachDays: history?.reachDays ?? null, message },
+    remaining,
+    estimatedEndAt: isMoving ? iso(estimateEnd(provider, { ...standing, remaining })) : null,
+    furthestDays,
+    shortfall: message === null ? null : { code, reachDays, message },
   };
 }

@@ -1,9 +1,25 @@
 import { jobKind, type Lease } from "../jobs/job.ts";
 import { HOUR } from "../platform/clock.ts";
+import type { Period } from "../providers/provider.ts";
+import type { Json, WorkoutNotice } from "../vocabulary/notice.ts";
 import type { Source } from "./connections.ts";
 
 /** Whatever must follow a new connection: news that was held for it, and its history. */
 export const CONNECTED = jobKind<{ connectionId: string }>("connected");
+
+export interface Listing {
+  connectionId: string;
+  /** With the next, absent for the listing that a connection begins with. */
+  listingId?: string | null | undefined;
+  period?: Period;
+  cursor: Json | null;
+  pages: number;
+  /** A job of 0.1.0 carries what the pages before it listed. */
+  found?: WorkoutNotice[];
+}
+
+/** A job for each page, since some providers answer a request only once. */
+export const LIST_HISTORY = jobKind<Listing>("list-history");
 
 /** Asks the provider whether the grant stands, and for what its webhooks may have missed. */
 export const CHECK_CONNECTION = jobKind<{ connectionId: string; askedAt: number }>("check-connection");

@@ -57,6 +57,11 @@ export const ConnectionView = z
       from: z.iso.datetime(),
       stored: z.int(),
       remaining: z.int().nullable().describe("Null until it is known, or where the provider does not say."),
+      estimatedEndAt: z.iso
+        .datetime()
+        .nullable()
+        .describe("When the rest should be in, given the provider's limits and its other histories. Null if unknown."),
+      furthestDays: z.int().nullable().describe("How far back it is worth asking for. Null where no limit is known."),
       shortfall: z
         .object({
           code: z.enum(["providerLimit", "providerRefused"]),

@@ -50,6 +50,7 @@ export const NOT_AS_TABLES: { [Table in keyof Tables]?: string } = {
   links: "Left out: a link to claim the profile is a credential.",
   requestAthletes: "Left out: replies that are kept for a day in case a request is repeated.",
   connectLinks: "Left out: a link to connect a watch is a credential.",
+  historyItems: "Left out: past workouts that are about to be fetched, with their signed download addresses.",
   jobGroups: "Left out: the queue's locks, which say nothing of you.",
   pushMessages: "Left out: notifications about to be sent, which repeat what is in your events.",
 };

@@ -28,6 +28,8 @@ export interface RateWindow {
   limit: number;
   used: number;
   resetsAt: Instant;
+  /** How long each window lasts, if that is known. */
+  lengthMs?: number;
 }
 
 /** Keeps a provider's call budget. Token calls do not pass through it, since no provider counts them. */
@@ -174,6 +176,8 @@ export interface History {
   reachDays: number | null;
   /** Where only asking tells whether the operator's key goes further back than that, how far it may go. */
   mayReachDays?: number;
+  /** What fetching a listed workout takes from the budget, if not one call. */
+  callsPerWorkout?: number;
   /** The workouts that began in the period. */
   page: Pager;
 }

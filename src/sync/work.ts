@@ -1,13 +1,20 @@
 import { SCHEDULE_EVERY_MS, scheduleChecks } from "../connections/checks.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
-import { CHECK_CONNECTION, CHECK_SUBSCRIPTION, CONNECTED, ERASE_SOURCE, REVOKE_GRANT } from "../connections/jobs.ts";
+import {
+  CHECK_CONNECTION,
+  CHECK_SUBSCRIPTION,
+  CONNECTED,
+  ERASE_SOURCE,
+  LIST_HISTORY,
+  REVOKE_GRANT,
+} from "../connections/jobs.ts";
 import { pruneLinks } from "../connections/links.ts";
 import { revokeGrant } from "../connections/revoke.ts";
 import { tendSubscription } from "../connections/subscriptions.ts";
 import { handle } from "../jobs/job.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
-import { IMPORT_HISTORY, importHistory, LIST_HISTORY, listHistory, startHistory } from "./catch-up/history.ts";
+import { IMPORT_HISTORY, importHistory, listHistory, startHistory } from "./catch-up/history.ts";
 import { checkConnection } from "./catch-up/reconcile.ts";
 import { discardOriginals } from "./discard.ts";
 import { eraseSource } from "./erase-source.ts";

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { theAthlete } from "../../accounts/access.ts";
+import { LocalDate } from "../../athletes/local-time.ts";
 import { syncNow } from "../../connections/checks.ts";
 import { adoptGrant } from "../../connections/connect.ts";
 import { athleteOfConnection } from "../../connections/connections.ts";
 import { disconnect, eraseFormerSource } from "../../connections/disconnect.ts";
 import { connectionsOf } from "../../connections/health.ts";
+import { requestHistory } from "../../connections/history-request.ts";
 import { createLink, LinkRequest } from "../../connections/links.ts";
 import { ProviderHealth, ProviderView, providerHealth, providersOnOffer } from "../../connections/providers.ts";
 import { ConnectionView } from "../../connections/view.ts";
@@ -124,6 +126,15 @@ export const connectionRoutes = [
     access: { who: "team", of: athleteOfConnection },
     status: 202,
     handle: ({ deps, params }) => syncNow(deps, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/connections/{id}/history",
+    summary: "Fetch past workouts, back to a date or as far as the provider allows",
+    access: { who: "self", of: athleteOfConnection },
+    body: z.strictObject({ from: LocalDate.describe("In the athlete's time zone.") }),
+    status: 202,
+    handle: ({ deps, params, body }) => requestHistory(deps, params.id, body.from),
   }),
   ...consentRoutes,
 ];

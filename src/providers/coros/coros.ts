@@ -30,7 +30,7 @@ export const coros: ProviderDefinition = {
         lookUp: (session, notice) => lookUp(api, session, notice),
       }),
       grants: createGrants(api, settings, context),
-      history: { arrivesBy: "list", reachDays: REACH_DAYS, page: listWorkouts(api, context) },
+      history: { arrivesBy: "list", reachDays: REACH_DAYS, callsPerWorkout: 0, page: listWorkouts(api, context) },
       reconciliation: {
         // A pass is one call, and all of them together take a fifth of the limit at most.
         everyMs: (connections) => Math.max(6 * HOUR_MS, (connections / (CALLS_A_MINUTE / 5)) * MINUTE_MS),

@@ -55,6 +55,6 @@ function windowsOf(reply: HttpReply, now: Instant): RateWindow[] {
     // The reset is taken as seconds to go, unless it is so large that it can only be a Unix time.
     const resetMs = resetS === undefined ? lengthMs : resetS * 1000;
     const resetsAt = resetMs > 365 * DAY_MS ? resetMs : now + resetMs;
-    return [{ name, limit, used, resetsAt: Math.min(resetsAt, now + lengthMs) }];
+    return [{ name, limit, used, lengthMs, resetsAt: Math.min(resetsAt, now + lengthMs) }];
   });
 }

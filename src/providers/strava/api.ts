@@ -73,7 +73,7 @@ function windowsOf(reply: HttpReply, now: Instant): RateWindow[] {
     return PERIODS.flatMap(({ name, lengthMs }, index) => {
       const [limit, used] = [limits[index], usage[index]];
       if (limit === undefined || used === undefined) return [];
-      return { name: `${bucket}-${name}`, limit, used, resetsAt: endOf(lengthMs, now) };
+      return { name: `${bucket}-${name}`, limit, used, lengthMs, resetsAt: endOf(lengthMs, now) };
     });
   });
 }

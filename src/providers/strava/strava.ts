@@ -41,7 +41,7 @@ export const strava: ProviderDefinition = {
       receive: createReceiver(settings, secret, context),
       fetch: (session, notice) => fetchActivity(api, session, notice),
       grants: createGrants(api, settings, context),
-      history: { arrivesBy: "list", reachDays: null, page: listActivities(api) },
+      history: { arrivesBy: "list", reachDays: null, callsPerWorkout: 2, page: listActivities(api) },
       reconciliation: createReconciliation(api),
       subscription: createSubscription(api, settings, secret),
     };

@@ -47,6 +47,6 @@ function windowsOf(reply: HttpReply, now: Instant): RateWindow[] {
     const [limit, left] = [limits[index], remaining[index]];
     if (limit === undefined || left === undefined) return [];
     const resetsAt = reset && left === 0 ? Math.min(reset, now + lengthMs) : endOf(lengthMs, now);
-    return { name, limit, used: limit - left, resetsAt };
+    return { name, limit, used: limit - left, lengthMs, resetsAt };
   });
 }

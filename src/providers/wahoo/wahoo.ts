@@ -26,7 +26,7 @@ export const wahoo: ProviderDefinition = {
         lookUp: (session, notice) => lookUp(api, session, notice),
       }),
       grants: createGrants(api, settings, context),
-      history: { arrivesBy: "list", reachDays: null, page: listWorkouts(api) },
+      history: { arrivesBy: "list", reachDays: null, callsPerWorkout: 0, page: listWorkouts(api) },
       reconciliation: createReconciliation(api),
       subscription: portalSubscription("Wahoo", ({ webhookUrl, redirectUri }) => [
         "In your app at https://developers.wahooligan.com, enter:",

@@ -1,59 +1,59 @@
 import { type Capability, findCapability, resumptionOf, updateCapability } from "../../connections/capabilities.ts";
-import { type Connection, connectionGroupOf, findConnection, sourceOf } from "../../connections/connections.ts";
+import { type Connection, findConnection, type Source, sourceOf } from "../../connections/connections.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { settleGaps } from "../../connections/gaps.ts";
 import { announceConnection, viewOfConnection } from "../../connections/health.ts";
+import { listingJob } from "../../connections/history-request.ts";
+import type { Listing } from "../../connections/jobs.ts";
 import { withSession } from "../../connections/session.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
-import { type Job, jobKind, type NewJob } from "../../jobs/job.ts";
+import { type Job, jobKind } from "../../jobs/job.ts";
 import { EndJob, waitUntil } from "../../jobs/outcome.ts";
-import { pendingJobs, pendingPayloads } from "../../jobs/queries.ts";
+import { cancelJobs, pendingJobs } from "../../jobs/queries.ts";
 import { MINUTE } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
-import { newestFirst } from "../../providers/pages.ts";
 import type { Period } from "../../providers/provider.ts";
-import type { Json, WorkoutNotice } from "../../vocabulary/notice.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { releaseHeldNotices } from "../intake/held-notices.ts";
-import { MOST_PAGES, queueListed, whileConnected, worthFetching } from "./listed.ts";
+import { countLeft, keepForLater, takeNewest } from "./history-items.ts";
+import { queueListed, whileConnected, worthFetching } from "./listed.ts";
 
 /** A history is queued a few workouts at a time, so that a spent quota parks a few jobs for each athlete, not all. */
 const BATCH = 10;
+/** Decades of workouts. A provider whose list never ends must not spend the quota. */
+const MOST_PAGES = 1000;
+const ENDLESS = "The list of past workouts did not end, so the oldest may be missing.";
 /** Long enough for the job to step out of the athlete's lane. */
 const LOOK_AGAIN_MS = 2 * MINUTE;
 /** History that comes by webhook has no end mark. It is called done after this long, once no more is coming. */
 const WEBHOOK_HISTORY_MS = 15 * MINUTE;
 
-interface Listing {
-  connectionId: string;
-  cursor: Json | null;
-  pages: number;
-  found: WorkoutNotice[];
-}
-
 interface Import {
   connectionId: string;
   listedAt: number;
-  /** Newest first. */
-  unqueued: WorkoutNotice[];
+  /** A job of 0.1.0 carries the workouts that are still to be queued. */
+  unqueued?: WorkoutNotice[];
 }
 
-/** A job for each page, since some providers answer a request only once. */
-export const LIST_HISTORY = jobKind<Listing>("list-history");
 /** Stands behind each batch in the athlete's bulk lane, reports progress and queues the next. */
 export const IMPORT_HISTORY = jobKind<Import>("import-history");
 
 export function startHistory(deps: ConnectionDeps, connectionId: string): Promise<void> {
   return whileConnected(deps, connectionId, async (tx, connection) => {
     await releaseHeldNotices(deps, tx, connectionId);
-    await enqueue(deps, tx, [listingJob(connection, { connectionId, cursor: null, pages: 0, found: [] })]);
+    const { listingId } = await historyOf(tx, connectionId);
+    await enqueue(deps, tx, [listingJob(connection, { connectionId, listingId, cursor: null, pages: 0 })]);
   });
 }
 
-export async function listHistory(deps: ConnectionDeps, listing: Listing): Promise<void> {
-  const { connectionId } = listing;
+export async function listHistory(deps: ConnectionDeps, { found = [], ...listing }: Listing): Promise<void> {
+  const { connectionId, listingId = null } = listing;
+  const isCurrent = (history: Partial<Capability>): boolean =>
+    history.progress === "listing" && history.listingId === listingId;
   const asked = await findConnection(deps.db, connectionId);
-  const { progress, period } = await historyOf(deps.db, connectionId);
-  if (!asked || progress !== "listing") return;
+  const whole = await historyOf(deps.db, connectionId);
+  if (!asked || !isCurrent(whole)) return;
+  const { period = whole.period } = listing;
   const request = { ...sourceOf(asked), capability: "history", origin: "history" } as const;
   const page = await withSession(deps, request, ({ history }, session) =>
     history.page(session, period, listing.cursor),
@@ -63,29 +63,31 @@ export async function listHistory(deps: ConnectionDeps, listing: Listing): Promi
   });
 
   return whileConnected(deps, connectionId, async (tx, connection) => {
+    if (!isCurrent(await historyOf(tx, connectionId))) return;
     if ("refusal" in page) {
       await updateCapability(tx, connectionId, "history", { progress: "failed", shortfall: page.refusal });
       await announceConnection(deps, tx, "connection.updated", connection);
       return;
     }
-    if (page.shortfall) await updateCapability(tx, connectionId, "history", { shortfall: page.shortfall });
-    const next = {
-      connectionId,
-      cursor: page.next,
-      pages: listing.pages + 1,
-      found: [...listing.found, ...page.notices],
-    };
-    if (page.next !== null && next.pages < MOST_PAGES) return enqueue(deps, tx, [listingJob(connection, next)]);
+    const source = sourceOf(connection);
+    if (listingId !== null && listing.pages === 0) await reopenMissingFiles(tx, source);
+    await keepForLater(tx, connection, await worthFetching(tx, source, [...found, ...page.notices]));
+    const next = { ...listing, cursor: page.next, pages: listing.pages + 1 };
+    const isEndless = page.next !== null && next.pages >= MOST_PAGES;
+    const shortfall = isEndless ? ENDLESS : page.shortfall;
+    if (shortfall) await updateCapability(tx, connectionId, "history", { shortfall });
+    if (page.next !== null && !isEndless) return enqueue(deps, tx, [listingJob(connection, next)]);
 
-    const unqueued = newestFirst(await worthFetching(tx, sourceOf(connection), next.found));
-    await advance(deps, tx, connection, { connectionId, listedAt: deps.clock.now(), unqueued });
+    await cancelJobs(tx, { groups: [connection.athleteId], kinds: [IMPORT_HISTORY], key: connectionId });
+    await advance(deps, tx, connection, { connectionId, listedAt: deps.clock.now() });
   });
 }
 
 export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<Import>): Promise<void> {
-  const { connectionId } = payload;
+  const { unqueued = [], ...work } = payload;
+  const { connectionId } = work;
   const connection = await findConnection(deps.db, connectionId);
-  if (!connection || (await historyOf(deps.db, connectionId)).progress !== "importing") return;
+  if (!connection) return;
 
   const parked = await pendingJobs(deps.db, {
     groups: [connection.athleteId],
@@ -94,16 +96,14 @@ export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<I
     states: ["parked"],
     before: id,
   });
-  if (parked.length === 0)
-    return whileConnected(deps, connectionId, (tx, locked) => advance(deps, tx, locked, payload));
+  if (parked.length === 0) {
+    return whileConnected(deps, connectionId, async (tx, locked) => {
+      await keepForLater(tx, locked, unqueued);
+      if ((await historyOf(tx, connectionId)).progress === "importing") await advance(deps, tx, locked, work);
+    });
+  }
   const until = Math.max(...parked.map(({ dueAt }) => dueAt ?? 0), deps.clock.now() + LOOK_AGAIN_MS);
   throw waitUntil(until, "The last batch is waiting.", resumptionOf(connectionId, "history"));
-}
-
-/** The ids of the workouts that a history under way will come to by itself. */
-export async function leftToHistory(db: Queries, { id, athleteId }: Connection): Promise<Set<string>> {
-  const ours = await pendingPayloads(db, IMPORT_HISTORY, { groups: [athleteId], lanes: ["bulk"], key: id });
-  return new Set(ours.flatMap(({ unqueued }) => unqueued.map(({ itemId }) => itemId)));
 }
 
 async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, work: Import): Promise<void> {
@@ -111,7 +111,7 @@ async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, wor
   const { announced, progress: before, period } = await historyOf(tx, id);
   const now = deps.clock.now();
   const source = sourceOf(connection);
-  const [batch, unqueued] = [work.unqueued.slice(0, BATCH), work.unqueued.slice(BATCH)];
+  const batch = await takeNewest(tx, id, BATCH);
   const { stored, shortfall } = (await viewOfConnection(deps, tx, connection)).history;
   const byWebhook = deps.providers.get(connection.provider)?.history.arrivesBy === "webhook";
   const isOver = byWebhook ? stored === announced && now - work.listedAt >= WEBHOOK_HISTORY_MS : batch.length === 0;
@@ -124,14 +124,12 @@ async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, wor
       batch.map((notice) => ({ notice, origin: "history" })),
     );
     const timing = byWebhook ? { notBefore: now + LOOK_AGAIN_MS } : {};
-    await enqueue(deps, tx, [
-      IMPORT_HISTORY.job({ ...work, unqueued }, { athleteId, lane: "bulk", key: id, ...timing }),
-    ]);
+    await enqueue(deps, tx, [IMPORT_HISTORY.job(work, { athleteId, lane: "bulk", key: id, ...timing })]);
   } else if (stored > 0 || !shortfall) {
     await settleGaps(tx, source, period, "filled");
   }
   const progress = isOver ? "done" : "importing";
-  await updateCapability(tx, id, "history", { progress, announced: stored, unqueued: unqueued.length });
+  await updateCapability(tx, id, "history", { progress, announced: stored, unqueued: await countLeft(tx, id) });
   if (progress !== before || stored !== announced) {
     await announceConnection(deps, tx, "connection.updated", connection);
   }
@@ -142,7 +140,11 @@ async function historyOf(db: Queries, connectionId: string): Promise<Partial<Cap
   return { ...history, period: { from: history?.periodFrom ?? 0, to: history?.periodUntil ?? 0 } };
 }
 
-function listingJob(connection: Connection, listing: Listing): NewJob {
-  const source = sourceOf(connection);
-  return LIST_HISTORY.job(listing, { athleteId: source.athleteId, lane: "bulk", group: connectionGroupOf(source) });
+/** Someone has asked for this listing, so a workout whose file was given up on gets new tries. */
+async function reopenMissingFiles(tx: Tx, { athleteId, source }: Source): Promise<void> {
+  await tx
+    .updateTable("registry")
+    .set({ relisted: null })
+    .where((eb) => eb.and({ athleteId, source }).and("relisted", "is not", null).and("deletedAt", "is", null))
+    .execute();
 }

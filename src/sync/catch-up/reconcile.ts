@@ -14,7 +14,7 @@ import type { Tx } from "../../platform/db/database.ts";
 import { troubleOf } from "../../providers/errors.ts";
 import type { Pager, Period, Provider, Session } from "../../providers/provider.ts";
 import type { Json, Origin, WorkoutNotice } from "../../vocabulary/notice.ts";
-import { leftToHistory } from "./history.ts";
+import { leftToHistory } from "./history-items.ts";
 import { itemsUnderWay, MOST_PAGES, queueListed, whileConnected, worthFetching } from "./listed.ts";
 
 /** A workout that ended this recently is still news to the athlete, however it was found. */

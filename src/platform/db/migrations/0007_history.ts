@@ -4,6 +4,20 @@ export const history: Migration = {
   name: "0007_history",
   up: ({ run }) =>
     run(`
+alter table capabilities add column listing_id text;
+
+create table history_items (
+  connection_id text not null references connections on delete cascade,
+  item_id text not null,
+  part text not null,
+  athlete_id text not null references athletes on delete cascade,
+  start_time bigint not null,
+  notice text not null,
+  primary key (connection_id, item_id, part)
+);
+create index history_items_by_start on history_items (connection_id, start_time, item_id);
+create index history_items_of_athlete on history_items (athlete_id);
+
 create table provider_surprises (
   provider text not null,
   message text not null,

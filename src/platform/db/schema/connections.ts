@@ -42,6 +42,18 @@ export interface ConnectionTables {
     unqueued: number;
     /** Why the provider gave less than was asked. */
     shortfall: string | null;
+    /** Changes when a listing is started anew, so that the jobs of the one before it stop. */
+    listingId: string | null;
+  };
+  /** Workouts that a history has listed and not yet queued. */
+  historyItems: {
+    connectionId: string;
+    itemId: string;
+    part: string;
+    athleteId: string;
+    startTime: number;
+    /** JSON. It may hold a download address. */
+    notice: string;
   };
   /** Times when a connection was broken. A row goes once a catch-up has covered it. */
   syncGaps: {

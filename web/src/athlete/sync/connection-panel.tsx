@@ -16,6 +16,7 @@ import { toast, toastError } from "../../ui/toast.tsx";
 import { useAthlete, useInCharge } from "../athlete-page.tsx";
 import { ConnectButton } from "./connect-button.tsx";
 import { type Connection, healthSentence } from "./health-sentence.ts";
+import { OlderWorkouts } from "./older-workouts.tsx";
 
 /** `manage` adds the history and the means to disconnect. */
 export function ConnectionPanel({ connection, manage }: { connection: Connection; manage?: boolean }): ReactNode {
@@ -70,6 +71,7 @@ export function ConnectionPanel({ connection, manage }: { connection: Connection
           >
             {t("watch.sync")}
           </Button>
+          {manage && inCharge && <OlderWorkouts connection={connection} />}
           {manage && inCharge && (
             <Button variant="subtle" color="red" onClick={() => setLeaving(true)}>
               {t("watch.disconnect")}
@@ -85,13 +87,15 @@ export function ConnectionPanel({ connection, manage }: { connection: Connection
 function History({ connection: { history, providerLabel: provider } }: { connection: Connection }): ReactNode {
   const { t } = useTranslation("athlete");
   const { pathTo } = useAthlete();
-  const { state, stored, remaining, shortfall } = history;
+  const { state, stored, remaining, estimatedEndAt, shortfall } = history;
+  const format = useFormat();
   const reach = shortfall?.code === "providerLimit" && shortfall.reachDays;
   return (
     <Stack gap={6} aria-live="polite">
       <Note>
         {t(`history.${state}`, { count: stored, provider })}{" "}
-        {!!remaining && t("history.remaining", { count: remaining })}
+        {!!remaining && t("history.remaining", { count: remaining })}{" "}
+        {estimatedEndAt && t("history.estimate", { time: format.moment(estimatedEndAt) })}
       </Note>
       {!!remaining && <Meter share={stored / (stored + remaining)} />}
       {(shortfall || state === "failed") && (
