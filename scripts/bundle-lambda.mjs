@@ -1,4 +1,4 @@
-import { rmSync, statSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -20,8 +20,9 @@ const onlyWhatIsUsed = {
 
 rmSync(outfile, { force: true });
 await build({
-  entryPoints: [join(root, "src/lambda.ts")],
-  outfile,
+  entryPoints: { index: join(root, "src/lambda.ts"), decoder: join(root, "src/sync/decoding/tasks.ts") },
+  outdir: directory,
+  outExtension: { ".js": ".mjs" },
   bundle: true,
   platform: "node",
   target: "node20",
@@ -29,13 +30,24 @@ await build({
   mainFields: ["module", "main"],
   minify: true,
   keepNames: true,
-  // A function never opens SQLite, listens or starts a thread, and pg has an optional native twin.
-  external: ["*/db/sqlite.ts", "*/http/server.ts", "*/digest-threads.ts", "pg-native"],
-  // Bundled CommonJS packages call `require` for Node's own modules.
+  // A function never opens SQLite or listens, and pg has an optional native twin.
+  external: ["*/db/sqlite.ts", "*/http/server.ts", "pg-native"],
+  // Bundled CommonJS packages call `require` for Node's own modules, and piscina looks for its worker beside itself.
   banner: {
     js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
   },
+  define: { __dirname: "import.meta.dirname" },
   plugins: [onlyWhatIsUsed],
   logLevel: "warning",
 });
+await build({
+  entryPoints: [join(root, "node_modules/piscina/dist/worker.js")],
+  outdir: directory,
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  external: ["@napi-rs/nice"],
+  logLevel: "warning",
+});
+writeFileSync(join(directory, "package.json"), '{ "type": "commonjs" }\n');
 console.error(`${outfile}: ${(statSync(outfile).size / 1e6).toFixed(1)} MB`);

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
-import { copyFileSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
 import { testApp } from "./testing/app.ts";
@@ -28,7 +28,7 @@ describeWithPostgres("the Lambda bundle", () => {
     const event = sqsEvent(jobs.map(({ id, lane, groupKey }) => ({ jobId: id, lane, groupKey, receipt: `r${id}` })));
 
     const cwd = scratchDirectory();
-    copyFileSync(BUNDLE, join(cwd, "index.mjs"));
+    cpSync(dirname(BUNDLE), cwd, { recursive: true });
     const env = { ...app.env, AWS_LAMBDA_FUNCTION_NAME: "jobs", LAPWING_DATA_DIR: "", LAPWING_PORT: "" };
     const args = ["--input-type=module", "--eval", INVOKE, JSON.stringify(event)];
     const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env });

@@ -3,6 +3,7 @@ import { allWork } from "./app/background.ts";
 import { BadSettings } from "./app/config.ts";
 import { workBatch } from "./jobs/invocation.ts";
 import { LANES, type Lane } from "./platform/queue/lanes.ts";
+import { threadsRunning } from "./platform/threads.ts";
 import type { Environment } from "./providers/settings.ts";
 
 export interface SqsEvent {
@@ -18,9 +19,12 @@ export interface Lambda extends App {
   handler: SqsHandler;
 }
 
+/** The bundle has the decoder beside it. */
+const threads = threadsRunning(new URL("./decoder.mjs", import.meta.url));
+
 /** Runs jobs and nothing else. Chores and event readers need a process that stays: any `lapwing serve`. */
 export async function openLambda(env: Environment, world?: World): Promise<Lambda> {
-  const app = await openApp(env, world);
+  const app = await openApp(env, { threads, ...world });
   const { deps, broker } = app;
   if (!broker) {
     await app.close();

@@ -1,5 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Threads } from "../../src/platform/threads.ts";
 import type { Random } from "../../src/simulator/random.ts";
+import * as tasks from "../../src/sync/decoding/tasks.ts";
 
 /**
  * SQLite's commit groups and the decoders end their turns by `performance.now`. Drawing it from the seed still cuts
@@ -22,3 +24,10 @@ export async function quiet(): Promise<void> {
 export async function turns(count: number): Promise<void> {
   for (let turn = 0; turn < count; turn++) await nextTurn();
 }
+
+const TASKS = { ...tasks };
+
+/** A thread would answer at no set turn, so the simulation runs the threads' own tasks on its one thread. */
+export const noThreads: Threads = {
+  run: (name, input) => TASKS[name as keyof typeof TASKS](input as never),
+};

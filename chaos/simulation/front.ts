@@ -4,11 +4,12 @@ import { openApp, startApp } from "../../src/app/app.ts";
 import { buildServer } from "../../src/http/server.ts";
 import { pushKeys } from "../../src/notify/push/keys.ts";
 import { type Api, wireFormOf } from "../observer.ts";
+import { noThreads } from "./determinism.ts";
 import type { Surroundings } from "./process.ts";
 
 /** The process that people use. It runs no jobs and meets no mishaps, so what they did is never in doubt. */
 export async function openFront({ env, clock, random, log, blobs, transport }: Surroundings): Promise<Api> {
-  const app = await openApp(env, { clock, random, log, transport });
+  const app = await openApp(env, { clock, random, log, transport, threads: noThreads });
   const { deps } = await startApp({ ...app, deps: { ...app.deps, blobs } }, { web: false, worker: false });
   const server = await buildServer(deps);
   await server.ready();

@@ -10,7 +10,7 @@ import type { Database, TxWork } from "../../src/platform/db/database.ts";
 import { runningOn } from "../../src/platform/db/prepared.ts";
 import type { HttpReply, HttpRequest } from "../../src/providers/transport.ts";
 import type { Transport as Courier } from "../../src/simulator/core/stage.ts";
-import { turns } from "./determinism.ts";
+import { noThreads, turns } from "./determinism.ts";
 import type { Mishap } from "./mishaps.ts";
 
 export interface Surroundings {
@@ -115,6 +115,7 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
     clock: { now: around.clock.now, sleep: (ms, signal) => around.clock.sleep(ms, signal).then(alive) },
     random: around.random,
     log: around.log,
+    threads: noThreads,
     transport: (request) => slowStep(`a provider's ${request.method}`, () => call(request)),
   });
 

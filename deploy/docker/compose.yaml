@@ -23,7 +23,7 @@ services:
       interval: 30s
       start_period: 30s
     # Running jobs get 10 seconds, and are then handed back.
-    stop_grace_period: 30s
+    stop_grace_period: 2m
     restart: unless-stopped
 
   postgres:

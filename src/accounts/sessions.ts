@@ -38,6 +38,6 @@ export async function signOut(deps: AccountDeps, cookie: string): Promise<string
 }
 
 /** better-auth dates sessions by the system's clock and takes no other, so they are compared with that one. */
-export function sessionTime(): string {
-  return new Date().toISOString();
+export function sessionTime(agoMs = 0): string {
+  return new Date(Date.now() - agoMs).toISOString();
 }

@@ -1,13 +1,21 @@
 import type { BackgroundWork } from "../jobs/work.ts";
-import { HOUR } from "../platform/clock.ts";
+import { DAY, HOUR } from "../platform/clock.ts";
 import type { AccountDeps } from "./deps.ts";
 import { sessionTime } from "./sessions.ts";
 
 export function accountWork({ db, clock }: AccountDeps): BackgroundWork {
-  async function run(): Promise<void> {
-    await db.deleteFrom("sessions").where("expiresAt", "<=", sessionTime()).execute();
-    await db.deleteFrom("links").where("expiresAt", "<=", clock.now()).execute();
+  async function run(now: number): Promise<void> {
+    await db
+      .deleteFrom("sessions")
+      .where("expiresAt", "<=", sessionTime(clock.now() - now))
+      .execute();
+    await db.deleteFrom("links").where("expiresAt", "<=", now).execute();
     await db.deleteFrom("attempts").where("endsAt", "<=", clock.now()).execute();
+    // No window is this long, unless a clock that was ahead began it.
+    await db
+      .deleteFrom("attempts")
+      .where("endsAt", ">", clock.now() + DAY)
+      .execute();
   }
   return { handlers: [], chores: [{ name: "drop expired sessions and links", everyMs: HOUR, run }] };
 }

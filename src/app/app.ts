@@ -12,6 +12,7 @@ import { idMaker } from "../platform/ids.ts";
 import { joinInstallation } from "../platform/installation.ts";
 import { startLoop } from "../platform/loop.ts";
 import { secretIn } from "../platform/secret-file.ts";
+import { type Threads, threadsRunning } from "../platform/threads.ts";
 import type { Environment } from "../providers/settings.ts";
 import { gatherSurprises } from "../providers/surprises.ts";
 import type { Transport } from "../providers/transport.ts";
@@ -25,6 +26,7 @@ export interface World {
   random?: () => number;
   log?: Logger;
   transport?: Transport;
+  threads?: Threads;
 }
 
 export type AppDeps = Omit<HttpDeps, "tail"> & { settings: Config["settings"] };
@@ -39,8 +41,11 @@ export interface App extends Pick<Drivers, "broker"> {
 
 const LONGEST_FLUSH_MS = 3 * SECOND;
 
+/** One set for the process. A thread runs no TypeScript, so under tests too it runs the built module. */
+const decoders = threadsRunning(new URL("../../dist/sync/decoding/tasks.js", import.meta.url));
+
 export async function openApp(env: Environment, world: World = {}): Promise<App> {
-  const { clock = systemClock, random = Math.random, transport } = world;
+  const { clock = systemClock, random = Math.random, threads = decoders, transport } = world;
   const surprises = gatherSurprises();
   const config = readConfig(env, { now: clock.now, transport, onSurprise: surprises.add });
   const { settings, providers } = config;
@@ -60,6 +65,7 @@ export async function openApp(env: Environment, world: World = {}): Promise<App>
     surprises,
     cipher: cipherFor(secret, settings.previousSecret),
     counters: openCounters(ports.db),
+    threads,
     clock,
     random,
     newId,

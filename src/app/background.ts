@@ -22,7 +22,7 @@ export function allWork(deps: Omit<HttpDeps, "tail">): BackgroundWork {
   return {
     handlers: parts.flatMap((part) => part.handlers),
     chores: [
-      { name: "prune events", everyMs: HOUR, run: () => pruneEvents(deps) },
+      { name: "prune events", everyMs: HOUR, run: (now) => pruneEvents(deps, now) },
       ...jobChores(deps),
       ...parts.flatMap((part) => part.chores),
     ],

@@ -5,6 +5,7 @@ import type { Tables } from "../platform/db/schema/tables.ts";
 import { numberInCursor, type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import { notFound } from "../platform/refusal.ts";
 import type { ActivityView, LegView } from "../vocabulary/activity.ts";
+import { readActivity } from "../vocabulary/activity.ts";
 import type { Sport } from "../vocabulary/sport.ts";
 
 export interface ActivityFilter {
@@ -37,13 +38,13 @@ export async function listActivities(
     .orderBy("id", "desc")
     .limit(page.limit + 1)
     .execute();
-  return pageOf(rows, page, { cursor: (row) => `${row.startTime}_${row.id}`, item: (row) => JSON.parse(row.view) });
+  return pageOf(rows, page, { cursor: (row) => `${row.startTime}_${row.id}`, item: (row) => readActivity(row.view) });
 }
 
 export async function activitiesById(db: Queries, ids: string[]): Promise<ActivityView[]> {
   if (ids.length === 0) return [];
   const rows = await db.selectFrom("activities").select("view").where("id", "in", ids).orderBy("id").execute();
-  return rows.map((row) => JSON.parse(row.view));
+  return rows.map((row) => readActivity(row.view));
 }
 
 /** Finds a deleted one too, since it can be restored. */

@@ -50,6 +50,8 @@ export interface FilePart {
   /** One file, one for each leg, or none if the file could not be had. */
   originals: Original[];
   workout: DigestedWorkout | null;
+  /** The reading version that last tried the originals. */
+  readBy?: number;
   /** What the source said along with the file. */
   summary: Summary | null;
   /** Why there is no file. */

@@ -4,6 +4,7 @@ import { prepared, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { linkBetween, SAME_START_MS } from "./matching.ts";
 import { extentOf, legsOf, type Parts, type Recording, recordingIdOf } from "./recording.ts";
+import { versionOf } from "./versions.ts";
 
 type Which = (eb: ExpressionBuilder<Tables, "recordings">) => Expression<SqlBool>;
 
@@ -81,12 +82,14 @@ async function near(tx: Tx, athleteId: string, { legs, activityId, pin }: Record
 }
 
 const upsertRecording = preparedWrite((db, row: Tables["recordings"]) => {
-  const { activityId, startTime, endTime } = row;
+  const { activityId, startTime, endTime, version } = row;
   return db
     .insertInto("recordings")
     .values(row)
     .onConflict((stored) =>
-      stored.column("id").doUpdateSet(({ ref }) => ({ activityId, startTime, endTime, parts: ref("excluded.parts") })),
+      stored
+        .column("id")
+        .doUpdateSet(({ ref }) => ({ activityId, startTime, endTime, version, parts: ref("excluded.parts") })),
     );
 });
 
@@ -94,7 +97,19 @@ export function saveRecording(tx: Tx, athleteId: string, recording: Recording, a
   const { id, source, itemId } = recording;
   const [startTime, endTime] = extentOf(recording.legs);
   const parts = JSON.stringify(recording.parts);
-  tx.send(upsertRecording({ id, athleteId, source, itemId, activityId, startTime, endTime, parts }));
+  tx.send(
+    upsertRecording({
+      id,
+      athleteId,
+      source,
+      itemId,
+      activityId,
+      startTime,
+      endTime,
+      version: versionOf(recording.parts),
+      parts,
+    }),
+  );
 }
 
 export async function saveOverrides(tx: Tx, athleteId: string, recordings: Recording[]): Promise<void> {

@@ -6,7 +6,7 @@ import { DAY } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { DateRange } from "../training/dates.ts";
-import { ActivityView } from "../vocabulary/activity.ts";
+import { ActivityView, readActivity } from "../vocabulary/activity.ts";
 import { type SyncGap, syncGapsOf } from "./health.ts";
 import { isDown } from "./provider-state.ts";
 
@@ -44,7 +44,7 @@ export async function knownDaysOf({ db, clock }: Platform, athletes: Athlete[]):
 
   return athletes.map((athlete) => {
     const { firstDate = null, lastView } = ends.get(athlete.id) ?? {};
-    const lastActivity = lastView ? LastActivity.parse(JSON.parse(lastView)) : null;
+    const lastActivity = lastView ? LastActivity.parse(readActivity(lastView)) : null;
     const atHome = { timeZone: athlete.timeZone, date: dates.get(athlete.timeZone) ?? "" };
     const today = lastActivity ? todayAfter(lastActivity, clock.now(), atHome) : atHome.date;
     const unknown = gaps(athlete.id).map(({ from, to }) => ({

@@ -58,9 +58,9 @@ function allowedReturn({ settings }: ConnectionDeps, text: string): string {
 }
 
 /** A link that has just expired is kept, so that its page can still return the athlete to their app. */
-export async function pruneLinks({ db, clock }: Platform): Promise<void> {
+export async function pruneLinks({ db }: Platform, now: number): Promise<void> {
   await db
     .deleteFrom("connectLinks")
-    .where("expiresAt", "<", clock.now() - DAY)
+    .where("expiresAt", "<", now - DAY)
     .execute();
 }

@@ -44,10 +44,10 @@ describeOnEngines("the event log", (engine) => {
     await tail.catchUp();
 
     await deps.db.insertInto("eventCursors").values({ name: "slow", position: 1 }).execute();
-    await pruneEvents(deps);
+    await pruneEvents(deps, deps.clock.now());
     expect(await kept()).toEqual([2, 3]);
     await deps.db.updateTable("eventCursors").set({ position: 3 }).execute();
-    await pruneEvents(deps);
+    await pruneEvents(deps, deps.clock.now());
     expect(await kept()).toEqual([3]);
   });
 

@@ -4,11 +4,11 @@ import type { Platform } from "../platform/platform.ts";
 const KEPT_MS = 7 * DAY;
 
 /** Removes the start of the log, but nothing that a consumer has yet to see. */
-export async function pruneEvents({ db, clock }: Platform): Promise<void> {
+export async function pruneEvents({ db }: Platform, now: number): Promise<void> {
   const firstRecent = await db
     .selectFrom("events")
     .select("position")
-    .where("createdAt", ">=", clock.now() - KEPT_MS)
+    .where("createdAt", ">=", now - KEPT_MS)
     .orderBy("position")
     .limit(1)
     .executeTakeFirst();

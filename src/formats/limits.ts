@@ -4,10 +4,10 @@ const MIB = 2 ** 20;
 const GIB = 2 ** 30;
 
 export const LIMITS = {
-  /** One workout file, packed or unpacked. 100 hours at a sample a second is about 25 MiB of FIT or 260 MiB of TCX. */
-  fileBytes: 500 * MIB,
-  /** 555 hours at a sample a second. */
-  samples: 2_000_000,
+  /** One workout file, packed or unpacked. At a sample a second that is over 35 hours of TCX, and more of GPX or FIT. */
+  fileBytes: 100 * MIB,
+  /** 138 hours at a sample a second. */
+  samples: 500_000,
   /** Laps, pool lengths, timer events and the like, of each kind. */
   summaries: 100_000,
   legs: 1000,

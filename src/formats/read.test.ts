@@ -61,8 +61,8 @@ describe("packing", () => {
     ["a zip of settings", () => zipFile({ "a.fit": SETTINGS }), "not-a-workout", /device settings/],
     ["a zip of two workouts", () => zipFile({ FIT, GPX }), "unknown-format", /several workouts/],
     ["half a zip", async () => (await zipFile({ FIT })).subarray(0, 99), "corrupt", /cut short/],
-    ["too many bytes", async () => new Uint8Array(LIMITS.fileBytes + 1), "too-large", /500 MiB/],
-    ["too many samples", async () => denseFit(LIMITS.samples), "too-large", /2,000,000 samples/],
+    ["too many bytes", async () => new Uint8Array(LIMITS.fileBytes + 1), "too-large", /100 MiB/],
+    ["too many samples", async () => denseFit(LIMITS.samples), "too-large", /500,000 samples/],
   ])("names the cause for %s", async (_, make, reason, cause) => {
     await expect(readWorkout(await make())).rejects.toMatchObject({ reason, message: expect.stringMatching(cause) });
   });

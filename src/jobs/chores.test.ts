@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
-import { HOUR } from "../platform/clock.ts";
+import { HOUR, MINUTE } from "../platform/clock.ts";
+import { listTroubles } from "../platform/troubles.ts";
 import { testDeps } from "../testing/platform.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { startChores } from "./chores.ts";
@@ -25,5 +26,29 @@ describeOnEngines("chores", (engine) => {
       await Promise.all(processes.map((process) => process.pass()));
       expect(runs).toBe(expected);
     }
+    expect(await listTroubles(deps.db)).toMatchObject([{ kind: "chore", about: "broken", note: "Error: Broken." }]);
+  });
+
+  it("go on beside one that hangs, which is reported until it has run", async () => {
+    const deps = await testDeps(engine);
+    let [runs, hangs] = [0, true];
+    const schedule = startChores(deps, [
+      { name: "hanging", everyMs: MINUTE, run: () => new Promise((resolve) => hangs || resolve()) },
+      { name: "counting", everyMs: MINUTE, run: async () => void runs++ },
+    ]);
+    for (const [ms, expected] of [
+      [0, 1],
+      [MINUTE, 2],
+      [10 * MINUTE, 3],
+    ]) {
+      deps.clock.advance(ms);
+      await expect.poll(() => runs, { interval: 2, timeout: 20_000 }).toBe(expected);
+    }
+    expect(await listTroubles(deps.db)).toMatchObject([{ about: "hanging" }]);
+
+    hangs = false;
+    deps.clock.advance(10 * MINUTE);
+    await schedule.pass().then(schedule.stop);
+    expect(await listTroubles(deps.db)).toEqual([]);
   });
 });

@@ -5,7 +5,7 @@ import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { requeue } from "./requeue.ts";
 
-const KEPT_MS = 14 * DAY;
+export const KEPT_MS = 14 * DAY;
 
 /** The payload is left out, since it may hold a signed download address. */
 export const DeadLetter = z
@@ -18,7 +18,7 @@ export const DeadLetter = z
     cause: z.string(),
     diedAt: z.iso.datetime(),
     replaysAt: z.iso.datetime().nullable().describe("Null if retrying cannot help. Otherwise it replays by itself."),
-    expiresAt: z.iso.datetime(),
+    expiresAt: z.iso.datetime().describe("It is kept at least until then, and for as long as its work is missing."),
   })
   .meta({ id: "DeadLetter" });
 export type DeadLetter = z.infer<typeof DeadLetter>;
@@ -49,18 +49,31 @@ export async function listDeadLetters({ db }: Platform, page: PageRequest): Prom
 
 /** If it dies again, it is kept for another 14 days. */
 export async function replayDeadLetter(deps: Platform, idText: string): Promise<void> {
-  if (!/^\d{1,15}$/.test(idText)) throw notFound("dead letter");
-  const id = Number(idText);
+  const id = idIn(idText);
   await deps.db.transact(async (tx) => {
     if ((await requeue(deps, tx, (eb) => eb.and({ id, state: "dead" }))) === 0) throw notFound("dead letter");
     await tx.updateTable("jobs").set({ diedAt: null }).where("id", "=", id).execute();
   });
 }
 
-export async function pruneDeadLetters({ db, clock }: Platform): Promise<void> {
+/** A person says that the work is not wanted. */
+export async function dismissDeadLetter({ db }: Platform, idText: string): Promise<void> {
+  const letter = db.deleteFrom("jobs").where((eb) => eb.and({ id: idIn(idText), state: "dead" }));
+  if (!(await letter.returning("id").executeTakeFirst())) throw notFound("dead letter");
+}
+
+function idIn(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw notFound("dead letter");
+  return Number(text);
+}
+
+/** Those that will replay stay, and so do those of an item: only the part that wanted it can say that it has come. */
+export async function pruneDeadLetters({ db }: Platform, now: number): Promise<void> {
   await db
     .deleteFrom("jobs")
     .where("state", "=", "dead")
-    .where("diedAt", "<", clock.now() - KEPT_MS)
+    .where("diedAt", "<", now - KEPT_MS)
+    .where("dueAt", "is", null)
+    .where("source", "is", null)
     .execute();
 }

@@ -25,11 +25,14 @@ export interface JobFilter {
   itemIds?: string[];
   key?: string;
   states?: Row["state"][];
+  id?: number;
+  diedBefore?: number;
   /** Only jobs that are older than the one with this id. */
   before?: number;
 }
 
-function matching({ groups, lanes = LANES, kinds, athleteId, source, itemIds, key, states, before }: JobFilter): Which {
+function matching(filter: JobFilter): Which {
+  const { groups, lanes = LANES, kinds, athleteId, source, itemIds, key, states, id, diedBefore, before } = filter;
   return (eb) => {
     const among = (column: "groupKey" | "kind" | "subject" | "state", values: string[]): Expression<SqlBool> =>
       values.length === 0 ? eb.lit(false) : eb(column, "in", values);
@@ -53,6 +56,8 @@ function matching({ groups, lanes = LANES, kinds, athleteId, source, itemIds, ke
         ),
       key !== undefined && eb("key", "=", key),
       states && among("state", states),
+      id !== undefined && eb("id", "=", id),
+      diedBefore !== undefined && eb("diedAt", "<", diedBefore),
       before !== undefined && eb("id", "<", before),
     ];
     return eb.and(tests.flatMap((test) => test || []));
@@ -117,6 +122,17 @@ export async function replaceParked(deps: Platform, tx: Tx, job: NewJob & { key:
 export async function absorbFollowers(tx: Tx, job: Job<unknown>): Promise<boolean> {
   if ((await stillLeased(tx, [job])).length === 0) return false;
   await tx.deleteFrom("jobs").where("groupKey", "=", job.lease.groupKey).where("id", "!=", job.id).execute();
+  return true;
+}
+
+/** Stores what a running job has learnt, for its next attempt. False if its lease was taken over. */
+export async function keepInJob<Payload>(tx: Tx, job: Job<Payload>, { payload, version }: NewJob): Promise<boolean> {
+  if ((await stillLeased(tx, [job])).length === 0) return false;
+  await tx
+    .updateTable("jobs")
+    .set({ payload: JSON.stringify(payload), version })
+    .where("id", "=", job.id)
+    .execute();
   return true;
 }
 

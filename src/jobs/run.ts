@@ -1,5 +1,7 @@
 import { MINUTE, SECOND } from "../platform/clock.ts";
+import { DatabaseUnavailable } from "../platform/db/database.ts";
 import type { ClaimedJob } from "./claim.ts";
+import { fileStoreWorks, waitForFileStore } from "./file-store.ts";
 import { type Handler, type Job, type JobDeps, payloadOf } from "./job.ts";
 import { EndJob, failed, type Outcome, waitUntil } from "./outcome.ts";
 
@@ -70,11 +72,9 @@ export function startAttempt(deps: JobDeps, job: ClaimedJob, handler: Handler | 
     },
   };
 
-  void runHandler(deps, job, handler, controls).then(end, (error: unknown) => {
-    if (error instanceof EndJob) return end(error.outcome);
+  void runHandler(deps, job, handler, controls).then(end, async (error: unknown) => {
     // A handler that was cut short runs on until it meets its signal or a closed database, which is no fault.
-    if (finish) log.error({ err: error }, "The job threw.");
-    end(failed(error instanceof Error ? error.message : String(error), { ours: true }).outcome);
+    if (finish) end((await endingOf(deps, error, log)).outcome);
   });
 
   return {
@@ -87,6 +87,14 @@ export function startAttempt(deps: JobDeps, job: ClaimedJob, handler: Handler | 
       cutShort(failed(`It was stopped at its deadline of ${deadlineMs / SECOND} s${after}.`, { ours: true }));
     },
   };
+}
+
+async function endingOf(deps: JobDeps, error: unknown, log: Job<unknown>["log"]): Promise<EndJob> {
+  if (error instanceof EndJob) return error;
+  if (error instanceof DatabaseUnavailable) return waitUntil(deps.clock.now() + 5 * SECOND, error.message);
+  if (!(await fileStoreWorks(deps))) return waitForFileStore(deps);
+  log.error({ err: error }, "The job threw.");
+  return failed(error instanceof Error ? error.message : String(error), { ours: true });
 }
 
 async function runHandler(

@@ -114,12 +114,12 @@ describeOnQueues("the job queue", (stack) => {
     start();
     await add(["a1", "a2"]);
     await pass(14 * DAY);
-    await pruneDeadLetters(deps);
+    await pruneDeadLetters(deps, deps.clock.now());
     expect(ran).toEqual(["a1", "a2"]);
     expect(await dead()).toMatchObject([{ attempts: 1, cause: "Nonsense.", replaysAt: null }]);
 
     await pass(1);
-    await pruneDeadLetters(deps);
+    await pruneDeadLetters(deps, deps.clock.now());
     expect(await dead()).toEqual([]);
   });
 
@@ -131,7 +131,7 @@ describeOnQueues("the job queue", (stack) => {
     start();
     await add(["a1"]);
     for (const ms of [5 * SECOND, 30 * SECOND, 15 * MINUTE, 20 * DAY, HOUR]) await pass(ms);
-    await pruneDeadLetters(deps);
+    await pruneDeadLetters(deps, deps.clock.now());
     expect(await dead()).toMatchObject([{ cause: "Gone." }]);
   });
 

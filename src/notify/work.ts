@@ -17,7 +17,7 @@ export function notifyWork(deps: NotifyDeps): BackgroundWork {
     ],
     chores: [
       { name: "make push keys", everyMs: DAY, run: async () => void (await pushKeys(deps)) },
-      { name: "prune webhook deliveries", everyMs: HOUR, run: () => pruneDeliveries(deps) },
+      { name: "prune webhook deliveries", everyMs: HOUR, run: (now) => pruneDeliveries(deps, now) },
     ],
   };
 }

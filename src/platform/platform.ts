@@ -6,12 +6,14 @@ import type { Clock } from "./clock.ts";
 import type { Counters } from "./counters.ts";
 import type { Database } from "./db/database.ts";
 import type { Queue } from "./queue/queue.ts";
+import type { Threads } from "./threads.ts";
 
 /** Everything that touches the world, so that a test or another deployment can swap any of it. */
 export interface Platform {
   db: Database;
   queue: Queue;
   blobs: Blobs;
+  threads: Threads;
   bus: Bus;
   clock: Clock;
   cipher: Cipher;

@@ -12,10 +12,14 @@ export async function probeDatabase({ db }: Platform): Promise<void> {
   );
 }
 
+/** As large as a workout, since a disk that is nearly full may still take a few bytes. */
+const PROBE_BYTES = 256 * 1024;
+
 /** Throws unless a file can be written, read and deleted. */
 export async function probeFiles({ blobs }: Platform): Promise<void> {
   const key = `${MARKER_PREFIX}probe-${randomUUID()}`;
-  await blobs.put(key, Buffer.from(key));
+  const content = Buffer.alloc(PROBE_BYTES, key);
+  await blobs.put(key, content);
   const read = await blobs.get(key).finally(() => blobs.delete(key));
-  if (read?.toString() !== key) throw new Error("A file that was just written could not be read back.");
+  if (!read?.equals(content)) throw new Error("A file that was just written could not be read back.");
 }

@@ -124,6 +124,6 @@ export async function eraseReplies(tx: Tx, athleteId: string): Promise<void> {
   await tx.updateTable("requests").set({ reply: null }).where("id", "in", theirs).execute();
 }
 
-export async function pruneRequests({ db, clock }: Platform): Promise<void> {
-  await db.deleteFrom("requests").where("expiresAt", "<=", clock.now()).execute();
+export async function pruneRequests({ db }: Platform, now: number): Promise<void> {
+  await db.deleteFrom("requests").where("expiresAt", "<=", now).execute();
 }

@@ -11,6 +11,6 @@ export function privacyWork(deps: Platform): BackgroundWork {
       handle(ERASE, (job) => erase(deps, job.payload)),
       handle(SWEEP_AGAIN, (job) => sweepAgain(deps, job.payload.sealedId)),
     ],
-    chores: [{ name: "prune-requests", everyMs: HOUR, run: () => pruneRequests(deps) }],
+    chores: [{ name: "prune-requests", everyMs: HOUR, run: (now) => pruneRequests(deps, now) }],
   };
 }

@@ -5,7 +5,7 @@ import { isPending } from "../jobs/queries.ts";
 import { chunks } from "../platform/batch.ts";
 import { HOUR } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import { originalsPrefix } from "./pipeline/archive.ts";
+import { originalsPrefix } from "./archive.ts";
 
 /** Time for those who follow the events to read them whole, and well inside the 48 hours that terms allow. */
 const GRACE_MS = HOUR;

@@ -10,7 +10,7 @@ import { forgetRuns } from "../jobs/runs.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
-import { originalsPrefix } from "./pipeline/archive.ts";
+import { originalsPrefix } from "./archive.ts";
 
 /** Recordings removed in one transaction, so that years of them do not hold up other athletes' commits. */
 const AT_ONCE = 25;

@@ -1,6 +1,6 @@
 import type { Original } from "../calendar/recording.ts";
 import { connectionGroupOf, type Recipient } from "../connections/connections.ts";
-import { jobKind, type NewJob } from "../jobs/job.ts";
+import { type Job, jobKind, type NewJob } from "../jobs/job.ts";
 import { MINUTE } from "../platform/clock.ts";
 import { idOf } from "../platform/ids.ts";
 import { type Notice, type Origin, startOf, type WorkoutNotice } from "../vocabulary/notice.ts";
@@ -15,7 +15,11 @@ export interface Envelope<Said extends Notice = Notice> {
   announced?: true;
   /** Set when the file was handed to us, and so is in the archive already. */
   archived?: Original;
+  /** A download that cannot be repeated and could not be archived, in base64. */
+  unarchived?: string;
 }
+
+export type SyncJob = Job<Envelope<WorkoutNotice>>;
 
 export const SYNC_WORKOUT = jobKind<Envelope<WorkoutNotice>>("sync", { deadlineMs: 10 * MINUTE });
 export const FOLLOW_UP = jobKind<Envelope<FollowUp>>("follow-up");

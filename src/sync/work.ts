@@ -20,10 +20,12 @@ import { discardOriginals } from "./discard.ts";
 import { eraseSource } from "./erase-source.ts";
 import { followUp } from "./intake/follow-up.ts";
 import { pruneHeldNotices, releaseHeldNotices } from "./intake/held-notices.ts";
+import { pruneMendedLetters } from "./mended-letters.ts";
 import { FOLLOW_UP, SYNC_WORKOUT } from "./notice-job.ts";
 import { REFETCH_FILE, refetchFile } from "./pipeline/await-file.ts";
 import { DISCARD_ORIGINALS } from "./pipeline/commit.ts";
 import { syncWorkout } from "./pipeline/pipeline.ts";
+import { queueUpgrades, UPGRADE_WORKOUTS, upgradeWorkouts } from "./upgrade-workouts.ts";
 
 export function syncWork(deps: ConnectionDeps): BackgroundWork {
   return {
@@ -39,17 +41,19 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       handle(CHECK_SUBSCRIPTION, (job) => tendSubscription(deps, job.payload.provider)),
       handle(REVOKE_GRANT, (job) => revokeGrant(deps, job.payload)),
       handle(ERASE_SOURCE, (job) => eraseSource(deps, job.payload)),
+      handle(UPGRADE_WORKOUTS, (job) => upgradeWorkouts(deps, job)),
     ],
     chores: [
+      { name: "upgrade workouts", everyMs: MINUTE, run: () => queueUpgrades(deps) },
       { name: "schedule checks", everyMs: SCHEDULE_EVERY_MS, run: () => scheduleChecks(deps) },
       // A notice can be held in the very moment that its user connects.
       {
         name: "release held notices",
         everyMs: MINUTE,
-        run: () => deps.db.transact((tx) => releaseHeldNotices(deps, tx)),
+        run: (now) => deps.db.transact((tx) => releaseHeldNotices(deps, tx)).then(() => pruneHeldNotices(deps, now)),
       },
-      { name: "prune held notices", everyMs: MINUTE, run: () => pruneHeldNotices(deps) },
-      { name: "prune connect links", everyMs: HOUR, run: () => pruneLinks(deps) },
+      { name: "prune mended dead letters", everyMs: HOUR, run: (now) => pruneMendedLetters(deps, now) },
+      { name: "prune connect links", everyMs: HOUR, run: (now) => pruneLinks(deps, now) },
     ],
   };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { KINDS, SPORTS } from "./sport.ts";
+import { storedReader } from "./stored.ts";
 
 const amount = z.number().nullable();
 
@@ -114,3 +115,5 @@ export const ActivityView = z
   })
   .meta({ id: "Activity" });
 export type ActivityView = z.infer<typeof ActivityView>;
+
+export const readActivity = storedReader(ActivityView);

@@ -17,7 +17,7 @@ export const activityDetailRoutes = [
       toS: z.coerce.number<number>().optional(),
     }),
     reply: StreamsView,
-    handle: ({ deps, params, query }) => streamsOfLeg(deps, params, query),
+    handle: ({ deps, params, query, request }) => streamsOfLeg(deps, { ...params, signal: request.signal }, query),
   }),
   route({
     method: "GET",
@@ -25,7 +25,7 @@ export const activityDetailRoutes = [
     summary: "Read a leg's laps and pool lengths",
     access: { who: "team", of: athleteOfActivity },
     reply: LapsView,
-    handle: ({ deps, params }) => lapsOfLeg(deps, params),
+    handle: ({ deps, params, request }) => lapsOfLeg(deps, { ...params, signal: request.signal }),
   }),
   route({
     method: "GET",
@@ -33,7 +33,7 @@ export const activityDetailRoutes = [
     summary: "Read a leg's time in heart-rate and power zones",
     access: { who: "team", of: athleteOfActivity },
     reply: ZonesView,
-    handle: ({ deps, params }) => zonesOfLeg(deps, params),
+    handle: ({ deps, params, request }) => zonesOfLeg(deps, { ...params, signal: request.signal }),
   }),
   route({
     method: "GET",

@@ -1,12 +1,16 @@
 import { z } from "zod";
-import { DeadLetter, listDeadLetters, replayDeadLetter } from "../../jobs/dead-letters.ts";
+import { DeadLetter, dismissDeadLetter, listDeadLetters, replayDeadLetter } from "../../jobs/dead-letters.ts";
 import { LaneStatus, laneStatuses } from "../../jobs/status.ts";
+import { listTroubles, Trouble } from "../../platform/troubles.ts";
 import { StopLatency, stopLatencies } from "../../sync/journeys/latency.ts";
+import { UpgradeProgress, upgradeProgress } from "../../sync/upgrade-workouts.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 const Status = z
   .object({
     lanes: z.array(LaneStatus),
+    troubles: z.array(Trouble).describe("What is wrong with the installation itself just now."),
+    reprocessing: UpgradeProgress,
     latency: z.array(StopLatency),
     counts: z
       .array(z.object({ name: z.string(), label: z.string(), value: z.int() }))
@@ -25,6 +29,8 @@ export const operationRoutes = [
     reply: Status,
     handle: async ({ deps }) => ({
       lanes: await laneStatuses(deps),
+      troubles: await listTroubles(deps.db),
+      reprocessing: await upgradeProgress(deps.db),
       latency: await stopLatencies(deps.db),
       counts: await deps.counters.totals(),
     }),
@@ -56,5 +62,12 @@ export const operationRoutes = [
     access: "admin",
     status: 202,
     handle: ({ deps, params }) => replayDeadLetter(deps, params.id),
+  }),
+  route({
+    method: "DELETE",
+    path: "/v1/dead-letters/{id}",
+    summary: "Dismiss a dead letter, and give up its work",
+    access: "admin",
+    handle: ({ deps, params }) => dismissDeadLetter(deps, params.id),
   }),
 ];

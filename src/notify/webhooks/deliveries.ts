@@ -128,10 +128,10 @@ export async function listDeliveries(
   return pageOf(rows, page, { cursor: (row) => row.id, item: viewOf });
 }
 
-export async function pruneDeliveries({ db, clock }: Platform): Promise<void> {
+export async function pruneDeliveries({ db }: Platform, now: number): Promise<void> {
   await db
     .deleteFrom("webhookDeliveries")
-    .where("queuedAt", "<", clock.now() - KEPT_MS)
+    .where("queuedAt", "<", now - KEPT_MS)
     .execute();
 }
 

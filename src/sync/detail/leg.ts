@@ -3,17 +3,16 @@ import { getAthlete } from "../../athletes/athletes.ts";
 import { thresholdsOf } from "../../athletes/thresholds.ts";
 import { getActivity } from "../../calendar/activities.ts";
 import { thresholdsFor } from "../../calendar/compose.ts";
-import { legsInOrder, type Recording } from "../../calendar/recording.ts";
+import type { Recording } from "../../calendar/recording.ts";
 import { recordingsOfActivities } from "../../calendar/stored-recordings.ts";
 import { iso, SECOND } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
-import { factsOf } from "../../providers/list.ts";
+import { sharedWork } from "../../platform/shared-work.ts";
 import { timeInZonesOfStreams } from "../../training/zones.ts";
 import { type ActivityView, ThresholdView } from "../../vocabulary/activity.ts";
 import type { RecordedLeg } from "../../vocabulary/workout.ts";
-import { intactFromArchive } from "../pipeline/archive.ts";
-import { readOriginals } from "../pipeline/read-originals.ts";
+import { decodeArchived } from "../decoding/decode.ts";
 import { syncRefusal } from "../refusals.ts";
 import { downsample, type StreamsView, type Window } from "./downsample.ts";
 
@@ -54,6 +53,8 @@ export const ZonesView = z.object({ heartRate: ZoneSplit, power: ZoneSplit }).me
 export interface LegKey {
   id: string;
   leg: string;
+  /** Aborts when the asker hangs up. */
+  signal: AbortSignal;
 }
 
 export async function streamsOfLeg(deps: Platform, key: LegKey, window: Window): Promise<StreamsView> {
@@ -81,6 +82,8 @@ export async function zonesOfLeg(deps: Platform, key: LegKey): Promise<z.infer<t
 
 type Sampled = Pick<RecordedLeg, "sport" | "startTime" | "spans" | "streams" | "laps" | "lengths">;
 
+const decodeOnce = sharedWork<RecordedLeg[] | null>();
+
 /** Samples are not stored twice: they are decoded from the original each time. A bare summary has none. */
 async function openLeg(
   deps: Platform,
@@ -97,9 +100,12 @@ async function openLeg(
     const none = { spans: [], streams: { timeS: new Float64Array() }, laps: [], lengths: [] };
     return { activity, recording, leg: { sport, startTime: Date.parse(view.startTime), ...none } };
   }
-  const files = await intactFromArchive(deps, file.originals);
-  if (!files) throw syncRefusal("originalMissing");
-  const leg = legsInOrder(await readOriginals(files, factsOf(recording.source)?.decode))[view.recordingLeg];
+  const { originals } = file;
+  const legs = await decodeOnce(JSON.stringify(originals), key.signal, (signal) =>
+    decodeArchived(deps, "legs", { source: recording.source, originals, signal }),
+  );
+  if (!legs) throw syncRefusal("originalMissing");
+  const leg = legs[view.recordingLeg];
   if (!leg) throw syncRefusal("readDifferently");
   return { activity, recording, leg: { ...leg, sport } };
 }

@@ -4,9 +4,9 @@ import { limitCount } from "../../formats/limits.ts";
 import { readWorkout } from "../../formats/read.ts";
 import type { Unpacked } from "../../formats/unpack.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { type ArchivedFile, archive, sha256Of } from "../pipeline/archive.ts";
-import { clockFault } from "../pipeline/decode.ts";
-import { workoutsIn } from "../pipeline/read-originals.ts";
+import { type ArchivedFile, archive, sha256Of } from "../archive.ts";
+import { workoutsIn } from "../decoding/read-originals.ts";
+import { clockFault } from "../pipeline/file-part.ts";
 import { type ImportedFile, UPLOAD } from "./imports.ts";
 import { type Standing, standingsOf } from "./standing.ts";
 

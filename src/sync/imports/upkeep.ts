@@ -11,13 +11,13 @@ const RESULTS_KEPT_MS = 30 * DAY;
 const LONGEST_UPLOAD_MS = 2 * DAY;
 
 /** Forgets old results, and uploads whose process died while receiving them. */
-export async function pruneImports({ db, blobs, clock }: Platform): Promise<void> {
+export async function pruneImports({ db, blobs }: Platform, now: number): Promise<void> {
   const old = await db
     .selectFrom("imports")
     .select(["id as importId", "athleteId"])
     .where((eb) =>
-      eb("finishedAt", "<", clock.now() - RESULTS_KEPT_MS).or(
-        eb("state", "=", "receiving").and("createdAt", "<", clock.now() - LONGEST_UPLOAD_MS),
+      eb("finishedAt", "<", now - RESULTS_KEPT_MS).or(
+        eb("state", "=", "receiving").and("createdAt", "<", now - LONGEST_UPLOAD_MS),
       ),
     )
     .execute();

@@ -11,7 +11,7 @@ export function importWork(deps: Platform): BackgroundWork {
     handlers: [handle(UNPACK, (job) => unpackSlice(deps, job)), handle(TALLY, (job) => tally(deps, job.payload))],
     chores: [
       { name: "fail stalled imports", everyMs: MINUTE, run: () => failStalledImports(deps) },
-      { name: "prune imports", everyMs: HOUR, run: () => pruneImports(deps) },
+      { name: "prune imports", everyMs: HOUR, run: (now) => pruneImports(deps, now) },
     ],
   };
 }

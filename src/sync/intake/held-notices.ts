@@ -25,10 +25,10 @@ export async function holdNotices(deps: Platform, tx: Tx, news: News[]): Promise
   }
 }
 
-export async function pruneHeldNotices({ db, clock }: Platform): Promise<void> {
+export async function pruneHeldNotices({ db }: Platform, now: number): Promise<void> {
   await db
     .deleteFrom("heldNotices")
-    .where("receivedAt", "<", clock.now() - HELD_MS)
+    .where("receivedAt", "<", now - HELD_MS)
     .execute();
 }
 

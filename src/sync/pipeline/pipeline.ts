@@ -1,16 +1,12 @@
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
-import type { Job } from "../../jobs/job.ts";
 import { waitUntil } from "../../jobs/outcome.ts";
 import { SECOND } from "../../platform/clock.ts";
-import type { WorkoutNotice } from "../../vocabulary/notice.ts";
-import { type Envelope, noticeJob } from "../notice-job.ts";
+import { noticeJob, type SyncJob } from "../notice-job.ts";
 import { commitDeletion, commitParts } from "./commit.ts";
-import { decodeFiles } from "./decode.ts";
+import { filePartOf } from "./file-part.ts";
 import { obtainFiles } from "./obtain.ts";
 import { type Claim, claimItem, releaseClaim } from "./registry.ts";
-
-type SyncJob = Job<Envelope<WorkoutNotice>>;
 
 /** How a journey can end well. Anything else that it ends with is a sentence. */
 export const ENDINGS = ["stored", "summaryOnly", "duplicate", "deleted"] as const;
@@ -41,8 +37,8 @@ export async function syncWorkout(deps: ConnectionDeps, job: SyncJob): Promise<E
 }
 
 async function store(deps: ConnectionDeps, job: SyncJob, claim: Claim): Promise<Ending> {
-  const { payload: envelope, lastAttempt } = job;
-  const { source, notice } = envelope;
+  const envelope = job.payload;
+  const { notice } = envelope;
   if (notice.part === "summary" && notice.summary) {
     await commitParts(deps, envelope, claim, { summary: { summary: notice.summary, edited: notice.revision !== 0 } });
     return "stored";
@@ -59,7 +55,7 @@ async function store(deps: ConnectionDeps, job: SyncJob, claim: Claim): Promise<
     return "summaryOnly";
   }
 
-  const file = await decodeFiles(obtained, { source, lastAttempt, now: deps.clock.now() });
+  const file = await filePartOf(deps, job, obtained);
   job.step("decoded");
   await commitParts(deps, envelope, claim, { file });
   return "stored";

@@ -1,11 +1,12 @@
 import { Button, Text } from "@mantine/core";
 import { IconCircleCheck, IconRefresh } from "@tabler/icons-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, type ItemOf, problemOf } from "../api/api.ts";
 import { useAction, useAll, usePages } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Badge } from "../ui/badges.tsx";
+import { Confirm } from "../ui/dialog.tsx";
 import { Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
 import { Empty, Loaded, More } from "../ui/states.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
@@ -36,6 +37,7 @@ export default function DeadLetters(): ReactNode {
     onDone: (_, { length: count }) => toast(t("dead.replayed", { count })),
   });
   const shown = letters.data ?? [];
+  const [dismissing, setDismissing] = useState<string | null>(null);
 
   const all = shown.length > 1 && (
     <Button leftSection={<IconRefresh size={17} />} loading={replay.isPending} onClick={() => replay.mutate(shown)}>
@@ -60,6 +62,9 @@ export default function DeadLetters(): ReactNode {
                       <Button variant="default" disabled={replay.isPending} onClick={() => replay.mutate([letter])}>
                         {t("dead.replay")}
                       </Button>
+                      <Button variant="subtle" onClick={() => setDismissing(letter.id)}>
+                        {t("dead.dismiss")}
+                      </Button>
                     </>
                   }
                 >
@@ -72,7 +77,6 @@ export default function DeadLetters(): ReactNode {
                     {t("dead.story", {
                       count: letter.attempts,
                       when: format.moment(letter.diedAt),
-                      until: format.moment(letter.expiresAt),
                     })}
                   </Note>
                 </Row>
@@ -82,6 +86,16 @@ export default function DeadLetters(): ReactNode {
         </Loaded>
         <More of={letters} />
       </Panel>
+      {dismissing && (
+        <Confirm
+          title={t("dead.dismissTitle")}
+          action={t("dead.dismiss")}
+          onConfirm={() => api.call("DELETE /v1/dead-letters/{id}", { params: { id: dismissing } })}
+          onClose={() => setDismissing(null)}
+        >
+          {t("dead.dismissNote")}
+        </Confirm>
+      )}
     </Page>
   );
 }

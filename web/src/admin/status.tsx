@@ -8,6 +8,7 @@ import type { Format } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Columns, Figure, Figures, Meter, Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { OwnTroubles, Reprocessing } from "./own-troubles.tsx";
 import { Providers } from "./providers.tsx";
 import { WATCHING } from "./watching.ts";
 
@@ -34,7 +35,9 @@ export default function StatusPage(): ReactNode {
       <Loaded query={status}>
         {(read) => (
           <>
+            <OwnTroubles {...read} />
             <Headline {...read} />
+            <Reprocessing {...read} />
             <Providers counts={read.counts} />
             <Columns>
               <Stack gap="var(--gap)">

@@ -19,6 +19,23 @@ export const jobs: Migration = {
 
       alter table job_runs add column source text not null default '';
       update job_runs set source = ${source};
+
+      create table clock_watch (
+        one integer primary key,
+        seen_at bigint not null,
+        trusted_at bigint not null,
+        doubted_from bigint
+      );
+      create table troubles (
+        kind text not null,
+        about text not null,
+        since bigint not null,
+        note text not null,
+        primary key (kind, about)
+      );
+
+      alter table recordings add column version integer not null default 2;
+      create index recordings_by_version on recordings (version, athlete_id) where version is not null;
     `);
   },
 };

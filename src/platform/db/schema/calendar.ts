@@ -8,6 +8,8 @@ export interface CalendarTables {
     activityId: string;
     startTime: number;
     endTime: number;
+    /** Of the rules that read it and scored its activity. */
+    version: number;
     /** JSON of all that the source has said. */
     parts: string;
   };

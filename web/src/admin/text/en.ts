@@ -96,13 +96,28 @@ export default {
     webhooksMissing: "No webhooks",
     turnedOff: "Turned off",
   },
+  trouble: {
+    fileStore:
+      "Files cannot be stored, since {{when}}. Workouts wait, and will arrive by themselves. Check the disk or the bucket.",
+    chore: "The scheduled task “{{name}}” has been failing since {{when}}.",
+    clock: "The server’s clock went backwards, {{when}}. Check the time on every host.",
+  },
+  reprocessing: {
+    title: "Bringing stored workouts up to date",
+    note: "This version reads and scores workouts better. Edits, links and comments stay, and nobody is notified.",
+    progress: "{{done}} of {{total}} recordings",
+  },
   dead: {
+    dismiss: "Dismiss",
+    dismissTitle: "Dismiss this dead letter?",
+    dismissNote:
+      "Its work will not be tried again. If it is a workout, that stays missing unless it is sent or imported again.",
     title: "Dead letters",
-    lead: "Jobs that gave up. They hold up nothing else, and replaying one never makes a duplicate.",
+    lead: "Jobs that gave up. They hold up nothing else, and replaying one never makes a duplicate. One that stands for something missing stays until you dismiss it.",
     none: "Nothing has failed",
     athlete: "Athlete {{id}}",
-    story_one: "Gave up after {{count}} attempt, {{when}}. Kept until {{until}}.",
-    story_other: "Gave up after {{count}} attempts, {{when}}. Kept until {{until}}.",
+    story_one: "Gave up after {{count}} attempt, {{when}}.",
+    story_other: "Gave up after {{count}} attempts, {{when}}.",
     replaysItself: "Replays {{when}}",
     replay: "Replay",
     replayShown: "Replay these {{count}}",

@@ -99,13 +99,28 @@ export default {
     webhooksMissing: "Sin webhooks",
     turnedOff: "Desactivado",
   },
+  trouble: {
+    fileStore:
+      "No se pueden guardar archivos desde el {{when}}. Los entrenamientos esperan y llegarán solos. Revisa el disco o el bucket.",
+    chore: "La tarea programada «{{name}}» falla desde el {{when}}.",
+    clock: "El reloj del servidor retrocedió el {{when}}. Revisa la hora de cada máquina.",
+  },
+  reprocessing: {
+    title: "Actualizando los entrenamientos guardados",
+    note: "Esta versión lee y puntúa mejor los entrenamientos. Se conservan ediciones, vínculos y comentarios, y no se avisa a nadie.",
+    progress: "{{done}} de {{total}} grabaciones",
+  },
   dead: {
+    dismiss: "Descartar",
+    dismissTitle: "¿Descartar este trabajo fallido?",
+    dismissNote:
+      "No se volverá a intentar. Si es un entrenamiento, seguirá faltando salvo que se envíe o se importe de nuevo.",
     title: "Trabajos fallidos",
-    lead: "Trabajos que se abandonaron. No retrasan nada más, y reintentarlos nunca crea duplicados.",
+    lead: "Trabajos que se abandonaron. No retrasan nada más, y reintentarlos nunca crea duplicados. Los que representan algo que falta se conservan hasta que los descartes.",
     none: "No ha fallado nada",
     athlete: "Atleta {{id}}",
-    story_one: "Abandonado tras {{count}} intento, el {{when}}. Se conserva hasta el {{until}}.",
-    story_other: "Abandonado tras {{count}} intentos, el {{when}}. Se conserva hasta el {{until}}.",
+    story_one: "Abandonado tras {{count}} intento, el {{when}}.",
+    story_other: "Abandonado tras {{count}} intentos, el {{when}}.",
     replaysItself: "Se reintenta {{when}}",
     replay: "Reintentar",
     replayShown: "Reintentar estos {{count}}",

@@ -2,7 +2,7 @@ import { UnreadableFile } from "../../formats/errors.ts";
 import { readWorkout } from "../../formats/read.ts";
 import { HOUR } from "../../platform/clock.ts";
 import type { Workout } from "../../vocabulary/workout.ts";
-import type { ArchivedFile } from "./archive.ts";
+import type { ArchivedFile } from "../archive.ts";
 
 /** The workout that each file stands for. Throws `UnreadableFile`. */
 export async function readOriginals(

@@ -1,35 +1,44 @@
 import type { FilePart } from "../../calendar/recording.ts";
+import { READING_VERSION } from "../../calendar/versions.ts";
 import { UnreadableFile } from "../../formats/errors.ts";
 import { failed, rejected } from "../../jobs/outcome.ts";
 import { DAY, iso } from "../../platform/clock.ts";
-import { digest } from "./digest.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { decode, decodeArchived } from "../decoding/decode.ts";
+import type { SyncJob } from "../notice-job.ts";
 import type { Obtained } from "./obtain.ts";
 
 /** More than any time zone explains. */
 const FURTHEST_AHEAD_MS = 2 * DAY;
 
 /** Bad bytes may be a stub or a download cut short, so they are judged only when no retry could get better ones. */
-export async function decodeFiles(
-  { files, summary, final }: Extract<Obtained, { found: "file" }>,
-  { source, lastAttempt, now }: { source: string; lastAttempt: boolean; now: number },
+export async function filePartOf(
+  deps: Platform,
+  { payload: { source }, lastAttempt, signal }: SyncJob,
+  { originals, files, summary, final }: Extract<Obtained, { found: "file" }>,
 ): Promise<FilePart> {
-  const workout = await digest(source, files).catch((error: unknown) => {
+  const decoding = files
+    ? decode(deps, "digest", { source, files, signal })
+    : decodeArchived(deps, "digest", { source, originals, signal });
+  const workout = await decoding.catch((error: unknown) => {
     if (!(error instanceof UnreadableFile)) throw error;
     const cause = `The file was archived but cannot be decoded. ${error.message}`;
     const hopeless = final || error.reason === "too-large";
     throw hopeless ? rejected(cause) : failed(cause);
   });
+  if (!workout) throw rejected("The uploaded file is no longer in the archive.");
   if (workout.damaged && !final && !lastAttempt) {
     throw failed(`The download is damaged. ${workout.warnings.join(" ")}`);
   }
-  const wrongClock = clockFault(workout, now);
-  if (wrongClock) throw rejected(wrongClock);
-  return { originals: files.map((file) => file.original), workout, summary, missing: null };
+  const wrongClock = clockFault(workout, deps.clock.now());
+  // The clock that is wrong may be ours.
+  if (wrongClock) throw failed(wrongClock);
+  return { originals, workout, readBy: READING_VERSION, summary, missing: null };
 }
 
 /** Why a workout's start cannot be believed, if it cannot. */
 export function clockFault({ legs }: { legs: { startTime: number }[] }, now: number): string | null {
   const start = legs[0]?.startTime ?? now;
   if (start <= now + FURTHEST_AHEAD_MS) return null;
-  return `The file says that it starts at ${iso(start)}. The device's clock is wrong.`;
+  return `The file says that it starts at ${iso(start)}. The clock of the device, or of this server, is wrong.`;
 }

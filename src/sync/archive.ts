@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Original } from "../../calendar/recording.ts";
-import { athletePrefix } from "../../platform/blobs/blobs.ts";
-import type { Platform } from "../../platform/platform.ts";
+import type { Original } from "../calendar/recording.ts";
+import { athletePrefix } from "../platform/blobs/blobs.ts";
+import type { Platform } from "../platform/platform.ts";
 
 const HASHED_AT_ONCE = 1024 * 1024;
 

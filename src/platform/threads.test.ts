@@ -1,0 +1,46 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, it } from "vitest";
+import { scratchDirectory } from "../testing/storage.ts";
+import { ranOutOfMemory, threadsRunning } from "./threads.ts";
+
+const TASKS = `
+  export const count = (begun) => Atomics.add(begun, 0, 1);
+  export const die = () => process.exit(1);
+  export const hoard = () => { for (const kept = []; ; ) kept.push(new Array(10_000).fill(0.5)); };
+  export const spin = (begun) => { for (Atomics.add(begun, 0, 1); ; ); };
+`;
+
+function standIn() {
+  const path = join(scratchDirectory(), "stand-in.mjs");
+  writeFileSync(path, TASKS);
+  const [threads, begun] = [threadsRunning(pathToFileURL(path)), new Int32Array(new SharedArrayBuffer(4))];
+  return { begun, run: (name, signal) => threads.run(name, begun, { signal }) };
+}
+
+it("sends no waiting task to the back of the queue", async () => {
+  const { run } = standIn();
+  const places = await Promise.all(Array.from({ length: 500 }, () => run("count", new AbortController().signal)));
+  // A thread that is slow to begin its task may be passed by the other, but that is rare.
+  expect(places.filter((place, asked) => place - asked > 50).length).toBeLessThan(50);
+});
+
+it("fails only the task whose thread died or ran out of memory", async () => {
+  const { run } = standIn();
+  const others = () => Array.from({ length: 50 }, () => run("count"));
+  const results = await Promise.allSettled([run("die"), ...others(), run("hoard"), ...others()]);
+  const reasons = results.flatMap(({ reason }) => reason ?? []);
+  expect(reasons.map(ranOutOfMemory)).toEqual([false, true]);
+});
+
+it("stops tasks that never end when their signal aborts, and goes on with the next", async () => {
+  const { run, begun } = standIn();
+  const deadline = new AbortController();
+  const stuck = Promise.allSettled([run("spin", deadline.signal), run("spin", deadline.signal)]);
+  const next = run("count");
+  await expect.poll(() => Atomics.load(begun, 0), { timeout: 20_000 }).toBe(2);
+  deadline.abort();
+  expect((await stuck).map(({ status }) => status)).toEqual(["rejected", "rejected"]);
+  expect(await next).toBe(2);
+});

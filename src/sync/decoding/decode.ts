@@ -1,0 +1,89 @@
+import type { Original } from "../../calendar/recording.ts";
+import { UnreadableFile } from "../../formats/errors.ts";
+import { SNIFF_BYTES, sniff } from "../../formats/sniff.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { ranOutOfMemory, THREAD_HEAP_MB } from "../../platform/threads.ts";
+import { factsOf } from "../../providers/list.ts";
+import { type ArchivedFile, intactFromArchive } from "../archive.ts";
+import type * as tasks from "./tasks.ts";
+
+type Task = keyof typeof tasks;
+type ValueOf<Name extends Task> = Extract<Awaited<ReturnType<(typeof tasks)[Name]>>, { value: unknown }>["value"];
+
+/** Files from this size, and packed ones, which may unpack to any size, are decoded one at a time. */
+const LARGE_BYTES = 4 * 2 ** 20;
+
+let lastLarge: Promise<unknown> = Promise.resolve();
+
+/** So the memory of only one large file is in use, and a thread is left for the small ones. */
+function inTurn<Result>(work: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  const result = lastLarge.then(() => {
+    signal?.throwIfAborted();
+    return work();
+  });
+  lastLarge = result.catch(() => {});
+  return result;
+}
+
+function isLarge(originals: Original[]): boolean {
+  return originals.reduce((sum, { bytes }) => sum + bytes, 0) >= LARGE_BYTES;
+}
+
+function isPacked({ content }: ArchivedFile): boolean {
+  const kind = sniff(content.subarray(0, SNIFF_BYTES));
+  return kind === "gzip" || kind === "zip";
+}
+
+interface Request {
+  source: string;
+  signal?: AbortSignal | undefined;
+}
+
+/** Runs a task of `tasks.ts` on files that are in memory. Throws `UnreadableFile`. */
+export function decode<Name extends Task>(
+  deps: Platform,
+  task: Name,
+  { files, ...request }: Request & { files: ArchivedFile[] },
+): Promise<ValueOf<Name>> {
+  const run = (): Promise<ValueOf<Name>> => onThread(deps, task, files, request);
+  return isLarge(files.map(({ original }) => original)) || files.some(isPacked) ? inTurn(run, request.signal) : run();
+}
+
+/** The same for files in the archive, a large one being read only when its turn comes. Null if one is not intact. */
+export async function decodeArchived<Name extends Task>(
+  deps: Platform,
+  task: Name,
+  { originals, ...request }: Request & { originals: Original[] },
+): Promise<ValueOf<Name> | null> {
+  if (!isLarge(originals)) {
+    const files = await intactFromArchive(deps, originals);
+    return files && decode(deps, task, { ...request, files });
+  }
+  return inTurn(async () => {
+    const files = await intactFromArchive(deps, originals);
+    return files && onThread(deps, task, files, { ...request, transfer: files.flatMap(ownBuffer) });
+  }, request.signal);
+}
+
+/** A small `Buffer` is a slice of a pool that others use too. */
+function ownBuffer({ content: { buffer, byteLength } }: ArchivedFile): ArrayBuffer[] {
+  return buffer instanceof ArrayBuffer && buffer.byteLength === byteLength ? [buffer] : [];
+}
+
+async function onThread<Name extends Task>(
+  { threads }: Platform,
+  task: Name,
+  files: ArchivedFile[],
+  { source, ...options }: Request & { transfer?: ArrayBuffer[] },
+): Promise<ValueOf<Name>> {
+  const input: tasks.Files = { files, ownFormatOf: factsOf(source)?.decode ? source : null };
+  try {
+    // The thread has called the function of this name.
+    const reading = (await threads.run(task, input, options)) as tasks.Reading<ValueOf<Name>>;
+    if ("value" in reading) return reading.value;
+    throw new UnreadableFile(reading.reason, reading.message);
+  } catch (error) {
+    if (!ranOutOfMemory(error)) throw error;
+    throw new UnreadableFile("too-large", `Reading the file takes more than ${THREAD_HEAP_MB} MB of memory.`);
+  }
+}
