@@ -123,8 +123,8 @@ describe("a Polar exercise", () => {
       until,
     });
     expect(told).toEqual([
-      { name: "15-minutes", limit: 520, used: 3, resetsAt: NOW + 60_000 },
-      { name: "day", limit: 5100, used: 5100, resetsAt: until },
+      { name: "15-minutes", limit: 520, used: 3, lengthMs: 900_000, resetsAt: NOW + 60_000 },
+      { name: "day", limit: 5100, used: 5100, lengthMs: 86_400_000, resetsAt: until },
     ]);
   });
 });
