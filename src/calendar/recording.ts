@@ -44,6 +44,8 @@ interface SummaryPart {
   summary: Summary;
   /** The athlete changed it at the provider, so it outranks the file. */
   edited: boolean;
+  /** For one from an account's export: higher if the export is newer. */
+  asOf?: number;
 }
 
 export interface FilePart {

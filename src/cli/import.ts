@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { getAthlete } from "../athletes/athletes.ts";
 import { systemClock } from "../platform/clock.ts";
 import { filesAt, handOver, type LocalFile } from "../sync/imports/local-files.ts";
+import { foundNoWorkout } from "../sync/imports/result-words.ts";
 import { STILL_MS, watchPaths } from "../sync/imports/watch.ts";
 import { runImport } from "./run-import.ts";
 import { stopSignal } from "./stop-signal.ts";
@@ -12,13 +13,13 @@ const EXIT_CODES = `
 Exit codes:
   0    every file was imported, skipped or there already
   1    nothing could be done
-  2    some files failed, and the rest were imported
+  2    some files failed and the rest were imported, or no workout was found
   130  interrupted`;
 
 export function importCommand(): Command {
   return new Command("import")
     .description("import workout files, folders of them and whole account exports")
-    .argument("<paths...>", "FIT, TCX or GPX files, zip or gzip files, or folders")
+    .argument("<paths...>", "FIT, TCX or GPX files, accounts' exports, zip or gzip files, or folders")
     .requiredOption("--athlete <id>", "whose workouts they are, as `lapwing people list` or GET /v1/athletes gives it")
     .option("--watch", "keep picking up new files, from a folder or a watch that is plugged in now and then")
     .addHelpText("after", EXIT_CODES)
@@ -52,7 +53,7 @@ async function importOnce({ paths, dataDir, athleteId, stopped }: Task): Promise
   const handed = files.map((file) => handOver(file));
   const result = await runImport(athleteId, handed, stopped);
   if (!result) process.exitCode = 130;
-  else if (result.state === "failed" || result.counts.failed > 0) process.exitCode = 2;
+  else if (result.state === "failed" || result.counts.failed > 0 || foundNoWorkout(result)) process.exitCode = 2;
 }
 
 async function keepImporting({ paths, dataDir, athleteId, stopped }: Task): Promise<void> {

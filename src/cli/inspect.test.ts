@@ -2,7 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
+import { stravaCsv } from "../formats/exports/testing/exports.ts";
 import { fitFile, message, records, session, T0, timed } from "../formats/testing/fit-file.ts";
+import { zipFile } from "../formats/testing/zip-file.ts";
 import { inspectCommand } from "./inspect.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "lapwing-inspect-"));
@@ -66,4 +68,26 @@ it.each([
   [null, /no such file/],
 ])("names the cause on standard error and exits 1 where there is no workout", async (bytes, cause) => {
   expect(await inspect(bytes, "--json")).toEqual({ out: "", err: expect.stringMatching(cause), code: 1 });
+});
+
+it("lists what an archive holds, and describes in full a workout that is alone in one", async () => {
+  const csv = stravaCsv([{ id: 101, date: "May 12, 2026, 7:00:00 AM", name: "Club" }]);
+  expect((await inspect(await zipFile({ "a.fit": RIDE, "notes.txt": "" }))).out).toMatch(/^FIT · Made-up/);
+  const zip = await zipFile({
+    "a.fit": RIDE,
+    "b.gpx": "<gpx><a></gpx>",
+    "c.zip": await zipFile({ "activities.csv": csv }),
+  });
+  expect((await inspect(zip)).out.split("\n")).toEqual([
+    "file/a.fit: ride, 2026-05-01 02:30:00 UTC-3:30, 0:30:00, 14.40 km, FIT",
+    expect.stringMatching(/^file\/b\.gpx: The XML is malformed/),
+    "file/c.zip/activities.csv (2026-05-12 Club): run, 2026-05-12 07:00:00 UTC, 0:45:00, 8.00 km, totals only, Club",
+    "2 workouts, 1 unreadable.",
+    "",
+  ]);
+  expect(JSON.parse((await inspect(zip, "--json")).out).items).toMatchObject([
+    { workout: { format: "fit" } },
+    { cause: expect.any(String) },
+    { summary: { name: "Club", startTime: "2026-05-12T07:00:00.000Z" } },
+  ]);
 });

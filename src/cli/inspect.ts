@@ -1,26 +1,74 @@
-import { readFile, stat } from "node:fs/promises";
+import { open } from "node:fs/promises";
+import { basename } from "node:path";
 import { Command } from "commander";
 import { UnreadableFile } from "../formats/errors.ts";
-import { LIMITS, limitBytes } from "../formats/limits.ts";
-import { readWorkout } from "../formats/read.ts";
+import { rangesOfFile } from "../formats/ranges.ts";
+import { isoOrNull } from "../platform/clock.ts";
 import { digestLeg } from "../training/digest.ts";
 import type { RecordedLeg, Workout } from "../vocabulary/workout.ts";
+import { type Content, contentsOf } from "./inspect-archive.ts";
 
 export function inspectCommand(): Command {
   return new Command("inspect")
-    .description("show what a FIT, TCX or GPX file holds, without storing it")
-    .argument("<file>", "a workout file, bare or inside gzip or zip")
+    .description("show what a workout file, an archive or an account's export holds, without storing it")
+    .argument("<file>", "FIT, TCX or GPX, a zip or gzip of any number of them, or an export")
     .option("--json", "print JSON")
     .action(async (file: string, options: { json?: true }, command: Command) => {
-      const workout = await readFrom(file).catch((error: unknown) => command.error(`${file}: ${causeOf(error)}`));
-      const text = options.json ? JSON.stringify(asJson(workout), null, 2) : asText(workout);
-      command.configureOutput().writeOut?.(`${text}\n`);
+      const fail = (cause: string): never => command.error(`${file}: ${cause}`);
+      const { lines, items, workouts, failures, first } = await survey(file).catch((error) => fail(causeOf(error)));
+      if (workouts === 0 && items.length < 2) fail(first?.error ? causeOf(first.error) : "It holds no workout.");
+
+      const alone = workouts === 1 && failures === 0 && !first?.listed ? first?.workout : undefined;
+      const total = `${workouts} ${workouts === 1 ? "workout" : "workouts"}${failures ? `, ${failures} unreadable` : ""}.`;
+      const text = alone ? asText(alone) : [...lines, total].join("\n");
+      const json = alone ? asJson(alone) : { items };
+      command.configureOutput().writeOut?.(`${options.json ? JSON.stringify(json, null, 2) : text}\n`);
+      if (workouts === 0) fail("It holds no workout.");
     });
 }
 
-async function readFrom(file: string): Promise<Workout> {
-  limitBytes((await stat(file)).size, LIMITS.fileBytes, "The file");
-  return readWorkout(await readFile(file));
+interface Survey {
+  lines: string[];
+  items: object[];
+  workouts: number;
+  failures: number;
+  /** The first workout, or else the last that was none. Only this one's samples are held. */
+  first?: Content;
+}
+
+async function survey(path: string): Promise<Survey> {
+  const found: Survey = { lines: [], items: [], workouts: 0, failures: 0 };
+  const file = await open(path);
+  try {
+    for await (const content of contentsOf({ name: basename(path), ...(await rangesOfFile(file)) })) {
+      const { workout, listed, error } = content;
+      if (found.workouts === 0) found.first = content;
+      if (!error) found.workouts++;
+      else if (error.reason !== "not-a-workout") found.failures++;
+      const summary = listed && { ...listed.summary, startTime: isoOrNull(listed.summary.startTime || null) };
+      found.items.push({ path: content.path, workout: workout && asJson(workout), summary, cause: error?.message });
+      found.lines.push(printable(`${content.path}: ${error?.message ?? asLine(content)}`));
+    }
+  } finally {
+    await file.close();
+  }
+  return found;
+}
+
+function asLine({ workout, listed }: Content): string {
+  const summary = listed?.summary;
+  const legs = workout?.legs ?? (summary ? [summary] : []);
+  const sum = (total: "activeS" | "distanceM"): number => legs.reduce((all, leg) => all + (leg[total] ?? 0), 0);
+  const isNamed = summary && summary.sport !== "other" && legs.length === 1;
+  return list([
+    isNamed ? summary.sport : legs.map(({ sport }) => sport).join(" + "),
+    localTime(legs[0]?.startTime ?? 0, summary?.utcOffsetS ?? workout?.utcOffsetS ?? 0),
+    duration(sum("activeS")),
+    sum("distanceM") > 0 && `${(sum("distanceM") / 1000).toFixed(2)} km`,
+    workout ? workout.format.toUpperCase() : "totals only",
+    workout?.damaged && "DAMAGED",
+    summary?.name ?? workout?.name,
+  ]);
 }
 
 function causeOf(error: unknown): string {

@@ -1,5 +1,6 @@
 import { type AppDeps, openApp } from "../app/app.ts";
 import { allWork } from "../app/background.ts";
+import { WHAT_IS_READ } from "../formats/exports/other-brands.ts";
 import { claimAmong } from "../jobs/claim-among.ts";
 import { isRunningFor } from "../jobs/leases.ts";
 import { startWorker, type Worker } from "../jobs/worker.ts";
@@ -9,7 +10,7 @@ import type { Platform } from "../platform/platform.ts";
 import { showProgress } from "../platform/progress-line.ts";
 import { getImport, type ImportedFile, type ImportView, listImportedFiles } from "../sync/imports/imports.ts";
 import { type HandedFile, receiveFiles } from "../sync/imports/receive.ts";
-import { resultLine, tally } from "../sync/imports/result-words.ts";
+import { foundNoWorkout, resultLine, tally } from "../sync/imports/result-words.ts";
 import { unpackGroupOf } from "../sync/imports/unpack-job.ts";
 import { failStalledImports } from "../sync/imports/upkeep.ts";
 
@@ -113,5 +114,7 @@ function endingOf(view: ImportView): string {
   const summary = summaryOf(view);
   if (view.finishedAt === null) return `${summary} Stopped. The rest is queued, for a server or the next import.`;
   if (view.state === "failed") return `${summary} The import stopped early. The dead letters say why.`;
-  return view.counts.imported + view.counts.joined === 0 ? `${summary} Nothing was added.` : summary;
+  if (foundNoWorkout(view)) return `${summary} No workout was found. ${WHAT_IS_READ}`;
+  const { imported, joined, updated } = view.counts;
+  return imported + joined + updated === 0 ? `${summary} Nothing was added.` : summary;
 }

@@ -77,6 +77,7 @@ const UPLOAD_FATES: Record<ImportedFile["result"], Copy["fate"]> = {
   queued: "pending",
   imported: "stored",
   joined: "matching",
+  updated: "registry",
   duplicate: "registry",
   deleted: "matching",
   skipped: "failed",

@@ -7,7 +7,7 @@ import { LIMITS, limitBytes } from "./limits.ts";
 
 export type Chunks = AsyncIterable<Buffer>;
 
-const CHUNK_BYTES = 64 * 1024;
+export const CHUNK_BYTES = 64 * 1024;
 /** Below this size no ratio is suspicious. */
 const HARMLESS_BYTES = 32 * 2 ** 20;
 /** Stored, and Deflate. */
@@ -33,6 +33,16 @@ export async function peek(
     yield* source;
   }
   return { head, chunks: whole() };
+}
+
+/** The first `bytes` at least, if there are that many. Nothing more is read. */
+export async function headOf(chunks: Chunks, bytes: number): Promise<Buffer> {
+  let head = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    head = Buffer.concat([head, chunk]);
+    if (head.length >= bytes) break;
+  }
+  return head;
 }
 
 export async function collect(chunks: Chunks): Promise<Buffer> {
@@ -68,9 +78,7 @@ export async function* gunzipped(chunks: Chunks): Chunks {
 
 /** Trusts none of the entry's own claims, and checks its CRC, which yauzl does not. */
 export async function* unzipped(zip: ZipFile, entry: Entry): Chunks {
-  if (entry.isEncrypted()) {
-    throw new UnreadableFile("corrupt", "The zip is protected by a password. Unpack it first.");
-  }
+  if (entry.isEncrypted()) throw passwordNeeded();
   if (!READABLE_METHODS.includes(entry.compressionMethod)) {
     const message = "The zip is packed by a method other than Deflate, as Windows does above 2 GB. Unpack it first.";
     throw new UnreadableFile("unknown-format", message);
@@ -84,6 +92,10 @@ export async function* unzipped(zip: ZipFile, entry: Entry): Chunks {
     yield chunk;
   }
   if (crc !== entry.crc32) throw new UnreadableFile("corrupt", "The zip entry's checksum does not match.");
+}
+
+export function passwordNeeded(): UnreadableFile {
+  return new UnreadableFile("password", "The zip is protected by a password. Unpack it first.");
 }
 
 function refuseBomb(unpacked: number, packed: number): void {

@@ -1,4 +1,5 @@
-export type UnreadableReason = "not-a-workout" | "unknown-format" | "corrupt" | "too-large";
+export type UnreadableReason =
+  "not-a-workout" | "unknown-format" | "unknown-export" | "corrupt" | "too-large" | "password" | "unreadable";
 
 /** The only thing a reader throws, whatever the bytes. The message names the cause for a person. */
 export class UnreadableFile extends Error {

@@ -13,7 +13,9 @@ export const LIMITS = {
   legs: 1000,
   xmlDepth: 64,
   archiveBytes: 64 * GIB,
-  archiveEntries: 1_000_000,
+  archiveEntries: 300_000,
+  /** Workouts in the indexes of one account's export. */
+  listedWorkouts: 50_000,
   /** Layers of zip and gzip around a workout. */
   nesting: 5,
   /** Everything unpacked from one archive. */

@@ -19,6 +19,10 @@ export function sniff(bytes: Uint8Array): Kind | null {
   return root === "gpx" ? "gpx" : "tcx";
 }
 
+export function isTar(bytes: Uint8Array): boolean {
+  return startsWith(bytes, 257, "ustar");
+}
+
 function startsWith(bytes: Uint8Array, at: number, signature: string): boolean {
   return [...signature].every((character, index) => bytes[at + index] === character.charCodeAt(0));
 }

@@ -77,7 +77,7 @@ it("goes on after each kind of bad entry", async () => {
     "export/gzip corrupt",
     "export/cut corrupt",
     "export/flipped/a corrupt",
-    "export/password/a corrupt",
+    "export/password password",
     "export/otherMethod/a unknown-format",
     "export/bomb too-large",
     "export/deflated too-large",
@@ -92,12 +92,11 @@ it("uses a name that climbs out of the folder only for display", async () => {
   expect(await outcomes(climbing)).toEqual(["export/../inner.zip/a file"]);
 });
 
-it("removes its temporary files when the reader stops early", async () => {
+it("leaves no temporary file that a killed process would not take with it", async () => {
   for await (const _ of walk(await zipFile({ inner: await zipFile({ a: FIT, b: FIT }) }))) {
-    expect(readdirSync(folder)).toEqual(["export", expect.stringMatching(/^lapwing-[\da-f-]{36}$/)]);
-    break;
+    expect(readdirSync(folder)).toEqual(["export"]);
   }
-  expect(readdirSync(folder)).toEqual(["export"]);
+  expect.assertions(2);
 });
 
 it("throws for a missing file, which is no fault of an archive", async () => {
@@ -110,7 +109,7 @@ async function stepsOf(bytes, after = null, onRead = (_start) => {}) {
     yield bytes.subarray(start, end);
   }
   const steps = [];
-  for await (const step of unpackFrom({ size: bytes.length, read }, "export", after)) steps.push(step);
+  for await (const step of unpackFrom([{ name: "export", size: bytes.length, read }], after)) steps.push(step);
   return steps;
 }
 
@@ -125,28 +124,28 @@ it("resumes after any entry with just the rest, and with what it had used", asyn
   expect(await stepsOf(FIT, (await stepsOf(FIT))[0].bookmark)).toEqual([]);
 });
 
-const causesIn = (steps) => steps.map(({ entry }) => entry.error?.message ?? entry.kind);
+const causesIn = (steps) => steps.map(({ item }) => item.error?.message ?? item.kind);
 
 it("refuses an archive past the size limit from its first bytes", async () => {
   const zip = await zipFile({ a: FIT });
   async function* read() {
     yield zip;
   }
-  const { value } = await unpackFrom({ size: LIMITS.archiveBytes + 1, read }, "export", null).next();
+  const { value } = await unpackFrom([{ name: "export", size: LIMITS.archiveBytes + 1, read }], null).next();
   expect(causesIn([value])).toEqual(["The archive is larger than the limit of 64 GiB."]);
 });
 
 it("counts the entries of inner zips towards one limit", async () => {
   const zip = await zipFile({ first: FIT, inner: await zipFile({ a: FIT, b: FIT }) });
   const withRoomFor = async (room) =>
-    causesIn(await stepsOf(zip, { indexes: [0], bytes: 0, entries: LIMITS.archiveEntries - room }));
+    causesIn(await stepsOf(zip, { indexes: [0, 0], bytes: 0, entries: LIMITS.archiveEntries - room }));
   expect(await withRoomFor(2)).toEqual(["file", "file"]);
-  expect(await withRoomFor(1)).toEqual(["The file has more than 1,000,000 entries."]);
+  expect(await withRoomFor(1)).toEqual(["The file has more than 300,000 entries."]);
 });
 
 it("stops where all the entries together unpack to too much", async () => {
   const zip = await zipFile({ a: FIT, b: FIT, c: FIT, d: FIT });
-  const steps = await stepsOf(zip, { indexes: [0], bytes: 2 ** 30 - FIT.length, entries: 4 });
+  const steps = await stepsOf(zip, { indexes: [0, 0], bytes: 2 ** 30 - FIT.length, entries: 4 });
   expect(causesIn(steps)).toEqual(["file", "What the archive unpacks to is larger than the limit of 1024 MiB."]);
 });
 

@@ -1,16 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
-import { rm, stat } from "node:fs/promises";
+import { open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { pipeline } from "node:stream/promises";
-import yauzl, { type ZipFile } from "yauzl";
-import { startBreathing } from "./breathe.ts";
-import { type Chunks, collect, gunzipped, inChunks, peek, unzipped } from "./byte-streams.ts";
+import { type Chunks, collect, gunzipped, peek } from "./byte-streams.ts";
 import { UnreadableFile } from "./errors.ts";
 import { LIMITS, limitBytes, limitCount } from "./limits.ts";
-import { RangeReader, type Ranges } from "./ranges.ts";
-import { SNIFF_BYTES, sniff } from "./sniff.ts";
+import { type Member, memberOf, membersOf, openZip } from "./members.ts";
+import { type Ranges, rangesOfBytes, rangesOfFile } from "./ranges.ts";
+import { isTar, SNIFF_BYTES, sniff } from "./sniff.ts";
 
 /** `path` is for display only: it comes from the archive, and may say anything. */
 export type Unpacked =
@@ -18,178 +15,224 @@ export type Unpacked =
   | { kind: "file"; path: string; bytes: Uint8Array }
   /** Something else, such as a photo or a spreadsheet. */
   | { kind: "skipped"; path: string }
-  | { kind: "refused"; path: string; error: UnreadableFile };
+  | Refused;
 
-/** What all layers of one archive may use between them. */
-interface Budget {
-  bytes: number;
-  mostBytes: number;
-  entries: number;
-  /** The entry being read in each zip that is open, from the outermost in. */
-  trail: { index: number; count: number }[];
-  /** Until the walk is back where an earlier one stopped. */
-  resuming: Bookmark | null;
+export type Refused = { kind: "refused"; path: string; error: UnreadableFile };
+
+/** A zip, or the files that were handed over together. */
+export interface Folder<Item> {
+  path: string;
+  /** How many layers of packing are around its members. */
+  depth: number;
+  members: Member[];
+  pathOf(member: Member): string;
+  /** The member's bytes as they are, counted against the archive's limits. */
+  read(member: Member): Chunks;
+  unpack(member: Member): AsyncIterable<Item | Unpacked>;
 }
 
-/** Where a walk stood after an entry, and what it had used, so that resuming gives an archive no fresh budget. */
+/** Gives one item, or all that one member unpacks to. */
+export type Step<Item> = () => AsyncIterable<Item | Unpacked>;
+
+/** Says how a folder is read. The same folder must give the same steps, since a bookmark counts them. */
+export type Planner<Item> = (folder: Folder<Item>) => Promise<Step<Item>[]>;
+
+/** Where a walk stood after an item, and what it had used, so that resuming gives an archive no fresh budget. */
 export interface Bookmark {
   indexes: number[];
   bytes: number;
   entries: number;
 }
 
+/** What all layers of one archive share. */
+interface Walk<Item> {
+  plan: Planner<Item>;
+  bytes: number;
+  mostBytes: number;
+  entries: number;
+  /** The step being taken in each folder that is open, from the outermost in. */
+  trail: { index: number; count: number }[];
+  /** Until the walk is back where an earlier one stopped. */
+  resuming: Bookmark | null;
+}
+
 /** The least that any archive may unpack to, however small it is. */
 const LEAST_BUDGET_BYTES = 2 ** 30;
-/** Names stay undecoded because yauzl would end the whole walk at one that is unsafe as a path. */
-const ZIP_OPTIONS = { lazyEntries: true, autoClose: false, decodeStrings: false, validateEntrySizes: false };
+
+export async function inOrder<Item>({ members, unpack }: Folder<Item>): Promise<Step<Item>[]> {
+  return members.map((member) => () => unpack(member));
+}
 
 /**
- * Walks a workout file or a whole account export, with one entry in memory at a time. A bad entry is yielded as
- * refused and the walk goes on. Only a fault of the machine throws, such as a missing file or a full disk.
+ * Walks a workout file or an archive of them, with one file in memory at a time. A bad one is yielded as refused and
+ * the walk goes on. Only a fault of the machine throws, such as a missing file or a full disk.
  */
-export async function* unpack(file: string, path = basename(file)): AsyncGenerator<Unpacked> {
-  const { size } = await stat(file);
-  yield* walk(createReadStream(file), path, 0, budgetFor(size), {
-    size,
-    openZip: () => yauzl.openPromise(file, ZIP_OPTIONS),
-  });
+export async function* unpack(path: string): AsyncGenerator<Unpacked> {
+  const file = await open(path);
+  try {
+    const member = memberOf(basename(path), await rangesOfFile(file));
+    yield* walkFile(member, member.name, 0, startWalk<never>(inOrder, member.size));
+  } finally {
+    await file.close();
+  }
 }
 
 /** The same walk over bytes that are already in memory. */
 export function unpackBytes(bytes: Uint8Array): AsyncGenerator<Unpacked> {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const openZip = (): Promise<ZipFile> => yauzl.fromBufferPromise(buffer, ZIP_OPTIONS);
-  return walk(inChunks(buffer), "", 0, budgetFor(bytes.length), { size: bytes.length, openZip });
+  return walkFile(memberOf("", rangesOfBytes(bytes)), "", 0, startWalk<never>(inOrder, bytes.length));
 }
 
 /**
- * The same walk over bytes that are stored elsewhere, from the entry after a bookmark. It reads nothing of the entries
- * before that, except to set down again any inner zip that the bookmark lies in. `share` estimates how far it has come.
+ * The same walk over several files, by a plan, from the item after a bookmark. Of what lies before that, it reads only
+ * what the plan does, and any inner zip that the bookmark lies in. `share` estimates how far it has come.
  */
-export async function* unpackFrom(
-  { size, read }: Ranges,
-  path: string,
+export async function* unpackFrom<Item = never>(
+  files: (Ranges & { name: string })[],
   after: Bookmark | null,
-): AsyncGenerator<{ entry: Unpacked; bookmark: Bookmark; share: number }> {
-  if (after?.indexes.length === 0) return;
+  plan: Planner<Item> = inOrder,
+): AsyncGenerator<{ item: Item | Unpacked; bookmark: Bookmark; share: number }> {
   // The store's own faults come back through the zip and gzip readers, where they would pass for corruption.
   const faults: unknown[] = [];
-  async function* watched(start: number, end: number): Chunks {
-    try {
-      yield* read(start, Math.min(end, size));
-    } catch (error) {
-      faults.push(error);
-      throw error;
+  const members = files.map(({ name, size, read }) => {
+    async function* watched(start: number, end: number): Chunks {
+      try {
+        yield* read(start, Math.min(end, size));
+      } catch (error) {
+        if (!(error instanceof UnreadableFile)) faults.push(error);
+        throw error;
+      }
     }
-  }
-  const budget = { ...budgetFor(size), resuming: after };
-  const openZip = (): Promise<ZipFile> =>
-    yauzl.fromRandomAccessReaderPromise(new RangeReader(watched), size, ZIP_OPTIONS);
-  for await (const entry of walk(watched(0, size), path, 0, budget, { size, openZip })) {
+    return memberOf(name, { size, read: watched });
+  });
+  const packedBytes = files.reduce((sum, { size }) => sum + size, 0);
+  const walk = { ...startWalk(plan, packedBytes), resuming: after };
+  for await (const item of walkFolder(members, "", 0, walk)) {
     if (faults.length > 0) throw faults[0];
-    const { trail, bytes, entries } = budget;
+    const { trail, bytes, entries } = walk;
     const share = trail.reduceRight((within, { index, count }) => (index + within) / count, 1);
-    yield { entry, bookmark: { indexes: trail.map(({ index }) => index), bytes, entries }, share };
+    yield { item, bookmark: { indexes: trail.map(({ index }) => index), bytes, entries }, share };
   }
+  if (faults.length > 0) throw faults[0];
 }
 
-function budgetFor(packedBytes: number): Budget {
+function startWalk<Item>(plan: Planner<Item>, packedBytes: number): Walk<Item> {
   const mostBytes = Math.min(Math.max(LEAST_BUDGET_BYTES, packedBytes * LIMITS.unpackedRatio), LIMITS.unpackedBytes);
-  return { bytes: 0, mostBytes, entries: 0, trail: [], resuming: null };
+  return { plan, bytes: 0, mostBytes, entries: 0, trail: [], resuming: null };
 }
 
-/** What is known of a source beyond its stream. */
-interface Known {
-  size?: number;
-  openZip?: () => Promise<ZipFile>;
-}
-
-async function* walk(
-  source: Chunks,
+async function* walkFile<Item>(
+  { open, size = 0, ranges }: Pick<Member, "open"> & Partial<Member>,
   path: string,
   depth: number,
-  budget: Budget,
-  known: Known = {},
-): AsyncGenerator<Unpacked> {
-  const metered = meter(source, budget);
+  walk: Walk<Item>,
+): AsyncGenerator<Item | Unpacked> {
+  const metered = meter(open(), walk);
   try {
     const { head, chunks } = await peek(metered, SNIFF_BYTES);
     const kind = sniff(head);
     if (kind === null) {
+      if (isTar(head)) throw new UnreadableFile("unknown-format", "It is a tar archive. Unpack it first.");
       yield { kind: "skipped", path };
     } else if (kind === "gzip" || kind === "zip") {
       limitCount(depth + 1, LIMITS.nesting, "layers of packing");
-      limitBytes(known.size ?? 0, LIMITS.archiveBytes, "The archive");
-      if (kind === "gzip") yield* walk(gunzipped(chunks), path, depth + 1, budget);
-      else if (known.openZip) yield* walkZip(await known.openZip(), path, depth + 1, budget);
-      else yield* walkInnerZip(chunks, path, depth + 1, budget);
+      limitBytes(size, LIMITS.archiveBytes, "The archive");
+      if (kind === "gzip") yield* walkFile({ open: () => gunzipped(chunks) }, path, depth + 1, walk);
+      else if (ranges) yield* walkZip(ranges, path, depth + 1, walk);
+      else yield* walkInnerZip(chunks, path, depth + 1, walk);
     } else {
-      limitBytes(known.size ?? 0, LIMITS.fileBytes, "The file");
+      limitBytes(size, LIMITS.fileBytes, "The file");
       yield { kind: "file", path, bytes: await collect(chunks) };
     }
   } catch (error) {
-    yield { kind: "refused", path, error: asRefusal(error) };
+    yield refusedFor(path, error);
   } finally {
     await metered.return();
   }
 }
 
-async function* meter(source: Chunks, budget: Budget): AsyncGenerator<Buffer, void> {
+async function* meter(source: Chunks, walk: { bytes: number; mostBytes: number }): AsyncGenerator<Buffer, void> {
   for await (const chunk of source) {
-    budget.bytes += chunk.length;
-    limitBytes(budget.bytes, budget.mostBytes, "What the archive unpacks to");
+    walk.bytes += chunk.length;
+    limitBytes(walk.bytes, walk.mostBytes, "What the archive unpacks to");
     yield chunk;
   }
 }
 
-async function* walkZip(zip: ZipFile, path: string, depth: number, budget: Budget): AsyncGenerator<Unpacked> {
-  const here = { index: -1, count: zip.entryCount };
-  const level = budget.trail.push(here) - 1;
-  const breathe = startBreathing();
+async function* walkZip<Item>(
+  ranges: Ranges,
+  path: string,
+  depth: number,
+  walk: Walk<Item>,
+): AsyncGenerator<Item | Unpacked> {
+  const zip = await openZip(ranges);
   try {
-    limitCount(budget.entries + zip.entryCount, LIMITS.archiveEntries, "entries");
-    budget.entries += zip.entryCount;
-    for await (const entry of zip.eachEntry()) {
-      if (budget.bytes > budget.mostBytes) return;
-      here.index++;
-      await breathe();
-      if (isBehind(budget, level, here.index)) continue;
-      const name = yauzl.getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
-      // macOS adds a twin of each file, with its name and none of its contents.
-      if (name.endsWith("/") || /(^|\/)__MACOSX\//.test(name)) continue;
-      yield* walk(unzipped(zip, entry), path ? `${path}/${name}` : name, depth, budget, {
-        size: entry.uncompressedSize,
-      });
-    }
+    limitCount(walk.entries + zip.entryCount, LIMITS.archiveEntries, "entries");
+    walk.entries += zip.entryCount;
+    yield* walkFolder(await membersOf(zip), path, depth, walk);
   } finally {
-    budget.trail.pop();
     zip.close();
   }
 }
 
-/** Whether an earlier walk has dealt with this entry. */
-function isBehind(budget: Budget, level: number, index: number): boolean {
-  if (!budget.resuming) return false;
-  const { indexes, bytes, entries } = budget.resuming;
+async function* walkFolder<Item>(
+  members: Member[],
+  path: string,
+  depth: number,
+  walk: Walk<Item>,
+): AsyncGenerator<Item | Unpacked> {
+  const pathOf = ({ name }: Member): string => (path ? `${path}/${name}` : name);
+  const steps = await walk.plan({
+    ...{ path, depth, members, pathOf },
+    read: (member) => meter(member.open(), walk),
+    unpack: (member) => walkFile(member, pathOf(member), depth, walk),
+  });
+  const here = { index: -1, count: steps.length };
+  const level = walk.trail.push(here) - 1;
+  try {
+    for (const step of steps) {
+      here.index++;
+      if (isBehind(walk, level, here.index)) continue;
+      yield* step();
+      if (depth > 0 && walk.bytes > walk.mostBytes) return;
+    }
+  } finally {
+    walk.trail.pop();
+  }
+}
+
+/** Whether an earlier walk has taken this step. */
+function isBehind<Item>(walk: Walk<Item>, level: number, index: number): boolean {
+  if (!walk.resuming) return false;
+  const { indexes, bytes, entries } = walk.resuming;
   if (index < (indexes[level] ?? 0)) return true;
   if (level < indexes.length - 1) return false;
-  Object.assign(budget, { bytes, entries, resuming: null });
+  Object.assign(walk, { bytes, entries, resuming: null });
   return true;
 }
 
 /** A zip is read from its end, so one inside another has to be set down first. */
-async function* walkInnerZip(chunks: Chunks, path: string, depth: number, budget: Budget): AsyncGenerator<Unpacked> {
-  const spool = join(tmpdir(), `lapwing-${randomUUID()}`);
+async function* walkInnerZip<Item>(
+  chunks: Chunks,
+  path: string,
+  depth: number,
+  walk: Walk<Item>,
+): AsyncGenerator<Item | Unpacked> {
+  const name = join(tmpdir(), `lapwing-${randomUUID()}`);
+  const spool = await open(name, "wx+", 0o600);
   try {
-    await pipeline(chunks, createWriteStream(spool, { flags: "wx", mode: 0o600 }));
-    yield* walkZip(await yauzl.openPromise(spool, ZIP_OPTIONS), path, depth, budget);
+    // An open file with no name is gone even if this process is killed.
+    await rm(name);
+    for await (const chunk of chunks) await spool.appendFile(chunk);
+    yield* walkZip(await rangesOfFile(spool), path, depth, walk);
   } finally {
-    await rm(spool, { force: true });
+    await spool.close();
   }
 }
 
-function asRefusal(error: unknown): UnreadableFile {
-  if (error instanceof UnreadableFile) return error;
+/** Throws again what is no fault of the file. */
+export function refusedFor(path: string, error: unknown): Refused {
+  if (error instanceof UnreadableFile) return { kind: "refused", path, error };
   if (!(error instanceof Error) || "syscall" in error) throw error;
-  return new UnreadableFile("corrupt", `The archive is corrupt or cut short: ${error.message}`, { cause: error });
+  const message = `The archive is corrupt or cut short: ${error.message}`;
+  return { kind: "refused", path, error: new UnreadableFile("corrupt", message, { cause: error }) };
 }

@@ -1,5 +1,7 @@
+import { finished } from "node:stream";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { authorize, type Viewer } from "../accounts/access.ts";
+import { MINUTE } from "../platform/clock.ts";
 import { notFound } from "../platform/refusal.ts";
 import { identify, refuseCrossSite } from "./caller.ts";
 import type { HttpDeps } from "./deps.ts";
@@ -8,10 +10,15 @@ import { schemaOf, statusOf } from "./openapi.ts";
 import { httpRefusal } from "./refusals.ts";
 import { type AnyRoute, PARAM } from "./route.ts";
 import { ROUTES } from "./routes/all.ts";
+import { throttle } from "./throttle.ts";
 import { uploadIn } from "./uploads.ts";
+
+/** A download that nobody reads would otherwise count against its limit for ever. */
+const LONGEST_STALL_MS = 5 * MINUTE;
 
 export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
   const viewers = new WeakMap<FastifyRequest, Viewer>();
+  const admit = throttle(deps.clock);
   readJsonBodies(server);
 
   for (const [tag, routes] of Object.entries<readonly AnyRoute[]>(ROUTES)) {
@@ -30,6 +37,10 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
           const viewer = await identify(deps, request, response);
           await authorize(deps.db, viewer, route.access, { id: request.params.id, writes: route.method !== "GET" });
           viewers.set(request, viewer);
+          if (!route.costly) return;
+          // This also tells of a caller who has hung up already.
+          finished(response.raw, admit(route.costly, viewer));
+          response.raw.setTimeout(LONGEST_STALL_MS, () => response.raw.destroy());
         },
         async onError(_request, response) {
           // The rest of the body will never be read, so the connection cannot carry another request.
@@ -44,7 +55,7 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
           const { params, query, body } = request;
           if (route.query) refuseNul(query);
           if (route.body) refuseNul(body);
-          const upload = uploadIn(request, route.accepts !== undefined);
+          const upload = uploadIn(request, route.accepts !== undefined, deps.clock);
           const call = { deps, viewer: viewers.get(request), params, query, body, upload, request, response };
           const handle = (deps: HttpDeps): Promise<unknown> => route.handle({ ...call, deps } as never);
           const key = takesKey(route) && request.headers["idempotency-key"];

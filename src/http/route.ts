@@ -2,6 +2,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { Rule, Viewer } from "../accounts/access.ts";
 import type { HttpDeps } from "./deps.ts";
+import type { Costly } from "./throttle.ts";
 import type { Upload } from "./uploads.ts";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -30,6 +31,8 @@ export interface Route<
   summary: string;
   /** Checked before the body is read. */
   access: Access;
+  /** Which limit on speed and number it counts against. */
+  costly?: Costly;
   query?: Query;
   body?: Body;
   /** For a body of files, which the handler reads from `upload`. */

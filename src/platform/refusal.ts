@@ -4,6 +4,7 @@ const REASONS = {
   signedOut: [401, "signedOut"],
   forbidden: [403, "forbidden"],
   notFound: [404, "notFound"],
+  timedOut: [408, "timedOut"],
   conflict: [409, "conflict"],
   gone: [410, "gone"],
   tooLarge: [413, "tooLarge"],

@@ -19,10 +19,15 @@ export function originalsPrefix(athleteId: string, source: string): string {
 /** A file is named by its content unless `blobKey` says otherwise, so no retry can overwrite a good one. */
 export async function archive(
   { blobs }: Platform,
-  { athleteId, source, blobKey }: { athleteId: string; source: string; blobKey?: string | undefined },
+  {
+    athleteId,
+    source,
+    blobKey,
+    ...known
+  }: { athleteId: string; source: string; blobKey?: string | undefined; sha256?: string },
   content: Uint8Array,
 ): Promise<ArchivedFile> {
-  const sha256 = await sha256Of(content);
+  const sha256 = known.sha256 ?? (await sha256Of(content));
   const original = { blobKey: blobKey ?? originalsPrefix(athleteId, source) + sha256, sha256, bytes: content.length };
   await blobs.put(original.blobKey, content);
   return { original, content };

@@ -1,4 +1,4 @@
-import type { Original } from "../calendar/recording.ts";
+import type { Original, Parts } from "../calendar/recording.ts";
 import { connectionGroupOf, type Recipient } from "../connections/connections.ts";
 import { type Job, jobKind, type NewJob } from "../jobs/job.ts";
 import { MINUTE } from "../platform/clock.ts";
@@ -13,7 +13,9 @@ export interface Envelope<Said extends Notice = Notice> {
   notice: Said;
   /** A webhook told of it. Even if it is history, it is not held back for live work: its download may expire. */
   announced?: true;
-  /** Set when the file was handed to us, and so is in the archive already. */
+  /** Set by an import, which has had to read the workout to know it for one. Its file is in the archive already. */
+  parts?: Parts;
+  /** A file that is in the archive, and still to be read. Only jobs that 0.1.0 queued have one. */
   archived?: Original;
   /** A download that cannot be repeated and could not be archived, in base64. */
   unarchived?: string;

@@ -11,6 +11,7 @@ export const activityDetailRoutes = [
     path: "/v1/activities/{id}/legs/{leg}/streams",
     summary: "Read the samples of a leg, counted from 0, thinned out with peaks and pauses kept",
     access: { who: "team", of: athleteOfActivity },
+    costly: "samples",
     query: z.object({
       points: z.coerce.number<number>().int().min(10).max(20_000).default(2000).describe("The most rows to return."),
       fromS: z.coerce.number<number>().optional(),
@@ -24,6 +25,7 @@ export const activityDetailRoutes = [
     path: "/v1/activities/{id}/legs/{leg}/laps",
     summary: "Read a leg's laps and pool lengths",
     access: { who: "team", of: athleteOfActivity },
+    costly: "samples",
     reply: LapsView,
     handle: ({ deps, params, request }) => lapsOfLeg(deps, { ...params, signal: request.signal }),
   }),
@@ -32,6 +34,7 @@ export const activityDetailRoutes = [
     path: "/v1/activities/{id}/legs/{leg}/zones",
     summary: "Read a leg's time in heart-rate and power zones",
     access: { who: "team", of: athleteOfActivity },
+    costly: "samples",
     reply: ZonesView,
     handle: ({ deps, params, request }) => zonesOfLeg(deps, { ...params, signal: request.signal }),
   }),
@@ -40,6 +43,7 @@ export const activityDetailRoutes = [
     path: "/v1/activities/{id}/original",
     summary: "Download a recording's original file",
     access: { who: "team", of: athleteOfActivity },
+    costly: "samples",
     query: z.object({
       recordingId: z.string().optional().describe("By default, a recording that counts."),
       file: z.coerce.number<number>().int().min(0).default(0).describe("Which of its `originals`."),

@@ -17,6 +17,7 @@ export const importRoutes = [
     path: "/v1/athletes/{id}/uploads",
     summary: "Upload workout files or a whole export, as one or more parts named `file`",
     access: { who: "team", of: theAthlete },
+    costly: "upload",
     accepts: "multipart/form-data",
     status: 202,
     reply: ImportView,

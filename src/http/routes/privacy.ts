@@ -9,6 +9,7 @@ export const privacyRoutes = [
     path: "/v1/athletes/{id}/export",
     summary: "Download everything held about an athlete: original files, JSON and a CSV",
     access: { who: "self", of: theAthlete },
+    costly: "export",
     sends: "application/zip",
     async handle({ deps, params, response }) {
       const { exportAthlete } = await import("../../privacy/export.ts");

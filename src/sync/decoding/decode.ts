@@ -8,6 +8,8 @@ import { type ArchivedFile, intactFromArchive } from "../archive.ts";
 import type * as tasks from "./tasks.ts";
 
 type Task = keyof typeof tasks;
+type InputOf<Name extends Task> = Parameters<(typeof tasks)[Name]>[0];
+type OnFiles = { [Name in Task]: InputOf<Name> extends tasks.Files ? Name : never }[Task];
 type ValueOf<Name extends Task> = Extract<Awaited<ReturnType<(typeof tasks)[Name]>>, { value: unknown }>["value"];
 
 /** Files from this size, and packed ones, which may unpack to any size, are decoded one at a time. */
@@ -40,7 +42,7 @@ interface Request {
 }
 
 /** Runs a task of `tasks.ts` on files that are in memory. Throws `UnreadableFile`. */
-export function decode<Name extends Task>(
+export function decode<Name extends OnFiles>(
   deps: Platform,
   task: Name,
   { files, ...request }: Request & { files: ArchivedFile[] },
@@ -50,7 +52,7 @@ export function decode<Name extends Task>(
 }
 
 /** The same for files in the archive, a large one being read only when its turn comes. Null if one is not intact. */
-export async function decodeArchived<Name extends Task>(
+export async function decodeArchived<Name extends OnFiles>(
   deps: Platform,
   task: Name,
   { originals, ...request }: Request & { originals: Original[] },
@@ -70,13 +72,34 @@ function ownBuffer({ content: { buffer, byteLength } }: ArchivedFile): ArrayBuff
   return buffer instanceof ArrayBuffer && buffer.byteLength === byteLength ? [buffer] : [];
 }
 
-async function onThread<Name extends Task>(
-  { threads }: Platform,
+/** Runs a task on what an import has found and not yet archived, which has this many bytes. */
+export function decodeFound<Name extends Exclude<Task, OnFiles>>(
+  deps: Platform,
+  task: Name,
+  { input, bytes, signal }: { input: InputOf<Name>; bytes: number; signal: AbortSignal },
+): Promise<ValueOf<Name>> {
+  const run = (): Promise<ValueOf<Name>> => runTask(deps, task, input, { signal });
+  return bytes >= LARGE_BYTES ? inTurn(run, signal) : run();
+}
+
+type Options = Parameters<Platform["threads"]["run"]>[2];
+
+function onThread<Name extends Task>(
+  deps: Platform,
   task: Name,
   files: ArchivedFile[],
-  { source, ...options }: Request & { transfer?: ArrayBuffer[] },
+  { source, ...options }: Request & Options,
 ): Promise<ValueOf<Name>> {
   const input: tasks.Files = { files, ownFormatOf: factsOf(source)?.decode ? source : null };
+  return runTask(deps, task, input, options);
+}
+
+async function runTask<Name extends Task>(
+  { threads }: Platform,
+  task: Name,
+  input: unknown,
+  options: Options,
+): Promise<ValueOf<Name>> {
   try {
     // The thread has called the function of this name.
     const reading = (await threads.run(task, input, options)) as tasks.Reading<ValueOf<Name>>;

@@ -1,8 +1,11 @@
 import { type DigestedWorkout, digestWorkouts, legsInOrder } from "../../calendar/recording.ts";
 import { UnreadableFile } from "../../formats/errors.ts";
+import type { Converted, RawWorkout } from "../../formats/exports/convert.ts";
+import { limitCount } from "../../formats/limits.ts";
+import { readWorkout } from "../../formats/read.ts";
 import type { RecordedLeg, Workout } from "../../vocabulary/workout.ts";
 import type { ArchivedFile } from "../archive.ts";
-import { readOriginals } from "./read-originals.ts";
+import { readOriginals, workoutsIn } from "./read-originals.ts";
 
 // The module that the decoder's threads run. Each function that it exports is a task.
 
@@ -15,17 +18,24 @@ export interface Files {
 /** An error's class does not survive the way from a thread, so an unreadable file is told of as a value. */
 export type Reading<Value> = { value: Value } | Pick<UnreadableFile, "reason" | "message">;
 
+/** Each workout in a file costs a reading of the whole file. */
+const MOST_WORKOUTS = 100;
+
+async function told<Value>(work: () => Promise<Value>): Promise<Reading<Value>> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    if (error instanceof UnreadableFile) return { reason: error.reason, message: error.message };
+    throw error;
+  }
+}
+
 async function read<Value>(
   { files, ownFormatOf: source }: Files,
   use: (workouts: [Workout, ...Workout[]]) => Value,
 ): Promise<Reading<Value>> {
   const facts = source === null ? undefined : (await import("../../providers/list.ts")).factsOf(source);
-  try {
-    return { value: use(await readOriginals(files, facts?.decode)) };
-  } catch (error) {
-    if (error instanceof UnreadableFile) return { reason: error.reason, message: error.message };
-    throw error;
-  }
+  return told(async () => use(await readOriginals(files, facts?.decode)));
 }
 
 /** What is stored of a workout: all but its samples. */
@@ -35,4 +45,18 @@ export function digest(files: Files): Promise<Reading<DigestedWorkout>> {
 
 export function legs(files: Files): Promise<Reading<RecordedLeg[]>> {
   return read(files, legsInOrder);
+}
+
+/** For a file that a person hands over, which may hold several workouts. */
+export function digestEach(bytes: Uint8Array): Promise<Reading<DigestedWorkout[]>> {
+  return told(async () => {
+    const workouts = workoutsIn(await readWorkout(bytes));
+    limitCount(workouts.length, MOST_WORKOUTS, "workouts. Export them as a file each");
+    return workouts.map((workout) => digestWorkouts([workout]));
+  });
+}
+
+export async function convert(raw: RawWorkout): Promise<Reading<Converted>> {
+  const { convertWorkout } = await import("../../formats/exports/convert.ts");
+  return told(() => convertWorkout(raw));
 }

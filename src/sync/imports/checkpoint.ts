@@ -1,24 +1,22 @@
-import { sql } from "kysely";
 import { lockAthlete } from "../../athletes/athletes.ts";
-import type { Original } from "../../calendar/recording.ts";
+import type { Bookmark } from "../../formats/unpack.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import type { NewJob } from "../../jobs/job.ts";
 import { dropped } from "../../jobs/outcome.ts";
-import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
+import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { noticeJob } from "../notice-job.ts";
-import { type Finding, itemIdOf, repeat } from "./examine.ts";
-import type { Place } from "./findings.ts";
+import type { Examined } from "./examine.ts";
 import { advanceImport, countsOf, displayable, filesIn, importRow, UPLOAD } from "./imports.ts";
 import type { ImportKey } from "./incoming.ts";
-import { standingsOf } from "./standing.ts";
+import { type News, newsIn } from "./news.ts";
 import { TALLY } from "./tally.ts";
 
 export interface Checkpoint {
   /** The place that the checkpoint before reached, and the one that this reaches. */
-  from: Place;
-  to: Place;
-  findings: Finding[];
+  from: Bookmark | null;
+  to: Bookmark | null;
+  examined: Examined[];
   unpacked: number;
   /** All is unpacked. */
   last?: boolean;
@@ -39,10 +37,10 @@ export function saveCheckpoint(deps: Platform, key: ImportKey, checkpoint: Check
 
     const counts = countsOf(row);
     const before = filesIn(counts);
-    const findings = await withoutRepeats(tx, checkpoint.findings);
-    for (const { result } of findings) counts[result]++;
-    const rows = findings.map(({ original: _original, path, cause, ...finding }, index) => ({
-      ...finding,
+    const news = await newsIn(tx, key, checkpoint.examined);
+    for (const { result } of news.rows) counts[result]++;
+    const rows = news.rows.map(({ path, cause, ...rest }, index) => ({
+      ...rest,
       importId,
       position: before + index + 1,
       path: displayable(path),
@@ -50,7 +48,7 @@ export function saveCheckpoint(deps: Platform, key: ImportKey, checkpoint: Check
     }));
     if (rows.length > 0) await tx.insertInto("importFiles").values(rows).execute();
 
-    const jobs = findings.flatMap(({ original }) => (original ? uploadJob(athleteId, original) : []));
+    const jobs = news.items.map((item) => uploadJob(athleteId, item));
     const span = { after: before, through: before + rows.length };
     if (jobs.length > 0) jobs.push(TALLY.job({ ...key, ...span }, { athleteId, lane: "bulk", key: importId }));
     await enqueue(deps, tx, next ? [...jobs, next] : jobs);
@@ -59,28 +57,11 @@ export function saveCheckpoint(deps: Platform, key: ImportKey, checkpoint: Check
   });
 }
 
-/** A file is a duplicate too if its twin is still on its way, or arrived after it was examined. */
-async function withoutRepeats(tx: Tx, findings: Finding[]): Promise<Finding[]> {
-  const ids = findings.flatMap(({ original, recordingId }) => (original && recordingId) ?? []);
-  if (ids.length === 0) return findings;
-  const queued = await tx
-    .selectFrom("importFiles")
-    .select("recordingId as id")
-    .where("result", "=", sql.lit("queued"))
-    .where("recordingId", "in", ids)
-    .execute();
-  const stored = await standingsOf(tx, ids);
-  const seen = new Set([...queued, ...stored].map(({ id }) => id));
-  return findings.map((finding) => {
-    const isRepeat = finding.original && seen.has(finding.recordingId);
-    seen.add(finding.recordingId);
-    const known = stored.find(({ id }) => id === finding.recordingId);
-    return isRepeat ? repeat(finding, known) : finding;
-  });
-}
-
-function uploadJob(athleteId: string, archived: Original): NewJob {
-  const notice = { about: "workout", itemId: itemIdOf(archived), part: "file", revision: 0, summary: null } as const;
+function uploadJob(athleteId: string, { itemId, parts }: News["items"][number]): NewJob {
+  const about = { about: "workout", itemId, summary: null } as const;
+  const notice: WorkoutNotice = parts.file
+    ? { ...about, part: "file", revision: 0 }
+    : { ...about, part: "summary", revision: "current" };
   // Repeats are already out, and the queue's own gate would drop a second try at a file that has just failed.
-  return { ...noticeJob({ athleteId, source: UPLOAD, origin: "import", notice, archived }), queueKey: undefined };
+  return { ...noticeJob({ athleteId, source: UPLOAD, origin: "import", notice, parts }), queueKey: undefined };
 }

@@ -1,98 +1,156 @@
-import { type Original, recordingIdOf } from "../../calendar/recording.ts";
+import { type DigestedWorkout, type FilePart, type Original, recordingIdOf } from "../../calendar/recording.ts";
+import { READING_VERSION } from "../../calendar/versions.ts";
 import { UnreadableFile, type UnreadableReason } from "../../formats/errors.ts";
-import { limitCount } from "../../formats/limits.ts";
-import { readWorkout } from "../../formats/read.ts";
-import type { Unpacked } from "../../formats/unpack.ts";
+import {
+  type ExportFile,
+  type ExportItem,
+  faultOf,
+  isNamedAsWorkout,
+  labelOf,
+  listedIn,
+} from "../../formats/exports/read-exports.ts";
+import type { Listed } from "../../formats/exports/reader.ts";
+import { DAY } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type ArchivedFile, archive, sha256Of } from "../archive.ts";
-import { workoutsIn } from "../decoding/read-originals.ts";
+import { decodeFound } from "../decoding/decode.ts";
 import { clockFault } from "../pipeline/file-part.ts";
 import { type ImportedFile, UPLOAD } from "./imports.ts";
-import { type Standing, standingsOf } from "./standing.ts";
+import { partsOf, storedUploads } from "./stored-uploads.ts";
 
-export type Finding = Pick<ImportedFile, "path" | "result" | "reason" | "cause"> & {
-  recordingId: string | null;
-  /** Set for a workout that is new, and now archived. */
-  original?: Original;
-};
+/** One workout of an import. Whether it is new is settled when it is saved. */
+export interface FoundWorkout {
+  path: string;
+  itemId: string;
+  /** Set for a file that was not known, and is now archived. */
+  file?: FilePart;
+  /** What its export says of it. */
+  listed?: Listed | undefined;
+}
+
+/** What holds no workout, or could not be read. */
+export interface PassedOver extends Pick<ImportedFile, "path" | "reason" | "cause">, Pick<FoundWorkout, "listed"> {
+  result: "skipped" | "failed";
+}
+
+export type Examined = FoundWorkout | PassedOver;
+
+/** Up to this far ahead, the clock that is wrong may be ours. The workout is queued, and retried until it is believed. */
+const DOUBT_MS = 31 * DAY;
+
+interface Examiner {
+  athleteId: string;
+  signal: AbortSignal;
+}
 
 const REASONS = {
   "not-a-workout": "notAWorkout",
   "unknown-format": "unknownFormat",
+  "unknown-export": "unknownExport",
   corrupt: "corrupt",
   "too-large": "tooLarge",
+  password: "password",
+  unreadable: "unreadable",
 } as const satisfies Record<UnreadableReason, ImportedFile["reason"]>;
 
-/** Each workout in a file costs a reading of the whole file. */
-const MOST_WORKOUTS = 100;
-
-/** macOS writes a `._` twin beside each file on a watch's disk. */
-const NAMED_AS_WORKOUT = /(^|[/\\])(?!\._)[^/\\]*\.(fit|tcx|gpx)(\.gz)?$/i;
-
 /**
- * Decides what a file is, and archives it only if it is a new workout. An export holds thousands of FIT files of
+ * Decides what an item is, and archives it only if it is a new workout. An export holds thousands of FIT files of
  * sleep and steps, which must be neither kept nor queued, and only reading them tells them from workouts.
  */
-export async function examine(deps: Platform, athleteId: string, entry: Unpacked): Promise<Finding[]> {
-  const { path } = entry;
-  if (entry.kind === "refused") return [refusal(path, entry.error)];
-  if (entry.kind === "skipped") return [unrecognised(path)];
-
-  const recordingId = recordingIdOf(athleteId, UPLOAD, await sha256Of(entry.bytes));
-  const [known] = await standingsOf(deps.db, [recordingId]);
-  if (known) return [repeat({ path, recordingId }, known)];
+export async function examine(deps: Platform, by: Examiner, item: ExportItem): Promise<Examined[]> {
+  if (item.kind === "private") return [];
+  if (item.kind === "summary") return [examineSummary(deps, item.listed)];
+  const { path } = item;
+  if (item.kind === "refused") return [refusal(path, item.error)];
+  if (item.kind === "skipped") return [unrecognised(path)];
   try {
-    return await archiveWorkouts(deps, athleteId, entry);
+    if (item.kind === "file") return await examineFile(deps, by, item);
+    const { tcx, ...converted } = await decodeFound(deps, "convert", {
+      input: item.raw,
+      bytes: bytesOf(item),
+      signal: by.signal,
+    });
+    const listed = { ...converted.listed, path };
+    const file = tcx && { path: labelOf(listed), bytes: tcx, listing: { named: listed } };
+    const found = file ? await examineFile(deps, by, { kind: "file", ...file }) : [];
+    return found.length > 0 ? found : [examineSummary(deps, listed)];
   } catch (error) {
     if (error instanceof UnreadableFile) return [refusal(path, error)];
     throw error;
   }
 }
 
-async function archiveWorkouts(
-  deps: Platform,
-  athleteId: string,
-  { path, bytes }: { path: string; bytes: Uint8Array },
-): Promise<Finding[]> {
-  const workouts = workoutsIn(await readWorkout(bytes));
-  limitCount(workouts.length, MOST_WORKOUTS, "workouts. Export them as a file each");
-  const findings: Finding[] = [];
-  let file: ArchivedFile | undefined;
+function examineSummary({ clock }: Platform, listed: Listed): Examined {
+  const path = labelOf(listed);
+  const fault = faultOf(listed) ?? clockFault({ legs: [listed.summary] }, clock.now() + DOUBT_MS);
+  return fault ? { ...failure(path, "wrongClock", fault), listed } : { path, itemId: listed.id, listed };
+}
+
+async function examineFile(deps: Platform, { athleteId, signal }: Examiner, item: ExportFile): Promise<Examined[]> {
+  const { path, bytes } = item;
+  const sha256 = await sha256Of(bytes);
+  const [known] = await storedUploads(deps.db, [recordingIdOf(athleteId, UPLOAD, sha256)]);
+  const stored = partsOf(known).file?.workout;
+  if (stored) return [{ path, itemId: sha256, listed: describe(item, [stored])[0] }];
+
+  const workouts = await decodeFound(deps, "digestEach", { input: bytes, bytes: bytes.length, signal }).catch(
+    (error: unknown) => {
+      const isPrivate = item.listing && error instanceof UnreadableFile && error.reason === "not-a-workout";
+      if (isPrivate) return [];
+      throw error;
+    },
+  );
+  const described = describe(item, workouts);
+  const examined: Examined[] = [];
+  let archived: ArchivedFile | undefined;
   for (const [index, workout] of workouts.entries()) {
     const label = workouts.length > 1 ? `${path} (${index + 1} of ${workouts.length})` : path;
-    const wrongClock = clockFault(workout, deps.clock.now());
+    const wrongClock = clockFault(workout, deps.clock.now() + DOUBT_MS);
     if (wrongClock) {
-      findings.push(failure(label, "wrongClock", wrongClock));
+      examined.push(failure(label, "wrongClock", wrongClock));
       continue;
     }
-    file ??= await archive(deps, { athleteId, source: UPLOAD }, bytes);
-    const original = workouts.length > 1 ? { ...file.original, workout: index } : file.original;
-    const recordingId = recordingIdOf(athleteId, UPLOAD, itemIdOf(original));
-    const cause = workout.damaged ? workout.warnings.join(" ") : null;
-    findings.push({ path: label, result: "queued", reason: cause ? "damaged" : null, cause, recordingId, original });
+    archived ??= await archive(deps, { athleteId, source: UPLOAD, sha256 }, bytes);
+    const original = workouts.length > 1 ? { ...archived.original, workout: index } : archived.original;
+    const file = { originals: [original], workout, readBy: READING_VERSION, summary: null, missing: null };
+    examined.push({ path: label, itemId: itemIdOf(original), file, listed: described[index] });
   }
-  return findings;
+  return examined;
+}
+
+/** A file's own start and distance stand, so that they agree with its samples. */
+function describe(item: ExportFile, workouts: DigestedWorkout[]): (Listed | undefined)[] {
+  const starts = workouts.map(({ legs }) => legs[0]?.startTime ?? 0);
+  return listedIn(item, starts).map((listed, index) => {
+    if (!listed) return undefined;
+    const distanceM = workouts[index]?.legs[0]?.distanceM ? null : listed.summary.distanceM;
+    return { ...listed, summary: { ...listed.summary, startTime: starts[index] ?? 0, distanceM } };
+  });
 }
 
 /** A file is known by its bytes with all packing removed. */
-export function itemIdOf({ sha256, workout }: Original): string {
+function itemIdOf({ sha256, workout }: Original): string {
   return workout === undefined ? sha256 : `${sha256}-${workout}`;
 }
 
-export function repeat({ path, recordingId }: Pick<Finding, "path" | "recordingId">, known?: Standing): Finding {
-  return { path, result: known?.hidden ? "deleted" : "duplicate", reason: null, cause: null, recordingId };
-}
-
-function unrecognised(path: string): Finding {
-  return NAMED_AS_WORKOUT.test(path)
+function unrecognised(path: string): PassedOver {
+  return isNamedAsWorkout(path)
     ? failure(path, "unknownFormat", "The file is named as a workout, but it is not FIT, nor TCX or GPX in UTF-8.")
-    : { path, result: "skipped", reason: "unknownFormat", cause: "It is not FIT, TCX or GPX.", recordingId: null };
+    : { path, result: "skipped", reason: "unknownFormat", cause: "It is not FIT, TCX or GPX." };
 }
 
-export function failure(path: string, reason: ImportedFile["reason"], cause: string): Finding {
-  return { path, result: "failed", reason, cause, recordingId: null };
+function failure(path: string, reason: ImportedFile["reason"], cause: string): PassedOver {
+  return { path, result: "failed", reason, cause };
 }
 
-function refusal(path: string, { reason, message }: UnreadableFile): Finding {
+function refusal(path: string, { reason, message }: UnreadableFile): PassedOver {
   return { ...failure(path, REASONS[reason], message), result: reason === "not-a-workout" ? "skipped" : "failed" };
+}
+
+/** Roughly the memory that it holds while it is examined. */
+export function bytesOf(item: ExportItem): number {
+  if (item.kind !== "samples") return item.kind === "file" ? item.bytes.length : 0;
+  const parts = item.raw.brand === "polar" ? [item.raw.json] : item.raw.routes;
+  // What they are converted to is several times larger.
+  return 4 * parts.reduce((sum, { length }) => sum + length, 0);
 }

@@ -16,6 +16,7 @@ const Counts = z.object({
   queued: z.int().describe("On the way to the calendar."),
   imported: z.int().describe("Became a new activity."),
   joined: z.int().describe("Became another recording of an activity."),
+  updated: z.int().describe("Had been imported before, and gained a name or the like from this export."),
   duplicate: z.int().describe("Had been imported before."),
   deleted: z.int().describe("Belongs to an activity that a person deleted, which stays deleted."),
   skipped: z.int().describe("Holds no workout."),
@@ -26,13 +27,22 @@ export type Counts = z.infer<typeof Counts>;
 export const Result = Counts.keyof();
 export type Result = z.infer<typeof Result>;
 
-export const NO_FILES: Counts = { queued: 0, imported: 0, joined: 0, duplicate: 0, deleted: 0, skipped: 0, failed: 0 };
+export const NO_FILES: Counts = {
+  queued: 0,
+  imported: 0,
+  joined: 0,
+  updated: 0,
+  duplicate: 0,
+  deleted: 0,
+  skipped: 0,
+  failed: 0,
+};
 
 export const ImportView = z
   .object({
     id: z.string(),
     athleteId: z.string(),
-    name: z.string().describe("Of the first file."),
+    name: z.string().describe("Of the folder that the files share, or else of the first."),
     state: z
       .enum(["receiving", "unpacking", "importing", "done", "failed"])
       .describe("`failed` means that it stopped before the end. One with files that failed is still `done`."),
@@ -48,11 +58,22 @@ export type ImportView = z.infer<typeof ImportView>;
 export const ImportedFile = z
   .object({
     position: z.int(),
-    path: z.string().describe("Through any archives, as they name it."),
+    path: z.string().describe("Through any archives, as they name it. For a workout with no file, what lists it."),
     result: Result,
     activityId: z.string().nullable(),
     reason: z
-      .enum(["notAWorkout", "unknownFormat", "corrupt", "tooLarge", "wrongClock", "unreadable", "notStored", "damaged"])
+      .enum([
+        "notAWorkout",
+        "unknownFormat",
+        "corrupt",
+        "tooLarge",
+        "wrongClock",
+        "unreadable",
+        "notStored",
+        "damaged",
+        "unknownExport",
+        "password",
+      ])
       .nullable()
       .describe("Why it was skipped or failed, or `damaged` if only a part of it could be read."),
     cause: z.string().nullable().describe("The reason in full, in English."),
@@ -71,6 +92,7 @@ const COLUMNS = [
   "createdAt",
   "announcedAt",
   "finishedAt",
+  "failedAt",
 ] as const;
 export type ImportRow = Pick<Selectable<Tables["imports"]>, (typeof COLUMNS)[number]>;
 
@@ -150,7 +172,7 @@ export async function advanceImport(
 }
 
 export function countsOf(row: Pick<ImportRow, "counts">): Counts {
-  return JSON.parse(row.counts);
+  return { ...NO_FILES, ...JSON.parse(row.counts) };
 }
 
 export function filesIn(counts: Counts): number {
@@ -167,9 +189,11 @@ function viewOf(row: ImportRow): ImportView {
 }
 
 const LONGEST_TEXT = 500;
+/** Garmin names an export's files after the account's e-mail address. */
+const ADDRESS = /[\w.+-]+@[a-z\d-]+(\.(?!(fit|tcx|gpx|gz|zip|json|csv)\b(?!_))[a-z\d-]+)+/gi;
 
 /** Text from an archive, fit to store and to print. The end of a path says most, so that is what stays. */
 export function displayable(text: string): string {
   const short = text.length > LONGEST_TEXT ? `…${cutToEnd(text, LONGEST_TEXT)}` : text;
-  return short.replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, "\uFFFD");
+  return short.replace(ADDRESS, "…").replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, "\uFFFD");
 }

@@ -1,11 +1,12 @@
+import { CHUNK_BYTES } from "../../formats/byte-streams.ts";
 import { athletePrefix } from "../../platform/blobs/blobs.ts";
 import type { Platform } from "../../platform/platform.ts";
 
 // What is handed over for one import lies end to end in blobs of a fixed size. A zip is read by jumping about, and
 // this lets a worker on any machine do so, and resume halfway, without first copying the whole of it.
 
-const BLOCK_BYTES = 4 * 2 ** 20;
-const CHUNK_BYTES = 64 * 1024;
+/** This is also all the memory that an upload holds. */
+export const BLOCK_BYTES = 2 ** 20;
 /** A zip's directory and the entry being read lie far apart, and either may cross into the next block. */
 const BLOCKS_KEPT = 4;
 
@@ -57,7 +58,7 @@ export function writeIncoming({ blobs }: Platform, key: ImportKey): IncomingWrit
 /** Gives the bytes from `start` up to `end`. */
 export type IncomingReader = (start: number, end: number) => AsyncGenerator<Buffer, void>;
 
-export function readIncoming({ blobs }: Platform, key: ImportKey): IncomingReader {
+export function readIncoming({ blobs }: Platform, key: ImportKey, blockBytes: number): IncomingReader {
   const recent = new Map<number, Buffer>();
 
   async function blockAt(index: number): Promise<Buffer> {
@@ -71,8 +72,8 @@ export function readIncoming({ blobs }: Platform, key: ImportKey): IncomingReade
 
   return async function* (start, end) {
     for (let at = start; at < end; ) {
-      const from = at % BLOCK_BYTES;
-      const block = await blockAt(Math.floor(at / BLOCK_BYTES));
+      const from = at % blockBytes;
+      const block = await blockAt(Math.floor(at / blockBytes));
       const chunk = block.subarray(from, from + Math.min(CHUNK_BYTES, end - at));
       if (chunk.length === 0) throw new Error("The upload is cut short in the blob store.");
       at += chunk.length;

@@ -2,7 +2,8 @@ import { createReadStream, type Stats } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { peek } from "../../formats/byte-streams.ts";
-import { SNIFF_BYTES, sniff } from "../../formats/sniff.ts";
+import { mayBeIndex } from "../../formats/exports/indexes.ts";
+import { isTar, SNIFF_BYTES, sniff } from "../../formats/sniff.ts";
 import { FileFault, type HandedFile } from "./receive.ts";
 
 export interface LocalFile {
@@ -39,7 +40,7 @@ export function handOver(file: LocalFile, onFault?: (file: LocalFile) => void): 
     try {
       const { head, chunks } = await peek(stream[Symbol.asyncIterator]() as AsyncGenerator<Buffer, void>, SNIFF_BYTES);
       // A watch holds gigabytes of maps and music, which are not worth copying only to be skipped.
-      if (sniff(head) === null) return;
+      if (sniff(head) === null && !isTar(head) && !mayBeIndex(file.path)) return;
       yield* chunks;
       if (versionOf(await stat(file.path)) !== file.version) throw new Error("It changed while it was being read.");
     } catch (error) {

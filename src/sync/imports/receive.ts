@@ -4,7 +4,7 @@ import { enqueue } from "../../jobs/enqueue.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { syncRefusal } from "../refusals.ts";
 import { advanceImport, displayable, type ImportRow, type ImportView, NO_FILES } from "./imports.ts";
-import { type IncomingWriter, incomingPrefix, type Upload, writeIncoming } from "./incoming.ts";
+import { BLOCK_BYTES, type IncomingWriter, incomingPrefix, type Upload, writeIncoming } from "./incoming.ts";
 import { unpackJob } from "./unpack-job.ts";
 
 export interface HandedFile {
@@ -38,13 +38,14 @@ export async function receiveFiles(
     createdAt: deps.clock.now(),
     announcedAt: 0,
     finishedAt: null,
+    failedAt: null,
   };
   // The row comes first, so that the bytes can be found and swept away if this process dies.
   await deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
     await tx
       .insertInto("imports")
-      .values({ ...row, uploads: "[]" })
+      .values({ ...row, uploads: "[]", blockBytes: BLOCK_BYTES })
       .execute();
   });
 
@@ -61,9 +62,19 @@ export async function receiveFiles(
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
     await enqueue(deps, tx, [unpackJob(key)]);
-    const name = uploads[0]?.name ?? "";
-    return advanceImport(deps, tx, row, { name, state: "unpacking", uploads: JSON.stringify(uploads) });
+    return advanceImport(deps, tx, row, {
+      name: nameOf(uploads),
+      state: "unpacking",
+      uploads: JSON.stringify(uploads),
+    });
   });
+}
+
+/** The folder that they share, if they do: the first file of an unpacked export may be a medical record. */
+function nameOf(uploads: Upload[]): string {
+  const [first = [], ...others] = uploads.map(({ name }) => name.split(/[/\\]/));
+  const parting = first.findIndex((part, at) => others.some((other) => other[at] !== part));
+  return first.slice(0, parting > 0 ? parting : undefined).join("/") || "/";
 }
 
 async function write(

@@ -4,6 +4,7 @@ const WORDS: Record<Result, string> = {
   queued: "queued",
   imported: "imported",
   joined: "joined to an activity",
+  updated: "updated",
   duplicate: "already imported",
   deleted: "left deleted",
   skipped: "skipped",
@@ -19,4 +20,8 @@ export function tally({ counts }: ImportView): string {
   return Result.options
     .flatMap((result) => (counts[result] > 0 ? `${counts[result]} ${WORDS[result]}` : []))
     .join(", ");
+}
+
+export function foundNoWorkout({ files, counts }: ImportView): boolean {
+  return files === counts.skipped;
 }

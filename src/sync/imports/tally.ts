@@ -6,12 +6,14 @@ import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { advanceImport, countsOf, importRow, type Result, UPLOAD } from "./imports.ts";
 import type { ImportKey } from "./incoming.ts";
-import { standingsOf } from "./standing.ts";
+import { storedUploads } from "./stored-uploads.ts";
 
 type Span = ImportKey & { after: number; through: number };
 
 /** Stands in the athlete's lane behind some files' jobs, so that the road itself need know nothing of imports. */
 export const TALLY = jobKind<Span>("tally-import");
+
+const NOT_STORED = "The workout was not stored. Import the file again.";
 
 /** Notes what became of the files at these positions. */
 export async function tally(deps: Platform, { athleteId, importId, after, through }: Span): Promise<void> {
@@ -20,7 +22,7 @@ export async function tally(deps: Platform, { athleteId, importId, after, throug
     const row = await importRow(tx, importId);
     const files = await tx
       .selectFrom("importFiles")
-      .select(["position", "recordingId"])
+      .select(["position", "recordingId", "updates"])
       .where((eb) => eb.and({ importId, result: "queued" }).and(eb.between("position", after + 1, through)))
       .$narrowType<{ recordingId: string }>()
       .orderBy("position")
@@ -28,13 +30,13 @@ export async function tally(deps: Platform, { athleteId, importId, after, throug
     if (!row || files.length === 0) return;
 
     const counts = countsOf(row);
-    const resultOf = await resultsOf(
-      tx,
-      files.map(({ recordingId }) => recordingId),
-    );
-    for (const { position, recordingId } of files) {
-      const result = resultOf.get(recordingId) ?? "failed";
-      const why = result === "failed" && { reason: "notStored", cause: await causeOf(tx, athleteId, recordingId) };
+    const added = files.flatMap(({ recordingId, updates }) => (updates ? [] : recordingId));
+    const resultOf = await resultsOf(tx, added);
+    const causes = await causesOfFailures(tx, athleteId);
+    for (const { position, recordingId, updates } of files) {
+      const cause = causes.get(recordingId);
+      const result = (updates ? !cause && "updated" : resultOf.get(recordingId)) || "failed";
+      const why = result === "failed" && { reason: "notStored", cause: cause ?? NOT_STORED };
       counts.queued--;
       counts[result]++;
       await tx
@@ -49,7 +51,8 @@ export async function tally(deps: Platform, { athleteId, importId, after, throug
 
 /** Of several files of one new workout, the first made the activity and the others joined it. */
 async function resultsOf(tx: Tx, ids: string[]): Promise<Map<string, Result>> {
-  const standings = (await standingsOf(tx, ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  if (ids.length === 0) return new Map();
+  const stored = (await storedUploads(tx, ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
   const older = await tx
     .selectFrom("recordings")
     .select("activityId")
@@ -58,15 +61,15 @@ async function resultsOf(tx: Tx, ids: string[]): Promise<Map<string, Result>> {
     .execute();
   const made = new Set(older.map(({ activityId }) => activityId));
   const results = new Map<string, Result>();
-  for (const { id, activityId, hidden } of standings) {
+  for (const { id, activityId, hidden } of stored) {
     results.set(id, hidden ? "deleted" : made.has(activityId) ? "joined" : "imported");
     made.add(activityId);
   }
   return results;
 }
 
-async function causeOf(tx: Tx, athleteId: string, recordingId: string): Promise<string> {
+/** By the recording's id. */
+async function causesOfFailures(tx: Tx, athleteId: string): Promise<Map<string, string | null>> {
   const letters = await pendingJobs(tx, { groups: [athleteId], lanes: ["bulk"], source: UPLOAD, states: ["dead"] });
-  const ours = letters.find(({ itemId }) => recordingIdOf(athleteId, UPLOAD, itemId ?? "") === recordingId);
-  return ours?.cause ?? "The workout was not stored. Import the file again.";
+  return new Map(letters.reverse().map(({ itemId, cause }) => [recordingIdOf(athleteId, UPLOAD, itemId ?? ""), cause]));
 }

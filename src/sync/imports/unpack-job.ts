@@ -3,10 +3,11 @@ import { type Job, jobKind, type NewJob } from "../../jobs/job.ts";
 import { MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { saveCheckpoint } from "./checkpoint.ts";
-import type { Finding } from "./examine.ts";
-import { findingsAfter, type Place } from "./findings.ts";
+import type { Examined } from "./examine.ts";
+import { examineAll, type Unexamined } from "./examine-all.ts";
 import { advanceImport, importRow } from "./imports.ts";
 import { type ImportKey, incomingPrefix, type Upload } from "./incoming.ts";
+import type { TakeTurn } from "./turns.ts";
 
 export const UNPACK = jobKind<ImportKey>("unpack-import", { deadlineMs: 60 * MINUTE });
 
@@ -32,43 +33,48 @@ export function unpackGroupOf(athleteId: string): string {
 }
 
 /** Unpacks for a few seconds, then queues a job for the rest, behind whatever else is waiting. */
-export async function unpackSlice(deps: Platform, { payload: key, signal }: Job<ImportKey>): Promise<void> {
-  const { clock, blobs } = deps;
-  const rest = await leftToUnpack(deps, key);
-  if (rest) {
-    const startedAt = clock.now();
-    let endsAt: number | undefined;
-    let from = rest.place;
-    let findings: Finding[] = [];
-    for await (const { findings: found, place, share } of findingsAfter(deps, key, rest.uploads, from)) {
-      signal.throwIfAborted();
-      // Resuming inside a nested zip means unpacking that zip again. A slice is long enough to be worth the cost.
-      endsAt ??= clock.now() + Math.min(Math.max(SLICE_MS, 10 * (clock.now() - startedAt)), LONGEST_SLICE_MS);
-      findings.push(...found);
-      const checkpoint = { from, to: place, findings, unpacked: share };
-      if (clock.now() >= endsAt) {
-        await saveCheckpoint(deps, key, { ...checkpoint, next: unpackJob(key) });
-        return;
-      }
-      const workouts = findings.filter(({ original }) => original).length;
-      if (findings.length < FILES_PER_CHECKPOINT && workouts < WORKOUTS_PER_CHECKPOINT) continue;
-      await saveCheckpoint(deps, key, checkpoint);
-      [from, findings] = [place, []];
-    }
-    await saveCheckpoint(deps, key, { from, to: null, findings, unpacked: 1, last: true });
+export async function unpackSlice(deps: Platform, job: Job<ImportKey>, takeTurn: TakeTurn): Promise<void> {
+  const rest = await leftToUnpack(deps, job.payload);
+  if (!rest) return deps.blobs.deleteAll(incomingPrefix(job.payload));
+  const bytes = rest.uploads.reduce((sum, upload) => sum + upload.bytes, 0);
+  await takeTurn(bytes, () => unpackSome(deps, job, rest));
+}
+
+async function unpackSome(deps: Platform, { payload: key, signal }: Job<ImportKey>, rest: Unexamined): Promise<void> {
+  const { clock } = deps;
+  const startedAt = clock.now();
+  let endsAt: number | undefined;
+  let from = rest.after;
+  let examined: Examined[] = [];
+  for await (const step of examineAll(deps, key, rest, signal)) {
+    signal.throwIfAborted();
+    // Resuming means reading an export's index again. A slice is long enough to be worth the cost.
+    endsAt ??= clock.now() + Math.min(Math.max(SLICE_MS, 10 * (clock.now() - startedAt)), LONGEST_SLICE_MS);
+    examined.push(...step.examined);
+    const checkpoint = { from, to: step.bookmark, examined, unpacked: step.share };
+    if (clock.now() >= endsAt) return saveCheckpoint(deps, key, { ...checkpoint, next: unpackJob(key) });
+    const files = examined.filter((one) => "file" in one).length;
+    if (examined.length < FILES_PER_CHECKPOINT && files < WORKOUTS_PER_CHECKPOINT) continue;
+    await saveCheckpoint(deps, key, checkpoint);
+    [from, examined] = [step.bookmark, []];
   }
-  await blobs.deleteAll(incomingPrefix(key));
+  await saveCheckpoint(deps, key, { from, to: null, examined, unpacked: 1, last: true });
+  await deps.blobs.deleteAll(incomingPrefix(key));
 }
 
 /** Reopens an import that had failed, since this job is then its replayed dead letter. */
-function leftToUnpack(deps: Platform, key: ImportKey): Promise<{ uploads: Upload[]; place: Place } | null> {
+function leftToUnpack(deps: Platform, key: ImportKey): Promise<Unexamined | null> {
   return deps.db.transact(async (tx) => {
-    await lockAthlete(tx, key.athleteId);
+    const { timeZone } = await lockAthlete(tx, key.athleteId);
     const row = await importRow(tx, key.importId);
-    const sent = await tx.selectFrom("imports").select("uploads").where("id", "=", key.importId).executeTakeFirst();
+    const sent = await tx
+      .selectFrom("imports")
+      .select(["uploads", "blockBytes"])
+      .where("id", "=", key.importId)
+      .executeTakeFirst();
     const uploads: Upload[] = JSON.parse(sent?.uploads ?? "[]");
-    if (!row || uploads.length === 0) return null;
+    if (!row || !sent || uploads.length === 0) return null;
     if (row.state === "failed") await advanceImport(deps, tx, row, { state: "unpacking", finishedAt: null });
-    return { uploads, place: JSON.parse(row.place) };
+    return { uploads, blockBytes: sent.blockBytes, timeZone, after: JSON.parse(row.place) };
   });
 }

@@ -3,14 +3,19 @@ import type { BackgroundWork } from "../../jobs/work.ts";
 import { HOUR, MINUTE } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { TALLY, tally } from "./tally.ts";
+import { takingTurns } from "./turns.ts";
 import { UNPACK, unpackSlice } from "./unpack-job.ts";
 import { failStalledImports, pruneImports } from "./upkeep.ts";
 
 export function importWork(deps: Platform): BackgroundWork {
+  const takeTurn = takingTurns(deps.clock);
   return {
-    handlers: [handle(UNPACK, (job) => unpackSlice(deps, job)), handle(TALLY, (job) => tally(deps, job.payload))],
+    handlers: [
+      handle(UNPACK, (job) => unpackSlice(deps, job, takeTurn)),
+      handle(TALLY, (job) => tally(deps, job.payload)),
+    ],
     chores: [
-      { name: "fail stalled imports", everyMs: MINUTE, run: () => failStalledImports(deps) },
+      { name: "fail stalled imports", everyMs: MINUTE, run: (now) => failStalledImports(deps, now) },
       { name: "prune imports", everyMs: HOUR, run: (now) => pruneImports(deps, now) },
     ],
   };

@@ -1,10 +1,11 @@
+import { legsOf } from "../../calendar/recording.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
-import { waitUntil } from "../../jobs/outcome.ts";
+import { failed, waitUntil } from "../../jobs/outcome.ts";
 import { SECOND } from "../../platform/clock.ts";
 import { noticeJob, type SyncJob } from "../notice-job.ts";
 import { commitDeletion, commitParts } from "./commit.ts";
-import { filePartOf } from "./file-part.ts";
+import { clockFault, filePartOf } from "./file-part.ts";
 import { obtainFiles } from "./obtain.ts";
 import { type Claim, claimItem, releaseClaim } from "./registry.ts";
 
@@ -39,6 +40,12 @@ export async function syncWorkout(deps: ConnectionDeps, job: SyncJob): Promise<E
 async function store(deps: ConnectionDeps, job: SyncJob, claim: Claim): Promise<Ending> {
   const envelope = job.payload;
   const { notice } = envelope;
+  if (envelope.parts) {
+    const wrongClock = clockFault({ legs: legsOf(envelope.parts) }, deps.clock.now());
+    if (wrongClock) throw failed(wrongClock);
+    await commitParts(deps, envelope, claim, envelope.parts);
+    return "stored";
+  }
   if (notice.part === "summary" && notice.summary) {
     await commitParts(deps, envelope, claim, { summary: { summary: notice.summary, edited: notice.revision !== 0 } });
     return "stored";

@@ -1,10 +1,11 @@
 import { schema } from "./0001_schema.ts";
 import { jobs } from "./0002_jobs.ts";
 import { connections } from "./0003_connections.ts";
+import { imports } from "./0005_imports.ts";
 import { history } from "./0007_history.ts";
 import { requests } from "./0008_requests.ts";
 import { installation } from "./0010_installation.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
-export const MIGRATIONS: Migration[] = [schema, jobs, connections, history, requests, installation];
+export const MIGRATIONS: Migration[] = [schema, jobs, connections, imports, history, requests, installation];

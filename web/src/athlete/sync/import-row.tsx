@@ -20,7 +20,8 @@ export function ImportRow({ item }: { item: Import }): ReactNode {
   const [shown, setShown] = useState<Result | null>(null);
   const { state, counts } = item;
   const running = state !== "done" && state !== "failed";
-  const tone = running ? "info" : state === "failed" ? "bad" : counts.failed ? "warn" : "good";
+  const isEmpty = state === "done" && item.files === counts.skipped;
+  const tone = running ? "info" : state === "failed" ? "bad" : counts.failed || isEmpty ? "warn" : "good";
   return (
     <Row
       title={
@@ -34,6 +35,7 @@ export function ImportRow({ item }: { item: Import }): ReactNode {
         <Note>{`${format.moment(item.createdAt)} · ${t("import.files", { count: item.files })}`}</Note>
         {running && <Progress value={item.progress * 100} aria-label={t("import.progress")} />}
         {state === "failed" && <p>{t("import.again")}</p>}
+        {isEmpty && <p>{t("import.noWorkouts")}</p>}
         <Group gap={6}>
           {(Object.keys(counts) as Result[])
             .filter((result) => counts[result] > 0)

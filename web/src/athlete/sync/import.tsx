@@ -6,12 +6,23 @@ import { useTranslation } from "react-i18next";
 import { useAction, usePages } from "../../api/queries.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { explain } from "../../ui/explain.ts";
-import { Note, Panel, Rows } from "../../ui/layout.tsx";
+import { Note, Panel, Row, Rows } from "../../ui/layout.tsx";
 import { Loaded, More, Notice } from "../../ui/states.tsx";
 import css from "../athlete.module.css";
 import { AthletePage, aboutAthlete, useAthlete } from "../athlete-page.tsx";
 import { ImportRow } from "./import-row.tsx";
 import { droppedFiles, upload } from "./upload.ts";
+
+const BRANDS = [
+  ["strava", "Strava"],
+  ["garmin", "Garmin"],
+  ["polar", "Polar"],
+  ["apple", "Apple Health"],
+  ["runkeeper", "Runkeeper"],
+  ["fitbit", "Fitbit"],
+  ["googleFit", "Google Fit"],
+  ["others", null],
+] as const;
 
 export default aboutAthlete(function Import(): ReactNode {
   const { t } = useTranslation("athlete");
@@ -32,9 +43,19 @@ export default aboutAthlete(function Import(): ReactNode {
         </Loaded>
         <More of={imports} />
       </Panel>
+      <Panel title={t("import.brandsTitle")}>
+        <Note>{t("import.brandsLead")}</Note>
+        <Rows>
+          {BRANDS.map(([brand, name]) => (
+            <Row key={brand} title={name ?? t("import.otherBrands")}>
+              <Note>{t(`import.brands.${brand}`)}</Note>
+            </Row>
+          ))}
+        </Rows>
+      </Panel>
       <Panel title={t("import.howTitle")}>
         <ul className={css.points}>
-          {(["export", "single", "watch"] as const).map((way) => (
+          {(["single", "watch"] as const).map((way) => (
             <li key={way}>{t(`import.how.${way}`)}</li>
           ))}
         </ul>

@@ -1,8 +1,8 @@
 import { createClient } from "../../../../src/client/client.ts";
 import { repeatable } from "../../api/repeats.ts";
 
-/** The server takes 10,000 at once. Far fewer keeps a failure from costing the whole folder. */
-const FILES_AT_ONCE = 1000;
+/** As many as the server takes, so that an unpacked export's index arrives together with its files. */
+const FILES_AT_ONCE = 10_000;
 
 /** `fetch` cannot tell how much of a body has gone, and an export can be gigabytes. */
 function fetchWithProgress(onProgress: (share: number) => void, signal: AbortSignal): typeof fetch {
@@ -51,8 +51,11 @@ export async function droppedFiles({ items }: DataTransfer): Promise<File[]> {
 }
 
 async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
-  if (entry.isFile)
-    return [await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))];
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    // An export is known by its folders too.
+    return [new File([file], entry.fullPath.slice(1))];
+  }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: File[][] = [];
   for (;;) {

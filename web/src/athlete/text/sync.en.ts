@@ -112,7 +112,7 @@ export default {
     title: "Import files",
     lead: "One workout or ten years of them. Nothing counts twice, so it is safe to import the same files again.",
     drop: "Drop files, a folder or a whole export here",
-    formats: "FIT, TCX or GPX, also inside .zip or .gz. There is no need to unzip.",
+    formats: "An account’s export, or FIT, TCX and GPX files. There is no need to unzip.",
     choose: "Choose files",
     sending: "Uploading: {{share}}",
     progress: "Progress",
@@ -123,10 +123,27 @@ export default {
     files_one: "{{count}} file",
     files_other: "{{count}} files",
     noFiles: "There are none now.",
-    howTitle: "Where to find the files",
+    brandsTitle: "Where to ask for your export",
+    brandsLead:
+      "Drop the zip here as it comes. Only workouts are kept: the rest of the export is deleted once it is read.",
+    brands: {
+      strava:
+        "On strava.com, open Settings, then My Account, and under Download or Delete Your Account choose Get Started. Request your archive, and delete nothing. It comes by email within hours.",
+      garmin:
+        "On garmin.com, sign in to your account, open Data Management and choose Export Your Data. The link comes by email, usually within two days.",
+      polar: "On account.polar.com, choose Download your data. The link comes by email, and can take days.",
+      apple:
+        "In the Health app on your iPhone, tap your picture, then Export All Health Data, and save export.zip to Files.",
+      runkeeper: "On runkeeper.com, open Account Settings, then Export Data, and choose the whole period.",
+      fitbit: "On takeout.google.com, select only Fitbit, and choose .zip as the type of file.",
+      googleFit: "On takeout.google.com, select only Fit, and choose .zip as the type of file.",
+      others:
+        "Suunto, COROS and Wahoo give FIT files, singly or in a zip, and any of those will do. The exports of Samsung Health, Zepp and Huawei Health cannot be read.",
+    },
+    otherBrands: "Other brands",
+    noWorkouts: "No workout was found in these files.",
+    howTitle: "Other ways",
     how: {
-      export:
-        "For the whole history, ask for a data export in the account settings of the brand’s website. The zip usually comes by email.",
       single: "For one workout, open it in the brand’s app or website and export it. FIT holds the most.",
       watch: "Many watches show as a drive when plugged in. Drop their activity folder here.",
     },
@@ -141,6 +158,7 @@ export default {
       queued: "Waiting",
       imported: "Added",
       joined: "Joined to a workout",
+      updated: "Completed from the export",
       duplicate: "Already here",
       deleted: "Left deleted",
       skipped: "Not workouts",
@@ -149,9 +167,11 @@ export default {
     reason: {
       notAWorkout: "It holds settings, a route or the like, and no workout.",
       unknownFormat: "It is not a FIT, TCX or GPX file.",
+      unknownExport: "This kind of export cannot be read. The list on the import page says which can.",
+      password: "The zip is protected by a password. Unzip it, and drop the folder here.",
       corrupt: "It is broken. Export it again.",
       tooLarge: "It is past the limit on size.",
-      wrongClock: "Its date is impossible. The watch’s clock was probably wrong.",
+      wrongClock: "Its date is impossible or cannot be read. The watch’s clock may have been wrong.",
       unreadable: "It could not be read. Send it again.",
       notStored: "It could not be stored. Send it again.",
       damaged: "It is damaged. What could be read was kept.",

@@ -117,7 +117,7 @@ export default {
     title: "Importar archivos",
     lead: "Un entrenamiento o diez años enteros. Nada cuenta dos veces, así que puedes repetir archivos sin miedo.",
     drop: "Suelta aquí archivos, una carpeta o una exportación",
-    formats: "FIT, TCX o GPX, también dentro de .zip o .gz. No hace falta descomprimir.",
+    formats: "La exportación de una cuenta, o archivos FIT, TCX y GPX. No hace falta descomprimir.",
     choose: "Elegir archivos",
     sending: "Subiendo: {{share}}",
     progress: "Progreso",
@@ -128,10 +128,27 @@ export default {
     files_one: "{{count}} archivo",
     files_other: "{{count}} archivos",
     noFiles: "Ya no queda ninguno.",
-    howTitle: "Dónde encontrar los archivos",
+    brandsTitle: "Dónde pedir tu exportación",
+    brandsLead:
+      "Suelta aquí el zip tal como llega. Solo se guardan los entrenamientos: el resto se borra una vez leído.",
+    brands: {
+      strava:
+        "En strava.com, abre Ajustes, luego Mi cuenta y, en Descarga o elimina tu cuenta, elige Comenzar. Solicita tu archivo, sin eliminar nada. Llega por correo en unas horas.",
+      garmin:
+        "En garmin.com, entra en tu cuenta, abre Gestión de datos y elige Exportar tus datos. El enlace llega por correo, normalmente en dos días.",
+      polar: "En account.polar.com, elige Descargar tus datos. El enlace llega por correo y puede tardar días.",
+      apple:
+        "En la app Salud del iPhone, toca tu foto, luego Exportar todos los datos de salud, y guarda el zip en Archivos.",
+      runkeeper: "En runkeeper.com, abre los ajustes de la cuenta, luego Exportar datos, y elige todo el periodo.",
+      fitbit: "En takeout.google.com, selecciona solo Fitbit y elige .zip como tipo de archivo.",
+      googleFit: "En takeout.google.com, selecciona solo Fit y elige .zip como tipo de archivo.",
+      others:
+        "Suunto, COROS y Wahoo dan archivos FIT, sueltos o en un zip, y todos sirven. Las exportaciones de Samsung Health, Zepp y Huawei Health no se pueden leer.",
+    },
+    otherBrands: "Otras marcas",
+    noWorkouts: "No se ha encontrado ningún entrenamiento en estos archivos.",
+    howTitle: "Otras maneras",
     how: {
-      export:
-        "Para todo el historial, pide una exportación de datos en los ajustes de cuenta de la web de la marca. El zip suele llegar por correo.",
       single:
         "Para un solo entrenamiento, ábrelo en la app o la web de la marca y expórtalo. FIT es el formato más completo.",
       watch: "Muchos relojes aparecen como una unidad al enchufarlos. Suelta aquí su carpeta de actividades.",
@@ -147,6 +164,7 @@ export default {
       queued: "En cola",
       imported: "Añadidos",
       joined: "Unidos a un entrenamiento",
+      updated: "Completados con la exportación",
       duplicate: "Ya estaban",
       deleted: "Siguen eliminados",
       skipped: "No son entrenamientos",
@@ -155,9 +173,11 @@ export default {
     reason: {
       notAWorkout: "Contiene ajustes, una ruta o algo parecido, pero ningún entrenamiento.",
       unknownFormat: "No es un archivo FIT, TCX ni GPX.",
+      unknownExport: "Este tipo de exportación no se puede leer. La lista de la página de importación dice cuáles sí.",
+      password: "El zip está protegido con contraseña. Descomprímelo y suelta aquí la carpeta.",
       corrupt: "Está dañado. Vuelve a exportarlo.",
       tooLarge: "Supera el límite de tamaño.",
-      wrongClock: "Su fecha es imposible. Seguramente el reloj tenía mal la hora.",
+      wrongClock: "Su fecha es imposible o no se entiende. Puede que el reloj tuviera mal la hora.",
       unreadable: "No se pudo leer. Vuelve a enviarlo.",
       notStored: "No se pudo guardar. Vuelve a enviarlo.",
       damaged: "Está dañado. Se guardó lo que se pudo leer.",

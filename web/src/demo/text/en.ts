@@ -72,6 +72,7 @@ export default {
     queued: "Queued",
     imported: "Imported",
     joined: "Joined",
+    updated: "Updated",
     duplicate: "Duplicate",
     deleted: "Left deleted",
     skipped: "Skipped",

@@ -76,6 +76,7 @@ export default {
     queued: "En cola",
     imported: "Importado",
     joined: "Unido",
+    updated: "Actualizado",
     duplicate: "Duplicado",
     deleted: "Sigue borrado",
     skipped: "Omitido",

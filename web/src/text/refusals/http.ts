@@ -35,6 +35,18 @@ export default {
     en: "This was already saved. Reload the page to see it.",
     es: "Ya se guardó. Recarga la página para verlo.",
   },
+  tooOften: {
+    en: "You can do this at most {{most}} times in a minute. Wait a moment.",
+    es: "Puedes hacer esto como máximo {{most}} veces por minuto. Espera un momento.",
+  },
+  tooManyAtOnce: {
+    en: "You already have {{most}} of these under way. Wait for one to end.",
+    es: "Ya tienes {{most}} en curso. Espera a que termine alguna.",
+  },
+  serverBusy: {
+    en: "Lapwing is busy. Try again in a moment.",
+    es: "Lapwing está ocupado. Inténtalo de nuevo en un momento.",
+  },
   noSuchProvider: {
     en: "No provider of this name is turned on.",
     es: "No hay ningún proveedor activo con ese nombre.",

@@ -12,6 +12,10 @@ export default {
   },
   noFiles: { en: "Choose at least one file.", es: "Elige al menos un archivo." },
   uploadCutShort: { en: "The upload was cut short.", es: "La subida se ha interrumpido." },
+  uploadStalled: {
+    en: "The upload stood still for {{seconds}} seconds.",
+    es: "La subida lleva {{seconds}} segundos parada.",
+  },
   uploadTooLarge: { en: "Send at most {{gib}} GiB at a time.", es: "Envía como máximo {{gib}} GiB cada vez." },
   tooManyFiles: {
     en: "Send at most {{most}} files at a time, or a zip of them.",

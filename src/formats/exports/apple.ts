@@ -1,0 +1,181 @@
+import { hash } from "node:crypto";
+import { Temporal } from "temporal-polyfill";
+import type { Instant, Span, Summary } from "../../vocabulary/workout.ts";
+import { startBreathing } from "../breathe.ts";
+import { collect, headOf } from "../byte-streams.ts";
+import { UnreadableFile } from "../errors.ts";
+import { LIMITS, limitBytes, limitCount } from "../limits.ts";
+import { readGpx } from "../xml/read-gpx.ts";
+import { holdHeartRates } from "./apple-heart-rates.ts";
+import { type Attributes, instantOf, isHealthData, walkHealthData } from "./apple-xml.ts";
+import type { Listed, Reader } from "./reader.ts";
+import { metres, scaled, summaryOf } from "./summary.ts";
+import type { Reading, SampledLeg } from "./write-tcx.ts";
+
+const SECONDS: Record<string, number> = { s: 1, sec: 1, min: 60, hr: 3600, h: 3600 };
+const KILOCALORIES: Record<string, number> = { kcal: 1, Cal: 1, kJ: 1 / 4.184 };
+/** Pauses, files and points of routes, over all workouts. Only exports from before 2019 hold their routes inline. */
+const MOST_DETAILS = 3_000_000;
+const MOST_ROUTES = 100;
+
+export interface AppleWorkout extends Omit<Listed, "path"> {
+  brand: "apple";
+  pauses: Span[];
+  /** Each time and its rate in turn. */
+  heartRates: number[];
+  /** Each time, latitude, longitude and altitude in turn. */
+  places: number[];
+  /** GPX files. */
+  routes: Uint8Array[];
+}
+
+/** A `Workout` element with what its children say. */
+interface Element extends Pick<AppleWorkout, "pauses" | "places"> {
+  own: Attributes;
+  /** `MetadataEntry` by its key, and `WorkoutStatistics` by the end of its type. */
+  children: Map<string, Attributes>;
+  routes: string[];
+  pausedAt?: Instant | undefined;
+}
+
+type Held = Omit<AppleWorkout, "brand" | "heartRates" | "routes" | "asOf"> & { source: string; routes: string[] };
+
+/** The file is a whole medical record. Of that, only workouts and heart rates are held while it is read. */
+export const apple: Reader<AppleWorkout> = {
+  // Its name follows the phone's language.
+  names: /\.xml$/i,
+  async *read(member, { read, find }) {
+    if (!isHealthData(await headOf(read(member), 1024))) return;
+    const heartRates = holdHeartRates();
+    const workouts: Held[] = [];
+    let element: Element | undefined;
+    let asOf = 0;
+    let details = 0;
+    const fault = await walkHealthData(read(member), {
+      open(name, attributes, depth) {
+        if (element) {
+          if (addChild(element, name, attributes, depth)) limitCount(++details, MOST_DETAILS, "points of routes");
+        } else if (depth !== 1) return;
+        else if (name === "Record" && attributes.type === "HKQuantityTypeIdentifierHeartRate") {
+          heartRates.add(instantOf(attributes.startDate), attributes.sourceName ?? "", Number(attributes.value));
+        } else if (name === "Workout") {
+          element = { own: attributes, children: new Map(), routes: [], pauses: [], places: [] };
+        } else if (name === "ExportDate") asOf = instantOf(attributes.value) || 0;
+      },
+      close(_name, depth) {
+        if (!element || depth !== 1) return;
+        // A copy, since each string from the parser would keep the whole chunk that it was cut from.
+        limitCount(workouts.push(structuredClone(workoutOf(element))), LIMITS.listedWorkouts, "workouts");
+        element = undefined;
+      },
+    }).catch((error: unknown) => error);
+
+    for (const { source, routes, ...workout } of workouts) {
+      const { startTime, elapsedS } = workout.summary;
+      const uses = routes.flatMap((path) => find(path) ?? []);
+      async function load(): Promise<AppleWorkout> {
+        const bytes = uses.reduce((sum, { size }) => sum + size, 0);
+        limitBytes(bytes, LIMITS.fileBytes, "The workout's route");
+        const files: Uint8Array[] = [];
+        for (const route of uses) files.push(await collect(read(route)));
+        const during = heartRates.between(startTime, startTime + (elapsedS ?? 0) * 1000, source);
+        return { brand: "apple", ...workout, asOf, heartRates: during, routes: files };
+      }
+      yield { startTime, uses, load };
+    }
+    if (fault) throw fault;
+  },
+};
+
+/** True if more is held for it. */
+function addChild(element: Element, name: string, child: Attributes, depth: number): boolean {
+  if (name === "Location") {
+    const { date, latitude, longitude, altitude } = child;
+    return element.places.push(instantOf(date), Number(latitude), Number(longitude), Number(altitude)) > 0;
+  }
+  if (name === "FileReference" && element.routes.length < MOST_ROUTES)
+    element.routes.push(child.path?.slice(-200) ?? "");
+  // The intervals of a workout repeat its events and statistics.
+  if (depth !== 2) return false;
+  const key = child.key ?? child.type?.replace("HKQuantityTypeIdentifier", "") ?? "";
+  if (name !== "WorkoutEvent") {
+    if (element.children.size < 100) element.children.set(key, child);
+  } else if (key.endsWith("TypePause")) element.pausedAt ??= instantOf(child.date);
+  else if (key.endsWith("TypeResume") && element.pausedAt) {
+    element.pauses.push([element.pausedAt, instantOf(child.date)]);
+    element.pausedAt = undefined;
+    return true;
+  }
+  return false;
+}
+
+function workoutOf({ own, children, routes, pauses, places, pausedAt }: Element): Held {
+  const [startTime, endTime] = [instantOf(own.startDate), instantOf(own.endDate)];
+  const noted = (key: string): string | undefined => children.get(key)?.value;
+  const height = (key: string): number => metres(Number.parseFloat(noted(key) ?? ""), noted(key)?.split(" ")[1]);
+  const mean = (...types: string[]): number => Number(types.map((type) => children.get(type)?.average).find(Boolean));
+  const distances = [...children].filter(([type]) => type.startsWith("Distance"));
+  const energy = children.get("ActiveEnergyBurned") ?? { sum: own.totalEnergyBurned, unit: own.totalEnergyBurnedUnit };
+  const type = own.workoutActivityType?.replace("HKWorkoutActivityType", "") ?? "";
+  const pool = { 1: "pool ", 2: "open water " }[noted("HKSwimmingLocationType") ?? ""] ?? "";
+  const source = own.sourceName?.slice(0, 200) ?? "";
+  const summary: Summary = summaryOf({
+    sport: type === "SwimBikeRun" ? undefined : `${pool}${noted("HKIndoorWorkout") === "1" ? "indoor " : ""}${type}`,
+    ...{ startTime, device: source, utcOffsetS: offsetS(noted("HKTimeZone"), startTime) },
+    elapsedS: (endTime - startTime) / 1000,
+    activeS: scaled(SECONDS[own.durationUnit ?? "min"], Number(own.duration)),
+    distanceM:
+      distances.reduce((total, [, { sum, unit }]) => total + metres(Number(sum), unit), 0) ||
+      metres(Number(own.totalDistance), own.totalDistanceUnit),
+    ascentM: height("HKElevationAscended"),
+    descentM: height("HKElevationDescended"),
+    calories: Math.round(scaled(KILOCALORIES[energy.unit ?? ""], Number(energy.sum))),
+    avgHr: Math.round(mean("HeartRate")),
+    maxHr: Number(children.get("HeartRate")?.maximum),
+    avgPowerW: mean("CyclingPower", "RunningPower"),
+    avgCadence: mean("CyclingCadence"),
+  });
+  if (pausedAt) pauses.push([pausedAt, endTime]);
+  const id = `apple-${hash("sha256", [type, source, startTime, endTime].join()).slice(0, 32)}`;
+  return { id, summary, source, routes, places, pauses: pauses.filter(([start, end]) => end > start) };
+}
+
+function offsetS(timeZone: string | undefined, time: Instant): number | undefined {
+  try {
+    return Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(timeZone ?? "").offsetNanoseconds / 1e9;
+  } catch {
+    // No zone, or one that nobody knows. The athlete's own stands in.
+    return undefined;
+  }
+}
+
+export async function readAppleWorkout(workout: AppleWorkout): Promise<Omit<Listed, "path"> & { legs: SampledLeg[] }> {
+  const { id, summary, asOf, pauses, heartRates, places } = workout;
+  const readings: Reading[] = [];
+  const add = (time = Number.NaN, channel: Reading[1], value = Number.NaN): number =>
+    readings.push([time, channel, value]);
+  for (let at = 0; at < heartRates.length; at += 2) add(heartRates[at], "heartRate", heartRates[at + 1]);
+  for (let at = 0; at < places.length; at += 4) {
+    for (const [index, channel] of PLACE.entries()) add(places[at], channel, places[at + 1 + index]);
+  }
+  for (const route of workout.routes) {
+    for (const { samples } of await legsOfRoute(route)) {
+      for (const channel of [...PLACE, "speedMps"] as const) {
+        for (const [at, value] of samples.columns.get(channel)?.entries() ?? []) add(samples.time[at], channel, value);
+      }
+    }
+  }
+  return { id, summary, asOf, legs: Number.isNaN(summary.startTime) ? [] : [{ summary, readings, pauses, laps: [] }] };
+}
+
+const PLACE = ["latitude", "longitude", "altitudeM"] as const;
+
+/** A route that cannot be read is no reason to lose its workout. */
+async function legsOfRoute(gpx: Uint8Array): Promise<Awaited<ReturnType<typeof readGpx>>["legs"]> {
+  try {
+    return (await readGpx(gpx, startBreathing())).legs;
+  } catch (error) {
+    if (error instanceof UnreadableFile) return [];
+    throw error;
+  }
+}

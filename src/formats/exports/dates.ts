@@ -1,0 +1,58 @@
+/** Those that Strava is offered in, and that write a month as a word. */
+const LANGUAGES = ["en", "en-GB", "de", "es", "es-419", "fr", "it", "nl", "pt", "pt-PT", "ru", "id", "pl", "sv", "da"];
+
+const TIME = /(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*(?:z|utc|([+-])(\d\d):?(\d\d))?/;
+const AFTERNOON = /\bp\.?\s?m\b|下午|午後|오후/;
+const MORNING = /\ba\.?\s?m\b|上午|午前|오전/;
+
+let months: Map<string, number> | undefined;
+
+/**
+ * A date and time as an account's language writes them, taken as UTC unless they have an offset. NaN for anything that
+ * could be read two ways, such as 01/02/2024. No library reads dates in all of these languages without being told which.
+ */
+export function parseDate(cell: string): number {
+  const written = cell.slice(0, 100).toLowerCase();
+  const time = TIME.exec(written);
+  if (!time) return Number.NaN;
+  const [hour = 0, minute = 0, second = 0, , offsetH = 0, offsetMin = 0] = time
+    .slice(1)
+    .map((part) => Number(part ?? 0));
+  const hours = AFTERNOON.test(written) ? (hour % 12) + 12 : MORNING.test(written) ? hour % 12 : hour;
+  const [year = 0, month = 0, day = 0] = dayIn(written.replace(TIME, " "));
+  const wall = new Date(Date.UTC(year, month - 1, day, hours, minute, second));
+  if (year < 1970 || wall.getUTCMonth() !== month - 1 || wall.getUTCDate() !== day) return Number.NaN;
+  return wall.getTime() - (time[4] === "-" ? -1 : 1) * (offsetH * 60 + offsetMin) * 60_000;
+}
+
+export function dateFault(cell: string): string {
+  const shown = /^[\p{L}\d\s.,:/+-]{1,40}$/u.test(cell) && /\d/.test(cell) ? ` "${cell}"` : "";
+  return `Its date${shown} cannot be read in just one way. Import the export as it was downloaded, or write the date as 2026-05-31 17:00:00.`;
+}
+
+/** Year, month and day. */
+function dayIn(date: string): number[] {
+  const [a = 0, b = 0, c = 0] = date.match(/\d+/g)?.map(Number) ?? [];
+  months ??= monthsByName();
+  const named = date.match(/\p{L}+/gu)?.flatMap((word) => months?.get(word) ?? []);
+  // The last, since a weekday comes first and Spanish "mar" is one.
+  const month = named?.at(-1);
+  if (month) return a > 31 ? [a, month, b] : [b, month, a];
+  if (a > 31) return [a, b, c];
+  if (a > 12 || a === b || /\d\.\s?\d/.test(date)) return [c, b, a];
+  return b > 12 ? [c, a, b] : [];
+}
+
+function monthsByName(): Map<string, number> {
+  const names = new Map<string, number>();
+  for (const language of LANGUAGES) {
+    for (const length of ["short", "long"] as const) {
+      const format = new Intl.DateTimeFormat(language, { day: "numeric", month: length, timeZone: "UTC" });
+      for (let month = 1; month <= 12; month++) {
+        const name = format.formatToParts(Date.UTC(2001, month - 1)).find(({ type }) => type === "month")?.value ?? "";
+        names.set(name.toLowerCase().replace(".", ""), month);
+      }
+    }
+  }
+  return names;
+}

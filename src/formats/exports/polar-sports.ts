@@ -1,0 +1,38 @@
+/** The numbers of Polar Flow's sports that Lapwing tells apart. An export gives the number, and does not explain it. */
+const NUMBERS = {
+  running: [1, 4, 84, 92],
+  "road running": [19],
+  "trail running": [27],
+  "track running": [36],
+  "treadmill running": [17],
+  cycling: [2],
+  "road cycling": [38],
+  "mountain biking": [5, 86],
+  "indoor cycling": [18, 118, 135, 138, 141],
+  swimming: [23],
+  "pool swimming": [103],
+  "open water swimming": [105],
+  walking: [3],
+  "nordic walking": [9],
+  hiking: [11],
+  snowshoeing: [116],
+  rowing: [8],
+  "indoor rowing": [117],
+  "cross country skiing": [6, 24, 25, 85, 87],
+  "downhill skiing": [7, 112],
+  "backcountry skiing": [113],
+  "roller skiing": [59, 60],
+  strength: [15, 57, 126, 128, 132],
+  "circuit training": [20, 34],
+  yoga: [33, 64],
+  pilates: [65],
+  elliptical: [55],
+  skating: [10, 28, 29, 30],
+  snowboarding: [22],
+  paddling: [95, 96],
+  climbing: [94],
+};
+
+export const POLAR_SPORTS: Record<number, string> = Object.fromEntries(
+  Object.entries(NUMBERS).flatMap(([name, numbers]) => numbers.map((number) => [number, name])),
+);

@@ -1,0 +1,65 @@
+import { startBreathing } from "../../formats/breathe.ts";
+import type { Chunks } from "../../formats/byte-streams.ts";
+import { UnreadableFile } from "../../formats/errors.ts";
+import { readExports } from "../../formats/exports/read-exports.ts";
+import type { Bookmark } from "../../formats/unpack.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { bytesOf, type Examined, examine } from "./examine.ts";
+import { type ImportKey, readIncoming, type Upload } from "./incoming.ts";
+
+/** So many files are decoded and archived while the next is unpacked, unless they are larger than this between them. */
+const AHEAD = { items: 4, bytes: 8 * 2 ** 20 };
+
+export interface Unexamined {
+  uploads: Upload[];
+  blockBytes: number;
+  timeZone: string;
+  /** Null is before the first item. */
+  after: Bookmark | null;
+}
+
+interface Step {
+  examined: Examined[];
+  bookmark: Bookmark;
+  /** How far through all the uploads that is, from 0 to 1. */
+  share: number;
+}
+
+/** Examines each item of an import, and gives them in order. */
+export async function* examineAll(
+  deps: Platform,
+  key: ImportKey,
+  { uploads, blockBytes, ...where }: Unexamined,
+  signal: AbortSignal,
+): AsyncGenerator<Step> {
+  const readBytes = readIncoming(deps, key, blockBytes);
+  const files = uploads.map(({ name, offset, bytes: size, fault }) => {
+    async function* read(start: number, end: number): Chunks {
+      if (fault) throw new UnreadableFile("unreadable", fault);
+      for await (const chunk of readBytes(offset + start, offset + end)) {
+        signal.throwIfAborted();
+        yield chunk;
+      }
+    }
+    return { name, size, read };
+  });
+
+  const breathe = startBreathing();
+  const begun: { step: Promise<Step>; bytes: number }[] = [];
+  const isFull = (): boolean =>
+    begun.length >= AHEAD.items || begun.reduce((sum, { bytes }) => sum + bytes, 0) > AHEAD.bytes;
+  try {
+    for await (const { item, ...place } of readExports(files, where)) {
+      const step = examine(deps, { ...key, signal }, item).then((examined) => ({ examined, ...place }));
+      // Its failure is thrown when its turn comes.
+      step.catch(() => {});
+      begun.push({ step, bytes: bytesOf(item) });
+      while (isFull()) for (const first of begun.splice(0, 1)) yield await first.step;
+      await breathe();
+    }
+    for (const { step } of begun) yield await step;
+  } finally {
+    // Nothing may be archived after the job has ended, when an erasure could already have swept.
+    await Promise.allSettled(begun.map(({ step }) => step));
+  }
+}
