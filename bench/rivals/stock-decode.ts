@@ -34,6 +34,8 @@ export async function stockDecode(file: Buffer<ArrayBuffer>): Promise<RecordedLe
       distanceM: column((record) => record.distance),
       altitudeM: column((record) => record.enhanced_altitude ?? record.altitude),
     },
+    jumpsS: [],
+    noise: 0,
     laps: [],
     lengths: [],
     derived: [],

@@ -15,6 +15,9 @@ type Slot = [Take, ...Take[]];
 /** A take holds the whole leg if its time is this close, or its distance, as when the other device was left running. */
 const LEAST_FIT = { activeS: 0.8, distanceM: 0.95 };
 
+/** A track of which this share had to be mended yields to one that needed less. */
+const NOISY = 0.1;
+
 /** For each leg of an activity, in order, the take that counts. */
 export function bestLegs(recordings: Recording[]): Take[] {
   const slots: Slot[] = [];
@@ -83,9 +86,13 @@ function bestTake(slot: Slot, slots: Slot[]): Take {
       Number(leg.digest !== null),
       Number(!workout?.damaged),
       Number(leg.sport === "ride" && Boolean(leg.weightedPowerW)),
+      // A run is scored by its pace, so a sound track is worth more to it than a heart rate.
+      Number(leg.sport !== "run" || leg.noise < NOISY),
       Number(Boolean(leg.avgHr)),
       Number(Boolean(leg.distanceM)),
+      Number(leg.noise < NOISY),
       Number(workout?.format === "fit"),
+      -leg.noise,
       leg.activeS ?? 0,
     ];
   };

@@ -1,5 +1,5 @@
 import type { Athlete } from "../athletes/athletes.ts";
-import { dateAtOffset, zoneOffsetS } from "../athletes/local-time.ts";
+import { dateAtOffset } from "../athletes/local-time.ts";
 import { iso, SECOND } from "../platform/clock.ts";
 import { factsOf } from "../providers/list.ts";
 import { scoreLeg } from "../training/load.ts";
@@ -30,7 +30,7 @@ export function composeActivity(id: string, group: Recording[], scorer: Scorer):
   const takes = bestLegs(recordings);
   const [start] = extentOf(takes.map(({ leg }) => leg));
   const bestFirst = [...new Set([...takes.map((take) => take.recording), ...recordings])];
-  const utcOffsetS = utcOffsetOf(bestFirst, zoneOffsetS(scorer.athlete.timeZone, start));
+  const utcOffsetS = utcOffsetOf(bestFirst, scorer.athlete.timeZone, start);
   const localDate = dateAtOffset(start, utcOffsetS);
 
   const rpe = remark(bestFirst, "rpe");
@@ -84,7 +84,7 @@ function legView(
 ): LegView {
   const resolved = thresholdsFor(recording, localDate, scorer);
   const { load, method, inputs, ...scoring } = scoreLeg({ ...leg, rpe }, resolved);
-  const { spans: _spans, digest: _digest, outline: _outline, ...totals } = leg;
+  const { spans: _spans, digest: _digest, outline: _outline, noise: _noise, ...totals } = leg;
   return {
     ...totals,
     startTime: iso(leg.startTime),

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { readWorkout } from "../formats/read.ts";
 import { fitFile, records, T0, timed } from "../formats/testing/fit-file.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import { generateFit } from "../simulator/fit/generate.ts";
@@ -8,20 +7,10 @@ import { TEST_START } from "../testing/clock.ts";
 import { corpusFile, describeWithCorpus } from "../testing/needs.ts";
 import { composeActivity } from "./compose.ts";
 import { coincidence, compatible, groupRecordings } from "./matching.ts";
-import { digestWorkouts, legsOf } from "./recording.ts";
+import { recordingOfFile as ofFile, recordingWith as recording } from "./testing/composed.ts";
 import { summaryParts } from "./testing/summaries.ts";
 
 const START = TEST_START - 60 * DAY;
-const blank = { activityId: null, pin: null, edits: {} };
-
-function recording(id, parts, source = "upload") {
-  return { ...blank, id, source, itemId: id, parts, legs: legsOf(parts) };
-}
-
-async function ofFile(id, bytes) {
-  const workout = digestWorkouts([await readWorkout(bytes)]);
-  return recording(id, { file: { originals: [], workout, summary: null, missing: null } });
-}
 
 /** Starts `at` minutes in, and has `minutes` on its timer. */
 const made = (id, at, minutes, spec = {}) =>

@@ -12,6 +12,7 @@ import {
   UNKNOWN_TOTALS,
   type Workout,
 } from "../vocabulary/workout.ts";
+import { timeZonesAround } from "./time-zones.ts";
 
 /** The source of what a person enters with no device. */
 export const BY_HAND = "manual";
@@ -28,6 +29,7 @@ export interface Original {
 /** A leg without its samples, which stay in the original and are decoded from it when someone asks. */
 export type Leg = Omit<Summary, "name" | "device" | "utcOffsetS" | keyof Remarks> & {
   sportInferred: boolean;
+  noise: number;
   spans: Span[];
   /** Null for a leg known only from a summary. */
   digest: LegDigest | null;
@@ -38,6 +40,8 @@ export type DigestedWorkout = Omit<Workout, "legs"> & {
   legs: Leg[];
   /** Whole degrees: enough to tell whether a UTC offset is believable. */
   longitude: number | null;
+  /** The time zone where it took place, then any others close by. */
+  timeZones?: string[];
 };
 
 interface SummaryPart {
@@ -107,13 +111,15 @@ export function digestWorkouts([first, ...others]: [Workout, ...Workout[]]): Dig
   const all = [first, ...others];
   const legs = legsInOrder(all);
   // Virtual worlds have made-up positions.
-  const longitude = legs.find((leg) => !leg.indoor && leg.streams.longitude)?.streams.longitude?.find(Number.isFinite);
+  const outdoors = legs.find((leg) => !leg.indoor && leg.streams.longitude)?.streams;
+  const [latitude, longitude] = [outdoors?.latitude?.find(Number.isFinite), outdoors?.longitude?.find(Number.isFinite)];
   return {
     ...first,
     damaged: all.some((workout) => workout.damaged),
     warnings: all.flatMap((workout) => workout.warnings),
     legs: legs.map(withoutSamples),
     longitude: longitude === undefined ? null : Math.round(longitude),
+    timeZones: latitude === undefined || longitude === undefined ? [] : timeZonesAround(latitude, longitude),
   };
 }
 
@@ -122,9 +128,16 @@ export function legsInOrder(workouts: Workout[]): RecordedLeg[] {
 }
 
 function withoutSamples(leg: RecordedLeg): Leg {
-  const { streams: _streams, laps: _laps, lengths: _lengths, ...totals } = leg;
+  const { streams: _streams, laps: _laps, lengths: _lengths, jumpsS: _jumps, ...totals } = leg;
   const digest = digestLeg(leg);
-  return { ...totals, weightedPowerW: leg.weightedPowerW ?? digest.weightedPowerW, digest };
+  const movingS = swimmingS(leg, digest) ?? leg.movingS;
+  return { ...totals, movingS, weightedPowerW: leg.weightedPowerW ?? digest.weightedPowerW, digest };
+}
+
+/** The whole distance at the pace of the lengths, so that the pace shown is the one that was scored. */
+function swimmingS({ distanceM, activeS }: RecordedLeg, { swimming }: LegDigest): number | null {
+  if (!swimming || !distanceM) return null;
+  return Math.min(activeS, Math.round((swimming.timeS * distanceM) / swimming.distanceM));
 }
 
 /** The fuller first: one that came with a file may say little more than a name. */
@@ -132,7 +145,7 @@ export function summariesOf(parts: Parts): Summary[] {
   return [parts.summary?.summary, parts.file?.summary].flatMap((one) => (one ? { ...UNKNOWN_TOTALS, ...one } : []));
 }
 
-const UNSTATED = { ...UNKNOWN_DETAILS, sportInferred: false };
+const UNSTATED = { ...UNKNOWN_DETAILS, sportInferred: false, noise: 0 };
 
 /** The file is believed over a summary, except where it names no sport or the athlete has corrected it. */
 export function legsOf(parts: Parts): Leg[] {
@@ -143,7 +156,7 @@ export function legsOf(parts: Parts): Leg[] {
   if (!only) return [summaryLeg(summary)];
 
   const edited = parts.summary?.edited ?? false;
-  const named = summary.sport !== "other" && (edited || !namesSport(only));
+  const named = (summary.sport !== "other" || summary.kind !== null) && (edited || !namesSport(only));
   const sport = named ? summary.sport : only.sport;
   const kinds = (edited ? [summary, only] : [only, summary]).filter((one) => one.sport === sport);
   return [
@@ -183,7 +196,7 @@ function summaryLeg(summary: Summary): Leg {
   // Where the pauses fell is unknown. The cap keeps a month-long one from swallowing what was recorded meanwhile.
   const spanS = Math.min(elapsedS ?? 0, 2 * (activeS ?? 0));
   const spans: Span[] = [[totals.startTime, totals.startTime + spanS * SECOND]];
-  return { ...totals, activeS, elapsedS, spans, sportInferred: false, digest: null, derived: [] };
+  return { ...totals, activeS, elapsedS, spans, sportInferred: false, noise: 0, digest: null, derived: [] };
 }
 
 /** From the first instant of any leg to the last. */

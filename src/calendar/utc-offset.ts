@@ -1,3 +1,5 @@
+import { isTimeZone, zoneOffsetS } from "../athletes/local-time.ts";
+import type { Instant } from "../vocabulary/workout.ts";
 import { type Recording, summariesOf } from "./recording.ts";
 
 const HOUR_S = 3600;
@@ -5,13 +7,34 @@ const HOUR_S = 3600;
 const FURTHEST_FROM_SUN_S = 3.5 * HOUR_S;
 
 /**
- * Where the athlete's clock stood for this workout. Devices are believed, because athletes travel, unless what they
- * say is no zone's offset or is far from the sun at that place. Some write 0 wherever they are, so a device's 0
- * counts only where the athlete's own zone cannot be right. The recording that counts comes first.
+ * Where the athlete's clock stood for this workout. The time zone of the place decides, since a watch may have been left
+ * on winter time or at home. The recording that counts comes first.
  */
-export function utcOffsetOf(recordings: Recording[], homeOffsetS: number): number {
+export function utcOffsetOf(recordings: Recording[], homeZone: string, start: Instant): number {
   // Its times are local already, so any offset would be added twice.
   if (recordings[0]?.parts.file?.workout?.wallClock) return 0;
+  const homeOffsetS = zoneOffsetS(homeZone, start);
+  const claimedS = claimedOffset(recordings, homeOffsetS);
+  const zones = recordings.map(({ parts }) => parts.file?.workout?.timeZones).find((found) => found?.length) ?? [];
+  // A zone may be newer than this Node's list.
+  const offsetsS = zones.filter(isKnownZone).map((zone) => zoneOffsetS(zone, start));
+  return [claimedS, homeOffsetS].find((offsetS) => offsetsS.includes(offsetS)) ?? offsetsS[0] ?? claimedS;
+}
+
+const knownZones = new Map<string, boolean>();
+
+/** Remembered, because asking builds a formatter. */
+function isKnownZone(zone: string): boolean {
+  const known = knownZones.get(zone) ?? isTimeZone(zone);
+  knownZones.set(zone, known);
+  return known;
+}
+
+/**
+ * Devices are believed, because athletes travel, unless what they say is no zone's offset or is far from the sun at
+ * that place. Some write 0 wherever they are, so a device's 0 counts only where the athlete's own zone cannot be right.
+ */
+function claimedOffset(recordings: Recording[], homeOffsetS: number): number {
   const workouts = recordings.flatMap(({ parts }) => parts.file?.workout ?? []);
   const longitude = workouts.find((workout) => workout.longitude !== null)?.longitude ?? null;
   const awayFromHome = longitude !== null && !isCredible(homeOffsetS, longitude);

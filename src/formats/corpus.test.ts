@@ -21,6 +21,7 @@ const CORRECTED = {
   "garmin-edge800-indoor-ride-power.fit": { distanceM: null },
   "garmin-fenix6-indoor-ride-pair.fit": { distanceM: null },
   "garmin-fr405cx-run-pair.tcx": { distanceM: 10006.5 },
+  "iphone-run-pair.gpx": { sport: "run", sportInferred: true },
   "polar-vantage-v-ride.tcx": { distanceM: null },
   "runkeeper-run.gpx": { sport: "run" },
   "speedcoach-rowing-inverted-times.fit": { elapsedS: 21680, activeS: 2839.6 },
@@ -83,7 +84,8 @@ function expectSamples({ legs }, { samples, recordCount, format, note }) {
     expectNear(
       legs.reduce((sum, leg) => sum + known([leg], "distanceM").at(-1), 0),
       distanceM,
-      0.1,
+      // The rows sum every step of a track, with the drift of standing still.
+      format === "gpx" ? distanceM / 200 : 0.1,
     );
 }
 

@@ -6,6 +6,8 @@ import type { Samples } from "./samples.ts";
 export type Stated = { [K in keyof Totals]?: number | undefined };
 
 export interface DraftLeg extends SportKind {
+  /** The file says nothing of the sport, as against naming one that we have no family for. */
+  unnamed?: boolean;
   stated: Stated;
   movingS?: number | undefined;
   weightedPowerW?: number | undefined;

@@ -12,6 +12,8 @@ export const LIMITS = {
   summaries: 100_000,
   legs: 1000,
   xmlDepth: 64,
+  /** From one XML tag to the next. */
+  xmlPieceBytes: MIB,
   archiveBytes: 64 * GIB,
   archiveEntries: 300_000,
   /** Workouts in the indexes of one account's export. */

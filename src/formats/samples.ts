@@ -1,6 +1,7 @@
 import type { Channel, Instant } from "../vocabulary/workout.ts";
 import type { Breathe } from "./breathe.ts";
 import { LIMITS, limitCount } from "./limits.ts";
+import { metresApart } from "./track/path.ts";
 
 /** `addOnPowerW` comes from an app on the watch, such as Stryd's, and stands in where a leg has no power of its own. */
 export type ColumnName = Channel | "addOnPowerW";
@@ -78,6 +79,17 @@ export function columnOf(samples: Samples, name: ColumnName): Float64Array {
 export function sliceSamples(samples: Samples, from: number, to: number): Samples {
   const columns = new Map([...samples.columns].map(([name, values]) => [name, values.subarray(from, to)]));
   return { time: samples.time.subarray(from, to), columns };
+}
+
+/** By the positions or else by the odometer, and NaN if the two rows have neither. */
+export function metresMoved({ columns }: Samples, from: number, to: number): number {
+  const [latitude, longitude, distanceM] = [
+    columns.get("latitude"),
+    columns.get("longitude"),
+    columns.get("distanceM"),
+  ];
+  const apartM = latitude && longitude ? metresApart(latitude, longitude, from, to) : Number.NaN;
+  return apartM >= 0 ? apartM : Math.abs((distanceM?.[to] ?? Number.NaN) - (distanceM?.[from] ?? Number.NaN));
 }
 
 /** The first index of a rising series whose value is at least `value`. */

@@ -13,7 +13,7 @@ export interface LegDigest {
   powerS: number | null;
   power: Histogram | null;
   heartRate: Histogram | null;
-  /** Runs only: weighted like power, after allowing for the grade. */
+  /** Only for what may be a run: weighted like power, after allowing for the grade. */
   flatSpeedMps: number | null;
   flatSpeedS: number | null;
   /** Swims only: with rests at the wall left out. */
@@ -28,7 +28,8 @@ const POWER_TOP_W = 1000;
 export function digestLeg(leg: RecordedLeg): LegDigest {
   const power = powerSeries(leg);
   const heartRate = heartRateSeries(leg);
-  const track = leg.sport === "run" ? runTrack(leg) : null;
+  // A leg whose file names no sport may yet be called a run, by its source or by a person.
+  const track = leg.sport === "run" || leg.sport === "other" || leg.sportInferred ? runTrack(leg) : null;
   const speeds = track && flatSpeeds(track);
   const poolTimes = leg.sport === "swim" ? bestTimes(poolTrack(leg.lengths), SWIM_DISTANCES_M) : [];
   return {

@@ -12,6 +12,7 @@ export interface ScorableLeg {
   sport: Sport;
   indoor: boolean;
   activeS: number | null;
+  movingS?: number | null;
   distanceM: number | null;
   avgHr: number | null;
   avgPowerW: number | null;
@@ -68,6 +69,8 @@ const MEASURED: Partial<Record<Sport, LoadMethod[]>> = {
   run: ["pace", "heartRate"],
   swim: ["swimPace"],
 };
+
+const JOURNEYS: Sport[] = ["run", "ride", "walk", "hike"];
 
 const METHODS: Record<LoadMethod, Method> = {
   power: byPower,
@@ -194,8 +197,10 @@ function byRpe({ rpe }: ScorableLeg, activeS: number): Score | PassReason {
   return rpe >= 0 && rpe <= 10 ? atHourlyRate(10 * rpe, activeS, { rpe }) : "implausible";
 }
 
-function byDuration({ sport }: ScorableLeg, activeS: number): Score {
-  return atHourlyRate(typicalLoadPerHour(sport), activeS, {});
+/** A timer left running at a café earns nothing. In a gym or a game, standing is part of the work. */
+function byDuration({ sport, indoor, movingS }: ScorableLeg, activeS: number): Score {
+  const travels = !indoor && JOURNEYS.includes(sport);
+  return atHourlyRate(typicalLoadPerHour(sport), (travels && movingS) || activeS, {});
 }
 
 export function typicalLoadPerHour(sport: Sport): number {

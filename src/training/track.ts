@@ -1,4 +1,4 @@
-import type { PoolLength } from "../vocabulary/workout.ts";
+import type { PoolLength, RecordedLeg, Span } from "../vocabulary/workout.ts";
 import { type Recorded, spanBounds, spanEndAt } from "./series.ts";
 
 /** Progress over the ground, in columns of equal length, with sensor jumps taken out. */
@@ -11,14 +11,14 @@ export interface RunTrack extends Track {
   /** Height gained since the start, less height lost. */
   riseM: Float64Array;
   /** How many whole seconds pass in the step that ends here, or 0 unless it was timed and believable. */
-  measuredS: Uint8Array;
+  measuredS: Uint16Array;
 }
 
 /** Faster than any sprinter. */
 const FASTEST_RUN_MPS = 12.5;
 const FASTEST_CLIMB_MPS = 3;
-/** Distance adds up, so unlike power it survives sparse sampling. */
-const LONGEST_STEP_S = 60;
+/** Distance adds up, so unlike power it survives sparse sampling and a lost signal. A speed does not. */
+const LONGEST_STEP_S = { distance: 3600, speed: 60 };
 /** Some watches move the distance on only every few samples. */
 const LONGEST_LAG_S = 10;
 /** Grade is taken over this long before and after each step, which evens out the altimeter's noise. */
@@ -41,13 +41,17 @@ export function flatFactor(grade: number): number {
 }
 
 /** Null if the leg recorded neither distance nor speed. */
-export function runTrack(leg: Recorded): RunTrack | null {
+export function runTrack(leg: Recorded & Pick<RecordedLeg, "jumpsS">): RunTrack | null {
   const { timeS, distanceM, speedMps, altitudeM } = leg.streams;
   const samples = distanceM ?? speedMps;
   if (!samples) return null;
   const column = (): Float64Array => new Float64Array(samples.length);
-  const track = { timeS: column(), distanceM: column(), riseM: column(), measuredS: new Uint8Array(samples.length) };
-  const count = fillTrack(track, { timeS, samples, cumulative: samples === distanceM, altitudeM }, spanBounds(leg));
+  const track = { timeS: column(), distanceM: column(), riseM: column(), measuredS: new Uint16Array(samples.length) };
+  const count = fillTrack(
+    track,
+    { timeS, samples, cumulative: samples === distanceM, altitudeM, jumpsS: leg.jumpsS },
+    spanBounds(leg),
+  );
   return {
     timeS: track.timeS.subarray(0, count),
     distanceM: track.distanceM.subarray(0, count),
@@ -62,14 +66,17 @@ interface RunSamples {
   samples: Float64Array;
   cumulative: boolean;
   altitudeM: Float64Array | undefined;
+  jumpsS: Span[];
 }
 
 /** Returns how many rows it filled. */
 function fillTrack(
   track: RunTrack,
-  { timeS, samples, cumulative, altitudeM }: RunSamples,
+  { timeS, samples, cumulative, altitudeM, jumpsS }: RunSamples,
   bounds: Float64Array,
 ): number {
+  const longestStepS = cumulative ? LONGEST_STEP_S.distance : LONGEST_STEP_S.speed;
+  let jump = 0;
   let count = 0;
   let lastTime = Number.NaN;
   let lastSample = Number.NaN;
@@ -85,11 +92,13 @@ function fillTrack(
     const stepS = time - lastTime;
     if (Number.isNaN(sample) || stepS < 1) continue;
     const spanEnd = time < lastSpanEnd ? lastSpanEnd : spanEndAt(bounds, time);
-    const timed = stepS <= LONGEST_STEP_S && (spanEnd === lastSpanEnd || time === lastSpanEnd);
+    const timed = stepS <= longestStepS && (spanEnd === lastSpanEnd || time === lastSpanEnd);
 
     const stepM = cumulative ? sample - lastSample : timed ? sample * stepS : 0;
     const lagS = cumulative ? Math.max(stepS, Math.min(time - movedAt, LONGEST_LAG_S)) : stepS;
-    const believable = stepM >= 0 && stepM <= FASTEST_RUN_MPS * lagS;
+    while (jump < jumpsS.length && (jumpsS[jump]?.[1] ?? 0) <= lastTime) jump++;
+    const jumped = jump < jumpsS.length && (jumpsS[jump]?.[0] ?? 0) < time;
+    const believable = !jumped && stepM >= 0 && stepM <= FASTEST_RUN_MPS * lagS;
     if (believable) distance += stepM;
     if (stepM !== 0) movedAt = time;
 
@@ -133,7 +142,7 @@ export function flatSpeeds({ timeS, distanceM, riseM, measuredS }: RunTrack): Fl
   return speeds;
 }
 
-function sumOf(seconds: Uint8Array): number {
+function sumOf(seconds: Uint16Array): number {
   let sum = 0;
   for (let i = 0; i < seconds.length; i++) sum += seconds[i] ?? 0;
   return sum;

@@ -80,6 +80,10 @@ export interface RecordedLeg extends Totals, SportKind {
   /** In order, disjoint and never empty. */
   spans: Span[];
   streams: Streams;
+  /** In the streams' seconds: where the distance, being the device's own, holds ground that was never covered. */
+  jumpsS: Span[];
+  /** From 0 to 1: about what share of the track had to be mended. */
+  noise: number;
   laps: Totals[];
   lengths: PoolLength[];
   /** The totals that were worked out from the samples, because the device's were missing or impossible. */

@@ -63,7 +63,8 @@ async function digestedLegs(db: Queries, activities: ActivityView[]): Promise<Di
       const recorded = workout?.legs[recordingLeg];
       const digest = recorded?.digest ?? null;
       // A ride that was recorded as a run must not hold the record for 5 km.
-      const best = digest && { ...digest.best, distances: recorded?.sport === sport ? digest.best.distances : [] };
+      const measured = sport === "swim" ? recorded?.sport === "swim" : sport === "run" && recorded?.sport !== "swim";
+      const best = digest && { ...digest.best, distances: measured ? digest.best.distances : [] };
       const device = workout?.settings ?? null;
       const leg = { activityId: id, date: localDate, sport, indoor, device, deviceFtpW: device?.ftpW ?? null };
       return { ...leg, digest: digest && best && { ...digest, best } };

@@ -1,15 +1,23 @@
 import type { Instant } from "../../vocabulary/workout.ts";
+import { acrossStep, CLOCK_WARNINGS, type ClockStep, findClockStep, isRolledOver, ROLLOVER_S } from "../clock-steps.ts";
 import { credibleOffset } from "../utc-offset.ts";
 import type { FitContents } from "./decode.ts";
+import { TIMER_EVENT, TIMER_STOPS } from "./profile.ts";
 
 const FIT_EPOCH_S = Date.UTC(1989, 11, 31) / 1000;
 /** A smaller timestamp counts seconds since the device was switched on. */
 const FIRST_REAL_TIME_S = 0x10000000;
+/** No device wrote FIT before this. */
+const FIRST_FIT_DEVICE_S = Date.UTC(2007, 0) / 1000 - FIT_EPOCH_S;
+/** The maker that converters give, whose files may be of any age. */
+const DEVELOPMENT = 255;
 
 export interface FitClock {
   instant: (fitS: number) => Instant;
   /** Converts, in place, times that count `perSecond` units a second. */
   toInstants: (time: Float64Array, perSecond: number) => void;
+  /** A stated duration, without the step of the clock that it may hold. */
+  duration: (seconds: number) => number;
   utcOffsetS: number | null;
   wallClock: true | undefined;
   warnings: string[];
@@ -26,22 +34,59 @@ export function fitClock(contents: FitContents): FitClock {
   const firstS = records.time.find((time) => time > 0) ?? messages.session[0]?.start;
   const relative = firstS !== undefined && firstS < FIRST_REAL_TIME_S;
   const anchor: Anchor = relative ? findAnchor(contents, firstS) : { shiftS: 0, warnings: [] };
+  const step = relative ? null : clockStep(contents);
+  const rolledOver = !relative && firstS !== undefined && hasRolledOver(contents, acrossStep(firstS, step));
+  const rolledUntilS = rolledOver ? acrossStep(firstS, step) + ROLLOVER_S / 2 : 0;
+  const instant = (fitS: number): Instant => {
+    const setS = fitS < FIRST_REAL_TIME_S ? fitS + anchor.shiftS : acrossStep(fitS, step);
+    return (FIT_EPOCH_S + setS + (setS < rolledUntilS ? ROLLOVER_S : 0)) * 1000;
+  };
   const activity = messages.activity.at(-1);
   return {
-    instant: (fitS) => instantOf(fitS, anchor.shiftS),
-    toInstants: (time, perSecond) => toInstants(time, perSecond, anchor.shiftS),
+    instant,
+    toInstants: (time, perSecond) => {
+      if (relative || step || rolledOver) time.set(time.map((units) => instant(units / perSecond)));
+      else toInstants(time, perSecond);
+    },
+    duration: (seconds) => (step && step.shift > 0 && seconds > step.shift ? seconds - step.shift : seconds),
     utcOffsetS: credibleOffset((activity?.localTime ?? Number.NaN) - (activity?.time ?? 0)),
     wallClock: anchor.wallClock,
-    warnings: anchor.warnings,
+    warnings: [
+      ...anchor.warnings,
+      ...(step ? [CLOCK_WARNINGS.step] : []),
+      ...(rolledOver ? [CLOCK_WARNINGS.rollover] : []),
+    ],
   };
 }
 
-function instantOf(fitS: number, shiftS: number): Instant {
-  return (FIT_EPOCH_S + fitS + (fitS < FIRST_REAL_TIME_S ? shiftS : 0)) * 1000;
+function toInstants(time: Float64Array, perSecond: number): void {
+  for (let row = 0; row < time.length; row++) time[row] = (FIT_EPOCH_S + (time[row] ?? 0) / perSecond) * 1000;
 }
 
-function toInstants(time: Float64Array, perSecond: number, shiftS: number): void {
-  for (let row = 0; row < time.length; row++) time[row] = instantOf((time[row] ?? 0) / perSecond, shiftS);
+/** The elapsed time is counted by a clock that is never set, so one that leaves the step out shows it was no pause. */
+function clockStep({ messages, records }: FitContents): ClockStep | null {
+  const spanS = (records.time.at(-1) ?? 0) - (records.time[0] ?? 0);
+  const elapsedS = messages.session.reduce((sum, { elapsedMs = 0 }) => sum + elapsedMs / 1000, 0);
+  const step = findClockStep(
+    records,
+    1,
+    (stepS) => messages.session.length === 1 && Math.abs(spanS - stepS - elapsedS) <= 120,
+  );
+  if (!step) return null;
+  const lastWrongS = records.time.findLast((fitS) => fitS >= step.from && fitS <= step.to) ?? 0;
+  const stoppedThen = messages.event.some(
+    ({ event, type = -1, time }) =>
+      event === TIMER_EVENT && TIMER_STOPS.includes(type) && time >= lastWrongS && time <= step.to,
+  );
+  return stoppedThen && step.shift > 0 && step.shift < ROLLOVER_S / 2 ? null : step;
+}
+
+function hasRolledOver({ messages: { fileId, activity } }: FitContents, firstS: number): boolean {
+  const { created, maker = DEVELOPMENT } = fileId[0] ?? {};
+  const otherClocks = [created, activity.at(-1)?.time, activity.at(-1)?.localTime];
+  return (
+    otherClocks.some((otherS) => isRolledOver(firstS, otherS)) || (firstS < FIRST_FIT_DEVICE_S && maker !== DEVELOPMENT)
+  );
 }
 
 /** What to add to a device-relative time, from the best evidence that the file holds. */

@@ -6,7 +6,7 @@ import type { Definition, MessageReader } from "./definition.ts";
 import { heartBeatReader, noHeartBeats } from "./heart-beats.ts";
 import { MessageStream } from "./message-stream.ts";
 import { HEART_BEATS, type Messages, noMessages, RECORD, summaryReader } from "./profile.ts";
-import { type Descriptions, developerKey, routesOf } from "./record-fields.ts";
+import { addOnDistance, type Descriptions, developerKey, routesOf } from "./record-fields.ts";
 import { addBatch, type Batch, noRecords, readRecords } from "./records.ts";
 
 const STRETCH_BYTES = 64 * 1024;
@@ -32,10 +32,11 @@ export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<Fi
 
   const readerFor = (definition: Definition): Batch | MessageReader | null => {
     if (definition.message === HEART_BEATS) return heartBeatReader(view, definition, beats);
-    if (definition.message !== RECORD) return summaryReader(view, definition, messages);
     for (const description of messages.fieldDescription.splice(0)) {
       descriptions.set(developerKey(description.app ?? 0, description.field ?? 0), description);
     }
+    if (definition.message !== RECORD)
+      return summaryReader(view, definition, messages, addOnDistance(definition, descriptions));
     return addBatch(index, definition, routesOf(definition, descriptions));
   };
 

@@ -3,12 +3,9 @@ import type { DraftLeg, Stated } from "../draft.ts";
 import { LIMITS, limitCount } from "../limits.ts";
 import { indexFrom, type Samples, sliceSamples } from "../samples.ts";
 import type { FitClock } from "./clock.ts";
-import type { Message, Messages } from "./profile.ts";
+import { type Message, type Messages, TIMER_EVENT, TIMER_START, TIMER_STOPS } from "./profile.ts";
 import { fitSport } from "./sports.ts";
 
-const TIMER_EVENT = 0;
-const TIMER_START = 0;
-const TIMER_STOPS = [1, 4, 8, 9];
 const MULTISPORT = 18;
 /** A lap's start is rounded to a second, and may fall just before the start of its session. */
 const ROUNDING_MS = 1000;
@@ -29,7 +26,9 @@ export function fitLegs(messages: Messages, samples: Samples, clock: FitClock, d
     const [from = 0, to = Number.POSITIVE_INFINITY] = starts.slice(index, index + 2);
     return {
       ...fitSport(session),
+      unnamed: !session.sport && !session.subSport,
       stated,
+      movingS: session.movingMs && session.movingMs / 1000,
       weightedPowerW: session.weightedPowerW,
       samples: sliceSamples(samples, indexFrom(samples.time, from), indexFrom(samples.time, to)),
       timer: timer.slice(indexFrom(timerEnds, from + 1), indexFrom(timerEnds, to) + 1).filter(([start]) => start < to),
@@ -93,10 +92,13 @@ function statedTotals(message: Message<"lap">, clock: FitClock): Stated {
   const start = message.start || message.time - Math.round((message.elapsedMs ?? Number.NaN) / 1000);
   return {
     startTime: Number.isNaN(start) ? undefined : clock.instant(start),
-    elapsedS: scaled(message.elapsedMs, 1000),
-    activeS: scaled(message.timerMs, 1000),
+    elapsedS: message.elapsedMs && clock.duration(message.elapsedMs / 1000),
+    activeS: message.timerMs && clock.duration(message.timerMs / 1000),
     distanceM: scaled(message.distanceCm, 100),
     ascentM: message.ascentM,
+    descentM: message.descentM,
+    avgCadence: message.avgCadence,
+    calories: message.calories,
     avgHr: message.avgHr,
     maxHr: message.maxHr,
     avgPowerW: message.avgPowerW,

@@ -1,4 +1,5 @@
-import type { DeviceSettings } from "../../vocabulary/workout.ts";
+import { isKindOf } from "../../vocabulary/sport.ts";
+import type { DeviceSettings, Remarks } from "../../vocabulary/workout.ts";
 import type { Breathe } from "../breathe.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
@@ -51,6 +52,7 @@ export async function readFit(bytes: Uint8Array, breathe: Breathe): Promise<Draf
     warnings: [...(damage === null ? [] : [damage]), ...clock.warnings],
     // Without steps, the name is only that of a screen layout, such as "DEFAULT".
     name: messages.workout.find((workout) => workout.steps)?.text ?? null,
+    ...remarksOf(messages),
     device: deviceName(messages),
     utcOffsetS: clock.utcOffsetS,
     wallClock: clock.wallClock,
@@ -75,7 +77,16 @@ function refuseOtherFiles({ messages, records, damage }: FitContents): void {
 /** Zwift names the sport only when it saves, and only its rides have power. */
 function markAsZwift(leg: DraftLeg): void {
   leg.indoor = true;
-  if (leg.sport === "other" && leg.samples.columns.get("powerW")?.some((watts) => watts > 0)) leg.sport = "ride";
+  if (leg.sport === "other" && leg.samples.columns.get("powerW")?.some((watts) => watts > 0))
+    Object.assign(leg, { sport: "ride", unnamed: false });
+  if (isKindOf(leg.sport, "virtual")) leg.kind = "virtual";
+}
+
+/** The watch asks after a workout, and stores both answers as percentages. An effort of 0 means no answer. */
+function remarksOf({ session }: Messages): Pick<Remarks, "rpe" | "feel"> {
+  const effort = session.find(({ effort = 0 }) => effort > 0 && effort <= 100)?.effort;
+  const feel = session.find(({ feel }) => feel !== undefined && feel <= 100)?.feel;
+  return { rpe: effort ? effort / 10 : null, feel: feel === undefined ? null : 1 + Math.round(feel / 25) };
 }
 
 function deviceSettings(messages: Messages, legs: DraftLeg[]): DeviceSettings {

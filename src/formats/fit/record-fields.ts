@@ -1,9 +1,11 @@
 import type { ColumnName } from "../samples.ts";
 import { type Definition, type Field, typeThatFits } from "./definition.ts";
-import { type Message, RECORD } from "./profile.ts";
+import { type AddOn, type Message, RECORD, SESSION } from "./profile.ts";
 
 const SEMICIRCLES_PER_DEGREE = 2 ** 31 / 180;
 const POWER = 7;
+const TOTAL_DISTANCE = 9;
+const METRES_IN = new Map(Object.entries({ km: 1000, mi: 1609.344, yd: 0.9144, yds: 0.9144, yards: 0.9144 }));
 
 const RECORD_FIELDS = new Map<number, { name: ColumnName; scale: number; shift?: number; enhanced?: true }>([
   [0, { name: "latitude", scale: SEMICIRCLES_PER_DEGREE }],
@@ -23,10 +25,7 @@ const RECORD_FIELDS = new Map<number, { name: ColumnName; scale: number; shift?:
 export type Descriptions = Map<number, Message<"fieldDescription">>;
 
 /** One field's way from a record into its column. */
-export interface Route {
-  offset: number;
-  type: number;
-  scale: number;
+export interface Route extends AddOn {
   shift: number;
   name: ColumnName;
 }
@@ -62,6 +61,29 @@ function addOnRoutes(definition: Definition, descriptions: Descriptions): Route[
   };
   // Reversed so that the first of two apps wins.
   return definition.developerFields.flatMap(routeOf).reverse();
+}
+
+/** A swimming app on a watch that counts no lengths writes the session's distance in a field of its own. */
+export function addOnDistance(definition: Definition, descriptions: Descriptions): AddOn | undefined {
+  if (definition.message !== SESSION) return undefined;
+  return definition.developerFields.flatMap(({ type: app, number, offset, size }) => {
+    const {
+      baseType,
+      text = "",
+      units = "",
+      scale,
+      nativeMessage = SESSION,
+      nativeField,
+    } = descriptions.get(developerKey(app, number)) ?? {};
+    const isDistance =
+      (nativeMessage === SESSION && nativeField === TOTAL_DISTANCE) || /^(total|swim)?[ _]?distance$/i.test(text);
+    if (baseType === undefined || !isDistance) return [];
+    return {
+      offset,
+      type: typeThatFits(baseType, size),
+      scale: (scale || 1) / (METRES_IN.get(units.toLowerCase()) ?? 1),
+    };
+  })[0];
 }
 
 /** Stryd also writes "Form Power" and "Air Power", which are parts of the whole. */

@@ -1,13 +1,14 @@
-import type { Span } from "../../vocabulary/workout.ts";
-import { blankColumn } from "../samples.ts";
+import type { Streams } from "../../vocabulary/workout.ts";
+import { metresApart } from "../track/path.ts";
 
-const EARTH_RADIUS_M = 6_371_008.8;
-const RADIANS = Math.PI / 180;
 export const TOP_SPEED_MPS = 100;
 /** A watch may hold its distance back and catch up at once, as when a swimmer's arm regains GPS. */
 const CATCH_UP_M = 500;
 /** A reading that falls and is back within this many samples was a stutter, not a restart. */
 const RECOVERY_ROWS = 6;
+const PROBES = 32;
+/** A sample stands for the time until the next one, but not for a whole dropout. */
+export const LONGEST_HOLD_S = 30;
 
 function isReachable(metres: number, seconds: number): boolean {
   return metres <= CATCH_UP_M + TOP_SPEED_MPS * seconds;
@@ -53,45 +54,35 @@ function recovers(distanceM: Float64Array, row: number, reading: number): boolea
 }
 
 /**
- * Great-circle distance along a track. What was covered between two runs of the `timer` does not count. A break in
- * `spans` alone may be a lost signal, so its distance counts unless it is long, as after a lift or a stale first fix.
+ * Whether the odometer stood, or counted only a sliver, while the positions moved on: a dead wheel sensor, or an app
+ * that writes each point's own step where others write the running total. A few probes tell, at next to no cost.
  */
-export function distanceAlong(
-  latitude: Float64Array,
-  longitude: Float64Array,
-  time: Float64Array,
-  { timer, spans }: { timer: Span[]; spans: Span[] },
-): Float64Array {
-  const distanceM = blankColumn(time.length);
-  let total = 0;
-  const [timerRan, wasActive] = [unbrokenIn(timer), unbrokenIn(spans)];
-  let fromLat = Number.NaN;
-  let fromLon = Number.NaN;
-  let fromTime = Number.NaN;
-  for (let row = 0; row < time.length; row++) {
-    const lat = (latitude[row] ?? Number.NaN) * RADIANS;
-    const lon = (longitude[row] ?? Number.NaN) * RADIANS;
-    const now = time[row] ?? 0;
-    if (Number.isNaN(lat)) continue;
-    if (timerRan(fromTime, now)) {
-      const chord =
-        Math.sin((lat - fromLat) / 2) ** 2 + Math.cos(lat) * Math.cos(fromLat) * Math.sin((lon - fromLon) / 2) ** 2;
-      const step = 2 * EARTH_RADIUS_M * Math.asin(Math.sqrt(chord));
-      if (isReachable(step, wasActive(fromTime, now) ? (now - fromTime) / 1000 : 0)) total += step;
+export function odometerSticks({ timeS, distanceM, latitude, longitude }: Streams): boolean {
+  if (!distanceM || !latitude || !longitude) return false;
+  const stride = Math.ceil(timeS.length / PROBES);
+  let [crossedM, missedM, missed] = [0, 0, 0];
+  for (let to = stride; to < timeS.length; to += stride) {
+    const apartM = metresApart(latitude, longitude, to - stride, to) || 0;
+    crossedM += apartM;
+    const seconds = (timeS[to] ?? 0) - (timeS[to - stride] ?? 0);
+    const countedM = (distanceM[to] ?? 0) - (distanceM[to - stride] ?? 0);
+    if (countedM < apartM / 4 && apartM > seconds / 2 && apartM < TOP_SPEED_MPS * seconds) {
+      missedM += apartM;
+      missed++;
     }
-    distanceM[row] = total;
-    fromLat = lat;
-    fromLon = lon;
-    fromTime = now;
   }
-  return distanceM;
+  // A few probes may fall across a pause or a stray fix. An odometer that caught up later has lost nothing.
+  return missed >= PROBES / 8 && missedM > 200 && endOf(distanceM) < crossedM - missedM / 2;
 }
 
-/** Tells whether no span begins between two instants, which must rise from call to call. */
-function unbrokenIn(spans: Span[]): (from: number, to: number) => boolean {
-  let span = 0;
-  return (from, to) => {
-    while (to > (spans[span]?.[1] ?? to)) span++;
-    return from >= (spans[span]?.[0] ?? 0);
-  };
+export function endOf(distanceM: Float64Array): number {
+  return distanceM.findLast((metres) => !Number.isNaN(metres)) ?? 0;
+}
+
+export function distanceBySpeed(speedMps: Float64Array, timeS: Float64Array): Float64Array {
+  let total = 0;
+  return timeS.map((nowS, row) => {
+    total += (speedMps[row - 1] || 0) * Math.min(nowS - (timeS[row - 1] ?? 0), LONGEST_HOLD_S);
+    return total;
+  });
 }

@@ -1,11 +1,9 @@
 import type { Span, Streams, Totals } from "../../vocabulary/workout.ts";
 import type { Stated } from "../draft.ts";
 import { indexFrom } from "../samples.ts";
-import { TOP_SPEED_MPS } from "./distance.ts";
+import { LONGEST_HOLD_S, TOP_SPEED_MPS } from "./distance.ts";
 import { RANGES } from "./streams.ts";
 
-/** A sample stands for the time until the next one, but not for a whole dropout. */
-const LONGEST_HOLD_S = 30;
 /** A rise counts as climbing once it is larger than the noise of an altimeter. */
 const CLIMB_THRESHOLD_M = 3;
 const ALTITUDE_SMOOTHING_S = 10;
@@ -26,14 +24,18 @@ type Rows = [from: number, to: number][];
 
 /** The stated figures where they are possible, and the samples' where they are missing or not. */
 export function settleMeasures(stated: Stated, { streams, spansS, elapsedS, climbs }: Stretch): Measures {
-  const { timeS, heartRate, powerW, altitudeM } = streams;
+  const { timeS, heartRate, powerW, altitudeM, cadence } = streams;
   const rows: Rows = spansS.map(([from, to]) => [indexFrom(timeS, from), indexFrom(timeS, to + 0.0005)]);
   const avgHr = within(stated.avgHr, ...RANGES.heartRate) ?? mean(heartRate, timeS, rows);
+  const statedAscentM = within(stated.ascentM, 0, 100 + 10 * elapsedS);
+  const statedDescentM = within(stated.descentM, 0, 100 + 30 * elapsedS);
+  const relief =
+    climbs && (statedAscentM === null || statedDescentM === null) ? reliefOf(altitudeM, timeS, rows) : null;
   return {
     distanceM: settleDistance(stated.distanceM, covered(streams, rows), elapsedS),
-    ascentM: within(stated.ascentM, 0, 100 + 10 * elapsedS) ?? (climbs ? ascent(altitudeM, timeS, rows) : null),
-    descentM: within(stated.descentM, 0, 100 + 30 * elapsedS),
-    avgCadence: within(stated.avgCadence, 1, RANGES.cadence[1]),
+    ascentM: statedAscentM ?? relief?.ascentM ?? null,
+    descentM: statedDescentM ?? relief?.descentM ?? null,
+    avgCadence: within(stated.avgCadence, 1, RANGES.cadence[1]) ?? mean(cadence, timeS, rows, 1),
     calories: within(stated.calories, 1, 100 + elapsedS),
     avgHr,
     maxHr: within(stated.maxHr, avgHr ?? RANGES.heartRate[0], RANGES.heartRate[1]) ?? highest(heartRate, rows),
@@ -65,20 +67,20 @@ function covered({ timeS, distanceM, speedMps }: Streams, rows: Rows): number | 
   return metres > 0 ? Math.round(metres * 100) / 100 : null;
 }
 
-/** Weighted by time, since smart recording samples most where most changes. */
-function mean(values: Float64Array | undefined, timeS: Float64Array, rows: Rows): number | null {
+/** Weighted by time, since smart recording samples most where most changes. Values under `least` are left out. */
+function mean(values: Float64Array | undefined, timeS: Float64Array, rows: Rows, least = 0): number | null {
   if (!values) return null;
-  const { sum, seconds } = integrate(values, timeS, rows);
+  const { sum, seconds } = integrate(values, timeS, rows, least);
   return seconds > 0 ? Math.round(sum / seconds) : null;
 }
 
-function integrate(values: Float64Array, timeS: Float64Array, rows: Rows): { sum: number; seconds: number } {
+function integrate(values: Float64Array, timeS: Float64Array, rows: Rows, least = 0): { sum: number; seconds: number } {
   let sum = 0;
   let seconds = 0;
   for (const [from, to] of rows) {
     for (let row = from; row + 1 < to; row++) {
       const value = values[row] ?? Number.NaN;
-      if (Number.isNaN(value)) continue;
+      if (!(value >= least)) continue;
       const heldS = Math.min((timeS[row + 1] ?? 0) - (timeS[row] ?? 0), LONGEST_HOLD_S);
       sum += value * heldS;
       seconds += heldS;
@@ -99,9 +101,14 @@ function highest(values: Float64Array | undefined, rows: Rows): number | null {
   return top || null;
 }
 
-function ascent(altitudeM: Float64Array | undefined, timeS: Float64Array, rows: Rows): number | null {
+function reliefOf(
+  altitudeM: Float64Array | undefined,
+  timeS: Float64Array,
+  rows: Rows,
+): { ascentM: number; descentM: number } | null {
   if (!altitudeM) return null;
   let climbed = 0;
+  let descended = 0;
   for (const [from, to] of rows) {
     let smooth = Number.NaN;
     let level = Number.NaN;
@@ -117,8 +124,9 @@ function ascent(altitudeM: Float64Array | undefined, timeS: Float64Array, rows: 
       // `level` follows the current trend, which turns only on a change larger than the noise.
       if (rising ? smooth < level - CLIMB_THRESHOLD_M : smooth > level + CLIMB_THRESHOLD_M) rising = !rising;
       if (rising && smooth > level) climbed += smooth - level;
+      if (!rising && smooth < level) descended += level - smooth;
       level = rising ? Math.max(level, smooth) : Math.min(level, smooth);
     }
   }
-  return Math.round(climbed);
+  return { ascentM: Math.round(climbed), descentM: Math.round(descended) };
 }

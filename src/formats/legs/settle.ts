@@ -1,8 +1,12 @@
+import type { Kind } from "../../vocabulary/sport.ts";
+import { cut } from "../../vocabulary/text.ts";
 import {
   type Instant,
+  LONGEST,
   NO_REMARKS,
   type RecordedLeg,
   type Span,
+  type Streams,
   type Totals,
   type Workout,
 } from "../../vocabulary/workout.ts";
@@ -11,33 +15,36 @@ import type { Draft, DraftLeg, Stated } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
 import { outlineOf } from "../outline.ts";
 import { indexFrom } from "../samples.ts";
+import { cleanTrack } from "../track/clean.ts";
+import { withoutIdleEnds } from "../track/idle-ends.ts";
+import { inferSport } from "../track/infer-sport.ts";
 import { type Stretch, settleMeasures, within } from "./measures.ts";
+import { movingTime } from "./moving.ts";
 import { clip, secondsIn, sharedMs } from "./spans.ts";
-import { type Odometer, RANGES, takeStreams } from "./streams.ts";
-import { settleTiming } from "./timing.ts";
+import { dropStuckOdometer, mendKilometresPerHour, type Odometer, RANGES, takeStreams } from "./streams.ts";
+import { settleTiming, withPauses } from "./timing.ts";
 
-const LABELS: Record<keyof Totals, string> = {
+/** Descent and cadence are left out: many devices state neither, which is worth no remark. */
+const LABELS = {
   startTime: "start time",
   elapsedS: "elapsed time",
   activeS: "active time",
   distanceM: "distance",
   ascentM: "ascent",
-  descentM: "descent",
-  avgCadence: "average cadence",
-  calories: "calories",
   avgHr: "average heart rate",
   maxHr: "maximum heart rate",
   avgPowerW: "average power",
-};
+} satisfies Partial<Record<keyof Totals, string>>;
 
-const TOTALS = Object.keys(LABELS) as (keyof Totals)[];
+const TOTALS = Object.keys(LABELS) as (keyof typeof LABELS)[];
+const MOST_WARNINGS = 30;
 
 /** Checks what a file says against what it recorded. The rules are the same for every format. */
 export async function settleWorkout(draft: Draft, breathe: Breathe): Promise<Workout> {
   const odometer = { readingM: 0 };
   const legs: RecordedLeg[] = [];
   const warnings = [...draft.warnings];
-  for (const drafted of draft.legs) {
+  for (const drafted of draft.legs.map(withoutIdleEnds)) {
     const leg = await settleLeg(drafted, odometer, breathe);
     if (!leg) continue;
     legs.push(leg);
@@ -55,7 +62,19 @@ export async function settleWorkout(draft: Draft, breathe: Breathe): Promise<Wor
   // A FIT file has one series of samples, so its legs cannot repeat each other's.
   const distinct = draft.format === "fit" ? legs : await withoutRepeats(legs, breathe);
   if (distinct.length < legs.length) warnings.push("The file holds the same stretch of time twice. It counts once.");
-  return { ...NO_REMARKS, ...draft, warnings, legs: distinct.sort((a, b) => a.startTime - b.startTime) };
+  return {
+    ...NO_REMARKS,
+    ...draft,
+    name: bounded(draft.name, LONGEST.name),
+    device: bounded(draft.device, LONGEST.name),
+    description: bounded(draft.description, LONGEST.description),
+    warnings: warnings.slice(0, MOST_WARNINGS),
+    legs: distinct.sort((a, b) => a.startTime - b.startTime),
+  };
+}
+
+function bounded(text: string | null | undefined, most: number): string | null {
+  return cut(text?.trim() ?? "", most) || null;
 }
 
 /** A handheld keeps a saved track beside its log, and merged files repeat themselves. The longer, then richer, stays. */
@@ -74,34 +93,58 @@ async function withoutRepeats(legs: RecordedLeg[], breathe: Breathe): Promise<Re
 
 async function settleLeg(draft: DraftLeg, odometer: Odometer, breathe: Breathe): Promise<RecordedLeg | null> {
   await breathe();
-  const timing = settleTiming(draft);
-  if (!timing) return null;
-  const { startTime, elapsedS, activeS, spans } = timing;
-  const streams = await takeStreams(draft, timing, odometer, breathe);
+  const byClock = settleTiming(draft);
+  if (!byClock) return null;
+  const { startTime } = byClock;
+  const inSeconds = (spans: Span[]): Span[] =>
+    spans.map(([from, to]) => [(from - startTime) / 1000, (to - startTime) / 1000]);
+  const streams = await takeStreams(draft, byClock, odometer, breathe);
+  const stated = { ...draft.stated, distanceM: dropStuckOdometer(streams, draft.stated.distanceM) };
+
+  const states = { time: byClock.timed, ascent: stated.ascentM !== undefined };
+  const { pausesS, jumpsS, noise } = await cleanTrack(
+    { sport: draft.sport, streams, timerS: inSeconds(draft.timer), states },
+    breathe,
+  );
+  mendKilometresPerHour(streams);
+  const { elapsedS, activeS, spans } = withPauses(byClock, draft.timer, pausesS);
   await breathe();
-  const whole: Stretch = {
-    streams,
-    elapsedS,
-    spansS: spans.map(([from, to]): Span => [(from - startTime) / 1000, (to - startTime) / 1000]),
-    climbs: draft.sport !== "swim" && (streams.latitude !== undefined || (!draft.indoor && !!streams.distanceM)),
-  };
-  const totals = { startTime, elapsedS, activeS, spans, ...settleMeasures(draft.stated, whole) };
+
+  const { latitude, longitude } = streams;
+  const travels = draft.sport !== "swim" && (latitude !== undefined || (!draft.indoor && !!streams.distanceM));
+  const whole: Stretch = { streams, elapsedS, spansS: inSeconds(spans), climbs: travels };
+  const totals = { startTime, elapsedS, activeS, spans, ...settleMeasures(stated, whole) };
   const laps = await settleLaps(draft.laps, startTime, whole, breathe);
   totals.distanceM ??= distanceOf(draft.lengths) ?? distanceOf(laps);
+  const movingS = within(draft.movingS, 1, activeS) ?? (travels ? movingTime(streams) : null);
+  const inferred = draft.unnamed ? inferSport({ ...totals, streams }) : null;
   return {
-    sport: draft.sport,
-    kind: draft.kind,
-    sportInferred: false,
+    sport: inferred ?? draft.sport,
+    kind: draft.kind ?? (draft.sport === "swim" ? swimKind(draft, streams) : null),
+    sportInferred: inferred !== null,
     indoor: draft.indoor,
-    movingS: within(draft.movingS, 1, activeS),
-    outline: streams.latitude && streams.longitude ? outlineOf(streams.latitude, streams.longitude) : null,
     ...totals,
-    weightedPowerW: within(draft.weightedPowerW, 1, RANGES.powerW[1]),
+    movingS: movingS && Math.min(movingS, activeS),
+    weightedPowerW: weightedPower(draft.weightedPowerW, streams),
+    outline: latitude && longitude ? outlineOf(latitude, longitude) : null,
     streams,
+    jumpsS,
+    noise,
     laps,
     lengths: draft.lengths,
     derived: TOTALS.filter((key) => totals[key] !== null && totals[key] !== draft.stated[key]),
   };
+}
+
+function swimKind({ lengths }: DraftLeg, { latitude }: Streams): Kind | null {
+  if (lengths.length > 0) return "pool";
+  return latitude ? "openWater" : null;
+}
+
+/** It is a mean of the samples, so it cannot be above them all. */
+function weightedPower(statedW: number | undefined, { powerW }: Streams): number | null {
+  const watts = within(statedW, 1, RANGES.powerW[1]);
+  return watts === null || !powerW || powerW.some((sample) => sample >= watts - 1) ? watts : null;
 }
 
 function distanceOf(parts: { distanceM: number | null }[]): number | null {
@@ -143,11 +186,12 @@ function placeLaps(laps: Stated[], legStart: Instant, elapsedS: number): { lap: 
 }
 
 function explainDerived(leg: RecordedLeg, stated: Stated): string[] {
-  const missing = leg.derived.filter((key) => !stated[key]).map((key) => LABELS[key]);
+  const derived = TOTALS.filter((key) => leg.derived.includes(key));
+  const missing = derived.filter((key) => !stated[key]).map((key) => LABELS[key]);
   const shown = (key: keyof Totals, value: number | null | undefined): string =>
     key === "startTime" ? new Date(value ?? 0).toISOString() : `${Number(value?.toFixed(2))}`;
   return [
-    ...leg.derived
+    ...derived
       .filter((key) => stated[key])
       .map(
         (key) =>

@@ -74,7 +74,7 @@ function longestWithin(gaps: Span[], pausedS: number): Span[] {
 }
 
 /** Both lists are in order. If the pauses would leave nothing, they were no pauses. */
-function without(spans: Span[], pauses: Span[]): Span[] {
+export function without(spans: Span[], pauses: Span[]): Span[] {
   const kept: Span[] = [];
   let next = 0;
   for (const [start, end] of spans) {

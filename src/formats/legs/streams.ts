@@ -2,7 +2,7 @@ import { CHANNELS, type Channel, type Streams } from "../../vocabulary/workout.t
 import type { Breathe } from "../breathe.ts";
 import type { DraftLeg } from "../draft.ts";
 import { indexFrom, sliceSamples } from "../samples.ts";
-import { distanceAlong, rebaseOdometer, TOP_SPEED_MPS } from "./distance.ts";
+import { distanceBySpeed, endOf, odometerSticks, rebaseOdometer, TOP_SPEED_MPS } from "./distance.ts";
 import { OVERRUN_S, type Timing } from "./timing.ts";
 
 /** A value outside its range is a sensor's way of saying nothing, or a fault. */
@@ -17,6 +17,8 @@ export const RANGES: Record<Channel, readonly [low: number, high: number]> = {
   longitude: [-180, 180],
   temperatureC: [-70, 70],
 };
+
+const SHORTEST_COUNT_M = 50;
 
 /** The odometer's last reading, which the next leg may carry on from. */
 export interface Odometer {
@@ -55,22 +57,27 @@ export async function takeStreams(
   if (streams.distanceM) {
     odometer.readingM = rebaseOdometer(streams.distanceM, streams.timeS, odometer.readingM);
   }
-  if (streams.latitude && streams.longitude && !(streams.distanceM && leg.stated.distanceM)) {
-    const along = distanceAlong(streams.latitude, streams.longitude, time, { timer: leg.timer, spans: timing.spans });
-    // Some apps write each point's own step where others write the running total.
-    if (!streams.distanceM || endOf(along) > 200 + 4 * endOf(streams.distanceM)) streams.distanceM = along;
-  }
-  await breathe();
-  if (streams.speedMps && streams.distanceM) mendKilometresPerHour(streams.speedMps, streams.distanceM, streams.timeS);
   return streams;
 }
 
-function endOf(distanceM: Float64Array): number {
-  return distanceM.findLast((metres) => !Number.isNaN(metres)) ?? 0;
+/**
+ * Takes away an odometer that sticks, so that the distance is measured along the positions or else from the speed.
+ * Returns the stated distance, unless that is only what the stuck odometer reached.
+ */
+export function dropStuckOdometer(streams: Streams, statedM: number | undefined): number | undefined {
+  const { timeS, distanceM, speedMps, latitude } = streams;
+  if (!distanceM) return statedM;
+  const reachedM = endOf(distanceM);
+  const farShort = statedM !== undefined && reachedM < statedM / 2;
+  if (odometerSticks(streams) || (latitude && farShort && reachedM < SHORTEST_COUNT_M)) delete streams.distanceM;
+  else if (farShort && speedMps && !latitude) streams.distanceM = distanceBySpeed(speedMps, timeS);
+  else return statedM;
+  return statedM !== undefined && statedM > 1.05 * reachedM ? statedM : undefined;
 }
 
 /** Some exporters write km/h where the format says m/s, which shows as 3.6 times the distance really covered. */
-function mendKilometresPerHour(speedMps: Float64Array, distanceM: Float64Array, timeS: Float64Array): void {
+export function mendKilometresPerHour({ speedMps, distanceM, timeS }: Streams): void {
+  if (!speedMps || !distanceM) return;
   let claimedM = 0;
   let coveredM = 0;
   for (let row = 1; row < timeS.length; row++) {

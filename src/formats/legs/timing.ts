@@ -1,7 +1,7 @@
 import type { Instant, Span } from "../../vocabulary/workout.ts";
 import type { DraftLeg } from "../draft.ts";
 import { indexFrom } from "../samples.ts";
-import { findSpans, secondsIn } from "./spans.ts";
+import { clip, findSpans, secondsIn, without } from "./spans.ts";
 
 const DAY_S = 86_400;
 const LONGEST_ELAPSED_S = 366 * DAY_S;
@@ -16,6 +16,8 @@ export interface Timing {
   elapsedS: number;
   activeS: number;
   spans: Span[];
+  /** The active time is the device's own. */
+  timed: boolean;
 }
 
 /** A leg's times: the stated ones where they agree with each other and the samples. Null if nothing has a time. */
@@ -53,8 +55,22 @@ export function settleTiming(leg: DraftLeg): Timing | null {
   if (tenfoldS < sampledS && tenfoldS < secondsIn(spansOver(elapsedS))) activeS = undefined;
 
   const spans = spansOver(elapsedS, activeS);
+  const timed = activeS !== undefined;
   activeS ??= Math.min(secondsIn(spans), elapsedS);
-  return activeS > LONGEST_ACTIVE_S ? null : { startTime, elapsedS, activeS, spans };
+  return activeS > LONGEST_ACTIVE_S ? null : { startTime, elapsedS, activeS, spans, timed };
+}
+
+/** Where the device kept no time, a track knows the pauses better than the gaps between its samples do. */
+export function withPauses(timing: Timing, timer: Span[], pausesS: Span[] | null): Timing {
+  if (timing.timed || !pausesS) return timing;
+  const { startTime, elapsedS } = timing;
+  const instantOf = (seconds: number): Instant => startTime + Math.round(seconds * 1000);
+  const whole: Span = [startTime, instantOf(elapsedS)];
+  const timed = clip(timer, whole);
+  const pauses = pausesS.map(([from, to]): Span => [instantOf(from), instantOf(to)]);
+  const spans = without(timed.length > 0 ? timed : [whole], pauses);
+  const activeS = Math.min(secondsIn(spans), elapsedS);
+  return activeS > LONGEST_ACTIVE_S ? timing : { ...timing, activeS, spans };
 }
 
 function between0And(limit: number, value: number | undefined): number | undefined {

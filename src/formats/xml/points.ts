@@ -10,7 +10,7 @@ const CHANNEL_OF = new Map(
     longitude: ["longitudedegrees"],
     altitudeM: ["ele", "altitudemeters"],
     distanceM: ["distance", "distancemeters"],
-    heartRate: ["hr", "heartrate", "heartratebpm"],
+    heartRate: ["hr", "heartrate", "heartratebpm", "bpm", "heart_rate", "pulse"],
     cadence: ["cad", "cadence", "runcadence"],
     speedMps: ["speed"],
     powerW: ["power", "watts", "powerinwatts"],

@@ -1,9 +1,9 @@
-import { cut } from "../../vocabulary/text.ts";
 import type { Span } from "../../vocabulary/workout.ts";
 import type { Breathe } from "../breathe.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { LIMITS, limitCount } from "../limits.ts";
 import { inOrder, type Samples } from "../samples.ts";
+import { mendClock } from "./clock.ts";
 import { Points } from "./points.ts";
 import { sportOfTrack } from "./sports.ts";
 import { Values } from "./values.ts";
@@ -12,8 +12,9 @@ import { walkXml } from "./walk.ts";
 interface Track {
   name?: string;
   type?: string;
-  /** A segment is a run of the timer. */
-  segments: [start: number, end: number][];
+  desc?: string;
+  /** How many points each segment has. A segment is a run of the timer. */
+  segments: number[];
   samples?: Samples;
 }
 
@@ -23,60 +24,74 @@ export async function readGpx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
   const points = new Points(values);
   const tracks: Track[] = [];
   let title = "";
+  let about = "";
+  let savedAt: string | undefined;
   let creator = "";
-  let segment: Track["segments"][number] | null = null;
+  let inSegment = 0;
 
   const open = (name: string, attributes: Record<string, string>): void => {
     if (name === "trkpt") {
       points.open();
       points.set("latitude", attributes.lat);
       points.set("longitude", attributes.lon);
-    } else if (name === "trkseg") segment = null;
+    } else if (name === "trkseg") inSegment = 0;
     else if (name === "trk") limitCount(tracks.push({ segments: [] }), LIMITS.legs, "tracks");
-    else if (name === "gpx") creator = cut(attributes.creator?.trim() ?? "", 200);
+    else if (name === "gpx") creator = attributes.creator ?? "";
   };
-  const closePoint = (track: Track): void => {
-    const time = points.close();
-    if (time === undefined) return;
-    if (!segment) {
-      segment = [time, time];
-      limitCount(track.segments.push(segment), LIMITS.summaries, "segments");
-    }
-    segment[0] = Math.min(segment[0], time);
-    segment[1] = Math.max(segment[1], time);
+  const closePoint = ({ segments }: Track): void => {
+    if (points.close() === undefined) return;
+    if (segments.length === 0) inSegment = 0;
+    if (inSegment === 0) limitCount(segments.push(0), LIMITS.summaries, "segments");
+    segments[segments.length - 1] = ++inSegment;
   };
   const close = (name: string, text: string, parent: string): void => {
     const track = tracks.at(-1);
-    if (name === "name" && (parent === "metadata" || parent === "gpx")) title = text;
-    else if (!track) return;
+    if (parent === "metadata" || (parent === "gpx" && name !== "trk")) {
+      if (name === "name") title = text;
+      else if (name === "desc") about = text;
+      else if (name === "time") savedAt = text;
+    } else if (!track) return;
     else if (name === "trkpt") closePoint(track);
     else if (points.inside) points.element(name, text, parent);
-    else if (parent === "trk" && (name === "name" || name === "type")) track[name] = text;
+    else if (parent === "trk" && (name === "name" || name === "type" || name === "desc")) track[name] = text;
     else if (name === "trk") track.samples = points.take();
   };
   const damage = await walkXml(bytes, { open, close }, breathe);
 
   const legs: DraftLeg[] = [];
   for (const track of tracks) {
+    const samples = track.samples ?? points.take();
+    mendClock(samples, values.warnings, new Values().time(savedAt));
     legs.push({
-      ...sportOfTrack(track.type, track.name || title),
+      ...sportOfTrack(track.type, track.name, title, creator.match(/zwift/i)?.[0]),
       stated: {},
-      samples: await inOrder(track.samples ?? points.take(), breathe),
-      timer: joinOverlaps(track.segments),
+      samples: await inOrder(samples, breathe),
+      timer: timerOf(track.segments, samples.time),
       laps: [],
       lengths: [],
     });
   }
-  return values.draft({ format: "gpx", name: tracks[0]?.name || title || null, device: creator || null }, legs, damage);
+  const [{ name, desc } = {}] = tracks;
+  return values.draft(
+    { format: "gpx", name: name || title, description: desc || about, device: creator },
+    legs,
+    damage,
+  );
 }
 
-/** Some apps begin a segment with each lap, a second after the last, which is no pause. */
-function joinOverlaps(segments: Track["segments"]): Span[] {
-  const joined: Track["segments"] = [];
-  for (const [start, end] of segments.toSorted((a, b) => a[0] - b[0])) {
+/** Some apps begin a segment with each lap, a second after the last, and some with each point. Neither is a pause. */
+function timerOf(segments: number[], timeAsWritten: Float64Array): Span[] {
+  let row = 0;
+  const extents = segments.map((count): Span => {
+    const times = timeAsWritten.subarray(row, row + count);
+    row += count;
+    return [times.reduce((a, b) => Math.min(a, b), times[0] ?? 0), times.reduce((a, b) => Math.max(a, b), 0)];
+  });
+  const joined: [start: number, end: number][] = [];
+  for (const [start, end] of extents.sort((a, b) => a[0] - b[0])) {
     const last = joined.at(-1);
     if (last && start <= last[1] + 2000) last[1] = Math.max(last[1], end);
     else joined.push([start, end]);
   }
-  return joined;
+  return joined.some(([start, end]) => end > start) ? joined : [];
 }

@@ -3,6 +3,7 @@ import type { Draft, DraftLeg, Stated } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
 import { LIMITS, limitCount } from "../limits.ts";
 import { inOrder, type Samples } from "../samples.ts";
+import { mendClock } from "./clock.ts";
 import { Points } from "./points.ts";
 import { sportOfTrack } from "./sports.ts";
 import { Values } from "./values.ts";
@@ -14,6 +15,9 @@ const LAP_FIELDS = new Map<string, keyof Stated>([
   ["averageheartratebpm", "avgHr"],
   ["maximumheartratebpm", "maxHr"],
   ["avgwatts", "avgPowerW"],
+  ["calories", "calories"],
+  ["cadence", "avgCadence"],
+  ["avgruncadence", "avgCadence"],
 ]);
 
 interface Activity {
@@ -23,6 +27,7 @@ interface Activity {
   /** Polar gives the exact sport here, since TCX has only three. */
   plan?: string;
   creator?: string;
+  notes?: string;
   laps: Stated[];
   samples?: Samples;
 }
@@ -64,6 +69,7 @@ export async function readTcx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
       const field = LAP_FIELDS.get(name === "value" ? parent : name);
       if (field) lap[field] ??= values.number(text);
     } else if (name === "name" && (parent === "plan" || parent === "creator")) activity[parent] = text;
+    else if (name === "notes" && parent === "activity") activity.notes = text;
     else if (name === "id") activity.id ??= text;
   };
   const damage = await walkXml(bytes, { open, close }, breathe);
@@ -73,13 +79,20 @@ export async function readTcx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
 
   const legs: DraftLeg[] = [];
   for (const { sport, plan, creator, id, laps, samples: closed } of activities) {
-    const samples = await inOrder(closed ?? points.take(), breathe);
+    const asWritten = closed ?? points.take();
+    const mend = mendClock(asWritten, values.warnings);
+    for (const each of laps) each.startTime &&= mend(each.startTime);
+    const samples = await inOrder(asWritten, breathe);
     // A lap's totals come before its points, so those of a lap that was cut short claim more than is there.
     const stated = sumOfLaps(closed ? laps : [], samples);
     stated.startTime = laps[0]?.startTime ?? values.time(id);
     const whole = closed ? laps : laps.map((each) => (each === lap ? { startTime: each.startTime } : each));
+    const named = sportOfTrack(sport, plan, creator?.match(/zwift/i)?.[0]);
     legs.push({
-      ...sportOfTrack(sport, plan, creator?.match(/zwift/i)?.[0]),
+      ...named,
+      // Polar's word for a sport that has no family here still names it.
+      unnamed: named.unnamed && !plan,
+      indoor: named.indoor || (named.sport !== "swim" && isOnMachine(samples)),
       stated,
       samples,
       timer: [],
@@ -88,7 +101,13 @@ export async function readTcx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
     });
   }
   const device = activities.find((each) => each.creator)?.creator ?? null;
-  return values.draft({ format: "tcx", name: null, device }, legs, damage);
+  const description = activities.find((each) => each.notes)?.notes ?? null;
+  return values.draft({ format: "tcx", name: null, description, device }, legs, damage);
+}
+
+/** TCX has no word for a treadmill or a trainer, but only they give a distance without a position. */
+function isOnMachine({ columns }: Samples): boolean {
+  return Boolean(columns.get("distanceM")?.some(Boolean) && !columns.get("latitude")?.some(Boolean));
 }
 
 function sumOfLaps(laps: Stated[], samples: Samples): Stated {
@@ -98,7 +117,7 @@ function sumOfLaps(laps: Stated[], samples: Samples): Stated {
     return total > 0 ? Math.round(total * 1000) / 1000 : undefined;
   };
   const activeS = sum((lap) => lap.activeS);
-  const mean = (key: "avgHr" | "avgPowerW"): number | undefined => {
+  const mean = (key: "avgHr" | "avgPowerW" | "avgCadence"): number | undefined => {
     const weighted = sum((lap) => (lap[key] || Number.NaN) * (lap.activeS ?? 0));
     return weighted && activeS && Math.round(weighted / activeS);
   };
@@ -112,5 +131,7 @@ function sumOfLaps(laps: Stated[], samples: Samples): Stated {
     avgHr: mean("avgHr"),
     maxHr: laps.reduce((top, lap) => Math.max(top, lap.maxHr ?? 0), 0) || undefined,
     avgPowerW: mean("avgPowerW"),
+    avgCadence: mean("avgCadence"),
+    calories: sum((lap) => lap.calories ?? 0),
   };
 }

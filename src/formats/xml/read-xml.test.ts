@@ -111,11 +111,30 @@ describe("GPX", () => {
     expect(leg).toMatchObject({ elapsedS: 80, activeS: 60, distanceM: 200.15 });
   });
 
-  it("counts the distance of a lost signal, but not that of a lift", async () => {
-    const resumingAt = async (atS) =>
-      (await read(gpx(`<trk><trkseg>${each(0, 30, trkpt)}${each(atS, atS + 30, trkpt)}</trkseg></trk>`))).legs[0];
-    expect((await resumingAt(90)).distanceM).toBeCloseTo(400, 0);
-    expect(await resumingAt(1800)).toMatchObject({ activeS: 61, distanceM: 200.15 });
+  it("counts the distance of a lost signal, but not that of a train", async () => {
+    const resuming = async (points) =>
+      (await read(gpx(`<trk><type>run</type><trkseg>${each(0, 60, trkpt)}${points}</trkseg></trk>`))).legs[0];
+    const later = each(1800, 1860, trkpt);
+    expect(await resuming(later)).toMatchObject({ activeS: 1860, distanceM: expect.closeTo(6205, 0) });
+    expect(await resuming(later.replaceAll('lon="8.5"', 'lon="9"'))).toMatchObject({ activeS: 120, distanceM: 400.3 });
+  });
+
+  it.each([
+    ["a text", `<name>${"\r".repeat(2 ** 21)}</name>`],
+    ["an attribute", `<link href="${"\r".repeat(2 ** 21)}"/>`],
+    ["a comment", `<!--${"\r".repeat(2 ** 21)}-->`],
+  ])("refuses %s of megabytes before it fills the memory", async (_, huge) => {
+    await expect(read(gpx(`<trk>${huge}${segment(0, 9)}</trk>`))).rejects.toMatchObject({ reason: "too-large" });
+  });
+
+  it("cuts every text short, between characters", async () => {
+    const long = `a${"🚲".repeat(50_000)}`;
+    const text = gpx(`<trk><name>${long}</name><desc>${long}</desc>${segment(0, 9)}</trk>`).replace(
+      "Made-up Tracker",
+      long,
+    );
+    const line = long.slice(0, 199);
+    expect(await read(text)).toMatchObject({ name: line, device: line, description: long.slice(0, 3999) });
   });
 
   it("measures the track where each point's distance is only its own step", async () => {

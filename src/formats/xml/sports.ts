@@ -18,10 +18,16 @@ const STRAVA_TYPES = new Map(
   }),
 );
 
+const NO_TYPE = /^(|other|unknown|generic|undefined|none|activity|track|uncategorized|\d+)$/i;
+
 /** The type goes before the titles. Those may still say which kind of its sport it was, or that it was indoors. */
-export function sportOfTrack(type: string | undefined, ...titles: (string | undefined)[]): SportKind {
+export function sportOfTrack(
+  type: string | undefined,
+  ...titles: (string | undefined)[]
+): SportKind & { unnamed: boolean } {
   const readings = [sportNamed(STRAVA_TYPES.get(type ?? "") ?? type), ...titles.map(sportInTitle)];
   const sport = readings.find((reading) => reading.sport !== "other")?.sport ?? "other";
   const kind = readings.find((reading) => reading.sport === sport && reading.kind)?.kind ?? null;
-  return { sport, kind, indoor: readings.some((reading) => reading.indoor) };
+  const unnamed = sport === "other" && kind === null && NO_TYPE.test(type ?? "");
+  return { sport, kind, unnamed, indoor: readings.some((reading) => reading.indoor) };
 }

@@ -10,6 +10,7 @@ const EARLIEST = Date.UTC(1985, 0);
 
 /** Reads the numbers and times of one document, and remembers what was odd about them. */
 export class Values {
+  readonly warnings = new Set<string>();
   private utcOffsetS: number | null = null;
   private zoneless = false;
   private unreadable: string | null = null;
@@ -35,11 +36,16 @@ export class Values {
   }
 
   /** Completes a document's draft with all that was noticed on the way. */
-  draft(found: Pick<Draft, "format" | "name" | "device">, legs: DraftLeg[], damage: string | null): Draft {
+  draft(
+    found: Pick<Draft, "format" | "name" | "device" | "description">,
+    legs: DraftLeg[],
+    damage: string | null,
+  ): Draft {
     const timed = legs.some((leg) => leg.samples.time.length > 0 || leg.stated.startTime !== undefined);
     if (this.unreadable && !timed) throw new UnreadableFile("corrupt", `No time could be read: ${this.unreadable}.`);
     const warnings = [
       damage,
+      ...this.warnings,
       this.zoneless && "The times name no time zone, so they were read as UTC.",
       this.unreadable && `Some values were left out: ${this.unreadable}.`,
     ].filter((warning) => typeof warning === "string");

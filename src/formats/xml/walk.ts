@@ -3,7 +3,7 @@ import { SaxesParser } from "saxes";
 import { cut } from "../../vocabulary/text.ts";
 import type { Breathe } from "../breathe.ts";
 import { UnreadableFile } from "../errors.ts";
-import { LIMITS, limitCount } from "../limits.ts";
+import { LIMITS, limitBytes, limitCount } from "../limits.ts";
 
 const CHUNK_BYTES = 32 * 1024;
 const LONGEST_TEXT = 4096;
@@ -27,8 +27,9 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
   const path: string[] = [];
   let text = "";
   let finished = false;
+  let bytesSinceTag = 0;
   const addText = (more: string): void => {
-    if (text.length < LONGEST_TEXT) text += more;
+    if (text.length < LONGEST_TEXT) text += more.slice(0, LONGEST_TEXT);
   };
 
   parser.on("doctype", () => {
@@ -41,13 +42,17 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
     const name = tag.name.slice(tag.name.indexOf(":") + 1).toLowerCase();
     limitCount(path.push(name), LIMITS.xmlDepth, "levels of XML");
     text = "";
+    bytesSinceTag = 0;
     visitor.open(name, tag.attributes);
+    // The parser keeps every open tag.
+    tag.attributes = {};
   });
   parser.on("text", addText);
   parser.on("cdata", addText);
   parser.on("closetag", () => {
     visitor.close(path.pop() ?? "", text.trim(), path.at(-1) ?? "");
     text = "";
+    bytesSinceTag = 0;
     finished = path.length === 0;
   });
 
@@ -57,6 +62,9 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
   try {
     for (let at = start; at < bytes.length && !finished; at += CHUNK_BYTES) {
       parser.write(decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true }));
+      // The parser gathers a whole text or tag before it reports it, at up to 75 bytes of memory for each one read.
+      if (!finished) limitBytes(bytesSinceTag, LIMITS.xmlPieceBytes, "One text or tag in the file");
+      bytesSinceTag += CHUNK_BYTES;
       await breathe();
     }
   } catch (error) {

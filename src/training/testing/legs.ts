@@ -35,6 +35,8 @@ export function legOf(
     activeS: elapsedS,
     spans: [[START, START + elapsedS * 1000]],
     streams,
+    jumpsS: [],
+    noise: 0,
     laps: [],
     lengths: [],
     derived: [],
