@@ -1,6 +1,7 @@
 import ipaddr from "ipaddr.js";
 import { sql } from "kysely";
 import { MINUTE, SECOND } from "../platform/clock.ts";
+import type { Tx } from "../platform/db/database.ts";
 import { idOf } from "../platform/ids.ts";
 import type { Platform } from "../platform/platform.ts";
 import { accountRefusal } from "./refusals.ts";
@@ -22,8 +23,8 @@ export async function limitingFailures<Result>(
   const network = networkOf(address);
   const limits = [{ subject: idOf("address", network), most: MOST.address }];
   if (account !== undefined) {
-    limits.push({ subject: idOf("account", account), most: MOST.account });
-    limits.push({ subject: idOf("both", account, network), most: MOST.accountAtAddress });
+    limits.push({ subject: idOf(account), most: MOST.account });
+    limits.push({ subject: `${idOf(account)} ${idOf(network)}`, most: MOST.accountAtAddress });
   }
 
   await db.transact(async (tx) => {
@@ -60,6 +61,14 @@ export async function limitingFailures<Result>(
     }
   });
   return result;
+}
+
+/** Forgets an account's failures, from whichever address they came. */
+export async function liftLockout(tx: Tx, account: string): Promise<void> {
+  await tx
+    .deleteFrom("attempts")
+    .where("subject", "like", `${idOf(account)}%`)
+    .execute();
 }
 
 /** One IPv6 subscriber holds a whole /64. Some proxies add the visitor's port, which is new for each connection. */

@@ -7,6 +7,8 @@ import { sessionTime } from "./sessions.ts";
 export interface Audience {
   /** False once the key is revoked or the session has ended. */
   admits(viewer: Viewer): boolean;
+  /** Rises when the viewer's pages should read everything again. For a key it never does. */
+  refreshesOf(viewer: Viewer): number;
   /** Which of the athletes asked about this viewer may see. */
   seenBy(viewer: Viewer): ReadonlySet<string>;
 }
@@ -16,12 +18,13 @@ const NOBODY: ReadonlySet<string> = new Set();
 const validCredentials = prepared((db, { ids, now }: { ids: string[]; now: string }) =>
   db
     .selectFrom("apiKeys")
-    .select("id")
+    .select((eb) => ["id", eb.lit<number | null>(0).as("count")])
     .where(isIn(db, "id", ids))
     .unionAll(
       db
         .selectFrom("sessions")
-        .select("id")
+        .leftJoin("refreshes", "personId", "userId")
+        .select(["id", "count"])
         .where(isIn(db, "id", ids))
         .where("expiresAt", ">", now),
     ),
@@ -52,7 +55,7 @@ export async function audienceOf(db: Queries, viewers: Viewer[], athleteIds: str
     ids.length > 0 && viewers.some((viewer) => viewer.kind !== "key") ? sightlinesTo(db, { ids }) : [],
   ]);
 
-  const valid = new Set(credentials.map(({ id }) => id));
+  const valid = new Map(credentials.map(({ id, count }) => [id, count]));
   const present = new Set(athletes.map(({ id }) => id));
   const byPerson = new Map<string, Set<string>>();
   for (const { personId, athleteId } of lines) {
@@ -61,6 +64,7 @@ export async function audienceOf(db: Queries, viewers: Viewer[], athleteIds: str
 
   return {
     admits: (viewer) => valid.has(credentialOf(viewer)),
+    refreshesOf: (viewer) => valid.get(credentialOf(viewer)) ?? 0,
     seenBy: (viewer) => (viewer.kind === "key" ? present : (byPerson.get(viewer.id) ?? NOBODY)),
   };
 }

@@ -1,17 +1,12 @@
 import { z } from "zod";
-import {
-  type Athlete,
-  createAthlete,
-  getAthlete,
-  lockAthlete,
-  type Profile,
-  updateAthlete,
-} from "../athletes/athletes.ts";
+import { type Athlete, createAthlete, lockAthlete, type Profile } from "../athletes/athletes.ts";
 import { iso, isoOrNull } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
-import { accessChanged, ownerOfProfile, type Viewer } from "./access.ts";
+import { ownerOfProfile, type Viewer } from "./access.ts";
+import { changeProfile } from "./identity.ts";
+import { refreshTeam } from "./refresh.ts";
 import { accountRefusal } from "./refusals.ts";
 
 export const Sharing = z
@@ -46,19 +41,19 @@ export function addAthlete(deps: Platform, viewer: Viewer, profile: Profile): Pr
   });
 }
 
-/** An application files events under `externalId`, so a person who could change it could pose as another user. */
-export async function editAthlete(
-  deps: Platform,
-  viewer: Viewer,
-  id: string,
-  changes: Partial<Profile>,
-): Promise<Athlete> {
-  const { externalId, ...others } = changes;
-  if (viewer.kind === "key") return updateAthlete(deps, id, changes);
-  if (externalId !== undefined && externalId !== (await getAthlete(deps.db, id)).externalId) {
-    throw accountRefusal("needsKey");
-  }
-  return updateAthlete(deps, id, others);
+export function editAthlete(deps: Platform, viewer: Viewer, id: string, changes: Partial<Profile>): Promise<Athlete> {
+  return deps.db.transact(async (tx) => {
+    const before = await lockAthlete(tx, id);
+    const differs = (field: keyof Profile): boolean => changes[field] !== undefined && changes[field] !== before[field];
+    if (viewer.kind === "person") {
+      // An application files events under `externalId`, so a person who could change it could pose as another user.
+      if (differs("externalId")) throw accountRefusal("needsKey");
+      const field = (["name", "language"] as const).find(differs);
+      const isOthers = ((await ownerOfProfile(tx, id)) ?? viewer.id) !== viewer.id;
+      if (field && isOthers) throw accountRefusal("athletesOwn", { field });
+    }
+    return changeProfile(deps, tx, id, changes);
+  });
 }
 
 export async function startCoaching(
@@ -84,7 +79,7 @@ export async function startCoaching(
       })),
     )
     .execute();
-  accessChanged(deps, tx);
+  await refreshTeam(deps, tx, athleteId);
 }
 
 export function shareWith(deps: Platform, viewer: Viewer, pair: Pair): Promise<void> {
@@ -105,14 +100,29 @@ export function stopSharing(deps: Platform, viewer: Viewer, { athleteId, coachId
   });
 }
 
+/** An admin's doing. An athlete with an account is shown that they were not asked, and can agree or stop it. */
+export function assignCoach(deps: Platform, pair: Pair): Promise<void> {
+  return deps.db.transact(async (tx) => {
+    await lockAthlete(tx, pair.athleteId);
+    await startCoaching(deps, tx, { ...pair, consented: false });
+  });
+}
+
+export function removeCoach(deps: Platform, pair: Pair): Promise<void> {
+  return deps.db.transact(async (tx) => {
+    await lockAthlete(tx, pair.athleteId);
+    await endCoaching(deps, tx, pair);
+  });
+}
+
 /** Also takes the athlete out of the coach's groups, and voids a claim link that the coach made. */
 export async function endCoaching(deps: Platform, tx: Tx, { athleteId, coachId }: Pair): Promise<void> {
+  await refreshTeam(deps, tx, athleteId);
   await dropStandIns(tx, { athleteId, coachId });
   const groups = tx.selectFrom("athleteGroups").select("id").where("coachId", "=", coachId);
   await tx.deleteFrom("coaching").where("athleteId", "=", athleteId).where("coachId", "=", coachId).execute();
   await tx.deleteFrom("groupMembers").where("athleteId", "=", athleteId).where("groupId", "in", groups).execute();
   await tx.deleteFrom("links").where("athleteId", "=", athleteId).where("madeBy", "=", coachId).execute();
-  accessChanged(deps, tx);
 }
 
 /**

@@ -5,11 +5,13 @@ import type { Tx } from "../platform/db/database.ts";
 import type { LinkKind } from "../platform/db/schema/accounts.ts";
 import { limitingFailures } from "./attempts.ts";
 import type { SignedIn } from "./auth.ts";
-import { dropStandIns, endCoaching, sharingOf, startCoaching } from "./coaching.ts";
+import { type ClaimTerms, claimProfile } from "./claim.ts";
+import { sharingOf, startCoaching } from "./coaching.ts";
 import type { AccountDeps } from "./deps.ts";
 import { findLink, hasAdmin, revokeLink, type StoredLink } from "./links.ts";
 import { hashPassword, storePassword } from "./passwords.ts";
 import { createPerson, getPerson, giveProfile, type OwnProfile, type Person, rolesOf } from "./people.ts";
+import { refreshPages } from "./refresh.ts";
 import { accountRefusal } from "./refusals.ts";
 import { signInAs } from "./sessions.ts";
 import { addRoles, StaffRoles } from "./staff.ts";
@@ -19,6 +21,7 @@ export const LinkOffer = z
     kind: z.enum(["setup", "join", "claim", "invite", "reset"]),
     expiresAt: z.string(),
     coaches: z.array(z.string()).describe("The names of those who would see the athlete's data."),
+    coachIds: z.array(z.string()).describe("Their ids, in the same order."),
     name: z.string().nullable().describe("Of the profile to claim, or the account to reset."),
     email: z.string().nullable().describe("Of the account to reset."),
     roles: StaffRoles.describe("Those that an invitation gives."),
@@ -30,12 +33,17 @@ export async function offerOf(deps: AccountDeps, token: string): Promise<z.infer
   const { db } = deps;
   const link = await findLink(deps, db, token);
   const { kind, athleteId, personId, madeBy } = link;
-  const offer = { kind, expiresAt: iso(link.expiresAt), coaches: [], name: null, email: null, roles: rolesOf(link) };
-  if (kind === "join" && madeBy) return { ...offer, coaches: [(await getPerson(db, madeBy)).name] };
-  if (athleteId) {
-    const coaches = (await sharingOf(db, athleteId)).coaches.map((coach) => coach.name);
-    return { ...offer, coaches, name: (await getAthlete(db, athleteId)).name };
-  }
+  const maker = kind === "join" && madeBy ? [await getPerson(db, madeBy)] : [];
+  const coaches = athleteId ? (await sharingOf(db, athleteId)).coaches : maker;
+  const offer = {
+    kind,
+    expiresAt: iso(link.expiresAt),
+    coaches: coaches.map(({ name }) => name),
+    coachIds: coaches.map(({ id }) => id),
+    name: athleteId ? (await getAthlete(db, athleteId)).name : null,
+    email: null,
+    roles: rolesOf(link),
+  };
   if (!personId) return offer;
   const { name, email } = await getPerson(db, personId);
   return { ...offer, name, email };
@@ -63,6 +71,7 @@ export function joining(profile: OwnProfile | undefined): Acceptance {
   return {
     kind: "join",
     async apply(deps, tx, link, person) {
+      if (link.madeBy === person.id) throw accountRefusal("ownLink");
       const athleteId = person.athleteId ?? (profile && (await giveProfile(deps, tx, person, profile)));
       if (!athleteId) throw accountRefusal("profileNeeded");
       await lockAthlete(tx, athleteId);
@@ -71,19 +80,10 @@ export function joining(profile: OwnProfile | undefined): Acceptance {
   };
 }
 
-/** An athlete who does not consent still gets the profile, and its coaches lose sight of it. */
-export function claiming(consent: boolean): Acceptance {
+export function claiming(terms: ClaimTerms): Acceptance {
   return {
     kind: "claim",
-    async apply(deps, tx, link, person) {
-      const { id: athleteId } = await lockAthlete(tx, link.athleteId ?? "");
-      await dropStandIns(tx, { athleteId });
-      await giveProfile(deps, tx, person, athleteId);
-      for (const { id: coachId } of (await sharingOf(tx, athleteId)).coaches) {
-        if (consent) await startCoaching(deps, tx, { athleteId, coachId, consented: true });
-        else await endCoaching(deps, tx, { athleteId, coachId });
-      }
-    },
+    apply: (deps, tx, link, person) => claimProfile(deps, tx, person, link.athleteId ?? "", terms),
   };
 }
 
@@ -94,6 +94,7 @@ export const TAKING_ROLES: Acceptance = {
 
 async function accept(deps: AccountDeps, tx: Tx, link: StoredLink, how: Acceptance, person: Person): Promise<void> {
   await how.apply(deps, tx, link, person);
+  await refreshPages(deps, tx, [person.id]);
   if (link.kind !== "join") await revokeLink(tx, link.slot);
 }
 

@@ -1,15 +1,16 @@
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
-import { accessChanged, ownerOfProfile } from "./access.ts";
+import { ownerOfProfile } from "./access.ts";
+import { refreshTeam } from "./refresh.ts";
 
 /** Call it before the athlete's row goes. The account goes too, unless its owner is also a coach or an admin. */
 export async function forgetAthlete(deps: Platform, tx: Tx, athleteId: string): Promise<void> {
   const personId = await ownerOfProfile(tx, athleteId);
+  await refreshTeam(deps, tx, athleteId);
   for (const table of ["coaching", "groupMembers", "links", "profileOwners"] as const) {
     await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
   }
   if (personId) {
     await tx.deleteFrom("people").where("id", "=", personId).where("admin", "=", 0).where("coach", "=", 0).execute();
   }
-  accessChanged(deps, tx);
 }

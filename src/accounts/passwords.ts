@@ -3,7 +3,7 @@ import { iso } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { accessChanged, type Viewer } from "./access.ts";
-import { limitingFailures } from "./attempts.ts";
+import { liftLockout, limitingFailures } from "./attempts.ts";
 import { accountRefusal } from "./refusals.ts";
 
 export const Password = z.string().max(128, "Must be at most 128 characters");
@@ -29,6 +29,9 @@ export async function storePassword(
     .execute();
   await tx.deleteFrom("sessions").where("userId", "=", id).where("id", "!=", sessionId).execute();
   await tx.deleteFrom("links").where("personId", "=", id).execute();
+  // The failures were guesses at a password that is gone. Signing in counts them by email, and confirming by id.
+  const { email } = await tx.selectFrom("people").select("email").where("id", "=", id).executeTakeFirstOrThrow();
+  for (const account of [email, id]) await liftLockout(tx, account);
   accessChanged(deps, tx);
 }
 

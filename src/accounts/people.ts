@@ -5,7 +5,8 @@ import { isUniqueViolation, type Queries, type Tx } from "../platform/db/databas
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
-import { accessChanged } from "./access.ts";
+import { changeProfile } from "./identity.ts";
+import { refreshCircle } from "./refresh.ts";
 import { accountRefusal } from "./refusals.ts";
 
 /** Phones add a capital and a space to what is typed. */
@@ -55,7 +56,7 @@ export async function createPerson(
     .values({ id, name, email: Email.parse(email), ...flagsOf(roles), createdAt: now, updatedAt: now })
     .execute()
     .catch(explainTakenEmail);
-  if (athlete) await giveProfile(deps, tx, { id, name }, athlete);
+  if (athlete) await giveProfile(deps, tx, { id }, athlete);
   return getPerson(tx, id);
 }
 
@@ -67,14 +68,15 @@ export function rolesOf(flags: Record<StaffRole, 0 | 1>): StaffRole[] {
   return (["admin", "coach"] as const).filter((role) => flags[role]);
 }
 
-/** Returns the athlete's id. */
+/** The profile takes the person's name and, if they have chosen one, their language. Returns its id. */
 export async function giveProfile(
   deps: Platform,
   tx: Tx,
-  { id: personId, name }: { id: string; name: string },
+  { id: personId }: { id: string },
   athlete: OwnProfile | string,
 ): Promise<string> {
-  if ((await getPerson(tx, personId)).athleteId) throw accountRefusal("alreadyAthlete");
+  const { name, language, athleteId: held } = await getPerson(tx, personId);
+  if (held) throw accountRefusal("alreadyAthlete");
   const athleteId = typeof athlete === "string" ? athlete : (await createAthlete(deps, tx, { ...athlete, name })).id;
   await tx
     .insertInto("profileOwners")
@@ -84,7 +86,12 @@ export async function giveProfile(
       if (!isUniqueViolation(error)) throw error;
       throw accountRefusal(typeof athlete === "string" ? "alreadyClaimed" : "alreadyAthlete");
     });
-  accessChanged(deps, tx);
+  await changeProfile(deps, tx, athleteId, { name, language: language ?? undefined });
+  await tx
+    .updateTable("pushSubscriptions")
+    .set({ athleteId, personId: null })
+    .where("personId", "=", personId)
+    .execute();
   return athleteId;
 }
 
@@ -94,12 +101,21 @@ export async function updatePerson(
   changes: Partial<z.infer<typeof Preferences> & { email: string }>,
 ): Promise<Person> {
   return deps.db.transact(async (tx) => {
+    const { name, language } = changes;
+    const own = await tx
+      .selectFrom("profileOwners")
+      .innerJoin("athletes", "id", "athleteId")
+      .select("id")
+      .where((eb) => eb("personId", "=", id).and("erasingSince", "is", null))
+      .executeTakeFirst();
+    if (own && (name || language)) await changeProfile(deps, tx, own.id, { name, language: language ?? undefined });
     await tx
       .updateTable("people")
       .set({ ...changes, updatedAt: iso(deps.clock.now()) })
       .where("id", "=", id)
       .execute()
       .catch(explainTakenEmail);
+    await refreshCircle(deps, tx, id);
     return getPerson(tx, id);
   });
 }

@@ -16,6 +16,13 @@ export const accountRefusal = refusalsOf({
   emailTaken: ["conflict", "Someone has an account with this address. If it is you, sign in", "email"],
   alreadyClaimed: ["conflict", "The athlete has already claimed this profile."],
   alreadyAthlete: ["conflict", "You already have an athlete's profile, and a person has only one."],
+  athletesOwn: ["forbidden", "The athlete has an account, so only they can change this"],
+  ownLink: ["conflict", "This is your own join link. Send it to your athletes."],
+  twoAppUsers: ["conflict", "Each profile has an externalId of its own. Clear one of them, and claim again."],
+  twoProviderAccounts: [
+    "conflict",
+    "Each profile is connected to another account at the same provider. Disconnect one, and claim again.",
+  ],
   profileNeeded: ["invalid", "You have no athlete's profile yet, so send one", "profile"],
   notYourAthlete: general(
     "invalid",

@@ -4,11 +4,12 @@ import type { Queries, Tx } from "../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
-import { accessChanged, type Viewer } from "./access.ts";
+import type { Viewer } from "./access.ts";
 import { dropStandIns } from "./coaching.ts";
 import type { AccountDeps } from "./deps.ts";
 import { issueLink, type Link } from "./links.ts";
 import { flagsOf, getPerson, type Person, rolesOf, type StaffRole } from "./people.ts";
+import { refreshCircle, refreshTeam } from "./refresh.ts";
 import { accountRefusal } from "./refusals.ts";
 
 export const StaffRoles = z.array(z.enum(["admin", "coach"]));
@@ -59,33 +60,41 @@ export function setRoles(deps: Platform, id: string, roles: StaffRole[]): Promis
   return deps.db.transact(async (tx) => {
     const flags = flagsOf(roles);
     if (!flags.admin) await keepAnAdminBesides(tx, id);
+    await getPerson(tx, id);
+    await refreshCircle(deps, tx, id);
     await tx.updateTable("people").set(flags).where("id", "=", id).execute();
+    const coached = tx.selectFrom("coaching").select("athleteId").where("coachId", "=", id);
     const theirLinks = tx.deleteFrom("links").where("madeBy", "=", id);
     if (!flags.admin) await theirLinks.where("kind", "in", ["invite", "reset"]).execute();
+    if (!flags.admin) await theirLinks.where("athleteId", "not in", coached).where("kind", "=", "claim").execute();
     if (!flags.coach) {
       await theirLinks.where("kind", "in", ["join", "claim"]).execute();
       await dropStandIns(tx, { coachId: id });
       await tx.deleteFrom("coaching").where("coachId", "=", id).execute();
       await tx.deleteFrom("athleteGroups").where("coachId", "=", id).execute();
     }
-    accessChanged(deps, tx);
     return getPerson(tx, id);
   });
 }
 
-/** Their workouts stay, for keys alone. A coach left on the unclaimed profile could otherwise act as its athlete. */
+/**
+ * Their comments stay, and so does their profile, for an admin to hand over or erase. Its coaches go, since a coach
+ * left on the unclaimed profile could act as its athlete.
+ */
 export function removePerson(deps: Platform, id: string): Promise<void> {
   return deps.db.transact(async (tx) => {
     await keepAnAdminBesides(tx, id);
-    const { athleteId } = await getPerson(tx, id);
+    const { athleteId, name } = await getPerson(tx, id);
+    await refreshCircle(deps, tx, id);
+    await tx.updateTable("comments").set({ personId: null, authorName: name }).where("personId", "=", id).execute();
     await dropStandIns(tx, { coachId: id });
     if (athleteId) {
+      await refreshTeam(deps, tx, athleteId);
       for (const table of ["coaching", "groupMembers", "pushSubscriptions", "connectLinks"] as const) {
         await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
       }
     }
     await tx.deleteFrom("people").where("id", "=", id).execute();
-    accessChanged(deps, tx);
   });
 }
 

@@ -3,6 +3,9 @@ import { DAY, HOUR } from "../platform/clock.ts";
 import type { AccountDeps } from "./deps.ts";
 import { sessionTime } from "./sessions.ts";
 
+/** A comment that was read may still need an answer, so it stays in the inbox this long. */
+const READ_KEPT_MS = 7 * DAY;
+
 export function accountWork({ db, clock }: AccountDeps): BackgroundWork {
   async function run(now: number): Promise<void> {
     await db
@@ -15,6 +18,10 @@ export function accountWork({ db, clock }: AccountDeps): BackgroundWork {
     await db
       .deleteFrom("attempts")
       .where("endsAt", ">", clock.now() + DAY)
+      .execute();
+    await db
+      .deleteFrom("inboxEntries")
+      .where("readAt", "<=", now - READ_KEPT_MS)
       .execute();
   }
   return { handlers: [], chores: [{ name: "drop expired sessions and links", everyMs: HOUR, run }] };

@@ -48,22 +48,25 @@ export async function createAthlete(deps: Platform, tx: Tx, profile: Profile): P
     .catch(explainTakenExternalId);
 }
 
-export async function updateAthlete(deps: Platform, athleteId: string, changes: Partial<Profile>): Promise<Athlete> {
+export async function changeAthlete(
+  deps: Platform,
+  tx: Tx,
+  athleteId: string,
+  changes: Partial<Profile>,
+): Promise<Athlete> {
   checkBirthYear(deps, changes);
-  return deps.db.transact(async (tx) => {
-    const before = await lockAthlete(tx, athleteId);
-    const after = await tx
-      .updateTable("athletes")
-      .set({ name: before.name, ...changes })
-      .where("id", "=", athleteId)
-      .returningAll()
-      .executeTakeFirstOrThrow()
-      .catch(explainTakenExternalId);
-    if ((["timeZone", "sex", "birthYear"] as const).some((field) => before[field] !== after[field])) {
-      await enqueue(deps, tx, [RESCORE.job({ athleteId, from: null, to: null }, { athleteId, lane: "bulk" })]);
-    }
-    return after;
-  });
+  const before = await lockAthlete(tx, athleteId);
+  const after = await tx
+    .updateTable("athletes")
+    .set({ ...changes, name: changes.name ?? before.name })
+    .where("id", "=", athleteId)
+    .returningAll()
+    .executeTakeFirstOrThrow()
+    .catch(explainTakenExternalId);
+  if ((["timeZone", "sex", "birthYear"] as const).some((field) => before[field] !== after[field])) {
+    await enqueue(deps, tx, [RESCORE.job({ athleteId, from: null, to: null }, { athleteId, lane: "bulk" })]);
+  }
+  return after;
 }
 
 export async function getAthlete(db: Queries, id: string): Promise<Athlete> {

@@ -3,6 +3,7 @@ import { dateInZone } from "../athletes/local-time.ts";
 import { listActivities } from "../calendar/activities.ts";
 import { editActivity } from "../calendar/edits.ts";
 import { addComment } from "../coaching/comments/comments.ts";
+import { markRead } from "../coaching/comments/inbox.ts";
 import { syncNow } from "../connections/checks.ts";
 import { DAY, HOUR, MINUTE, systemClock } from "../platform/clock.ts";
 import type { LateClock } from "./clock.ts";
@@ -123,6 +124,10 @@ async function talk(
   await settle();
   const [activity] = (await listActivities(deps.db, member.athleteId, { from: date, to: date, limit: 1 })).items;
   if (!activity) return;
-  await addComment(deps, member.person, activity.id, lines.athlete);
-  await addComment(deps, club.coach, activity.id, lines.coach);
+  const topic = { activityId: activity.id };
+  const said = await addComment(deps, member.person, topic, lines.athlete);
+  if (!lines.coach) return;
+  await markRead(deps, club.coach, [said.id]);
+  const answer = await addComment(deps, club.coach, topic, lines.coach);
+  if (!lines.isFresh) await markRead(deps, member.person, [answer.id]);
 }

@@ -3,7 +3,10 @@ import { RACES, type Session } from "./sessions.ts";
 
 export interface Exchange {
   athlete: string;
-  coach: string;
+  /** Without one, the comment waits in the coach's inbox. */
+  coach?: string;
+  /** The athlete has yet to read the answer. */
+  isFresh?: true;
 }
 
 const AFTER_A_RACE: Record<Character["language"], Exchange> = {
@@ -26,10 +29,13 @@ export function exchangeAbout(character: Character, session: Session, isLatest: 
   }
   if (character.story === "injury") {
     return {
-      athlete: "My left Achilles tightened up near the end.",
-      coach: "If it still hurts tomorrow, stop running and have it looked at.",
+      athlete: "My left Achilles tightened up near the end. Should I run tomorrow?",
     };
   }
   if (character !== CAST[0]) return undefined;
-  return { athlete: "Buenas sensaciones, mejor que la semana pasada.", coach: "Se nota en el pulso. Seguimos así." };
+  return {
+    athlete: "Buenas sensaciones, mejor que la semana pasada.",
+    coach: "Se nota en el pulso. Seguimos así.",
+    isFresh: true,
+  };
 }

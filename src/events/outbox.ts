@@ -8,6 +8,7 @@ export const EVENT_TYPES = [
   "activity.created",
   "activity.updated",
   "activity.deleted",
+  "athlete.merged",
   "comment.created",
   "comment.deleted",
   "training.updated",

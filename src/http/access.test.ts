@@ -11,6 +11,8 @@ const nameOf = ({ method, path }) => `${method} ${path}`;
 const ruleOf = ({ access }) => access?.who ?? access;
 const SECRET_NAME = "Made-up name that no outsider may read";
 
+const SECRET_TEXT = "Made-up words that not even an admin may read";
+
 const KEYS = ["key", "read-only key"];
 const PEOPLE = ["athlete", "their coach", "another athlete", "another coach", "former coach", "admin"];
 const ADMITTED = {
@@ -48,10 +50,10 @@ async function furnished(engine) {
   await athlete.ok("POST", `${own}/uploads`, upload);
   await app.settle();
   const [activity] = await app.activities(athleteId);
-  await coach.ok("POST", `/v1/activities/${activity.id}/comments`, { text: SECRET_NAME });
-  await coach.ok("POST", `${own}/plans`, { date: today, sport: "run", name: SECRET_NAME, durationS: 1800 });
-  await coach.ok("POST", "/v1/groups", { name: SECRET_NAME, athleteIds: [athleteId] });
-  await athlete.ok("POST", `${own}/injuries`, { kind: "injury", startDate: today, note: SECRET_NAME });
+  await coach.ok("POST", `/v1/activities/${activity.id}/comments`, { text: SECRET_TEXT });
+  await coach.ok("POST", `${own}/plans`, { date: today, sport: "run", name: SECRET_TEXT, durationS: 1800 });
+  await coach.ok("POST", "/v1/groups", { name: SECRET_TEXT, athleteIds: [athleteId] });
+  await athlete.ok("POST", `${own}/injuries`, { kind: "injury", startDate: today, note: SECRET_TEXT });
 
   const readOnly = await app.ok("POST", "/v1/keys", { name: "read-only", readOnly: true });
   const revoked = await app.ok("POST", "/v1/keys", { name: "revoked" });
@@ -135,8 +137,10 @@ describeOnEngines("every route", (engine) => {
       const tries = Object.entries(world.callers).map(async ([caller, headers]) => {
         const { outcome, text } = await attempt(world, route, id, headers);
         if (outcome !== expected(route, caller)) faults.push(`${nameOf(route)} as ${caller}: ${outcome}`);
-        // Operations and the list of people name athletes by id.
-        const secrets = caller === "admin" && route.access === "admin" ? [SECRET_NAME] : [SECRET_NAME, world.athleteId];
+        // An admin's operations name athletes by id, and their lists of people and profiles by name too.
+        const asAdmin = caller === "admin" && route.access === "admin";
+        const byName = asAdmin && /^\/v1\/(people|profiles)/.test(route.path);
+        const secrets = [SECRET_TEXT, byName ? [] : SECRET_NAME, asAdmin ? [] : world.athleteId].flat();
         const leaks = !ADMITTED.team.includes(caller) && secrets.some((secret) => text.includes(secret));
         if (leaks) faults.push(`${nameOf(route)} shows the athlete to ${caller}`);
       });

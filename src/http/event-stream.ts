@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Viewer } from "../accounts/access.ts";
+import { audienceOf } from "../accounts/audience.ts";
 import { canResumeFrom, missedEvents } from "../accounts/missed-events.ts";
 import { lastPosition } from "../events/log.ts";
 import { SECOND } from "../platform/clock.ts";
@@ -19,18 +20,18 @@ export async function streamEvents(
 ): Promise<void> {
   if (out.destroyed || deps.tail.stopped.aborted) return void out.destroy();
   const feed = liveFeedOf(deps);
-  const reader: Reader = { viewer, out, reached: position ?? feed.position() };
+  const reader: Reader = { viewer, out, reached: position ?? feed.position(), refreshes: 0 };
   const hangUp = (): void => void out.destroy();
   const closed = new Promise((resolve) => out.once("close", resolve));
   deps.tail.stopped.addEventListener("abort", hangUp);
 
   try {
+    // Read before the first byte is sent, so that nothing can change between a page's own reading and this one.
+    if (viewer.kind === "person") reader.refreshes = (await audienceOf(deps.db, [viewer], [])).refreshesOf(viewer);
     // This gives a reader that is cut off before its first event a place to resume from.
     heartbeat(reader);
-    if (position !== undefined) {
-      do await replaySome(deps, reader, feed.position());
-      while (reader.reached < feed.position() && !out.destroyed);
-    }
+    if (position !== undefined) await replaySome(deps, reader, feed.position());
+    while (reader.reached < feed.position() && !out.destroyed) await replaySome(deps, reader, feed.position());
     feed.readers.add(reader);
   } catch (error) {
     if (!out.destroyed) deps.log.error({ err: error }, "An event stream could not catch up, and was closed.");

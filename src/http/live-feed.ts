@@ -11,11 +11,16 @@ const HEARTBEAT_MS = 15 * SECOND;
 /** A reader this far behind is cut off. It loses nothing, since it resumes from the log. */
 const MOST_UNSENT_BYTES = 1024 * 1024;
 
+/** It has no id, since it is not in the log: whoever connects reads everything anyway. */
+const REFRESH = 'event: stream.refresh\ndata: {"type":"stream.refresh"}\n\n';
+
 export interface Reader {
   viewer: Viewer;
   out: Writable;
   /** It has been sent all that it may see up to this position. */
   reached: number;
+  /** The viewer's count of refreshes, as far as it has been told. */
+  refreshes: number;
 }
 
 /** Hands the tail's batches to every reader in this process that has caught up. */
@@ -83,7 +88,9 @@ export async function deliver({ db }: HttpDeps, readers: Reader[], events: Logge
       continue;
     }
     const seen = audience.seenBy(reader.viewer);
-    let text = "";
+    const refreshes = audience.refreshesOf(reader.viewer);
+    let text = refreshes > reader.refreshes ? REFRESH : "";
+    reader.refreshes = Math.max(reader.refreshes, refreshes);
     for (const [index, event] of seen.size > 0 ? events.entries() : []) {
       if (event.position <= reader.reached || !seen.has(event.athleteId)) continue;
       frames[index] ??= frameOf(event);

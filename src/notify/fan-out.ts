@@ -1,9 +1,10 @@
-import { type LoggedEvent, opened } from "../events/log.ts";
+import { type LoggedEvent, type OpenedEvent, opened } from "../events/log.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { NotifyDeps } from "./deps.ts";
-import { queuePushes } from "./push/send.ts";
-import { isPushDue, pushText } from "./push/text.ts";
+import { commentPushes } from "./push/comments.ts";
+import { type Push, queuePushes } from "./push/send.ts";
+import { isPushDue, pushText, type Reader } from "./push/text.ts";
 import { bodyOf } from "./webhooks/body.ts";
 import { queueDeliveries } from "./webhooks/deliveries.ts";
 
@@ -20,7 +21,9 @@ const findAnyone = prepared((db) =>
 export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): Promise<void> {
   const [anyone] = await findAnyone(tx, {});
   if (!anyone?.endpoint && !anyone?.subscription) return;
-  const wanted = events.map(opened).filter((event) => anyone.endpoint || isPushDue(event));
+  const wanted = events
+    .map(opened)
+    .filter((event) => anyone.endpoint || isPushDue(event) || event.type === "comment.created");
   if (wanted.length === 0) return;
 
   const athletes = await tx
@@ -33,14 +36,18 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
     .forKeyShare("athletes")
     .execute();
   const readers = new Map(athletes.map((athlete) => [athlete.id, athlete]));
-  const news = wanted.flatMap((event) => {
+  const news: { event: OpenedEvent; pushes: Push[] }[] = [];
+  for (const event of wanted) {
     const reader = readers.get(event.athleteId);
-    if (!reader) return [];
-    return { event, text: isPushDue(event) ? pushText(event, reader, deps.settings.publicUrl) : null };
-  });
+    if (reader) news.push({ event, pushes: await pushesFor(deps, tx, event, reader) });
+  }
 
-  const pushes = news.flatMap(({ event, text }) => (text ? { athleteId: event.athleteId, text } : []));
-  if (anyone.subscription) await queuePushes(deps, tx, pushes);
+  if (anyone.subscription)
+    await queuePushes(
+      deps,
+      tx,
+      news.flatMap(({ pushes }) => pushes),
+    );
   if (!anyone.endpoint) return;
 
   const endpoints = await tx
@@ -49,12 +56,20 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
     .where("disabledBy", "is", null)
     .forKeyShare()
     .execute();
-  const messages = news.flatMap(({ event, text }) => {
+  const messages = news.flatMap(({ event, pushes }) => {
     const { athleteId, type, data } = event;
+    const text = pushes.find(({ to }) => to === athleteId)?.text ?? null;
     const takers = endpoints.filter(({ types }) => types === null || JSON.parse(types).includes(type));
     if (takers.length === 0) return [];
     const [body, bulk] = [bodyOf(event, text), BULK_ORIGINS.includes(data.origin) ? 1 : 0] as const;
     return takers.map(({ id }) => ({ endpointId: id, athleteId, type, body, bulk }));
   });
   await queueDeliveries(deps, tx, messages);
+}
+
+async function pushesFor(deps: NotifyDeps, tx: Tx, event: OpenedEvent, athlete: Reader): Promise<Push[]> {
+  if (event.type === "comment.created") return commentPushes(deps, tx, event);
+  if (!isPushDue(event)) return [];
+  const { athleteId } = event;
+  return [{ to: athleteId, athleteId, text: pushText(event, athlete, deps.settings.publicUrl) }];
 }

@@ -1,5 +1,5 @@
-import { accessChanged } from "../accounts/access.ts";
 import { forgetAthlete } from "../accounts/forget.ts";
+import { refreshTeam } from "../accounts/refresh.ts";
 import { lockAthlete } from "../athletes/athletes.ts";
 import { disconnectAll } from "../connections/disconnect.ts";
 import { enqueue } from "../jobs/enqueue.ts";
@@ -9,6 +9,7 @@ import { type EndJob, waitUntil } from "../jobs/outcome.ts";
 import { cancelJobs } from "../jobs/queries.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../platform/clock.ts";
+import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { eraseReplies } from "../platform/requests.ts";
 
@@ -38,14 +39,14 @@ export function beginErasure(deps: Platform, athleteId: string): Promise<void> {
       .set({ erasingSince: since, externalId: null })
       .where("id", "=", athleteId)
       .execute();
-    for (const table of ["pushSubscriptions", "webhookDeliveries"] as const) {
+    for (const table of ["pushSubscriptions", "pushMessages", "webhookDeliveries"] as const) {
       await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
     }
     await eraseReplies(tx, athleteId);
     // Only its payload names the athlete. So it outlives their row, and leaves no record of its runs.
     const job = ERASE.job({ athleteId, since }, { athleteId: null, lane: "live", group: `erase/${deps.newId()}` });
     await enqueue(deps, tx, [job]);
-    accessChanged(deps, tx);
+    await refreshTeam(deps, tx, athleteId);
   });
 }
 
@@ -66,14 +67,19 @@ export async function erase(deps: Platform, erasure: Erasure): Promise<void> {
     await eraseReplies(tx, athleteId);
     await forgetAthlete(deps, tx, athleteId);
     await tx.deleteFrom("athletes").where("id", "=", athleteId).execute();
-    const payload = { sealedId: deps.cipher.seal(athleteId) };
-    const sweeps = LATER_SWEEPS_MS.map((ms) =>
-      SWEEP_AGAIN.job(payload, { athleteId: null, lane: "bulk", notBefore: clock.now() + ms }),
-    );
-    await enqueue(deps, tx, sweeps);
+    await sweepLater(deps, tx, athleteId);
   });
   // Nothing can start now, so this takes whatever was written during the first sweep.
   await blobs.deleteAll(athletePrefix(athleteId));
+}
+
+/** For an athlete whose row has gone. */
+export async function sweepLater(deps: Platform, tx: Tx, athleteId: string): Promise<void> {
+  const payload = { sealedId: deps.cipher.seal(athleteId) };
+  const sweeps = LATER_SWEEPS_MS.map((ms) =>
+    SWEEP_AGAIN.job(payload, { athleteId: null, lane: "bulk", notBefore: deps.clock.now() + ms }),
+  );
+  await enqueue(deps, tx, sweeps);
 }
 
 export async function sweepAgain({ blobs, cipher }: Platform, sealedId: string): Promise<void> {

@@ -52,6 +52,7 @@ export const NOT_AS_TABLES: { [Table in keyof Tables]?: string } = {
   connectLinks: "Left out: a link to connect a watch is a credential.",
   historyItems: "Left out: past workouts that are about to be fetched, with their signed download addresses.",
   jobGroups: "Left out: the queue's locks, which say nothing of you.",
+  inboxEntries: "Left out: who has yet to read each comment.",
   pushMessages: "Left out: notifications about to be sent, which repeat what is in your events.",
 };
 

@@ -2,6 +2,7 @@ import { startCoaching } from "../accounts/coaching.ts";
 import { createPerson, type Person } from "../accounts/people.ts";
 import { signInAs } from "../accounts/sessions.ts";
 import type { RunningApp } from "../app/app.ts";
+import { getAthlete } from "../athletes/athletes.ts";
 import { type Api, apiAt } from "./api.ts";
 
 /** A made-up person, and the API as they see it once signed in. */
@@ -23,11 +24,11 @@ export function cookieFrom(setCookies: string[]): string {
 export async function signedIn(
   { deps, url }: Pick<RunningApp, "deps" | "url">,
   roles: Person["roles"],
-  { name = `Made-up ${roles.join(" and ")}`, athleteId, coach }: Options = {},
+  { name, athleteId, coach }: Options = {},
 ): Promise<TestPerson> {
   const person = await deps.db.transact(async (tx) => {
     const created = await createPerson(deps, tx, {
-      name,
+      name: name ?? (athleteId ? (await getAthlete(tx, athleteId)).name : `Made-up ${roles.join(" and ")}`),
       email: `${deps.newId()}@example.com`,
       roles: roles.filter((role) => role !== "athlete"),
       athlete: roles.includes("athlete") ? (athleteId ?? { timeZone: "UTC" }) : undefined,

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import type { Viewer } from "../../accounts/access.ts";
+import { teamOf } from "../../accounts/refresh.ts";
 import { lockAthlete } from "../../athletes/athletes.ts";
-import { athleteOfActivity, getActivity } from "../../calendar/activities.ts";
 import { announce } from "../../events/outbox.ts";
 import { iso } from "../../platform/clock.ts";
-import type { Queries } from "../../platform/db/database.ts";
+import type { Queries, Tx } from "../../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { coachingRefusal } from "../refusals.ts";
+import { commentsIn, conversationAbout, conversationsOf, type Topic } from "./conversations.ts";
 
 export const CommentView = z
   .object({
@@ -16,67 +17,95 @@ export const CommentView = z
     authorId: z.string().describe("A person's id, or a key's."),
     authorName: z.string(),
     text: z.string(),
+    planId: z.string().nullable().describe("Set if it was written on a plan."),
     createdAt: z.iso.datetime(),
   })
   .meta({ id: "Comment" });
 type CommentView = z.infer<typeof CommentView>;
 
-/** Oldest first. A merge joins two threads, and after a split both halves show what was said of the whole. */
-export async function listComments(db: Queries, activityId: string, page: PageRequest): Promise<Page<CommentView>> {
-  const onActivity = db
-    .selectFrom("recordings")
-    .innerJoin("commentedRecordings", "recordingId", "recordings.id")
-    .select("commentId")
-    .where("activityId", "=", activityId);
-  const rows = await db
+export const ListedComment = CommentView.extend({ unread: z.boolean().describe("By you. For a key, never.") });
+type ListedComment = z.infer<typeof ListedComment>;
+
+/** Every comment, with its author's present name and whether this reader has yet to read it. */
+export function commentsFor(db: Queries, readerId: string) {
+  return db
     .selectFrom("comments")
-    .select(["id", "authorId", "authorName", "text", "createdAt"])
-    .where("id", "in", onActivity)
-    .where("id", ">", page.cursor ?? "")
-    .orderBy("id")
+    .leftJoin("people", "people.id", "comments.personId")
+    .leftJoin("inboxEntries as entry", (join) =>
+      join.onRef("commentId", "=", "comments.id").on("entry.personId", "=", readerId),
+    )
+    .select(["comments.id", "athleteId", "authorId", "text", "planId", "comments.createdAt", "commentId", "readAt"])
+    .select(({ fn }) => fn.coalesce("people.name", "authorName").as("authorName"));
+}
+
+type Row = Omit<CommentView, "createdAt"> & { createdAt: number; commentId: string | null; readAt: number | null };
+
+export function listed({ id, authorId, authorName, text, planId, createdAt, commentId, readAt }: Row): ListedComment {
+  const unread = commentId !== null && readAt === null;
+  return { id, authorId, authorName, text, planId, createdAt: iso(createdAt), unread };
+}
+
+/** Oldest first. */
+export async function listComments(
+  db: Queries,
+  viewer: Viewer,
+  topic: Topic,
+  page: PageRequest,
+): Promise<Page<ListedComment>> {
+  const said = db.selectFrom("comments").select("id");
+  const rows = await commentsFor(db, viewer.id)
+    .where("comments.id", "in", said.where(await commentsIn(db, await conversationAbout(db, topic))))
+    .where("comments.id", ">", page.cursor ?? "")
+    .orderBy("comments.id")
     .limit(page.limit + 1)
     .execute();
-  return pageOf(rows, page, { cursor: (row) => row.id, item: (row) => ({ ...row, createdAt: iso(row.createdAt) }) });
+  return pageOf(rows, page, { cursor: (row) => row.id, item: listed });
 }
 
 export async function athleteOfComment(db: Queries, id: string): Promise<string | undefined> {
   return (await db.selectFrom("comments").select("athleteId").where("id", "=", id).executeTakeFirst())?.athleteId;
 }
 
-export function addComment(deps: Platform, author: Viewer, activityId: string, text: string): Promise<CommentView> {
+/** It is unread for everyone else who sees the athlete. */
+export function addComment(deps: Platform, author: Viewer, topic: Topic, text: string): Promise<CommentView> {
   return deps.db.transact(async (tx) => {
-    const { id: athleteId } = await lockAthlete(tx, (await athleteOfActivity(tx, activityId)) ?? "");
-    const { recordings } = await getActivity(tx, activityId);
-    const row = { id: deps.newId(), authorId: author.id, authorName: author.name, text, createdAt: deps.clock.now() };
+    await lockAthlete(tx, (await conversationAbout(tx, topic)).athleteId);
+    // Read again, since a link may have changed before the lock was had.
+    const { athleteId, activityId, planId } = await conversationAbout(tx, topic);
+    const [id, createdAt] = [deps.newId(), deps.clock.now()];
+    const row = { id, authorId: author.id, authorName: author.name, text, planId, createdAt };
     await tx
       .insertInto("comments")
       .values({ ...row, athleteId, personId: author.kind === "person" ? author.id : null })
       .execute();
-    await tx
-      .insertInto("commentedRecordings")
-      .values(recordings.map(({ id }) => ({ commentId: row.id, recordingId: id })))
-      .execute();
-    const comment = { ...row, createdAt: iso(row.createdAt) };
-    announce(deps, tx, [{ type: "comment.created", athleteId, data: { activityId, commentId: row.id, comment } }]);
+    if (activityId) await attachToRecordings(tx, id, activityId);
+    const readers = (await teamOf(tx, athleteId)).filter((personId) => personId !== author.id);
+    const entries = readers.map((personId) => ({ personId, commentId: id }));
+    if (entries.length > 0) await tx.insertInto("inboxEntries").values(entries).execute();
+
+    const comment = { ...row, createdAt: iso(createdAt) };
+    announce(deps, tx, [{ type: "comment.created", athleteId, data: { activityId, planId, commentId: id, comment } }]);
     return comment;
   });
+}
+
+async function attachToRecordings(tx: Tx, commentId: string, activityId: string): Promise<void> {
+  const recordings = await tx.selectFrom("recordings").select("id").where("activityId", "=", activityId).execute();
+  await tx
+    .insertInto("commentedRecordings")
+    .values(recordings.map(({ id }) => ({ commentId, recordingId: id })))
+    .execute();
 }
 
 /** A person may delete only their own. A key may delete any. */
 export function deleteComment(deps: Platform, viewer: Viewer, id: string): Promise<void> {
   return deps.db.transact(async (tx) => {
-    const shownOn = await tx
-      .selectFrom("commentedRecordings")
-      .innerJoin("recordings", "recordings.id", "recordingId")
-      .select("activityId")
-      .where("commentId", "=", id)
-      .executeTakeFirst();
-    const comment = await tx.deleteFrom("comments").where("id", "=", id).returningAll().executeTakeFirst();
+    const comment = await tx.selectFrom("comments").selectAll().where("id", "=", id).forUpdate().executeTakeFirst();
     if (!comment) throw notFound("comment");
-    if (viewer.kind !== "key" && viewer.id !== comment.authorId) {
-      throw coachingRefusal("notAuthor");
-    }
-    const data = { activityId: shownOn?.activityId ?? null, commentId: id };
+    if (viewer.kind !== "key" && viewer.id !== comment.authorId) throw coachingRefusal("notAuthor");
+    const activityId = (await conversationsOf(tx, [comment])).get(id)?.activityId ?? null;
+    await tx.deleteFrom("comments").where("id", "=", id).execute();
+    const data = { activityId, planId: comment.planId, commentId: id };
     announce(deps, tx, [{ type: "comment.deleted", athleteId: comment.athleteId, data }]);
   });
 }

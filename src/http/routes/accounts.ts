@@ -1,6 +1,7 @@
 import { linkRoutes } from "./links.ts";
 import { meRoutes } from "./me.ts";
 import { peopleRoutes } from "./people.ts";
+import { profileRoutes } from "./profiles.ts";
 import { sharingRoutes } from "./sharing.ts";
 
-export const accountRoutes = [...meRoutes, ...linkRoutes, ...sharingRoutes, ...peopleRoutes];
+export const accountRoutes = [...meRoutes, ...linkRoutes, ...sharingRoutes, ...peopleRoutes, ...profileRoutes];

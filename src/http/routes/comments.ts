@@ -1,34 +1,75 @@
 import { z } from "zod";
+import { lineOfText } from "../../athletes/athletes.ts";
 import { athleteOfActivity } from "../../calendar/activities.ts";
 import {
   addComment,
   athleteOfComment,
   CommentView,
   deleteComment,
+  ListedComment,
   listComments,
 } from "../../coaching/comments/comments.ts";
+import { InboxItem, inboxOf, MOST_IN_INBOX, markRead } from "../../coaching/comments/inbox.ts";
+import { athleteOfPlan } from "../../plans/stored-plans.ts";
 import { prose } from "../../vocabulary/prose.ts";
 import { listOf, PageQuery, route } from "../route.ts";
+
+const NewComment = z.strictObject({ text: prose(4000) });
 
 export const commentRoutes = [
   route({
     method: "GET",
     path: "/v1/activities/{id}/comments",
-    summary: "List the comments on an activity, oldest first",
+    summary: "List the comments on an activity and on its plan, oldest first",
     access: { who: "team", of: athleteOfActivity },
     query: PageQuery,
-    reply: listOf(CommentView),
-    handle: ({ deps, params, query }) => listComments(deps.db, params.id, query),
+    reply: listOf(ListedComment),
+    handle: ({ deps, viewer, params, query }) => listComments(deps.db, viewer, { activityId: params.id }, query),
   }),
   route({
     method: "POST",
     path: "/v1/activities/{id}/comments",
     summary: "Comment on an activity",
     access: { who: "team", of: athleteOfActivity },
-    body: z.strictObject({ text: prose(4000) }),
+    body: NewComment,
     status: 201,
     reply: CommentView,
-    handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, params.id, body.text),
+    handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, { activityId: params.id }, body.text),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/plans/{id}/comments",
+    summary: "List the comments on a plan and on its activity, oldest first",
+    access: { who: "team", of: athleteOfPlan },
+    query: PageQuery,
+    reply: listOf(ListedComment),
+    handle: ({ deps, viewer, params, query }) => listComments(deps.db, viewer, { planId: params.id }, query),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/plans/{id}/comments",
+    summary: "Comment on a plan",
+    access: { who: "team", of: athleteOfPlan },
+    body: NewComment,
+    status: 201,
+    reply: CommentView,
+    handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, { planId: params.id }, body.text),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/me/inbox",
+    summary: "List the conversations in which others have written to you, the unread first",
+    access: "person",
+    reply: listOf(InboxItem),
+    handle: async ({ deps, viewer }) => ({ items: await inboxOf(deps.db, viewer), nextCursor: null }),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/me/inbox/read",
+    summary: "Mark comments as read",
+    access: "person",
+    body: z.strictObject({ commentIds: z.array(lineOfText(100)).min(1).max(MOST_IN_INBOX) }),
+    handle: ({ deps, viewer, body }) => markRead(deps, viewer, body.commentIds),
   }),
   route({
     method: "DELETE",

@@ -28,7 +28,10 @@ import { admit, OwnProfile } from "./me.ts";
 const Token = z.object({ token: z.string().trim().max(200).describe("What follows the `#` in the link.") });
 const SignUp = Token.extend({ name: Preferences.shape.name, email: Email, password: NewPassword });
 const agreed = z.literal(true, "Must be true: joining shares your training with this coach");
-const keepsCoaches = z.boolean().describe("Whether the profile's coaches may go on seeing it.");
+const claimTerms = {
+  consent: z.boolean().describe("Whether the profile's coaches may go on seeing it."),
+  profile: OwnProfile.partial().optional().describe("Your own time zone and language. A merge ignores it."),
+};
 
 export const linkRoutes = [
   route({
@@ -131,20 +134,23 @@ export const linkRoutes = [
     path: "/v1/claim",
     summary: "Sign up and claim a profile",
     access: "public",
-    body: SignUp.extend({ consent: keepsCoaches }),
+    body: SignUp.extend(claimTerms),
     status: 201,
     reply: Person,
     handle: async ({ deps, body, request, response }) =>
-      admit(deps, response, await signUp(deps, { ...body, address: request.ip }, claiming(body.consent))),
+      admit(deps, response, await signUp(deps, { ...body, address: request.ip }, claiming(body))),
   }),
   route({
     method: "POST",
     path: "/v1/me/claim",
     summary: "Claim a profile with the account you have",
     access: "person",
-    body: Token.extend({ consent: keepsCoaches }),
+    body: Token.extend({
+      ...claimTerms,
+      merge: z.boolean().optional().describe("If you have a profile, merges this one into it. That cannot be undone."),
+    }),
     reply: Person,
-    handle: ({ deps, viewer, body }) => acceptAs(deps, viewer.id, body.token, claiming(body.consent)),
+    handle: ({ deps, viewer, body }) => acceptAs(deps, viewer.id, body.token, claiming(body)),
   }),
   route({
     method: "POST",

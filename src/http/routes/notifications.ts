@@ -3,6 +3,7 @@ import { theAthlete } from "../../accounts/access.ts";
 import { pushKeys } from "../../notify/push/keys.ts";
 import {
   BrowserSubscription,
+  holderFor,
   listSubscriptions,
   SubscriptionView,
   subscribe,
@@ -28,7 +29,7 @@ export const notificationRoutes = [
     body: BrowserSubscription,
     status: 201,
     reply: SubscriptionView,
-    handle: ({ deps, params, body }) => subscribe(deps, params.id, body),
+    handle: ({ deps, params, body }) => subscribe(deps, { athleteId: params.id }, body),
   }),
   route({
     method: "GET",
@@ -36,14 +37,44 @@ export const notificationRoutes = [
     summary: "List the browsers that get an athlete's notifications",
     access: { who: "self", of: theAthlete },
     reply: listOf(SubscriptionView),
-    handle: async ({ deps, params }) => ({ items: await listSubscriptions(deps.db, params.id), nextCursor: null }),
+    handle: async ({ deps, params }) => ({
+      items: await listSubscriptions(deps.db, { athleteId: params.id }),
+      nextCursor: null,
+    }),
   }),
   route({
     method: "DELETE",
     path: "/v1/athletes/{id}/push-subscriptions/{subscriptionId}",
     summary: "Stop sending notifications to a browser",
     access: { who: "self", of: theAthlete },
-    handle: ({ deps, params }) => unsubscribe(deps.db, params.id, params.subscriptionId),
+    handle: ({ deps, params }) => unsubscribe(deps.db, { athleteId: params.id }, params.subscriptionId),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/me/push-subscriptions",
+    summary: "Send your notifications, as an athlete and as a coach, to a browser",
+    access: "person",
+    body: BrowserSubscription,
+    status: 201,
+    reply: SubscriptionView,
+    handle: async ({ deps, viewer, body }) => subscribe(deps, await holderFor(deps.db, viewer.id), body),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/me/push-subscriptions",
+    summary: "List the browsers that get your notifications",
+    access: "person",
+    reply: listOf(SubscriptionView),
+    async handle({ deps: { db }, viewer }) {
+      return { items: await listSubscriptions(db, await holderFor(db, viewer.id)), nextCursor: null };
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: "/v1/me/push-subscriptions/{id}",
+    summary: "Stop sending your notifications to a browser",
+    access: "person",
+    handle: async ({ deps: { db }, viewer, params }) => unsubscribe(db, await holderFor(db, viewer.id), params.id),
   }),
   ...webhookEndpointRoutes,
 ];

@@ -25,25 +25,31 @@ export function lineOf(service: string): string {
   return BROWSER_SERVICES.find((known) => `.${service}`.endsWith(`.${known}`)) ?? `other-${idOf(service)[0]}`;
 }
 
-export async function queuePushes(
-  deps: NotifyDeps,
-  tx: Tx,
-  pushes: { athleteId: string; text: PushText }[],
-): Promise<void> {
+export interface Push {
+  /** The id of the athlete or the person who holds the subscriptions. */
+  to: string;
+  /** Whom it is about. */
+  athleteId: string;
+  text: PushText;
+}
+
+export async function queuePushes(deps: NotifyDeps, tx: Tx, pushes: Push[]): Promise<void> {
   if (pushes.length === 0) return;
+  const holders = [...new Set(pushes.map(({ to }) => to))];
   const subscriptions = await tx
     .selectFrom("pushSubscriptions")
-    .select(["id", "athleteId", "service"])
-    .where("athleteId", "in", [...new Set(pushes.map((push) => push.athleteId))])
+    .select(["id", "athleteId", "personId", "service"])
+    .where((eb) => eb("athleteId", "in", holders).or("personId", "in", holders))
     .forKeyShare()
     .execute();
   const now = deps.clock.now();
-  const rows = pushes.flatMap(({ athleteId, text }) =>
+  const rows = pushes.flatMap(({ to, athleteId, text }) =>
     subscriptions
-      .filter((subscription) => subscription.athleteId === athleteId)
+      .filter((subscription) => (subscription.athleteId ?? subscription.personId) === to)
       .map(({ id, service }) => ({
         id: deps.newId(),
         subscriptionId: id,
+        athleteId,
         line: lineOf(service),
         payload: JSON.stringify(text),
         failures: 0,

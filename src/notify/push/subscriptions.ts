@@ -1,5 +1,6 @@
 import { ECDH } from "node:crypto";
 import { z } from "zod";
+import { getPerson } from "../../accounts/people.ts";
 import { lockAthlete } from "../../athletes/athletes.ts";
 import { iso } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
@@ -8,7 +9,7 @@ import { notFound } from "../../platform/refusal.ts";
 import { acceptUrl } from "../addresses.ts";
 import type { NotifyDeps } from "../deps.ts";
 
-const MOST_PER_ATHLETE = 10;
+const MOST_PER_HOLDER = 10;
 
 /** Node's base64 decoder reads both alphabets, padded or not, and clients use them all. */
 function key(isSound: (bytes: Buffer) => boolean, fault: string): z.ZodType<string, string> {
@@ -43,45 +44,57 @@ export const SubscriptionView = z
   .meta({ id: "PushSubscription" });
 type SubscriptionView = z.infer<typeof SubscriptionView>;
 
-/** Safe to repeat. A browser belongs to the athlete who subscribed it last, and an athlete's oldest makes room. */
+/** Someone's browsers are listed under their athlete's profile if they have one, and else under their account. */
+export type Holder = { athleteId: string } | { personId: string };
+
+export async function holderFor(db: Queries, personId: string): Promise<Holder> {
+  const { athleteId } = await getPerson(db, personId);
+  return athleteId ? { athleteId } : { personId };
+}
+
+/** Safe to repeat. A browser belongs to whoever subscribed it last, and their oldest makes room. */
 export async function subscribe(
   deps: NotifyDeps,
-  athleteId: string,
+  holder: Holder,
   { endpoint, keys }: BrowserSubscription,
 ): Promise<SubscriptionView> {
   const url = acceptUrl(deps, endpoint, "endpoint");
   const [id, service, createdAt] = [idOf(url.href), url.host, deps.clock.now()];
-  const fresh = { athleteId, createdAt, subscription: deps.cipher.seal(JSON.stringify({ endpoint: url.href, keys })) };
+  const subscription = deps.cipher.seal(JSON.stringify({ endpoint: url.href, keys }));
+  const fresh = { athleteId: null, personId: null, ...holder, createdAt, subscription };
   await deps.db.transact(async (tx) => {
-    await lockAthlete(tx, athleteId);
-    // Takes with it any message that was waiting for the other athlete.
-    await tx.deleteFrom("pushSubscriptions").where("id", "=", id).where("athleteId", "!=", athleteId).execute();
+    if ("athleteId" in holder) await lockAthlete(tx, holder.athleteId);
+    const held = await listSubscriptions(tx, holder);
+    const others = held.filter((other) => other.id !== id);
+    // Takes with it any message that was waiting for its last holder.
+    if (others.length === held.length) await tx.deleteFrom("pushSubscriptions").where("id", "=", id).execute();
     await tx
       .insertInto("pushSubscriptions")
       .values({ id, service, ...fresh })
       .onConflict((row) => row.column("id").doUpdateSet(fresh))
       .execute();
-    const others = (await listSubscriptions(tx, athleteId)).filter((other) => other.id !== id);
-    for (const old of others.slice(MOST_PER_ATHLETE - 1)) await unsubscribe(tx, athleteId, old.id);
+    for (const old of others.slice(MOST_PER_HOLDER - 1)) {
+      await tx.deleteFrom("pushSubscriptions").where("id", "=", old.id).execute();
+    }
   });
   return { id, service, createdAt: iso(createdAt) };
 }
 
 /** Newest first. */
-export async function listSubscriptions(db: Queries, athleteId: string): Promise<SubscriptionView[]> {
+export async function listSubscriptions(db: Queries, holder: Holder): Promise<SubscriptionView[]> {
   const rows = await db
     .selectFrom("pushSubscriptions")
     .select(["id", "service", "createdAt"])
-    .where("athleteId", "=", athleteId)
+    .where((eb) => eb.and(holder))
     .orderBy("createdAt", "desc")
     .execute();
   return rows.map((row) => ({ ...row, createdAt: iso(row.createdAt) }));
 }
 
-export async function unsubscribe(db: Queries, athleteId: string, id: string): Promise<void> {
+export async function unsubscribe(db: Queries, holder: Holder, id: string): Promise<void> {
   const gone = await db
     .deleteFrom("pushSubscriptions")
-    .where((eb) => eb.and({ id, athleteId }))
+    .where((eb) => eb.and({ id, ...holder }))
     .returning("id")
     .executeTakeFirst();
   if (!gone) throw notFound("subscription");

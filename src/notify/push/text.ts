@@ -28,6 +28,9 @@ interface Words {
   noFigures: string;
   needsYou(provider: string): string;
   whatToDo: string;
+  commentFrom(name: string): string;
+  onWorkout: string;
+  onPlan: string;
 }
 
 const WORDS: Record<Athlete["language"], Words> = {
@@ -50,6 +53,9 @@ const WORDS: Record<Athlete["language"], Words> = {
     noFigures: "It is on your calendar.",
     needsYou: (provider) => `Your ${provider} connection needs you`,
     whatToDo: "New workouts may not arrive until you reconnect.",
+    commentFrom: (name) => `Comment from ${name}`,
+    onWorkout: "On a workout",
+    onPlan: "On a planned workout",
   },
   es: {
     recorded: {
@@ -70,6 +76,9 @@ const WORDS: Record<Athlete["language"], Words> = {
     noFigures: "Ya está en tu calendario.",
     needsYou: (provider) => `Revisa tu conexión con ${provider}`,
     whatToDo: "Puede que no lleguen entrenamientos nuevos hasta que vuelvas a conectar.",
+    commentFrom: (name) => `Comentario de ${name}`,
+    onWorkout: "En un entrenamiento",
+    onPlan: "En un entrenamiento planificado",
   },
 };
 
@@ -98,6 +107,26 @@ export function pushText({ type, data }: OpenedEvent, reader: Reader, publicUrl:
   ].flat();
   const body = figures.join(" · ") || words.noFigures;
   return { title: words.recorded[sport], body, url: `${publicUrl}/activities/${id}`, tag: `activity-${id}` };
+}
+
+interface Said {
+  authorName: string;
+  /** The athlete's name, for a reader who could not tell it from the author's. */
+  about: string | null;
+  activityId: string | null;
+  planId: string | null;
+}
+
+/** It names the author but does not quote them: a comment is often about someone's health. */
+export function commentText(said: Said, language: Reader["language"], publicUrl: string): PushText {
+  const { authorName, about, activityId, planId } = said;
+  const words = WORDS[language];
+  return {
+    title: words.commentFrom(authorName),
+    body: [about ?? [], activityId ? words.onWorkout : words.onPlan].flat().join(" · "),
+    url: activityId ? `${publicUrl}/activities/${activityId}#comments` : `${publicUrl}/plans/${planId}`,
+    tag: `comments-${activityId ?? planId}`,
+  };
 }
 
 function distance(metres: number, sport: ActivityView["sport"], { language, units }: Reader): string {

@@ -4,8 +4,9 @@ import { connections } from "./0003_connections.ts";
 import { imports } from "./0005_imports.ts";
 import { history } from "./0007_history.ts";
 import { requests } from "./0008_requests.ts";
+import { people } from "./0009_people.ts";
 import { installation } from "./0010_installation.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
-export const MIGRATIONS: Migration[] = [schema, jobs, connections, imports, history, requests, installation];
+export const MIGRATIONS: Migration[] = [schema, jobs, connections, imports, history, requests, people, installation];

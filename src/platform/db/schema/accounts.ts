@@ -65,6 +65,8 @@ export interface AccountTables {
     note: string | null;
     expiresAt: number;
   };
+  /** How often this person's open pages have been told to read everything again. */
+  refreshes: { personId: string; count: number };
   /** Attempts that failed or are under way, by a hash of the account, the network address or both. */
   attempts: { subject: string; count: number; endsAt: number };
   apiKeys: {

@@ -9,7 +9,9 @@ export interface NotifyTables {
   pushSubscriptions: {
     /** Follows from the endpoint, so a browser is subscribed once. */
     id: string;
-    athleteId: string;
+    /** One of the two is set: the person, only for someone with no athlete's profile. */
+    athleteId: string | null;
+    personId: string | null;
     /** The endpoint's host. */
     service: string;
     /** Sealed JSON, as the browser gave it. */
@@ -20,6 +22,8 @@ export interface NotifyTables {
   pushMessages: {
     id: string;
     subscriptionId: string;
+    /** Whom it is about, so that it goes with them although it is for their coach. */
+    athleteId: string | null;
     /** Messages of one line are sent by one job. */
     line: string;
     payload: string;

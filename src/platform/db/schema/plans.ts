@@ -27,12 +27,17 @@ export interface PlanTables {
     id: string;
     athleteId: string;
     authorId: string;
-    /** The author, unless that is a key. What a person wrote goes with their account. */
+    /** Null for a key, and once an admin has removed the account. Someone who erases themselves takes their words. */
     personId: string | null;
+    /** Shown when there is no account to read the name from. */
     authorName: string;
+    /** Not a reference, so that a plan whose deletion is undone has its comments still. */
+    planId: string | null;
     text: string;
     createdAt: number;
   };
+  /** A comment, for each person who saw its athlete when it was written. It goes some time after it is read. */
+  inboxEntries: { personId: string; commentId: string; readAt: number | null };
   commentedRecordings: {
     commentId: string;
     recordingId: string;

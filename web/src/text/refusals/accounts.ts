@@ -44,6 +44,22 @@ export default {
     en: "You already have an athlete's profile, and a person has only one.",
     es: "Ya tienes un perfil de atleta, y cada persona solo puede tener uno.",
   },
+  athletesOwn: {
+    en: "The athlete has an account, so only they can change this.",
+    es: "El atleta tiene cuenta, así que solo puede cambiarlo desde ella.",
+  },
+  ownLink: {
+    en: "This is your own join link. Send it to your athletes.",
+    es: "Este es tu propio enlace para unirse. Envíaselo a tus atletas.",
+  },
+  twoAppUsers: {
+    en: "An app knows these two profiles as different users. Ask your admin to unlink one of them.",
+    es: "Una aplicación tiene estos dos perfiles como usuarios distintos. Pide a tu administrador que desvincule uno.",
+  },
+  twoProviderAccounts: {
+    en: "Each profile is connected to another account of the same brand. Disconnect one, and open this link again.",
+    es: "Cada perfil está conectado a una cuenta distinta de la misma marca. Desconecta una y vuelve a abrir este enlace.",
+  },
   profileNeeded: {
     en: "You have no athlete's profile yet. Fill one in first.",
     es: "Aún no tienes perfil de atleta. Rellena uno primero.",

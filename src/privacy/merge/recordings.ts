@@ -1,0 +1,113 @@
+import { sql } from "kysely";
+import type { Merge } from "../../accounts/claim.ts";
+import { type Edits, type Parts, recordingIdOf } from "../../calendar/recording.ts";
+import { chunks } from "../../platform/batch.ts";
+import { athletePrefix } from "../../platform/blobs/blobs.ts";
+import type { Tx } from "../../platform/db/database.ts";
+import { NAMING_RECORDINGS } from "./tables.ts";
+
+/**
+ * Gives each recording the id that the athlete who stays would have given it, so that later news of it finds it.
+ * What both profiles hold of one item becomes one recording. The rows still name their old athlete afterwards.
+ */
+export async function renameRecordings(tx: Tx, merge: Merge): Promise<void> {
+  const { from, into } = merge;
+  // The registry also knows items that are off the calendar now, whose edits and comments wait for their return.
+  const items = await tx
+    .selectFrom("recordings")
+    .select(["source", "itemId"])
+    .where("athleteId", "=", from)
+    .union(tx.selectFrom("registry").select(["source", "itemId"]).where("athleteId", "=", from))
+    .execute();
+  const renamed = new Map(
+    items.map(({ source, itemId }) => [recordingIdOf(from, source, itemId), recordingIdOf(into, source, itemId)]),
+  );
+
+  await combineTwins(tx, merge);
+  await combineEdits(tx, merge, renamed);
+  for (const [table, unique] of Object.entries(NAMING_RECORDINGS)) await renameIn(tx, table, unique, renamed);
+  for (const [old, id] of renamed) {
+    await tx
+      .updateTable("recordings")
+      .set(({ fn, val }) => ({
+        id,
+        parts: fn("replace", ["parts", val(athletePrefix(from)), val(athletePrefix(into))]),
+      }))
+      .where("id", "=", old)
+      .execute();
+  }
+  await renameInActivities(tx, merge, renamed);
+}
+
+/** The same file may have been imported into both. */
+async function combineTwins(tx: Tx, { from, into }: Merge): Promise<void> {
+  const twins = await tx
+    .selectFrom("recordings as made")
+    .innerJoin("recordings as own", (join) =>
+      join
+        .on("own.athleteId", "=", into)
+        .onRef("own.source", "=", "made.source")
+        .onRef("own.itemId", "=", "made.itemId"),
+    )
+    .select(["made.id as madeId", "made.parts as madeParts", "own.id", "own.parts"])
+    .where("made.athleteId", "=", from)
+    .execute();
+  for (const twin of twins) {
+    const made: Parts = JSON.parse(twin.madeParts.replaceAll(athletePrefix(from), athletePrefix(into)));
+    const own: Parts = JSON.parse(twin.parts);
+    const parts = { ...made, ...own, ...(made.file?.workout && !own.file?.workout && { file: made.file }) };
+    await tx
+      .updateTable("recordings")
+      .set({ parts: JSON.stringify(parts) })
+      .where("id", "=", twin.id)
+      .execute();
+    await tx.deleteFrom("recordings").where("id", "=", twin.madeId).execute();
+  }
+  const held = tx.selectFrom("recordings").select("activityId").where("athleteId", "=", from);
+  await tx.deleteFrom("activities").where("athleteId", "=", from).where("id", "not in", held).execute();
+}
+
+/** As when two activities merge, the later edit of each field wins. */
+async function combineEdits(tx: Tx, { from, into }: Merge, renamed: Map<string, string>): Promise<void> {
+  const overrides = await tx.selectFrom("overrides").selectAll().where("athleteId", "in", [from, into]).execute();
+  const byId = new Map(overrides.map((override) => [override.recordingId, override]));
+  for (const made of overrides) {
+    const own = byId.get(renamed.get(made.recordingId) ?? "");
+    if (!own) continue;
+    const both = [made, own].flatMap(({ edits }) => Object.entries(JSON.parse(edits) as Edits));
+    const edits = JSON.stringify(Object.fromEntries(both.sort(([, a], [, b]) => a.at - b.at)));
+    await tx
+      .updateTable("overrides")
+      .set({ edits, pin: own.pin ?? made.pin })
+      .where("recordingId", "=", own.recordingId)
+      .execute();
+  }
+}
+
+async function renameIn(tx: Tx, name: string, unique: string[] | null, renamed: Map<string, string>): Promise<void> {
+  const table = sql.table(name);
+  for (const pairs of chunks([...renamed])) {
+    const olds = sql.join(pairs.map(([old]) => old));
+    const newId = sql`case ${sql.ref(`${name}.recordingId`)} ${sql.join(
+      pairs.map(([old, id]) => sql`when ${old} then ${id}`),
+      sql` `,
+    )} end`;
+    if (unique) {
+      const same = unique.map((column) => sql`and ${sql.ref(`own.${column}`)} = ${sql.ref(`${name}.${column}`)}`);
+      const twin = sql`select 1 from ${table} as own where own.recording_id = ${newId} ${sql.join(same, sql` `)}`;
+      await sql`delete from ${table} where recording_id in (${olds}) and exists (${twin})`.execute(tx);
+    }
+    await sql`update ${table} set recording_id = ${newId} where recording_id in (${olds})`.execute(tx);
+  }
+}
+
+/** An activity keeps its id, so that its address goes on working. */
+async function renameInActivities(tx: Tx, { from, into }: Merge, renamed: Map<string, string>): Promise<void> {
+  for (const { id } of await tx.selectFrom("activities").select("id").where("athleteId", "=", from).execute()) {
+    const stored = await tx.selectFrom("activities").select("view").where("id", "=", id).executeTakeFirstOrThrow();
+    const view = JSON.stringify(JSON.parse(stored.view), (_, value) =>
+      value === from ? into : (renamed.get(value) ?? value),
+    );
+    await tx.updateTable("activities").set({ view }).where("id", "=", id).execute();
+  }
+}

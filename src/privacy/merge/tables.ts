@@ -1,0 +1,56 @@
+import type { Tables } from "../../platform/db/schema/tables.ts";
+
+type Column<Table extends keyof Tables> = keyof Tables[Table] & string;
+
+interface Move<Table extends keyof Tables> {
+  /**
+   * The columns that, with the athlete, are unique. Where both profiles have such a row, the one of the profile that
+   * stays is kept. If the other may hold something more, combine them first, in `combine.ts`.
+   */
+  unique?: Column<Table>[];
+}
+
+/** The rows of these tables are given to the profile that stays. */
+export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
+  thresholds: { unique: ["date"] },
+  injuries: {},
+  recordings: {},
+  overrides: {},
+  activities: {},
+  registry: { unique: ["source", "itemId"] },
+  plans: {},
+  comments: {},
+  connections: {},
+  capabilities: {},
+  historyItems: {},
+  syncGaps: {},
+  imports: {},
+  events: {},
+  webhookDeliveries: {},
+  pushSubscriptions: {},
+  pushMessages: {},
+  requestAthletes: { unique: ["requestId"] },
+};
+
+/** The other tables that name an athlete, and what becomes of their rows. */
+export const NOT_MOVED: { [Table in keyof Tables]?: string } = {
+  jobs: "The queue reassigns them.",
+  jobRuns: "The queue reassigns them.",
+  jobGroups: "The queue opens the other athlete's.",
+  coaching: "Carried over at the claim, if the athlete consents.",
+  groupMembers: "Carried over at the claim, with their coaches.",
+  profileOwners: "A profile that has an owner is never merged away.",
+  links: "A link to claim the profile has been used.",
+  connectLinks: "Whoever stood in for the athlete made them.",
+};
+
+/**
+ * A recording's id follows from its athlete's, so it changes wherever it is named. Each table here has a
+ * `recordingId`, and is listed with the columns that are unique with it, or null if it never clashes.
+ */
+export const NAMING_RECORDINGS: { [Table in keyof Tables]?: Column<Table>[] | null } = {
+  overrides: [],
+  manualLinks: null,
+  commentedRecordings: null,
+  importFiles: null,
+};
