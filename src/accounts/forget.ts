@@ -13,4 +13,5 @@ export async function forgetAthlete(deps: Platform, tx: Tx, athleteId: string): 
   if (personId) {
     await tx.deleteFrom("people").where("id", "=", personId).where("admin", "=", 0).where("coach", "=", 0).execute();
   }
+  deps.upgradeCopy.remove();
 }

@@ -1,5 +1,6 @@
 import { eventsAfter, type LoggedEvent, lastPosition } from "../events/log.ts";
 import type { Queries } from "../platform/db/database.ts";
+import { currentEpoch } from "../platform/installation.ts";
 import { athletesSeenBy, type Viewer } from "./access.ts";
 
 const AT_ONCE = 200;
@@ -16,10 +17,11 @@ export async function missedEvents(db: Queries, viewer: Viewer, after: number): 
   return next === null ? [] : eventsAfter(db, next - 1, AT_ONCE);
 }
 
-/** False if events after this position have been pruned, or if the log never got this far, as after a restore. */
+/** False if events after this position have been pruned, or if the position is from before a restore. */
 export async function canResumeFrom(db: Queries, position: number): Promise<boolean> {
   const head = await lastPosition(db);
   if (position >= head) return position === head;
+  if (position < (await currentEpoch(db)).epochFrom) return false;
   const { oldest } = await db
     .selectFrom("events")
     .select(({ fn }) => fn.min("position").as("oldest"))

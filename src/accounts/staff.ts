@@ -95,6 +95,7 @@ export function removePerson(deps: Platform, id: string): Promise<void> {
       }
     }
     await tx.deleteFrom("people").where("id", "=", id).execute();
+    deps.upgradeCopy.remove();
   });
 }
 

@@ -3,11 +3,13 @@ import pino, { type Logger } from "pino";
 import { saveSurprises } from "../connections/surprises.ts";
 import { startTail } from "../events/tail.ts";
 import type { HttpDeps } from "../http/deps.ts";
+import { recordAddress } from "../jobs/move.ts";
 import { cipherFor } from "../platform/cipher.ts";
 import { type Clock, SECOND, systemClock } from "../platform/clock.ts";
 import { openCounters } from "../platform/counters.ts";
 import { migrate } from "../platform/db/migrate.ts";
 import { freePort } from "../platform/free-port.ts";
+import { openHold } from "../platform/hold.ts";
 import { idMaker } from "../platform/ids.ts";
 import { joinInstallation } from "../platform/installation.ts";
 import { startLoop } from "../platform/loop.ts";
@@ -47,7 +49,12 @@ const decoders = threadsRunning(new URL("../../dist/sync/decoding/tasks.js", imp
 export async function openApp(env: Environment, world: World = {}): Promise<App> {
   const { clock = systemClock, random = Math.random, threads = decoders, transport } = world;
   const surprises = gatherSurprises();
-  const config = readConfig(env, { now: clock.now, transport, onSurprise: surprises.add });
+  const config = readConfig(env, {
+    now: clock.now,
+    gate: () => deps.hold.gate(),
+    transport,
+    onSurprise: surprises.add,
+  });
   const { settings, providers } = config;
   // Standard output is for a command's result.
   const log = world.log ?? pino({ level: settings.logLevel }, pino.destination(2));
@@ -57,13 +64,14 @@ export async function openApp(env: Environment, world: World = {}): Promise<App>
   const publicUrl = settings.publicUrl ?? localUrl(settings.host, port);
   const newId = idMaker(clock, random);
 
-  const { broker, close, ...ports } = await openDrivers(config, { log, newId });
+  const { broker, close, ...ports } = await openDrivers(config, { clock, log, newId });
   const deps: AppDeps = {
     ...ports,
     settings: { ...settings, secret, port, publicUrl },
     providers: new Map(providers.map((provider) => [provider.name, provider])),
     surprises,
     cipher: cipherFor(secret, settings.previousSecret),
+    hold: openHold(ports.db, publicUrl),
     counters: openCounters(ports.db),
     threads,
     clock,
@@ -72,7 +80,10 @@ export async function openApp(env: Environment, world: World = {}): Promise<App>
     log,
   };
   try {
-    await migrate(deps.db);
+    await migrate(deps.db, {
+      beforeUpgrade: deps.upgradeCopy.take,
+      onWait: () => log.warn("Waiting to migrate the database, which another program has locked."),
+    });
     const problems = await joinInstallation(deps);
     if (problems.length > 0) throw new BadSettings(problems);
   } catch (error) {
@@ -126,13 +137,13 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
   const counting = startLoop(deps, { name: "counting", everyMs: 5 * SECOND }, () =>
     saveSurprises(deps).then(deps.counters.flush),
   );
-  const background = startBackground(deps, app.broker, { worker, upkeep });
+  let background: ReturnType<typeof startBackground> | undefined;
   let server: FastifyInstance | undefined;
 
   async function stop(): Promise<void> {
     // A webhook that is being stored gets its answer, since some providers never send one twice.
     const cutOff = setTimeout(() => server?.server.closeAllConnections(), 10 * SECOND);
-    await Promise.all([deps.tail.stop(), server?.close(), background.stop(), counting.stop()]);
+    await Promise.all([deps.tail.stop(), server?.close(), background?.stop(), counting.stop()]);
     clearTimeout(cutOff);
     await app.close();
   }
@@ -143,7 +154,10 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
       server = await (await import("../http/server.ts")).buildServer(deps);
       await extend?.(server, deps);
       await server.listen({ host, port, backlog: 4096 });
+      await recordAddress(deps, deps.settings.publicUrl);
     }
+    // Not before: a restored copy that finds the original on its port must have done nothing in its name.
+    background = startBackground(deps, app.broker, { worker, upkeep });
   } catch (error) {
     await stop();
     throw error;

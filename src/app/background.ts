@@ -10,7 +10,7 @@ import { jobChores } from "../jobs/upkeep.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { startWorker, type Worker } from "../jobs/worker.ts";
 import { notifyConsumers, notifyWork } from "../notify/work.ts";
-import { HOUR } from "../platform/clock.ts";
+import { DAY, HOUR } from "../platform/clock.ts";
 import type { Broker } from "../platform/queue/queue.ts";
 import { privacyWork } from "../privacy/work.ts";
 import { importWork } from "../sync/imports/work.ts";
@@ -23,6 +23,12 @@ export function allWork(deps: Omit<HttpDeps, "tail">): BackgroundWork {
     handlers: parts.flatMap((part) => part.handlers),
     chores: [
       { name: "prune events", everyMs: HOUR, run: (now) => pruneEvents(deps, now) },
+      {
+        name: "remove the copy from before an upgrade",
+        everyMs: HOUR,
+        run: async (now) => deps.upgradeCopy.removeIfOld(now),
+      },
+      { name: "sweep unfinished files", everyMs: DAY, run: async () => deps.blobs.sweep?.() },
       ...jobChores(deps),
       ...parts.flatMap((part) => part.chores),
     ],

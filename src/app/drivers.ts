@@ -1,25 +1,23 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import pino from "pino";
 import { directoryBlobs } from "../platform/blobs/directory.ts";
 import { localBus } from "../platform/bus/local.ts";
 import { SECOND } from "../platform/clock.ts";
+import { embeddedPaths, prepareDataDirectory } from "../platform/data-directory.ts";
+import { refuseAbortingNode } from "../platform/db/node-versions.ts";
+import { NO_UPGRADE_COPY, upgradeCopyOf } from "../platform/db/upgrade-copy.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Broker } from "../platform/queue/queue.ts";
 import { tableQueue } from "../platform/queue/table.ts";
 import type { Config } from "./config.ts";
 
-export interface Drivers extends Pick<Platform, "db" | "bus" | "queue" | "blobs"> {
+export interface Drivers extends Pick<Platform, "db" | "bus" | "queue" | "blobs" | "upgradeCopy"> {
   /** Set when the queue is outside the database. */
   broker: Broker | undefined;
   close(): Promise<void>;
 }
 
-type Basics = Pick<Platform, "log" | "newId">;
-
-export function embeddedPaths(dataDir: string): { database: string; blobs: string } {
-  return { database: join(dataDir, "lapwing.db"), blobs: join(dataDir, "blobs") };
-}
+type Basics = Pick<Platform, "clock" | "log" | "newId">;
 
 /** A driver's library is loaded only if the settings choose it. */
 export async function openDrivers({ settings, aws }: Config, basics: Basics): Promise<Drivers> {
@@ -29,12 +27,14 @@ export async function openDrivers({ settings, aws }: Config, basics: Basics): Pr
     ? (await import("../platform/queue/sqs.ts")).sqsBroker({ ...aws, urlPrefix, endpoint: sqsEndpoint }, basics)
     : undefined;
   const s3 = bucket ? (await import("../platform/blobs/s3.ts")).s3Blobs({ ...aws, bucket, endpoint }) : undefined;
+  const paths = embeddedPaths(settings.dataDir);
   return {
     db,
     bus,
     broker,
     queue: broker ?? tableQueue(bus),
-    blobs: s3 ?? directoryBlobs(embeddedPaths(settings.dataDir).blobs),
+    blobs: s3 ?? directoryBlobs(paths.blobs),
+    upgradeCopy: db.engine === "sqlite" ? upgradeCopyOf(paths.database, basics) : NO_UPGRADE_COPY,
     async close() {
       broker?.close();
       s3?.close();
@@ -65,7 +65,8 @@ async function openDatabase(
 ): Promise<Pick<Platform, "db" | "bus">> {
   const { databaseUrl: url, databaseTimeoutS, databaseConnections: connections, dataDir } = settings;
   if (url === undefined) {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    refuseAbortingNode();
+    prepareDataDirectory(dataDir);
     const { openSqlite } = await import("../platform/db/sqlite.ts");
     return { db: await openSqlite(embeddedPaths(dataDir).database), bus: localBus() };
   }

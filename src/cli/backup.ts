@@ -1,8 +1,8 @@
 import { join, resolve, sep } from "node:path";
 import { Command } from "commander";
-import { embeddedPaths } from "../app/drivers.ts";
 import { backUp } from "../platform/backup/back-up.ts";
 import { contentsOf } from "../platform/backup/manifest.ts";
+import { embeddedPaths } from "../platform/data-directory.ts";
 import { readSettings, withApp } from "./with-app.ts";
 
 export function backupCommand(): Command {

@@ -5,6 +5,7 @@ import { providerHealth } from "../connections/providers.ts";
 import { addressesOf } from "../connections/subscriptions.ts";
 import { surprisesFrom } from "../connections/surprises.ts";
 import { laneStatuses } from "../jobs/status.ts";
+import { explainHold } from "../platform/hold.ts";
 import { probeDatabase, probeFiles } from "../platform/probes.ts";
 import type { Provider } from "../providers/provider.ts";
 import { causesOf } from "./causes.ts";
@@ -37,6 +38,8 @@ async function examine(app: App): Promise<void> {
   await check("database", database(deps));
   await check("files", files(deps));
   await check("queue", queue(app));
+  const held = await deps.hold.current();
+  if (held) return report("hold", [["fail", explainHold(held)]]);
   for (const provider of deps.providers.values()) {
     await check(provider.name, subscription(deps, provider));
     await check(provider.name, calls(deps, provider));

@@ -1,6 +1,6 @@
 import { Argument, Command } from "commander";
 import type { AppDeps } from "../app/app.ts";
-import { setUpSubscription } from "../connections/subscriptions.ts";
+import { addressesOf, setUpSubscription } from "../connections/subscriptions.ts";
 import { PROVIDER_FACTS } from "../providers/list.ts";
 import type { Provider } from "../providers/provider.ts";
 import { checkProvider } from "../sync/provider-check.ts";
@@ -15,12 +15,17 @@ export function providersCommand(): Command {
     .command("setup")
     .description("create or repoint a provider's webhook subscription, or print what to enter in its portal")
     .addArgument(providerName())
-    .action(async (name: string) => {
+    .option("--take-over", "repoint a subscription that sends to another address", false)
+    .action(async (name: string, { takeOver }: { takeOver: boolean }) => {
       if (!process.env.LAPWING_PUBLIC_URL) {
         // The default is a local address, and repointing a live subscription there would stop every webhook.
         throw new Error("LAPWING_PUBLIC_URL is missing. Set it to the address at which providers reach Lapwing.");
       }
-      await withApp(async (deps) => console.log((await setUpSubscription(deps, turnedOn(deps, name))).join("\n")));
+      await withApp(async (deps) => {
+        const provider = turnedOn(deps, name);
+        if (!takeOver) await refuseToTakeOver(deps, provider);
+        console.log((await setUpSubscription(deps, provider)).join("\n"));
+      });
     });
   providers
     .command("check")
@@ -37,6 +42,15 @@ export function providersCommand(): Command {
       }),
     );
   return providers;
+}
+
+/** A provider keeps one subscription for an app, so whoever has it now would stop getting workouts. */
+async function refuseToTakeOver(deps: AppDeps, { name, label, subscription }: Provider): Promise<void> {
+  if ((await subscription.check(addressesOf(deps, name))).state !== "elsewhere") return;
+  throw new Error(
+    `${label}'s subscription is not this installation's, and may be another's, which would then get no webhooks. ` +
+      `To bring it to ${deps.settings.publicUrl}, run this again with --take-over. Nothing was changed.`,
+  );
 }
 
 function providerName(): Argument {

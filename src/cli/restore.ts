@@ -1,15 +1,24 @@
 import { Command } from "commander";
+import { confirmMove } from "../jobs/move.ts";
 import { contentsOf } from "../platform/backup/manifest.ts";
 import { restore, verifyBackup } from "../platform/backup/restore.ts";
+import { explainHold } from "../platform/hold.ts";
+import { AFTER_A_MOVE } from "./confirm-move.ts";
 import { withAppEvenIfNew } from "./with-app.ts";
 
 export function restoreCommand(): Command {
   return new Command("restore")
     .description("verify a backup, and load it into an empty installation on either database")
-    .argument("<directory>", "made by `lapwing backup`")
+    .argument("<directory>", "made by `lapwing backup`, of this version or an earlier one")
     .option("--check", "only verify it", false)
-    .action(async (directory: string, { check }: { check: boolean }) => {
-      if (check) console.log(`The backup is whole: ${contentsOf(await verifyBackup(directory))}.`);
-      else console.log(`Restored ${contentsOf(await withAppEvenIfNew((deps) => restore(deps, directory)))}.`);
+    .option("--move", "this replaces the original, which is stopped, so do not hold it", false)
+    .action(async (directory: string, { check, move }: { check: boolean; move: boolean }) => {
+      if (check) return console.log(`The backup is whole: ${contentsOf(await verifyBackup(directory))}.`);
+      await withAppEvenIfNew(async (deps) => {
+        console.log(`Restored ${contentsOf(await restore(deps, directory))}.`);
+        const held = await deps.hold.current();
+        if (move) await confirmMove(deps);
+        if (held) console.log(move ? AFTER_A_MOVE : explainHold(held));
+      });
     });
 }

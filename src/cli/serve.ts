@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { openApp, startApp } from "../app/app.ts";
+import { explainHold } from "../platform/hold.ts";
 import { isPortInUse } from "../platform/port-in-use.ts";
 import { startupMessage } from "./startup-message.ts";
 import { stopSignal } from "./stop-signal.ts";
@@ -26,6 +27,8 @@ export function serveCommand(): Command {
       });
       try {
         console.log(roles.web ? await startupMessage(app.deps) : "Lapwing's worker is running.");
+        const held = await app.deps.hold.current();
+        if (held) console.log(explainHold(held));
         await stopped;
       } finally {
         await app.stop();

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { type AppDeps, openApp } from "../app/app.ts";
 import { type Config, readConfig } from "../app/config.ts";
-import { embeddedPaths, requireInstallation } from "../app/drivers.ts";
+import { requireInstallation } from "../app/drivers.ts";
+import { embeddedPaths } from "../platform/data-directory.ts";
 
 type Use<Result> = (deps: AppDeps) => Promise<Result>;
 

@@ -35,6 +35,8 @@ export function checkEveryMs({ reconciliation, grants }: Provider, connections: 
 
 /** Queues the checks that are due, of connections and of subscriptions. */
 export async function scheduleChecks(deps: ConnectionDeps): Promise<void> {
+  // They would only pile up. The end of a hold counts as the end of downtime.
+  if (await deps.hold.current()) return;
   const states = await providerStates(deps.db);
   for (const provider of deps.providers.values()) {
     const now = deps.clock.now();

@@ -1,5 +1,6 @@
-import { MINUTE, SECOND } from "../platform/clock.ts";
+import { HOUR, MINUTE, SECOND } from "../platform/clock.ts";
 import { DatabaseUnavailable } from "../platform/db/database.ts";
+import { HOLD, isHeld } from "../platform/hold.ts";
 import type { ClaimedJob } from "./claim.ts";
 import { fileStoreWorks, waitForFileStore } from "./file-store.ts";
 import { type Handler, type Job, type JobDeps, payloadOf } from "./job.ts";
@@ -91,6 +92,7 @@ export function startAttempt(deps: JobDeps, job: ClaimedJob, handler: Handler | 
 
 async function endingOf(deps: JobDeps, error: unknown, log: Job<unknown>["log"]): Promise<EndJob> {
   if (error instanceof EndJob) return error;
+  if (isHeld(error)) return waitUntil(deps.clock.now() + HOUR, error.message, HOLD);
   if (error instanceof DatabaseUnavailable) return waitUntil(deps.clock.now() + 5 * SECOND, error.message);
   if (!(await fileStoreWorks(deps))) return waitForFileStore(deps);
   log.error({ err: error }, "The job threw.");

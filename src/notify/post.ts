@@ -45,12 +45,13 @@ async function agentFor(allowPrivate: boolean): Promise<Agent> {
   return agent;
 }
 
-/** The only way out to an address that a user supplied. It follows no redirect, and every failure is an answer. */
+/** The only way out to an address that a user supplied. It follows no redirect, and every failure out there is an answer. */
 export async function post(
-  { clock, settings }: Pick<NotifyDeps, "clock" | "settings">,
+  { clock, hold, settings }: Pick<NotifyDeps, "clock" | "hold" | "settings">,
   address: string,
   message: { headers: Record<string, string>; body: string | Buffer },
 ): Promise<Answer> {
+  await hold.gate();
   const url = new URL(address);
   const objection = objectionTo(url, settings.allowPrivateAddresses);
   if (objection) return unanswered("addressRefused", `${refusal(objection).message}.`);

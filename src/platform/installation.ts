@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { opens } from "./cipher.ts";
+import type { Queries } from "./db/database.ts";
 import type { Tables } from "./db/schema/tables.ts";
 import type { Platform } from "./platform.ts";
 
@@ -26,17 +27,47 @@ export async function joinInstallation(deps: Platform): Promise<string[]> {
 }
 
 /** The marker is written first, so that whoever can read the row can find it. */
-async function found({ db, blobs, cipher }: Platform): Promise<Omit<Tables["installation"], "probes">> {
+async function found({
+  db,
+  blobs,
+  cipher,
+}: Platform): Promise<Pick<Tables["installation"], "markerKey" | "secretCheck">> {
   const markerKey = MARKER_PREFIX + randomUUID();
   await blobs.put(markerKey, Buffer.from("Lapwing knows its files by this one. Keep it.\n")).catch(unreachable);
   const winner = await db
     .insertInto("installation")
-    .values({ one: 1, markerKey, secretCheck: cipher.seal("lapwing") })
+    .values({ one: 1, markerKey, secretCheck: cipher.seal("lapwing"), epoch: randomUUID() })
     .onConflict((row) => row.column("one").doUpdateSet({ one: 1 }))
     .returningAll()
     .executeTakeFirstOrThrow();
   if (winner.markerKey !== markerKey) await blobs.delete(markerKey);
   return winner;
+}
+
+/** A position in the log means something only within its epoch, which began at `epochFrom`. */
+export function currentEpoch(db: Queries): Promise<{ epoch: string; epochFrom: number }> {
+  return db.selectFrom("installation").select(["epoch", "epochFrom"]).executeTakeFirstOrThrow();
+}
+
+/** More events than any installation writes in a millisecond, on average. Positions still have 15 digits at most. */
+const POSITIONS_PER_MS = 100;
+/** For a clock that is behind. */
+const LEAST_LEAP = 1e9;
+
+/**
+ * Moves the event log past every position that the original can have given since its backup, or an earlier restore of
+ * the same backup. Only the time can tell that, as neither leaves a trace here.
+ */
+export async function beginEpoch(tx: Queries, now: number): Promise<void> {
+  const { position } = await tx
+    .selectFrom("eventCursors")
+    .select("position")
+    .where("name", "=", "head")
+    .executeTakeFirstOrThrow();
+  const epochFrom = Math.max(position + LEAST_LEAP, now * POSITIONS_PER_MS);
+  // A reader that had seen everything still has.
+  await tx.updateTable("eventCursors").set({ position: epochFrom }).where("position", "=", position).execute();
+  await tx.updateTable("installation").set({ epoch: randomUUID(), epochFrom }).execute();
 }
 
 function unreachable(cause: unknown): never {

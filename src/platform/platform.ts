@@ -5,6 +5,8 @@ import type { Cipher } from "./cipher.ts";
 import type { Clock } from "./clock.ts";
 import type { Counters } from "./counters.ts";
 import type { Database } from "./db/database.ts";
+import type { UpgradeCopy } from "./db/upgrade-copy.ts";
+import type { Hold } from "./hold.ts";
 import type { Queue } from "./queue/queue.ts";
 import type { Threads } from "./threads.ts";
 
@@ -18,6 +20,8 @@ export interface Platform {
   clock: Clock;
   cipher: Cipher;
   counters: Counters;
+  hold: Hold;
+  upgradeCopy: UpgradeCopy;
   log: Logger;
   /** In [0, 1). For jitter, never for secrets. */
   random(): number;

@@ -82,6 +82,10 @@ export function asIssue({ message, rule, params, field }: Refusal): { error: str
 
 export const commonRefusal = refusalsOf({
   notFound: ["notFound", ({ what }: { what: string }) => `There is no such ${what}.`],
+  held: [
+    "conflict",
+    "This installation was restored from a backup, and calls nothing outside until its operator confirms the move.",
+  ],
   badCursor: general("invalid", "Pass the nextCursor of the page before, unchanged", "cursor"),
 });
 

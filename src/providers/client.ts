@@ -83,6 +83,7 @@ export function createClient(context: ProviderContext, dialect: Dialect): Client
   }
 
   return async (call) => {
+    await context.gate?.();
     await call.meter?.beforeCall();
     const reply = await follow(call);
     const windows = dialect.windows?.(reply) ?? [];

@@ -9,6 +9,8 @@ export interface ProviderContext {
   now(): Instant;
   /** Replaces the network, for a simulation in the same process. */
   transport?: Transport;
+  /** Comes before every call, and may forbid it by throwing. */
+  gate?(): Promise<void>;
   report?: Report;
 }
 

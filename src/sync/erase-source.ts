@@ -23,6 +23,7 @@ export async function eraseSource(
   deps: Platform,
   { running, ...source }: Source & { running: Lease[] },
 ): Promise<void> {
+  deps.upgradeCopy.remove();
   const mustRepeat = await isAnyLive(deps.db, running, deps.clock.now());
   await deps.db.transact((tx) => dropWorkOf(tx, source));
   while ((await deps.db.transact((tx) => removeSome(deps, tx, source))) === AT_ONCE);

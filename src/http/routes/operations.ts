@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { DeadLetter, dismissDeadLetter, listDeadLetters, replayDeadLetter } from "../../jobs/dead-letters.ts";
+import { confirmMove } from "../../jobs/move.ts";
 import { LaneStatus, laneStatuses } from "../../jobs/status.ts";
+import { currentEpoch } from "../../platform/installation.ts";
 import { listTroubles, Trouble } from "../../platform/troubles.ts";
 import { StopLatency, stopLatencies } from "../../sync/journeys/latency.ts";
 import { UpgradeProgress, upgradeProgress } from "../../sync/upgrade-workouts.ts";
@@ -8,6 +10,11 @@ import { listOf, PageQuery, route } from "../route.ts";
 
 const Status = z
   .object({
+    held: z
+      .object({ restoredFrom: z.string().nullable().describe("The address that the backup was made at, if it says.") })
+      .nullable()
+      .describe("Set while a restored installation calls nothing outside, until its move is confirmed."),
+    epoch: z.string().describe("Changes when a backup is restored."),
     lanes: z.array(LaneStatus),
     troubles: z.array(Trouble).describe("What is wrong with the installation itself just now."),
     reprocessing: UpgradeProgress,
@@ -28,12 +35,21 @@ export const operationRoutes = [
     access: "admin",
     reply: Status,
     handle: async ({ deps }) => ({
+      held: await deps.hold.current(),
+      epoch: (await currentEpoch(deps.db)).epoch,
       lanes: await laneStatuses(deps),
       troubles: await listTroubles(deps.db),
       reprocessing: await upgradeProgress(deps.db),
       latency: await stopLatencies(deps.db),
       counts: await deps.counters.totals(),
     }),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/confirm-move",
+    summary: "Say that a restored installation replaces the original, which ends its hold",
+    access: "admin",
+    handle: ({ deps }) => confirmMove(deps),
   }),
   route({
     method: "GET",

@@ -131,6 +131,7 @@ export async function listDeliveries(
 export async function pruneDeliveries({ db }: Platform, now: number): Promise<void> {
   await db
     .deleteFrom("webhookDeliveries")
+    .where("state", "!=", "pending")
     .where("queuedAt", "<", now - KEPT_MS)
     .execute();
 }

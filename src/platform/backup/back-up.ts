@@ -38,7 +38,7 @@ export async function backUp(deps: Platform, directory: string, secret?: string)
 
 async function copyTables({ db, clock, cipher }: Platform, directory: string): Promise<Omit<Manifest, "blobs">> {
   return withSnapshot(db, async (snapshot) => {
-    const { secretCheck } = await snapshot.selectFrom("installation").selectAll().executeTakeFirstOrThrow();
+    const { secretCheck, ...place } = await snapshot.selectFrom("installation").selectAll().executeTakeFirstOrThrow();
     const takenAt = iso(clock.now());
     const tables: Manifest["tables"] = [];
     for (const table of await dataTables(snapshot)) {
@@ -49,7 +49,9 @@ async function copyTables({ db, clock, cipher }: Platform, directory: string): P
     // They differ in the middle of a rotation.
     const secretChecks = [secretCheck, cipher.seal("lapwing")];
     const schema = (await appliedMigrations(snapshot)).at(-1) ?? "";
-    return { takenAt, schema, secretChecks, tables };
+    // A backup of a held copy is as much a copy as that is.
+    const publicUrl = place.restoredFrom ?? place.publicUrl;
+    return { takenAt, schema, publicUrl, secretChecks, tables };
   });
 }
 

@@ -61,7 +61,7 @@ describeWithPostgres("a backup of a running installation", () => {
     expect(readFileSync(join(directory, "manifest.json"), "utf8")).not.toContain(old.deps.settings.secret);
     const target = await scratchStack(to, old.clock);
     const env = { ...old.env, LAPWING_DATABASE_URL: "", LAPWING_SECRET: randomUUID(), ...target.env };
-    const restored = await lapwing(["restore", directory], {
+    const restored = await lapwing(["restore", "--move", directory], {
       ...env,
       LAPWING_PREVIOUS_SECRET: old.deps.settings.secret,
     }).ended;

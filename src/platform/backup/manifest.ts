@@ -10,6 +10,8 @@ const Manifest = z.object({
   takenAt: z.iso.datetime(),
   /** The last migration of the database it was taken from. */
   schema: z.string(),
+  /** Where that installation was served. 0.1.0 did not say. */
+  publicUrl: z.string().nullish(),
   /** A value sealed with each secret that the rows may need. */
   secretChecks: z.array(z.string()),
   /** Only if it was asked for. */

@@ -10,7 +10,8 @@ import { applyMigrations, changeSchema, migrate } from "../db/migrate.ts";
 import { MIGRATIONS } from "../db/migrations/all.ts";
 import type { Migration } from "../db/migrations/migration.ts";
 import { withoutReferencesTo } from "../db/schema-editor.ts";
-import { MARKER_PREFIX } from "../installation.ts";
+import { UNKNOWN_ADDRESS } from "../hold.ts";
+import { beginEpoch, MARKER_PREFIX } from "../installation.ts";
 import type { Platform } from "../platform.ts";
 import type { IndexedBlob } from "./back-up.ts";
 import { readLines } from "./lines.ts";
@@ -18,7 +19,7 @@ import { BLOB_FOLDER, type Manifest, readManifest, tableFile, verifyFile } from 
 
 const ROWS_AT_ONCE = 200;
 
-type RestoreDeps = Platform & { settings: { secret: string; previousSecret?: string | undefined } };
+type RestoreDeps = Platform & { settings: { publicUrl: string; secret: string; previousSecret?: string | undefined } };
 
 /** Checks every file against its checksum. It needs no installation and no secret. */
 export async function verifyBackup(directory: string): Promise<Manifest> {
@@ -75,7 +76,12 @@ export async function restore(deps: RestoreDeps, directory: string, migrations =
       deps.log.warn(`The backup's table "${name}" is not one of Lapwing's, and was not restored.`);
     }
     await applyMigrations(tx, migrations);
-    await tx.insertInto("installation").values(installation).execute();
+    const place = { publicUrl: settings.publicUrl, restoredFrom: manifest.publicUrl ?? UNKNOWN_ADDRESS };
+    await tx
+      .insertInto("installation")
+      .values({ ...installation, ...place })
+      .execute();
+    await beginEpoch(tx, deps.clock.now());
   });
   await dropOwnerless(deps, directory, manifest);
   return manifest;

@@ -12,6 +12,8 @@ export interface Blobs {
   delete(key: string): Promise<void>;
   /** Everything under a prefix that ends in `/`. */
   deleteAll(prefix: string): Promise<void>;
+  /** Removes what writes that were killed have left, for a store that does not do so itself. */
+  sweep?(): Promise<void>;
 }
 
 /** An athlete's blobs all live here and are never shared, so that erasure is one sweep. */

@@ -1,12 +1,16 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { HOUR } from "../clock.ts";
 import { type Blobs, checkedKey, checkedPrefix, isKey } from "./blobs.ts";
 
 // Every workout takes this road, and a bare descriptor costs a fraction of a `FileHandle`.
 const [openFile, writeWhole, sync] = [promisify(fs.open), promisify(fs.writeFile), promisify(fs.fsync)];
+
+/** A write that is still under way, in whatever process, has added to its file more recently. */
+const ABANDONED_MS = HOUR;
 
 export function directoryBlobs(directory: string): Blobs {
   const root = resolve(directory);
@@ -58,7 +62,19 @@ export function directoryBlobs(directory: string): Blobs {
     list,
     delete: async (key) => rm(pathOf(key), { force: true }),
     deleteAll: async (prefix) => rm(pathOf(prefix), { recursive: true, force: true }),
+    sweep: () => sweep(root),
   };
+}
+
+async function sweep(directory: string): Promise<void> {
+  for (const entry of (await readdir(directory, { withFileTypes: true }).catch(nullIfMissing)) ?? []) {
+    const path = join(directory, entry.name);
+    if (entry.isDirectory() && isKey(entry.name)) await sweep(path);
+    if (!entry.isFile() || !entry.name.endsWith(".part")) continue;
+    const file = await stat(path).catch(nullIfMissing);
+    // A file's times are the system's, whatever clock Lapwing was given.
+    if (file && Date.now() - file.mtimeMs > ABANDONED_MS) await rm(path, { force: true });
+  }
 }
 
 async function writeSynced(path: string, content: Parameters<Blobs["put"]>[1]): Promise<void> {

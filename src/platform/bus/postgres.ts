@@ -5,6 +5,7 @@ import type { Logger } from "pino";
 import { SECOND, systemClock } from "../clock.ts";
 import type { Database } from "../db/database.ts";
 import type { PostgresPlace } from "../db/postgres-connection.ts";
+import { isPooled } from "../db/postgres-session.ts";
 import { prepared } from "../db/prepared.ts";
 import type { Bus } from "./bus.ts";
 import { localBus } from "./local.ts";
@@ -29,6 +30,8 @@ export function postgresBus(db: Database, place: PostgresPlace, log: Logger): Bu
   const subscribed = new Set<string>();
   const unsent = new Set<string>();
   let sending: Promise<void> | undefined;
+  /** A pooler would leave the listening session to whoever comes next. */
+  let pooled = false;
   let listening: Promise<void> | undefined;
 
   async function send(): Promise<void> {
@@ -62,6 +65,8 @@ export function postgresBus(db: Database, place: PostgresPlace, log: Logger): Bu
     closing.signal.addEventListener("abort", hangUp);
     try {
       await client.connect();
+      pooled = await isPooled(client);
+      if (pooled) return log.info("The database is behind a pooler, so news from other processes is found by looking.");
       await client.query(`listen ${CHANNEL}`);
       // Anything may have been missed while no one listened.
       for (const topic of subscribed) local.publish(topic);
@@ -74,7 +79,7 @@ export function postgresBus(db: Database, place: PostgresPlace, log: Logger): Bu
   }
 
   async function listen(): Promise<void> {
-    while (!closing.signal.aborted) {
+    while (!closing.signal.aborted && !pooled) {
       await listenUntilLost().catch((error: Error) => {
         if (!closing.signal.aborted) log.warn({ cause: error.message }, "Not hearing other processes. Reconnecting.");
       });

@@ -3,20 +3,12 @@ import type { Logger } from "pino";
 import { MINUTE } from "../clock.ts";
 import { DatabaseUnavailable } from "./database.ts";
 import { type Connection, type PostgresPlace, watch } from "./postgres-connection.ts";
+import { borrowedSessions, isPooled, ownSession } from "./postgres-session.ts";
 
 export interface Pool {
   connect(): Promise<Connection>;
   end(): Promise<void>;
 }
-
-const SESSION_SETTINGS = [
-  // A process that freezes in a transaction must not keep its locks from the others.
-  `set idle_in_transaction_session_timeout = ${MINUTE}`,
-  // Plans are kept. One made while a queue was empty would go on scanning the whole of it during a peak.
-  "set enable_seqscan = off",
-  // That makes a scan that cannot be avoided look costly enough to compile.
-  "set jit = off",
-].join("; ");
 
 export function openPool(place: PostgresPlace, log: Logger): Pool {
   const types = new pg.TypeOverrides();
@@ -48,13 +40,15 @@ export function openPool(place: PostgresPlace, log: Logger): Pool {
       });
       const known = watched.get(client);
       if (known) return known;
-      const fresh = watch(client, place);
-      watched.set(client, fresh);
-      await fresh.query({ text: SESSION_SETTINGS }).catch((error: unknown) => {
+      try {
+        const watching = watch(client, place);
+        const fresh = (await isPooled(client, watching)) ? borrowedSessions(watching) : await ownSession(watching);
+        watched.set(client, fresh);
+        return fresh;
+      } catch (error) {
         client.release(true);
         throw error;
-      });
-      return fresh;
+      }
     },
     end: () => pool.end(),
   };

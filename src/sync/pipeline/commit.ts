@@ -44,6 +44,7 @@ export function commitDeletion(deps: Platform, envelope: Envelope<WorkoutNotice>
     const athlete = await lockAthlete(tx, athleteId);
     await completeClaim(deps, tx, claim, "deleted");
     const removed = await removeRecording(deps, tx, athlete, { source, itemId: notice.itemId, cause: origin });
+    if (removed) deps.upgradeCopy.remove();
     const blobKeys = removed?.parts.file?.originals.map((original) => original.blobKey) ?? [];
     if (blobKeys.length === 0) return;
     await enqueue(deps, tx, [DISCARD_ORIGINALS.job({ athleteId, source, blobKeys }, { athleteId, lane: "live" })]);

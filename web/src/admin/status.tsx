@@ -8,6 +8,7 @@ import type { Format } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Columns, Figure, Figures, Meter, Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { Held } from "./held.tsx";
 import { OwnTroubles, Reprocessing } from "./own-troubles.tsx";
 import { Providers } from "./providers.tsx";
 import { WATCHING } from "./watching.ts";
@@ -35,6 +36,7 @@ export default function StatusPage(): ReactNode {
       <Loaded query={status}>
         {(read) => (
           <>
+            {read.held && <Held {...read.held} />}
             <OwnTroubles {...read} />
             <Headline {...read} />
             <Reprocessing {...read} />

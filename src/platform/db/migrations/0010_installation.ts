@@ -1,9 +1,17 @@
+import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import type { Migration, SchemaEditor } from "./migration.ts";
 
 export const installation: Migration = {
   name: "0010_installation",
   async up(editor) {
+    await editor.run(`
+      alter table installation add column public_url text;
+      alter table installation add column restored_from text;
+      alter table installation add column epoch text not null default '';
+      alter table installation add column epoch_from bigint not null default 0;
+    `);
+    await editor.query(sql`update installation set epoch = ${randomUUID()}`);
     await mendJson(editor);
   },
 };

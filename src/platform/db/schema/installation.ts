@@ -10,5 +10,13 @@ export interface InstallationTables {
     secretCheck: string;
     /** Counted up to find out whether the database takes writes. */
     probes: Generated<number>;
+    /** Where it was last served, or restored. */
+    publicUrl: string | null;
+    /** The address of the backup that it was restored from, until it is known not to be a copy. See `hold.ts`. */
+    restoredFrom: string | null;
+    /** Names this history of the data. A restore begins another, since the original may have gone on differently. */
+    epoch: string;
+    /** The position in the event log at which the epoch began. */
+    epochFrom: Generated<number>;
   };
 }

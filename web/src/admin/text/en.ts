@@ -13,6 +13,16 @@ export default {
     ofNotices: "Notices received: {{notices}}",
     review: "Review and replay",
   },
+  held: {
+    title: "This installation is held",
+    from: "It was restored from a backup of {{address}}, at another address.",
+    fromUnknown: "It was restored from a backup that does not say where it was made.",
+    meaning: "It calls no provider and sends no webhook or push, and that work waits. If it is a copy, leave it so.",
+    confirm: "Confirm the move",
+    question: "Does this replace the original?",
+    warning:
+      "Stop the original first. If both run, receivers hear from both, and each spoils the other’s tokens, so athletes must connect again.",
+  },
   queue: {
     title: "Queue",
     note: "A parked job waits for a rate limit or a reconnection.",

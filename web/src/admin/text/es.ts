@@ -16,6 +16,17 @@ export default {
     ofNotices: "Avisos recibidos: {{notices}}",
     review: "Revisar y reintentar",
   },
+  held: {
+    title: "Esta instalación está retenida",
+    from: "Se restauró de una copia de seguridad de {{address}}, en otra dirección.",
+    fromUnknown: "Se restauró de una copia de seguridad que no indica dónde se hizo.",
+    meaning:
+      "No llama a ningún proveedor ni envía webhooks o notificaciones, y ese trabajo espera. Si es un duplicado, déjala así.",
+    confirm: "Confirmar el traslado",
+    question: "¿Sustituye a la original?",
+    warning:
+      "Detén antes la original. Si funcionan las dos, los receptores reciben avisos de ambas y cada una invalida los tokens de la otra, así que los atletas tendrán que volver a conectarse.",
+  },
   queue: {
     title: "Cola",
     note: "Un trabajo aparcado espera por un límite de llamadas o una reconexión.",

@@ -6,5 +6,9 @@ export default {
     en: "This does not exist, or is no longer shared with you.",
     es: "No existe o ya no se comparte contigo.",
   },
+  held: {
+    en: "This installation was restored from a backup, and cannot reach other services until an admin confirms the move.",
+    es: "Esta instalación se restauró de una copia de seguridad y no contacta con otros servicios hasta que un administrador confirme el traslado.",
+  },
   badCursor: { en: "The list has changed. Reload the page.", es: "La lista ha cambiado. Recarga la página." },
 } satisfies Sentences<keyof typeof commonRefusal.rules>;

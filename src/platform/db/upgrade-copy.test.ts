@@ -1,0 +1,74 @@
+import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import * as promises from "node:fs/promises";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { expect, it, vi } from "vitest";
+import { testApp } from "../../testing/app.ts";
+import { signedIn } from "../../testing/people.ts";
+import { testDeps } from "../../testing/platform.ts";
+import { scratchDirectory } from "../../testing/storage.ts";
+import { DAY, HOUR, MINUTE } from "../clock.ts";
+import { appliedMigrations } from "./migrate.ts";
+
+vi.mock("node:fs/promises", { spy: true });
+
+function released() {
+  const LAPWING_DATA_DIR = scratchDirectory();
+  cpSync(join(import.meta.dirname, "../../../fixtures/installations/0.1.0/data"), LAPWING_DATA_DIR, {
+    recursive: true,
+  });
+  return { env: { LAPWING_DATA_DIR }, copy: join(LAPWING_DATA_DIR, "lapwing.db.before-upgrade") };
+}
+
+it("keeps a private copy of the database from before an upgrade, for seven days", async () => {
+  const { env, copy } = released();
+  const app = await testApp("sqlite", { env, providers: [], roles: { worker: false, upkeep: true } });
+  expect(statSync(copy).mode & 0o777).toBe(0o600);
+  const back = join(scratchDirectory(), "lapwing.db");
+  writeFileSync(back, readFileSync(copy));
+  const old = new Sqlite(back);
+  expect(old.prepare("select name, (select count(*) from plans) as plans from kysely_migration").all()).toEqual([
+    { name: "0001_schema", plans: 1 },
+  ]);
+  old.close();
+
+  await app.pass(7 * DAY - HOUR, 7 * DAY);
+  expect(existsSync(copy)).toBe(true);
+  // A leap of the clock is believed only once it has stood for some hours.
+  await app.pass(DAY, 8 * HOUR);
+  await app.pass(HOUR, 5 * MINUTE);
+  expect(existsSync(copy)).toBe(false);
+});
+
+it("upgrades without a copy when the disk has too little room", async () => {
+  const { env, copy } = released();
+  vi.mocked(promises.statfs).mockResolvedValueOnce({ bavail: 100, bsize: 4096 });
+  const { db } = await testDeps("sqlite", env);
+  expect([existsSync(copy), (await appliedMigrations(db)).length > 1]).toEqual([false, true]);
+});
+
+it("makes none of a new database, and removes it at every kind of erasure", async () => {
+  const app = await testApp("sqlite", { providers: ["strava"] });
+  const copy = join(app.env.LAPWING_DATA_DIR, "lapwing.db.before-upgrade");
+  expect(existsSync(copy)).toBe(false);
+  const strava = app.sim.provider("strava");
+  const { athleteId, user } = await app.connected("strava");
+  const { workout } = await strava.finish(user, { durationS: 60 });
+  await signedIn(app, ["coach"]);
+  const idOf = async (list) => (await app.ok("GET", list)).items[0].id;
+  const own = `/v1/athletes/${athleteId}`;
+
+  for (const [kind, erase] of Object.entries({
+    workout: () => strava.delete(workout),
+    source: async () => app.ok("DELETE", `/v1/connections/${await idOf(`${own}/connections`)}?erase=true`),
+    account: async () => app.ok("DELETE", `/v1/people/${await idOf("/v1/people")}`),
+    athlete: () => app.ok("DELETE", own),
+  })) {
+    await app.deps.upgradeCopy.take();
+    await app.settle();
+    expect(existsSync(copy), kind).toBe(true);
+    await erase();
+    await app.settle();
+    expect(existsSync(copy), kind).toBe(false);
+  }
+});
