@@ -43,6 +43,7 @@ async function examine(app: App): Promise<void> {
   for (const provider of deps.providers.values()) {
     await check(provider.name, subscription(deps, provider));
     await check(provider.name, calls(deps, provider));
+    await check(provider.name, downtime(deps, provider));
     await check(provider.name, replies(deps, provider));
   }
 }
@@ -95,6 +96,15 @@ async function calls(deps: AppDeps, { name }: Provider): Promise<CheckResult[]> 
   if (!assumed) return [counts];
   const use = `${assumed.used} of the ${assumed.limit} calls that its quota is taken to be are spent`;
   return [counts, ["note", `${use}. History waits at 60%. See docs/providers/${name}.md.`]];
+}
+
+async function downtime(deps: AppDeps, { name, label }: Provider): Promise<CheckResult[]> {
+  const { missedPeriods = [] } = (await providerHealth(deps)).find((provider) => provider.name === name) ?? {};
+  return missedPeriods.map(({ from, to, athletes }) => [
+    "note",
+    `Lapwing was not running from ${from} to ${to}, and cannot fetch what ${label} sent then (athletes: ${athletes}). ` +
+      `Resend that period from ${label}'s portal, then mark it as resent on the Status page.`,
+  ]);
 }
 
 async function replies(deps: AppDeps, provider: Provider): Promise<CheckResult[]> {

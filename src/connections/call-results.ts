@@ -21,13 +21,23 @@ export class Paused extends EndJob {
 }
 
 /** Records what a failed call says of the connection or the provider, and gives the ending of its job. */
-export async function recordFailure(deps: ConnectionDeps, context: CallContext, error: ProviderError): Promise<EndJob> {
+export async function recordFailure(
+  deps: ConnectionDeps,
+  context: CallContext,
+  error: ProviderError,
+  justAnnounced?: boolean,
+): Promise<EndJob> {
   const { kind } = error.trouble;
   if (kind !== "unauthorized" && kind !== "forbidden") return endingOf(deps, context, error);
 
   const { connection, capability } = context;
   const trouble = kind === "unauthorized" ? "reconnectNeeded" : "permissionMissing";
-  const paused = await pause(deps, connection, { capability: capability.name, trouble, note: error.message });
+  const paused = await pause(deps, connection, {
+    capability: capability.name,
+    trouble,
+    note: error.message,
+    justAnnounced,
+  });
   const now = deps.clock.now();
   if (!paused) return waitUntil(now, "The tokens were replaced during the call.");
   return new Paused({ connection, capability: { ...capability, ...paused, troubleNote: error.message } }, now);

@@ -15,9 +15,10 @@ import {
   updateConnection,
 } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
+import { accountForClock } from "./downtime.ts";
 import { CHECK_CONNECTION, CHECK_SUBSCRIPTION } from "./jobs.ts";
 import { retryPausedNow } from "./pause.ts";
-import { providerStates, saveProviderState } from "./provider-state.ts";
+import { type ProviderState, providerStates, saveProviderState } from "./provider-state.ts";
 import { connectionRefusal } from "./refusals.ts";
 
 export const SCHEDULE_EVERY_MS = MINUTE;
@@ -43,10 +44,12 @@ export async function scheduleChecks(deps: ConnectionDeps): Promise<void> {
     const state = states.get(provider.name);
     // Whether Lapwing was stopped, frozen or without its database, a missed beat means missed webhooks.
     if (state?.watchedAt && now - state.watchedAt > DOWNTIME_MS) await catchUpAfterDowntime(deps, provider);
+    if (state) await accountForClock(deps, state, now);
+    if (state) await checkFailingProvider(deps, state);
     await queueDueChecks(deps, provider);
 
     // A new installation is given an hour in which to set its subscriptions up.
-    const dueAt = state?.subscriptionDueAt ?? now + HOUR;
+    const dueAt = Math.min(state?.subscriptionDueAt ?? now + HOUR, now + SUBSCRIPTION_EVERY_MS);
     const subscriptionDueAt = dueAt <= now ? now + SUBSCRIPTION_EVERY_MS : dueAt;
     await deps.db.transact(async (tx) => {
       await saveProviderState(tx, provider.name, { watchedAt: now, subscriptionDueAt });
@@ -54,6 +57,24 @@ export async function scheduleChecks(deps: ConnectionDeps): Promise<void> {
       await enqueue(deps, tx, [CHECK_SUBSCRIPTION.job({ provider: provider.name }, { athleteId: null, lane: "bulk" })]);
     });
   }
+}
+
+/** Where no workout comes to show whether a failing provider is back, one connection's check finds out. */
+async function checkFailingProvider({ db, clock }: ConnectionDeps, state: ProviderState): Promise<void> {
+  const { provider, failure, failingSince, failedAt } = state;
+  if (failure !== "transient" || failingSince === null || failedAt === null) return;
+  const now = clock.now();
+  if (now - failedAt < Math.min(Math.max((failedAt - failingSince) / 2, 3 * MINUTE), HOUR)) return;
+  const working = await db
+    .selectFrom("connections")
+    .innerJoin("capabilities", "capabilities.connectionId", "connections.id")
+    .select("id")
+    .where((eb) => eb.and({ provider, name: "workouts" }).and("trouble", "is", null))
+    .orderBy("nextCheckAt")
+    .limit(1)
+    .executeTakeFirst();
+  if (working) await updateConnection(db, working.id, { nextCheckAt: now });
+  else await saveProviderState(db, provider, { failure: null, failureNote: null, failingSince: null, failedAt: null });
 }
 
 /** Brings every check forward, though never so far that a run of restarts would spend the quota. */

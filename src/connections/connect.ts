@@ -15,7 +15,7 @@ import {
 } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { isBeingErased, removeConnection } from "./disconnect.ts";
-import { loseGapsBeyond } from "./gaps.ts";
+import { endTimeWithoutConnection, markBreaks } from "./gaps.ts";
 import { announceConnection, viewOfConnection } from "./health.ts";
 import { CONNECTED } from "./jobs.ts";
 import { resume } from "./pause.ts";
@@ -61,8 +61,7 @@ export async function storeGrant(
 ): Promise<ConnectionView> {
   const { provider, providerUserId } = grant;
   const source = { athleteId, source: provider };
-  const { history } = providerNamed(deps, provider);
-  const reachDays = history.mayReachDays ?? history.reachDays;
+  providerNamed(deps, provider);
   try {
     return await deps.db.transact(async (tx) => {
       await lockAthlete(tx, athleteId);
@@ -79,10 +78,10 @@ export async function storeGrant(
         throw connectionRefusal("sourceTaken", { provider: labelOf(provider) });
       }
 
-      if (!same) await makeRoom(deps, tx, source, replacing);
-      const view = await (same ? reconnect(deps, tx, same, grant) : create(deps, tx, athleteId, grant));
-      if (reachDays !== null) await loseGapsBeyond(deps, tx, source, reachDays);
-      return view;
+      if (same) return reconnect(deps, tx, same, grant);
+      if ((await connectionsHeldBy(tx, athleteId)).length === 0) await endTimeWithoutConnection(deps, tx, source);
+      await makeRoom(deps, tx, source, replacing);
+      return create(deps, tx, athleteId, grant);
     });
   } catch (error) {
     throw isUniqueViolation(error) ? connectionRefusal("accountTaken", { provider: labelOf(provider) }) : error;
@@ -134,10 +133,11 @@ async function reconnect(deps: ConnectionDeps, tx: Tx, connection: Connection, g
   await updateConnection(tx, connection.id, tokenColumns(deps, grant.tokens));
   // The new consent may allow the history that the first one withheld.
   const history = await findCapability(tx, connection.id, "history");
-  if (history?.progress === "failed" || (history?.shortfall && history.announced === 0)) {
+  if (history?.shortfall && history.progress !== "listing") {
     await updateCapability(tx, connection.id, "history", { progress: "listing", shortfall: null });
     await queueConnected(deps, tx, connection);
   }
+  await markBreaks(tx, sourceOf(connection), { lost: 0 });
   await resume(deps, tx, connection, await capabilitiesOf(tx, connection.id));
   return viewOfConnection(deps, tx, connection);
 }

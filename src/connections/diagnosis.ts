@@ -9,6 +9,8 @@ const SENTENCES: Record<HealthCode, (label: string) => string> = {
   quiet: (label) => `${label} is connected, and has had no workout to send in the last week.`,
   reconnectNeeded: (label) => `${label} no longer accepts this connection. Connect again.`,
   permissionMissing: (label) => `${label} is not allowed to share workouts. Allow it there, or connect again.`,
+  revoked: (label) => `The athlete removed this app at ${label}, so no workouts arrive. Connect again.`,
+  callsFailing: (label) => `The latest calls to ${label} failed. Lapwing is trying again.`,
   providerDown: (label) => `${label} is not answering. Workouts will arrive when it does.`,
   rateLimited: (label) => `${label}'s limit on calls has been reached. Workouts will arrive when it resets.`,
   workoutsFailing: (label) => `Some workouts could not be fetched from ${label}. They will be tried again.`,
@@ -30,7 +32,11 @@ export function healthOf(provider: string, { code, since = null, retryAt = null 
 }
 
 /** Trouble that all of a provider's athletes share. */
-export function diagnoseProvider(deps: ConnectionDeps, provider: string, state?: ProviderState): Diagnosis | undefined {
+export function diagnoseProvider(
+  deps: Pick<ConnectionDeps, "providers" | "clock">,
+  provider: string,
+  state?: ProviderState,
+): Diagnosis | undefined {
   if (!deps.providers.has(provider)) return { code: "turnedOff" };
   if (!state) return undefined;
   if (state.failure === "misconfigured") return { code: "misconfigured", since: state.failingSince };

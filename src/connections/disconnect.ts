@@ -19,7 +19,8 @@ import {
   sourceOf,
   updateConnection,
 } from "./connections.ts";
-import { closeGap } from "./gaps.ts";
+import { healthOf } from "./diagnosis.ts";
+import { closeGap, markBreaks, openGap, openGapOverRecordings } from "./gaps.ts";
 import { ERASE_SOURCE } from "./jobs.ts";
 import { connectionRefusal } from "./refusals.ts";
 import { queueRevocation } from "./revoke.ts";
@@ -76,17 +77,24 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
   const erased = parting.erase === true || factsOf(provider)?.eraseOnDisconnect === true;
 
   // One of an athlete's sources always holds the slot that the one-source constraint guards.
-  const [heir] = connection.slot === "only" ? await connectionsHeldBy(tx, athleteId) : [];
-  if (heir) await updateConnection(tx, heir.id, { slot: "only" });
+  const [heir] = await connectionsHeldBy(tx, athleteId);
+  if (heir && connection.slot === "only") await updateConnection(tx, heir.id, { slot: "only" });
 
   if (reason !== "revoked") await giveBack(deps, tx, connection);
   await closeGap(deps, tx, source);
+  await markBreaks(tx, source, { lost: 1 });
+  if (!heir && reason !== "replaced") await openGap(deps, tx, source, { reason, beganAt: deps.clock.now(), lost: 1 });
   await cancelJobs(tx, { groups: [connectionGroupOf(source)] });
   if (erased) await beginErasure(deps, tx, source);
   for (const name of CAPABILITY_NAMES) await wakeParked(deps, tx, resumptionOf(id, name));
 
-  const data = { connectionId: id, provider, providerLabel: labelOf(provider), reason, erased };
+  const about = { connectionId: id, provider, providerLabel: labelOf(provider), reason };
+  const data = { ...about, erased };
   announce(deps, tx, [{ type: "connection.deleted", athleteId, data }]);
+  if (reason === "revoked") {
+    const { message } = healthOf(provider, { code: reason });
+    announce(deps, tx, [{ type: "connection.needsAttention", athleteId, data: { ...about, message } }]);
+  }
   return true;
 }
 
@@ -97,6 +105,7 @@ function giveBack(deps: Platform, tx: Tx, { provider, providerUserId, tokens }: 
 async function beginErasure(deps: Platform, tx: Tx, source: Source): Promise<void> {
   const { athleteId } = source;
   await dropWorkOf(tx, source);
+  await openGapOverRecordings(deps, tx, source);
   const running = await leasesOf(tx, athleteId);
   const job = ERASE_SOURCE.job({ ...source, running }, { athleteId, lane: "live", group: erasureOf(source) });
   await enqueue(deps, tx, [job]);

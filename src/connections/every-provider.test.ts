@@ -2,7 +2,6 @@ import { describe, expect, it } from "vitest";
 import { DAY, HOUR, MINUTE, SECOND } from "../platform/clock.ts";
 import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
-import { syncGapsOf } from "./health.ts";
 import {
   consentAt,
   deadLetters,
@@ -190,7 +189,7 @@ describe.each(PROVIDERS)("$name", ({ name, grants }) => {
 
   it("pauses on a refusal, keeps the work, and resumes when the provider takes it back", async () => {
     const scene = await settledAthlete("sqlite", name);
-    const { app, remote, athleteId, provider } = scene;
+    const { app, remote, provider } = scene;
     const refusal = remote.inject({ kind: "revoked" });
     const expected = [(await scene.finish()).id, (await scene.finish()).id];
     await app.pass(18 * HOUR, 3 * HOUR);
@@ -200,7 +199,7 @@ describe.each(PROVIDERS)("$name", ({ name, grants }) => {
       health: { code: "reconnectNeeded", fault: "athlete", canSync: false },
       waitingWorkouts: 2,
     });
-    expect(await syncGapsOf(app.deps.db, [athleteId])).toMatchObject([{ athleteId, to: null }]);
+    expect(await scene.unknown()).toContainEqual(expect.objectContaining({ reason: "paused", to: null }));
     expect(await scene.events("connection.needsAttention")).toMatchObject([
       { providerLabel: provider.label, reason: "reconnectNeeded" },
     ]);
@@ -210,7 +209,7 @@ describe.each(PROVIDERS)("$name", ({ name, grants }) => {
     await app.pass(2 * MINUTE, MINUTE);
     expect(await scene.calendar()).toEqual(expected);
     expect(await scene.connection()).toMatchObject({ state: "active", waitingWorkouts: 0 });
-    expect(await syncGapsOf(app.deps.db, [athleteId])).toEqual([]);
+    expect(await scene.unknown()).toEqual([]);
   });
 
   it("revokes the grant even when its token has expired and the provider is down at first", async () => {

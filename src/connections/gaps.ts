@@ -1,13 +1,30 @@
-import { DAY } from "../platform/clock.ts";
+import type { Selectable } from "kysely";
 import type { Queries, Tx } from "../platform/db/database.ts";
+import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Period } from "../providers/provider.ts";
 import type { Source } from "./connections.ts";
 
-export async function openGap(deps: Platform, tx: Tx, { athleteId, source }: Source, beganAt: number): Promise<void> {
-  await tx.insertInto("syncGaps").values({ id: deps.newId(), athleteId, provider: source, beganAt, lost: 0 }).execute();
+// A gap is a time in which workouts could not reach Lapwing. `unknown-days.ts` turns gaps into days.
+
+export type Gap = Selectable<Tables["syncGaps"]>;
+
+/** These befall a connection that lives on, and its next check catches up. Any other gap is filled by history. */
+export const BREAKS: Gap["reason"][] = ["paused", "downtime"];
+
+export async function openGap(
+  deps: Platform,
+  tx: Tx,
+  { athleteId, source }: Source,
+  gap: Pick<Gap, "reason" | "beganAt"> & Partial<Pick<Gap, "endedAt" | "lost">>,
+): Promise<void> {
+  await tx
+    .insertInto("syncGaps")
+    .values({ id: deps.newId(), athleteId, provider: source, lost: 0, ...gap })
+    .execute();
 }
 
+/** Ends a pause's gap. */
 export async function closeGap({ clock }: Platform, tx: Tx, { athleteId, source }: Source): Promise<void> {
   await tx
     .updateTable("syncGaps")
@@ -16,52 +33,99 @@ export async function closeGap({ clock }: Platform, tx: Tx, { athleteId, source 
     .execute();
 }
 
-/** A new grant reaches only so many days back. What lies further back is lost, whatever is fetched later. */
-export async function loseGapsBeyond(
-  deps: Platform,
-  tx: Tx,
-  { athleteId, source }: Source,
-  reachDays: number,
-): Promise<void> {
-  const horizon = deps.clock.now() - reachDays * DAY;
-  const gaps = await tx
+/** The provider was still announcing workouts at `heardAt`, so the pause can have lost none before then. */
+export async function shortenOpenGap(tx: Tx, { athleteId, source }: Source, heardAt: number): Promise<void> {
+  await tx
     .updateTable("syncGaps")
-    .set({ lost: 1 })
-    .where((eb) => eb.and({ athleteId, provider: source, lost: 0 }).and("beganAt", "<", horizon))
-    .returningAll()
+    .set({ beganAt: heardAt })
+    .where((eb) => eb.and({ athleteId, provider: source }).and("endedAt", "is", null).and("beganAt", "<", heardAt))
     .execute();
-  for (const gap of gaps.filter(({ endedAt }) => (endedAt ?? 0) > horizon)) {
-    await tx.updateTable("syncGaps").set({ endedAt: horizon }).where("id", "=", gap.id).execute();
-    await tx
-      .insertInto("syncGaps")
-      .values({ ...gap, id: deps.newId(), beganAt: horizon, lost: 0 })
-      .execute();
-  }
 }
 
-/** From the start of the first gap that a catch-up could still fill, to the end of the last. */
+/** For an athlete who had no connection and now has one. Before their first, nothing at all could arrive. */
+export async function endTimeWithoutConnection(deps: Platform, tx: Tx, source: Source): Promise<void> {
+  const endedAt = deps.clock.now();
+  const ended = await tx
+    .updateTable("syncGaps")
+    .set({ endedAt, lost: 0 })
+    .where((eb) => eb("athleteId", "=", source.athleteId).and("endedAt", "is", null))
+    .returning("id")
+    .execute();
+  if (ended.length === 0) await openGap(deps, tx, source, { reason: "beforeConnection", beganAt: 0, endedAt });
+}
+
+/** The days whose workouts an erasure takes do not become rest days. */
+export async function openGapOverRecordings(deps: Platform, tx: Tx, source: Source): Promise<void> {
+  const { beganAt, endedAt } = await tx
+    .selectFrom("recordings")
+    .select(({ fn }) => [fn.min<number | null>("startTime").as("beganAt"), fn.max("endTime").as("endedAt")])
+    .where((eb) => eb.and({ athleteId: source.athleteId, source: source.source }))
+    .executeTakeFirstOrThrow();
+  if (beganAt !== null) await openGap(deps, tx, source, { reason: "erased", beganAt, endedAt, lost: 1 });
+}
+
+/** With `lost`, no one is left to ask about a source's breaks. Without it, a new consent may allow more than the last. */
+export async function markBreaks(tx: Tx, { athleteId, source }: Source, { lost }: Pick<Gap, "lost">): Promise<void> {
+  await tx
+    .updateTable("syncGaps")
+    .set({ lost })
+    .where((eb) => eb.and({ athleteId, provider: source }).and("reason", "in", BREAKS))
+    .execute();
+}
+
+/** From the start of the first break that a check could still fill, to the end of the last. */
 export async function gapToFill(db: Queries, { athleteId, source }: Source): Promise<Period | null> {
   const { from, to } = await db
     .selectFrom("syncGaps")
     .select(({ fn }) => [fn.min<number | null>("beganAt").as("from"), fn.max("endedAt").as("to")])
     .where((eb) => eb.and({ athleteId, provider: source, lost: 0 }).and("endedAt", "is not", null))
+    .where("reason", "in", BREAKS)
     .executeTakeFirstOrThrow();
   return from === null || to === null ? null : { from, to };
 }
 
-/** The provider has been asked for all of this period, and has either given it or never will. */
-export async function settleGaps(
-  tx: Tx,
-  { athleteId, source }: Source,
-  { from, to }: Period,
-  result: "filled" | "lost",
-): Promise<void> {
-  const within = tx
+interface Answer {
+  by: "check" | "history";
+  /** The end of the period that the provider was asked for. */
+  to: number;
+  /** It gave all that it had from then on. Null if there is no such time. */
+  wholeFrom: number | null;
+}
+
+/**
+ * Takes out of the gaps what a provider has now given, and marks what is left as lost. A history also speaks for the
+ * times with no connection, and for sources that have gone, since one source often relays another's workouts.
+ */
+export async function settleGaps(deps: Platform, tx: Tx, source: Source, { by, to, wholeFrom }: Answer): Promise<void> {
+  const { athleteId } = source;
+  const others = tx
+    .selectFrom("connections")
+    .select("provider")
+    .where("athleteId", "=", athleteId)
+    .where("provider", "!=", source.source);
+  const gaps = await tx
     .selectFrom("syncGaps")
-    .select("id")
+    .selectAll()
+    .where("athleteId", "=", athleteId)
+    .where("endedAt", "is not", null)
+    .where("beganAt", "<=", to)
     .where((eb) =>
-      eb.and({ athleteId, provider: source, lost: 0 }).and("beganAt", ">=", from).and("endedAt", "<=", to),
-    );
-  if (result === "filled") await tx.deleteFrom("syncGaps").where("id", "in", within).execute();
-  else await tx.updateTable("syncGaps").set({ lost: 1 }).where("id", "in", within).execute();
+      by === "check"
+        ? eb("provider", "=", source.source).and("reason", "in", BREAKS)
+        : eb("provider", "not in", others).or("reason", "not in", BREAKS),
+    )
+    .$narrowType<{ endedAt: number }>()
+    .execute();
+
+  for (const gap of gaps) {
+    const lost = gap.endedAt <= to && (by === "check" || !BREAKS.includes(gap.reason)) ? 1 : gap.lost;
+    if (wholeFrom === null || gap.endedAt < wholeFrom) {
+      if (lost !== gap.lost) await tx.updateTable("syncGaps").set({ lost }).where("id", "=", gap.id).execute();
+      continue;
+    }
+    await tx.deleteFrom("syncGaps").where("id", "=", gap.id).execute();
+    const before = { ...gap, endedAt: wholeFrom, lost: BREAKS.includes(gap.reason) ? lost : 1 } as const;
+    const left = [before, { ...gap, id: deps.newId(), beganAt: to }].filter((part) => part.beganAt < part.endedAt);
+    if (left.length > 0) await tx.insertInto("syncGaps").values(left).execute();
+  }
 }

@@ -38,23 +38,6 @@ export async function connectionsOf(
   return rows.map((row) => viewOf(deps, row, states?.get(row.provider), backlogs));
 }
 
-export interface SyncGap {
-  athleteId: string;
-  from: number;
-  /** Null while the connection is still broken. */
-  to: number | null;
-}
-
-/** When workouts may be missing because a connection was broken, and no catch-up has covered the time since. */
-export async function syncGapsOf(db: Queries, athleteIds: string[]): Promise<SyncGap[]> {
-  const gaps: SyncGap[] = [];
-  for (const ids of chunks(athleteIds)) {
-    const query = db.selectFrom("syncGaps").select(["athleteId", "beganAt as from", "endedAt as to"]);
-    gaps.push(...(await query.where("athleteId", "in", ids).orderBy("beganAt").execute()));
-  }
-  return gaps;
-}
-
 export async function viewOfConnection(
   deps: ConnectionDeps,
   db: Queries,
@@ -159,6 +142,7 @@ function historyOf(
   const { progress, periodFrom, unqueued = 0, shortfall, trouble, troubleNote } = row.capabilities.history ?? {};
   const state = progress ?? "done";
   const isDenied = trouble === "permissionMissing";
+  const reason = isDenied ? "notAllowed" : (row.capabilities.history?.shortfallReason ?? null);
   const message = (isDenied ? troubleNote : shortfall) ?? null;
   const provider = deps.providers.get(row.provider);
   const history = provider?.history;
@@ -177,6 +161,6 @@ function historyOf(
     remaining,
     estimatedEndAt: isMoving ? iso(estimateEnd(provider, { ...standing, remaining })) : null,
     furthestDays,
-    shortfall: message === null ? null : { code, reachDays, message },
+    shortfall: message === null ? null : { code, reason, reachDays, message },
   };
 }

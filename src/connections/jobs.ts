@@ -14,6 +14,8 @@ export interface Listing {
   period?: Period;
   cursor: Json | null;
   pages: number;
+  /** From when the pages so far have given everything, or null. Not set before the first. */
+  wholeFrom?: number | null;
   /** A job of 0.1.0 carries what the pages before it listed. */
   found?: WorkoutNotice[];
 }

@@ -1,14 +1,11 @@
 import type { z } from "zod";
-import type { Athlete } from "../athletes/athletes.ts";
-import { byAthlete } from "../athletes/by-athlete.ts";
+import { type Athlete, getAthlete } from "../athletes/athletes.ts";
 import { dateAtOffset, dateInZone, zoneOffsetS } from "../athletes/local-time.ts";
 import { DAY } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
-import type { Platform } from "../platform/platform.ts";
-import type { DateRange } from "../training/dates.ts";
+import { notFound } from "../platform/refusal.ts";
 import { ActivityView, readActivity } from "../vocabulary/activity.ts";
-import { type SyncGap, syncGapsOf } from "./health.ts";
-import { isDown } from "./provider-state.ts";
+import { type KnowingDeps, type UnknownDaysView, unknownDaysOf } from "./unknown-days.ts";
 
 export const LastActivity = ActivityView.pick({
   id: true,
@@ -30,15 +27,15 @@ export interface KnownDays {
   /** The date of the first workout, before which nothing is known. */
   firstDate: string | null;
   lastActivity: LastActivity | null;
-  /** Days on which a broken connection may have lost workouts. */
-  unknown: DateRange[];
+  unknown: UnknownDaysView[];
 }
 
 /** In the order of `athletes`, of whom there must be 1 to 500. */
-export async function knownDaysOf({ db, clock }: Platform, athletes: Athlete[]): Promise<KnownDays[]> {
+export async function knownDaysOf(deps: KnowingDeps, athletes: Athlete[]): Promise<KnownDays[]> {
+  const { db, clock } = deps;
   const ids = athletes.map(({ id }) => id);
   const ends = new Map((await endsOfHistory(db, ids)).map((row) => [row.id, row]));
-  const gaps = byAthlete([...(await syncGapsOf(db, ids)), ...(await outagesOf(db, ids))]);
+  const unknown = await unknownDaysOf(deps, athletes);
   const zones = new Set(athletes.map(({ timeZone }) => timeZone));
   const dates = new Map([...zones].map((timeZone) => [timeZone, dateInZone(clock.now(), timeZone)]));
 
@@ -47,12 +44,14 @@ export async function knownDaysOf({ db, clock }: Platform, athletes: Athlete[]):
     const lastActivity = lastView ? LastActivity.parse(readActivity(lastView)) : null;
     const atHome = { timeZone: athlete.timeZone, date: dates.get(athlete.timeZone) ?? "" };
     const today = lastActivity ? todayAfter(lastActivity, clock.now(), atHome) : atHome.date;
-    const unknown = gaps(athlete.id).map(({ from, to }) => ({
-      from: dateInZone(from, athlete.timeZone),
-      to: to === null ? null : dateInZone(to, athlete.timeZone),
-    }));
-    return { athlete, today, firstDate, lastActivity, unknown };
+    return { athlete, today, firstDate, lastActivity, unknown: unknown.get(athlete.id) ?? [] };
   });
+}
+
+export async function knownDaysOfOne(deps: KnowingDeps, athleteId: string): Promise<KnownDays> {
+  const [known] = await knownDaysOf(deps, [await getAthlete(deps.db, athleteId)]);
+  if (!known) throw notFound("athlete");
+  return known;
 }
 
 /** The last workout is the only sign of travel. When in doubt a day ends late, so that no plan is missed early. */
@@ -63,22 +62,6 @@ function todayAfter(last: LastActivity, now: number, atHome: { timeZone: string;
   const start = Date.parse(last.startTime);
   const lately = now - start < AWAY_MS && last.utcOffsetS !== 0;
   return lately && last.utcOffsetS < zoneOffsetS(atHome.timeZone, start) ? there : atHome.date;
-}
-
-/** A provider that is down, or refuses the installation, cuts off its athletes though their own grants are good. */
-async function outagesOf(db: Queries, athleteIds: string[]): Promise<SyncGap[]> {
-  const failing = await db
-    .selectFrom("connections")
-    .innerJoin("providerStates as state", "state.provider", "connections.provider")
-    .select(["athleteId", "state.failure", "state.failingSince", "state.failedAt"])
-    .where("athleteId", "in", athleteIds)
-    .where("state.failure", "is not", null)
-    .execute();
-  return failing.flatMap((row) =>
-    row.failingSince !== null && (row.failure === "misconfigured" || isDown(row))
-      ? { athleteId: row.athleteId, from: row.failingSince, to: null }
-      : [],
-  );
 }
 
 function endsOfHistory(

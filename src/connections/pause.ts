@@ -1,4 +1,5 @@
 import { announce } from "../events/outbox.ts";
+import { pendingJobs } from "../jobs/queries.ts";
 import { wakeParked } from "../jobs/requeue.ts";
 import { DAY, MINUTE } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
@@ -11,7 +12,7 @@ import {
 } from "./capabilities.ts";
 import { type Connection, lockConnection, sourceOf, updateConnection } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
-import { closeGap, openGap } from "./gaps.ts";
+import { closeGap, openGap, shortenOpenGap } from "./gaps.ts";
 import { announceConnection, viewOfConnection } from "./health.ts";
 
 /** A provider can take a refusal back, so it is asked again: soon at first, and in the end daily. */
@@ -24,6 +25,8 @@ interface Refused {
   capability: CapabilityName;
   trouble: NonNullable<Capability["trouble"]>;
   note: string;
+  /** The provider has only now said that the grant has changed, so it stood until now. */
+  justAnnounced?: boolean | undefined;
 }
 
 /**
@@ -33,7 +36,7 @@ interface Refused {
 export function pause(
   deps: ConnectionDeps,
   { id, tokensId }: Pick<Connection, "id" | "tokensId">,
-  { capability, trouble, note }: Refused,
+  { capability, trouble, note, justAnnounced }: Refused,
 ): Promise<Pick<Capability, "retryAt"> | null> {
   return deps.db.transact(async (tx) => {
     const connection = await lockConnection(tx, id);
@@ -47,8 +50,13 @@ export function pause(
     if (workouts && !workouts.trouble) {
       // The grant may have gone at any time since it was last seen to work.
       const { lastSyncAt, connectedAt } = await viewOfConnection(deps, tx, connection);
-      const lastGood = Math.max(Date.parse(lastSyncAt ?? connectedAt), connection.connectedAt);
-      await openGap(deps, tx, sourceOf(connection), lastGood);
+      const beganAt = justAnnounced ? now : Math.max(Date.parse(lastSyncAt ?? connectedAt), connection.connectedAt);
+      await openGap(deps, tx, sourceOf(connection), { reason: "paused", beganAt });
+    }
+    if (workouts || trouble === "reconnectNeeded") {
+      const live = { groups: [connection.athleteId], lanes: ["live" as const], source: connection.provider };
+      const [newest] = await pendingJobs(tx, live, 1);
+      if (newest) await shortenOpenGap(tx, sourceOf(connection), newest.createdAt);
     }
     for (const { name } of changed) {
       await updateCapability(tx, id, name, { trouble, troubleNote: note, troubleSince: now, retryAt: null });

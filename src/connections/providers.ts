@@ -5,8 +5,9 @@ import { windowsOf } from "./budget.ts";
 import { checkEveryMs } from "./checks.ts";
 import { HISTORY_DAYS } from "./connect.ts";
 import type { ConnectionDeps } from "./deps.ts";
-import { diagnoseProvider, healthOf } from "./diagnosis.ts";
-import { providerStates } from "./provider-state.ts";
+import { type Diagnosis, diagnoseProvider, healthOf } from "./diagnosis.ts";
+import { MissedPeriod, missedPeriodsOf } from "./downtime.ts";
+import { type ProviderState, providerStates } from "./provider-state.ts";
 import { SurpriseView, surprisesFrom } from "./surprises.ts";
 import { Health } from "./view.ts";
 
@@ -33,6 +34,8 @@ function offerOf({ name, label, history, reconciliation, eraseOnDisconnect }: Pr
 export const ProviderHealth = ProviderView.extend({
   health: Health,
   lastFailure: z.string().nullable().describe("Set while every call is failing."),
+  lastFailureAt: z.iso.datetime().nullable(),
+  missedPeriods: z.array(MissedPeriod).describe("Downtime that it would not give. Resend each from its portal."),
   connections: z.int(),
   pausedConnections: z.int(),
   checkEveryS: z.number().describe("How often each connection is checked."),
@@ -48,9 +51,15 @@ export const ProviderHealth = ProviderView.extend({
 }).meta({ id: "ProviderHealth" });
 export type ProviderHealth = z.infer<typeof ProviderHealth>;
 
+/** No one connection is blamed for a few failures, but the operator should not see them beside "healthy". */
+function shortOfAnOutage(state: ProviderState | undefined): Diagnosis {
+  return state?.failure ? { code: "callsFailing", since: state.failingSince } : { code: "ok" };
+}
+
 export async function providerHealth(deps: ConnectionDeps): Promise<ProviderHealth[]> {
   const now = deps.clock.now();
   const states = await providerStates(deps.db);
+  const missed = await missedPeriodsOf(deps.db, now);
   const counts = await deps.db
     .selectFrom("connections")
     .innerJoin("capabilities", "capabilities.connectionId", "connections.id")
@@ -69,8 +78,10 @@ export async function providerHealth(deps: ConnectionDeps): Promise<ProviderHeal
     const heldUntil = Math.max(state?.liveHeldUntil ?? 0, state?.bulkHeldUntil ?? 0);
     return {
       ...offerOf(provider),
-      health: healthOf(name, diagnoseProvider(deps, name, state) ?? { code: "ok" }),
+      health: healthOf(name, diagnoseProvider(deps, name, state) ?? shortOfAnOutage(state)),
       lastFailure: state?.failureNote ?? null,
+      lastFailureAt: isoOrNull(state?.failedAt ?? null),
+      missedPeriods: provider.reconciliation ? [] : (missed.get(name) ?? []),
       connections: all,
       pausedConnections: paused,
       checkEveryS: checkEveryMs(provider, all) / 1000,

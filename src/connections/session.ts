@@ -14,6 +14,8 @@ interface SessionRequest extends Source {
   capability: CapabilityName;
   origin?: Origin | "check";
   announced?: true;
+  /** The call confirms the provider's own news that the grant has changed. */
+  confirmsNews?: true;
   /** Runs when the provider rejects the tokens for good. If it returns true it has dealt with that, and nothing pauses. */
   onRevoked?: ((refused: Connection) => Promise<boolean>) | undefined;
 }
@@ -37,7 +39,7 @@ export async function withSession<Result>(
     if (troubleOf(error) === "unauthorized" && (await work.onRevoked?.(context.connection))) {
       throw disconnected(work.source);
     }
-    throw error instanceof ProviderError ? await recordFailure(deps, context, error) : error;
+    throw error instanceof ProviderError ? await recordFailure(deps, context, error, work.confirmsNews) : error;
   });
   // The result may be a download that works only once, so the bookkeeping must not lose it.
   await recordSuccess(deps, context).catch((err: unknown) => deps.log.warn({ err }, "A recovery could not be noted."));

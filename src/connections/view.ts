@@ -7,6 +7,8 @@ export const FAULT_OF = {
   quiet: null,
   reconnectNeeded: "athlete",
   permissionMissing: "athlete",
+  revoked: "athlete",
+  callsFailing: "provider",
   providerDown: "provider",
   rateLimited: "provider",
   workoutsFailing: "provider",
@@ -65,6 +67,7 @@ export const ConnectionView = z
       shortfall: z
         .object({
           code: z.enum(["providerLimit", "providerRefused"]),
+          reason: z.enum(["notAllowed", "notOffered"]).nullable().describe("By the athlete, or to this installation."),
           reachDays: z.int().nullable().describe("How many days before a connection the provider goes back."),
           message: z.string(),
         })

@@ -4,7 +4,8 @@ import { listActivities } from "../calendar/activities.ts";
 import { editActivity } from "../calendar/edits.ts";
 import { addComment } from "../coaching/comments/comments.ts";
 import { markRead } from "../coaching/comments/inbox.ts";
-import { syncNow } from "../connections/checks.ts";
+import { scheduleChecks, syncNow } from "../connections/checks.ts";
+import { markResent } from "../connections/downtime.ts";
 import { DAY, HOUR, MINUTE, systemClock } from "../platform/clock.ts";
 import type { LateClock } from "./clock.ts";
 import type { Club, Member, Rig } from "./club.ts";
@@ -45,7 +46,10 @@ export async function livePast(
     onProgress(done / total);
   }
   clock.skipTo(systemClock.now());
+  await scheduleChecks(rig.deps);
   await rig.settle();
+  // Each skip of the clock looked like downtime, in which nothing was missed.
+  for (const name of rig.deps.providers.keys()) await markResent(rig.deps.db, name, 0, clock.now());
   await Promise.all(club.members.map((member) => nameWorkouts(rig, member)));
 }
 

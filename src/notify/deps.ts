@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Platform } from "../platform/platform.ts";
+import type { KnowingDeps } from "../connections/unknown-days.ts";
 
 export const NotifySettings = z.object({
   allowPrivateAddresses: z.stringbool("must be true or false").default(false),
@@ -11,4 +11,4 @@ export const NotifySettings = z.object({
     .optional(),
 });
 
-export type NotifyDeps = Platform & { settings: z.infer<typeof NotifySettings> & { publicUrl: string } };
+export type NotifyDeps = KnowingDeps & { settings: z.infer<typeof NotifySettings> & { publicUrl: string } };

@@ -24,7 +24,10 @@ const PlanLink = z.object({
   activityId: z.string(),
   manual: z.boolean(),
   status: Compliance,
-  target: z.enum(["durationS", "distanceM", "load"]).nullable().describe("What the two were compared on."),
+  target: z
+    .enum(["durationS", "distanceM", "load"])
+    .nullable()
+    .describe("The target that is furthest off or, if all are met, the first."),
   ratio: amount.describe("Done over planned."),
 });
 export type PlanLink = z.infer<typeof PlanLink>;

@@ -28,6 +28,7 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   connections: { key: ["id"], withheld: ["tokens"] },
   capabilities: { key: ["connectionId", "name"] },
   syncGaps: { key: ["id"] },
+  confirmedDays: { key: ["basis", "firstDate", "lastDate"] },
   registry: { key: ["source", "itemId"], withheld: ["claimGroup", "claimFence"] },
   imports: { key: ["id"], json: ["counts", "uploads", "place"] },
   importFiles: { key: ["importId", "position"], through: ["importId", "imports"] },

@@ -164,6 +164,10 @@ export interface Page {
   next: Json | null;
   /** Set when the provider gave less than was asked: a sentence for the athlete. */
   shortfall?: string;
+  /** Where it is not that the provider goes back no further: the athlete has not allowed it, or the key may not. */
+  shortfallReason?: "notAllowed" | "notOffered";
+  /** With a shortfall: from when on it did give everything, counting earlier pages. Left out if it vouches for nothing. */
+  wholeFrom?: Instant;
 }
 
 /** Start with a null cursor, and keep the period the same. After a `ProviderError`, ask for the same page again. */
@@ -187,6 +191,8 @@ export interface Reconciliation {
   everyMs(connections: number): number;
   /** What reached the provider in the period. It allows for late uploads itself: pass the time since the last pass. */
   page: Pager;
+  /** Where its list forgets: from when it has all that reached the provider. Asked only when a gap is to be filled. */
+  listsFrom?(session: Session): Promise<Instant>;
   /**
    * Only where deletions must be mirrored. A stored workout that began in the period but is on none of its pages may
    * be gone, and this notice finds out.

@@ -24,6 +24,8 @@ export interface ConsentChoice {
   allow?: boolean;
   /** The boxes to leave ticked. All of them by default. */
   scopes?: string[];
+  /** Without `scopes`, leaves the boxes as the page has them. */
+  asOffered?: boolean;
 }
 
 export interface Simulator {
@@ -135,7 +137,9 @@ export function createSimulator(options: SimulatorOptions & { url?: string } = {
 
 async function answerConsent(browse: typeof fetch, url: string | URL, choice: ConsentChoice): Promise<URL> {
   const shown = await (await browse(url)).text();
-  const offered = Array.from(shown.matchAll(/name="scope" value="([^"]*)"/g), (match) => match[1] ?? "");
+  const offered = Array.from(shown.matchAll(/name="scope" value="([^"]*)"[^>]*/g))
+    .filter(([box]) => !choice.asOffered || box.includes("checked"))
+    .map(([, scope = ""]) => scope);
   const body = new URLSearchParams({
     user: choice.user.providerUserId,
     decision: choice.allow === false ? "deny" : "allow",

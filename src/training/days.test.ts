@@ -109,7 +109,7 @@ describe("a missing figure", () => {
 
 describe("days lost to a broken connection", () => {
   const loads = [...repeat(6, ...WEEK), ...repeat(7, 0), ...repeat(7, ...WEEK)];
-  const history = historyOf(loads, {}, { unknown: [{ from: on(42), to: on(48) }] });
+  const history = historyOf(loads, {}, { unknown: [{ from: on(42), to: on(48), reason: "paused" }] });
 
   it("have no load, rather than a load of zero", () => {
     expect(dayOf(history, on(45))).toMatchObject({ load: null, missing: { load: { reason: "unknownDay" } } });
@@ -123,8 +123,23 @@ describe("days lost to a broken connection", () => {
     expect(dayOf(history, on(48 + 42)).incomplete).toEqual([]);
   });
 
+  it("raise no warning that they alone would explain, and hide none that the known days justify", () => {
+    const unknown = [{ from: on(42), to: on(62), reason: "paused" }];
+    const after = (usual, lately) =>
+      dayOf(historyOf([...repeat(42, usual), ...repeat(21, 0), ...lately], {}, { unknown }));
+    expect(after(50, repeat(7, 50))).toMatchObject({ acwr: 1, injuryRisk: { band: "low" } });
+    expect(after(50, [...repeat(14, 50), ...repeat(7, 150)])).toMatchObject({ acwr: 1.8, acwrBand: "spike" });
+    expect(after(250, repeat(14, 250))).toMatchObject({ status: null, missing: { status: { reason: "unknownDay" } } });
+    expect(after(50, repeat(7, 200)).status).toBe("overload");
+  });
+
+  it("touch no figure if they end with the first workout", () => {
+    const unknown = [{ from: null, to: on(0), reason: "beforeConnection" }];
+    expect(dayOf(historyOf([50, 0], {}, { unknown }))).toMatchObject({ load: 0, unknown: null, incomplete: [] });
+  });
+
   it("run up to today while it is still broken", () => {
-    const broken = historyOf(repeat(50, 50), {}, { unknown: [{ from: on(45), to: null }] });
+    const broken = historyOf(repeat(50, 50), {}, { unknown: [{ from: on(45), to: null, reason: "paused" }] });
     expect(dayOf(broken)).toMatchObject({ load: 50, incomplete: expect.arrayContaining(["load"]) });
     expect(dayOf(broken, on(50))).toMatchObject({ load: 0, projected: true });
   });
@@ -161,7 +176,7 @@ describe("any history", () => {
         expect(JSON.stringify(trainingDays({ ...history, totals: totals.toReversed() }, range))).toBe(
           JSON.stringify(days),
         );
-        for (const { rampBand, acwrBand, injuryRisk, missing, ...figures } of days) {
+        for (const { rampBand, acwrBand, injuryRisk, missing, unknown, ...figures } of days) {
           const absent = Object.entries({ ...figures, injuryRisk: injuryRisk.score }).filter(
             ([, n]) => n === null || Number.isNaN(n),
           );

@@ -1,8 +1,10 @@
 import { addDays, dateOf, dayNumber } from "./dates.ts";
 import {
   afterDay,
+  afterRest,
   type FormStatus,
   formStatus,
+  gainedBy,
   monotonyOf,
   type RampBand,
   type RatioBand,
@@ -12,6 +14,7 @@ import {
 } from "./fitness.ts";
 import { type History, type Injury, type Stretch, stretchOf } from "./history.ts";
 import { type InjuryRisk, injuryRisk, type RecentRun, type RiskInputs } from "./risk.ts";
+import { type UnknownReason, whyUnknown } from "./unknown.ts";
 
 /** For each figure, the days of history it needs (today included), and how far back an unknown day taints it. */
 const FIGURES = {
@@ -58,7 +61,9 @@ export interface TrainingDay {
   projected: boolean;
   /** Why each null figure is null. */
   missing: Partial<Record<Figure, Missing>>;
-  /** The figures that span unknown days. They count only what arrived, and must raise no alert. */
+  /** Why workouts of this day may be missing. */
+  unknown: UnknownReason | null;
+  /** The figures that span unknown days. A warning among them is one that the known days justify. */
   incomplete: Figure[];
 }
 
@@ -66,6 +71,8 @@ const SETTLED_DAYS = 42;
 const LONGEST_WINDOW_DAYS = 42;
 const LEAST_TRAINING_DAYS = 4;
 const SPIKE_BASELINE_DAYS = 30;
+/** The days that are left still hold three weeks of long runs. */
+const MOST_BLANK_BASELINE_DAYS = 7;
 /** A fitness of 500 decays to under 0.0001 in this time, with a week to spare for the ramp. */
 const MEMORY_DAYS = 660;
 
@@ -100,15 +107,16 @@ export function trainingDays(history: History, range: { from: string; to: string
     const known = Math.max(0, at - stretch.first + 1);
     const day = emptyDay(dateOf(start + at), known, start + at >= firstProjected);
     day.incomplete = FIGURE_NAMES.filter((figure) => at - lastUnknown < FIGURES[figure].spans);
+    if (start + at <= today) day.unknown = whyUnknown(day.date, history.unknown);
     days.push(day);
     if (known === 0) continue;
 
-    if (stretch.unknown[at] && !stretch.workedOut[at]) day.missing.load = { reason: "unknownDay", daysNeeded: null };
+    if (isBlank(stretch, at)) day.missing.load = { reason: "unknownDay", daysNeeded: null };
     else day.load = stretch.loads[at] ?? 0;
     day.fitness = curves.fitness;
     day.fatigue = curves.fatigue;
     day.form = curves.fitness - curves.fatigue;
-    if (!day.missing.status) day.status = formStatus(day.form);
+    if (!day.missing.status) addStatus(day, stretch, at, day.form);
     if (!day.missing.ramp) {
       day.ramp = curves.fitness - (fitnesses[at - 7] ?? 0);
       day.rampBand = rampBand(day.ramp);
@@ -142,11 +150,39 @@ function emptyDay(date: string, knownDays: number, projected: boolean): Training
     provisional: knownDays < SETTLED_DAYS,
     projected,
     missing,
+    unknown: null,
     incomplete: [],
   };
 }
 
-function addWeekFigures(day: TrainingDay, { loads }: Stretch, at: number): void {
+/** A day that is unknown, and of which nothing has arrived. */
+function isBlank({ unknown, workedOut }: Stretch, at: number): boolean {
+  return unknown[at] === true && !workedOut[at];
+}
+
+/** The indexes of the `count` days up to `at`, oldest first. */
+function daysUpTo(at: number, count: number): number[] {
+  return Array.from({ length: count }, (_, day) => at - count + 1 + day);
+}
+
+/** Load that went missing weeks ago lowers fitness more than fatigue, which can pass for overload. */
+function addStatus(day: TrainingDay, stretch: Stretch, at: number, form: number): void {
+  day.status = formStatus(form);
+  if (day.status !== "overload" || !day.incomplete.includes("status")) return;
+  const window = daysUpTo(at, LONGEST_WINDOW_DAYS).filter((one) => one >= stretch.first);
+  const blank = window.filter((one) => isBlank(stretch, one));
+  const usual = sumOf(window.map((one) => stretch.loads[one] ?? 0)) / (window.length - blank.length || 1);
+  const lifts = blank.map((one) => {
+    const left = afterRest(gainedBy({ fitness: usual, fatigue: usual }), at - one);
+    return Math.max(0, left.fitness - left.fatigue);
+  });
+  if (formStatus(form + sumOf(lifts)) === "overload") return;
+  day.status = null;
+  day.missing.status = { reason: "unknownDay", daysNeeded: null };
+}
+
+function addWeekFigures(day: TrainingDay, stretch: Stretch, at: number): void {
+  const { loads } = stretch;
   if (day.missing.monotony) return;
   const week = loads.slice(at - 6, at + 1);
   const weekLoad = sumOf(week);
@@ -163,7 +199,10 @@ function addWeekFigures(day: TrainingDay, { loads }: Stretch, at: number): void 
   if (trained.length < LEAST_TRAINING_DAYS) {
     day.missing.acwr = { reason: "fewTrainingDays", daysNeeded: LEAST_TRAINING_DAYS - trained.length };
   } else {
-    day.acwr = (4 * weekLoad) / sumOf(trained);
+    // Blank days of earlier weeks are left out of the average. Those of this week count as rest, which can only lower it.
+    const earlier = day.incomplete.includes("acwr") ? daysUpTo(at - 7, 21) : [];
+    const counted = 28 - earlier.filter((one) => isBlank(stretch, one)).length;
+    day.acwr = ((counted / 7) * weekLoad) / sumOf(trained);
     day.acwrBand = ratioBand(day.acwr);
   }
 }
@@ -178,18 +217,19 @@ function addRisk(day: TrainingDay, stretch: Stretch, at: number, daysSinceInjury
   }
 }
 
-function recentRuns({ longestRunM, unknown, first }: Stretch, at: number): RecentRun[] {
+function recentRuns(stretch: Stretch, at: number): RecentRun[] {
+  const { longestRunM, first } = stretch;
   const runs: RecentRun[] = [];
   for (let daysAgo = 0; daysAgo < 7; daysAgo++) {
     const ran = at - daysAgo;
     const distanceM = longestRunM[ran];
     if (!distanceM) continue;
-    let known = ran - SPIKE_BASELINE_DAYS >= first;
-    let longest = 0;
-    for (let before = ran - SPIKE_BASELINE_DAYS; known && before < ran; before++) {
-      known = !unknown[before];
+    let [blank, longest] = [0, 0];
+    for (let before = ran - SPIKE_BASELINE_DAYS; before < ran; before++) {
+      if (isBlank(stretch, before)) blank++;
       longest = Math.max(longest, longestRunM[before] ?? 0);
     }
+    const known = ran - SPIKE_BASELINE_DAYS >= first && blank <= MOST_BLANK_BASELINE_DAYS;
     runs.push({ daysAgo, distanceM, previousLongestM: known ? longest : null });
   }
   return runs;

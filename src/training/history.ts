@@ -1,5 +1,6 @@
-import { addDays, type DateRange, dayNumber } from "./dates.ts";
+import { addDays, dayNumber } from "./dates.ts";
 import { afterRest, type Fitness, gainedBy } from "./fitness.ts";
+import type { UnknownDays } from "./unknown.ts";
 
 /** A local day that had a workout. Several rows for one day add up. */
 interface DailyTotal {
@@ -33,8 +34,7 @@ export interface History {
   /** In any order. History starts at the earliest: the days before it are unknown, not rest. */
   totals: readonly DailyTotal[];
   injuries: readonly Injury[];
-  /** Days on which a broken connection may have lost workouts. An open end runs to today. */
-  unknown: readonly DateRange[];
+  unknown: readonly UnknownDays[];
   /** The athlete's local date. */
   today: string;
   /** Workouts still to come. They count like totals, but neither start the history nor move its seed. */
@@ -108,7 +108,9 @@ export function stretchOf(history: History, start: number, end: number): Stretch
   }
   for (const { from, to } of history.unknown) {
     const last = to === null ? today : Math.min(today, dayNumber(to) - start);
-    stretch.unknown.fill(true, from === null ? 0 : Math.max(0, dayNumber(from) - start), Math.max(0, last + 1));
+    // Nothing before the first workout is counted, so doubt that ends with it touches no figure.
+    const earliest = Math.max(0, from === null ? first + 1 : Math.max(first, dayNumber(from) - start));
+    stretch.unknown.fill(true, earliest, Math.max(0, last + 1));
   }
   return stretch;
 }

@@ -87,17 +87,22 @@ describe("compliance", () => {
     expect(complianceOf(item("p", 100), item("a", minutes)).status).toBe(status);
   });
 
-  it("judges by the first target that the plan has", () => {
+  it("judges every target that the plan has and the workout measured", () => {
     const done = item("a", 30, { distanceM: 9000, load: 10 });
     const plan = item("p", null, { distanceM: 10_000, load: 80 });
-    expect(complianceOf(plan, done)).toEqual({ status: "onTarget", target: "distanceM", ratio: 0.9 });
+    expect(complianceOf(plan, done)).toEqual({ status: "farOff", target: "load", ratio: 0.125 });
+    expect(complianceOf(plan, { ...done, load: null })).toEqual({
+      status: "onTarget",
+      target: "distanceM",
+      ratio: 0.9,
+    });
     expect(complianceOf(plan, item("a", 30))).toEqual({ status: "done", target: "distanceM", ratio: null });
   });
 
   it("calls a plan missed only when its day is over and the workout would have reached us", () => {
     const known = {
       today: "2025-06-10",
-      unknown: [{ from: "2025-06-02", to: "2025-06-03" }],
+      unknown: [{ from: "2025-06-02", to: "2025-06-03", reason: "paused" }],
       silentSince: "2025-06-05",
     };
     const statuses = ["01", "03", "04", "05", "10"].map((day) => unpairedStatus(`2025-06-${day}`, known));

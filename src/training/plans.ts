@@ -1,8 +1,8 @@
 import type { Sport } from "../vocabulary/sport.ts";
 import type { Instant } from "../vocabulary/workout.ts";
-import type { DateRange } from "./dates.ts";
+import { type UnknownDays, whyUnknown } from "./unknown.ts";
 
-/** In the order in which a plan is judged by them. */
+/** A plan is paired by the first that it has, and judged by them all. */
 const TARGETS = ["durationS", "distanceM", "load"] as const;
 type Target = (typeof TARGETS)[number];
 
@@ -41,15 +41,24 @@ export interface Pair {
   compliance: Compliance;
 }
 
+/** The verdict is that of the target which is furthest off or, if all are met, of the first. */
 export function complianceOf(plan: Amounts, done: Amounts): Compliance {
-  const target = TARGETS.find((name) => plan[name]) ?? null;
-  const planned = target && plan[target];
-  const actual = target && done[target];
-  if (!planned || actual === null) return { status: "done", target, ratio: null };
-  const ratio = actual / planned;
-  if (ratio >= 0.8 && ratio <= 1.2) return { status: "onTarget", target, ratio };
-  if (ratio < 0.5 || ratio > 1.5) return { status: "farOff", target, ratio };
-  return { status: ratio < 1 ? "under" : "over", target, ratio };
+  const judged = TARGETS.flatMap((target) => {
+    const [planned, actual] = [plan[target], done[target]];
+    return planned && actual !== null ? { target, ratio: actual / planned } : [];
+  });
+  const [worst] = judged
+    .filter(({ ratio }) => ratio < 0.8 || ratio > 1.2)
+    .sort((a, b) => Math.abs(b.ratio - 1) - Math.abs(a.ratio - 1));
+  if (worst) {
+    const { ratio } = worst;
+    return { status: ratio < 0.5 || ratio > 1.5 ? "farOff" : ratio < 1 ? "under" : "over", ...worst };
+  }
+  return judged[0] ? { status: "onTarget", ...judged[0] } : { status: "done", target: firstTarget(plan), ratio: null };
+}
+
+function firstTarget(plan: Amounts): Target | null {
+  return TARGETS.find((name) => plan[name]) ?? null;
 }
 
 /**
@@ -103,7 +112,8 @@ function closestFirst(plans: readonly Plan[], done: readonly DoneWorkout[]): Can
   const candidates = plans.flatMap((plan) =>
     (doneBySlot.get(keyOf(plan.date, plan.sport)) ?? []).map((workout) => {
       const compliance = complianceOf(plan, workout);
-      const amounts = compliance.target ? [plan[compliance.target] ?? 0, workout[compliance.target] ?? 0] : [1, 0];
+      const target = firstTarget(plan);
+      const amounts = target ? [plan[target] ?? 0, workout[target] ?? 0] : [1, 0];
       return { plan, workout, compliance, gap: Math.max(...amounts) / Math.min(...amounts) };
     }),
   );
@@ -130,8 +140,7 @@ export type UnpairedStatus = "planned" | "missed" | "cannotSync" | "nothingUploa
 export interface Knowledge {
   /** The athlete's local date. */
   today: string;
-  /** Days on which a broken connection may have lost workouts. */
-  unknown: readonly DateRange[];
+  unknown: readonly UnknownDays[];
   /** The first day of a silence long enough to suggest a watch that is not being synced. */
   silentSince: string | null;
 }
@@ -139,6 +148,7 @@ export interface Knowledge {
 /** What to call a plan that no workout is paired with. It is missed only if we would have heard of the workout. */
 export function unpairedStatus(date: string, { today, unknown, silentSince }: Knowledge): UnpairedStatus {
   if (date >= today) return "planned";
-  if (unknown.some(({ from, to }) => (from ?? date) <= date && date <= (to ?? date))) return "cannotSync";
+  const reason = whyUnknown(date, unknown);
+  if (reason) return reason === "beforeConnection" || reason === "disconnected" ? "nothingUploaded" : "cannotSync";
   return silentSince !== null && date >= silentSince ? "nothingUploaded" : "missed";
 }

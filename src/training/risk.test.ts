@@ -52,9 +52,13 @@ describe("the injury risk index", () => {
     const unassessed = { assessed: false, points: 0, code: "spike.tooFewKnownDays" };
     expect(riskOf(repeat(31, 50), { 29: 20 }).parts[0]).toMatchObject(unassessed);
     expect(riskOf(repeat(31, 50), { 30: 20 }).parts[0].points).toBe(40);
-    expect(riskOf(repeat(60, 50), { 59: 20 }, { unknown: [{ from: on(29), to: on(29) }] }).parts[0]).toMatchObject(
-      unassessed,
-    );
+    const withBlank = (days) => {
+      const unknown = [{ from: on(30), to: on(29 + days), reason: "paused" }];
+      return riskOf([...repeat(30, 50), ...repeat(days, 0), ...repeat(30 - days, 50)], { 59: 20 }, { unknown })
+        .parts[0];
+    };
+    expect(withBlank(7).points).toBe(40);
+    expect(withBlank(8)).toMatchObject(unassessed);
   });
 
   it("does not rescale: a cyclist with no injury record tops out at 35", () => {

@@ -42,7 +42,7 @@ export interface InjuryRisk {
 export interface RecentRun {
   daysAgo: number;
   distanceM: number;
-  /** The longest run of the 30 days before its day: 0 if there was none, null if any of those days is unknown. */
+  /** The longest run of the 30 days before its day: 0 if there was none, null if too few of them are known. */
   previousLongestM: number | null;
 }
 
@@ -90,7 +90,11 @@ function spikePart(runs: readonly RecentRun[]): RiskPart {
   if (!worst) {
     return runs.length === 0
       ? notAssessed("longRunSpike", "spike.noRuns", "no runs in the past 7 days")
-      : notAssessed("longRunSpike", "spike.tooFewKnownDays", "the 30 days before this week's runs are not all known");
+      : notAssessed(
+          "longRunSpike",
+          "spike.tooFewKnownDays",
+          "too few of the 30 days before this week's runs are known",
+        );
   }
 
   const { run, baselineM, ratio, points } = worst;

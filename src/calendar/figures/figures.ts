@@ -1,5 +1,5 @@
-import { getAthlete } from "../../athletes/athletes.ts";
-import { type KnownDays, knownDaysOf } from "../../connections/known-days.ts";
+import { type KnownDays, knownDaysOfOne } from "../../connections/known-days.ts";
+import type { KnowingDeps } from "../../connections/unknown-days.ts";
 import { plansBetween } from "../../plans/stored-plans.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
@@ -24,7 +24,7 @@ export interface FiguresRequest {
 
 /** Worked out from the activities when asked for, so the figures cannot fall behind them or behind the date. */
 export async function figuresOf(
-  deps: Platform,
+  deps: KnowingDeps,
   athleteId: string,
   request: FiguresRequest,
 ): Promise<{ today: string; items: DayView[]; attribution: Credits }> {
@@ -42,7 +42,7 @@ export async function figuresOf(
 }
 
 /** As they stand, counting no plan. */
-export async function figuresToday(deps: Platform, athleteId: string): Promise<DayView> {
+export async function figuresToday(deps: KnowingDeps, athleteId: string): Promise<DayView> {
   const known = await knownDaysOfOne(deps, athleteId);
   const range = { from: known.today, to: known.today };
   const [day] = trainingDays(await historyOf(deps, known, range), range);
@@ -72,15 +72,8 @@ async function projected(deps: Platform, history: AthleteHistory, range: Range):
   return projectDays(history, open, recent, range);
 }
 
-async function knownDaysOfOne(deps: Platform, athleteId: string): Promise<KnownDays> {
-  return only(await knownDaysOf(deps, [await getAthlete(deps.db, athleteId)]));
-}
-
 async function historyOf(deps: Platform, known: KnownDays, range: Range): Promise<AthleteHistory> {
-  return only(await historiesOf(deps.db, [known], range));
-}
-
-function only<Item>([item]: Item[]): Item {
-  if (!item) throw notFound("athlete");
-  return item;
+  const [history] = await historiesOf(deps.db, [known], range);
+  if (!history) throw notFound("athlete");
+  return history;
 }

@@ -10,7 +10,7 @@ import { totalsNeeded } from "../../training/days.ts";
 import { FATIGUE_DAYS, FITNESS_DAYS, sumOf } from "../../training/fitness.ts";
 import { type History, lastSeedDate } from "../../training/history.ts";
 
-export type AthleteHistory = KnownDays & Omit<History, "injuries"> & { injuries: InjuryView[] };
+export type AthleteHistory = KnownDays & Omit<History, "injuries" | "unknown"> & { injuries: InjuryView[] };
 
 export type Range = { from: string; to: string };
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { TrainingDay } from "../../training/days.ts";
 import type { RiskCode } from "../../training/risk.ts";
+import { UNKNOWN_REASONS } from "../../training/unknown.ts";
 
 const amount = z.number().nullable();
 
@@ -77,7 +78,10 @@ export const DayView = z
     provisional: z.boolean().describe("History is under 42 days long."),
     projected: z.boolean().describe("It counts plans as if they were done."),
     missing: z.partialRecord(Figure, Missing).describe("Why each null figure is null."),
-    incomplete: z.array(Figure).describe("The figures that span days lost to a broken connection."),
+    unknown: z.enum(UNKNOWN_REASONS).nullable().describe("Why workouts of this day may be missing."),
+    incomplete: z
+      .array(Figure)
+      .describe("The figures that span unknown days. A warning stands, and an all-clear does not."),
   })
   .meta({ id: "TrainingDay" });
 export type DayView = z.infer<typeof DayView>;

@@ -109,7 +109,7 @@ describeOnEngines("the roster and the attention list", (engine) => {
     expect(await attention()).toContainEqual(["Hurt", "silent"]);
   });
 
-  it("treats days lost to a broken connection as unknown: no rest, nothing missed and no alert", async () => {
+  it("treats days lost to a broken connection as unknown: no rest, nothing missed, and no warning hidden", async () => {
     const { app, member, plan, attention } = await club(engine);
     const id = await member("Cut off", [...steadyWeeks(5), 80, 80, 120, 120, 120, 120, 180]);
     const planned = await plan(id, "2026-11-16");
@@ -122,7 +122,7 @@ describeOnEngines("the roster and the attention list", (engine) => {
       trouble: "reconnectNeeded",
       note: "The grant was refused.",
     });
-    expect(await attention()).toEqual([["Cut off", "connectionBroken"]]);
+    expect(await attention()).toEqual([["Cut off", "riskUp", "loadJump", "connectionBroken"]]);
     expect((await app.ok("GET", `/v1/plans/${planned.id}`)).status).toBe("cannotSync");
     const [{ figures, sync, week }] = (await app.ok("GET", "/v1/roster")).items;
     expect(figures).toMatchObject({ load: null, missing: { load: { reason: "unknownDay" } } });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { rounded } from "../../calendar/figures/view.ts";
-import { Health } from "../../connections/view.ts";
+import { healthOf } from "../../connections/diagnosis.ts";
+import { type ConnectionView, Health } from "../../connections/view.ts";
 import { SILENT_DAYS } from "../../plans/contact.ts";
 import { addDays } from "../../training/dates.ts";
 import type { TrainingDay } from "../../training/days.ts";
@@ -48,7 +49,7 @@ export function lastingInjuries({ injuries, today }: Overview["history"]): Overv
 /** An injury has its own entry, so a rise counts only if training caused it. */
 function riskUp({ today, weekAgo }: Overview): Reason[] {
   const { score, band } = today.injuryRisk;
-  if (score === null || band === null || band === "low" || today.incomplete.includes("injuryRisk")) return [];
+  if (score === null || band === null || band === "low") return [];
   if (band === "moderate" && trainingPoints(today) - trainingPoints(weekAgo) < NOTABLE_RISE) return [];
   const scoreWeekAgo = weekAgo.injuryRisk.score;
   const was = scoreWeekAgo === null ? "was not assessed" : `was ${scoreWeekAgo}`;
@@ -60,16 +61,27 @@ function trainingPoints({ injuryRisk }: TrainingDay): number {
   return sumOf(injuryRisk.parts.filter(({ part }) => part !== "previousInjury").map(({ points }) => points));
 }
 
-function loadJump({ today: { acwr, acwrBand, incomplete } }: Overview): Reason[] {
-  if (acwr === null || acwrBand !== "spike" || incomplete.includes("acwr")) return [];
+function loadJump({ today: { acwr, acwrBand } }: Overview): Reason[] {
+  if (acwr === null || acwrBand !== "spike") return [];
   const percent = Math.round((acwr - 1) * 100);
   const text = `The load of the past 7 days is ${percent}% above the 4-week average.`;
   return [{ code: "loadJump", params: { acwr: rounded(acwr, 3), percent }, text }];
 }
 
+type SourceHealth = Pick<ConnectionView, "provider" | "providerLabel" | "health" | "lastSyncAt">;
+
+/** The athlete's connections or, until a workout comes some other way, the one that they removed at its provider. */
+export function sourcesOf({ contact, unknown, lastActivity }: Overview["history"]): SourceHealth[] {
+  const removed = unknown.findLast(({ reason, to }) => reason === "revoked" && to === null);
+  if (!removed || (lastActivity?.startTime ?? "") > (removed.since ?? "")) return contact.connections;
+  const { provider, providerLabel, since } = removed;
+  const health = { ...healthOf(provider, { code: "revoked" }), since };
+  return [{ provider, providerLabel, health, lastSyncAt: null }];
+}
+
 /** A limit on calls passes by itself, and asks nothing of anyone. */
-function connectionBroken({ history: { contact } }: Overview): Reason[] {
-  return contact.connections
+function connectionBroken({ history }: Overview): Reason[] {
+  return sourcesOf(history)
     .filter(({ health }) => !health.canSync && health.code !== "rateLimited")
     .map(({ provider, providerLabel, health }) => ({
       code: "connectionBroken",
@@ -93,7 +105,7 @@ function missedWorkout({ history: { today }, plans }: Overview): Reason[] {
 function silent({ history }: Overview): Reason[] {
   const { contact, lastActivity } = history;
   const days = contact.quietDays;
-  const broken = contact.connections.some(({ health }) => !health.canSync);
+  const broken = sourcesOf(history).some(({ health }) => !health.canSync);
   if (days < SILENT_DAYS || broken || lastingInjuries(history).length > 0) return [];
   const text = lastActivity
     ? `No workout has arrived for ${days} days.`

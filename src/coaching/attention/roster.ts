@@ -14,7 +14,7 @@ import { sumOf } from "../../training/fitness.ts";
 import type { Amounts } from "../../training/plans.ts";
 import { estimatePlan } from "../../training/projection.ts";
 import { type Overview, overviewsOf } from "./overview.ts";
-import { lastingInjuries } from "./reasons.ts";
+import { lastingInjuries, sourcesOf } from "./reasons.ts";
 
 const Week = z.object({
   from: z.iso.date().describe("The Monday of the athlete's current week."),
@@ -66,7 +66,7 @@ export async function listRoster(
   const items: RosterEntry[] = [];
   for (const overview of overviews) {
     await breathe();
-    const { athlete, lastActivity, contact } = overview.history;
+    const { athlete, lastActivity } = overview.history;
     const lasting = lastingInjuries(overview.history);
     items.push({
       athleteId: athlete.id,
@@ -75,14 +75,14 @@ export async function listRoster(
       ailing: (lasting.find(({ kind }) => kind === "injury") ?? lasting[0])?.kind ?? null,
       week: weekOf(overview, recent(overview.history)),
       lastActivity,
-      sync: syncOf(contact.connections),
+      sync: syncOf(sourcesOf(overview.history)),
       attribution: credits(athlete.id),
     });
   }
   return { items, nextCursor };
 }
 
-function syncOf(connections: ConnectionView[]): z.infer<typeof Sync> {
+function syncOf(connections: z.infer<typeof Sync>["connections"]): z.infer<typeof Sync> {
   if (connections.length === 0) return { state: "notConnected", connections };
   return { state: connections.every(({ health }) => health.canSync) ? "ok" : "broken", connections };
 }

@@ -10,6 +10,7 @@ import type { SimWorkout, WorkoutInput } from "../../simulator/core/workout.ts";
 import { type ConsentChoice, createSimulator } from "../../simulator/simulator.ts";
 import type { Answer } from "../../testing/api.ts";
 import { type TestApp, type TestAppOptions, testApp } from "../../testing/app.ts";
+import type { UnknownDaysView } from "../unknown-days.ts";
 import type { ConnectionView } from "../view.ts";
 
 /** Every provider, for choosing tests by what each can do. None of these is ever called. */
@@ -40,6 +41,8 @@ export interface Scene {
   connection(): Promise<ConnectionView>;
   /** The provider's id for each recording of each activity, oldest first. */
   calendar(): Promise<string[]>;
+  /** The days that are unknown, but for those before the first connection. */
+  unknown(): Promise<UnknownDaysView[]>;
   events(type: string): Promise<Answer["body"][]>;
 }
 
@@ -67,6 +70,10 @@ export function sceneOf(app: TestApp, name: string, athleteId: string, user: Sim
     connection: async () => (await app.ok("GET", `/v1/athletes/${athleteId}/connections`)).items[0],
     calendar: async () =>
       (await app.activities(athleteId)).map(({ recordings }) => recordings.map((one) => one.sourceId).join()).reverse(),
+    async unknown() {
+      const { items } = await app.ok("GET", `/v1/athletes/${athleteId}/unknown-days`);
+      return items.filter(({ reason }: UnknownDaysView) => reason !== "beforeConnection");
+    },
     async events(type) {
       const events = app.deps.db.selectFrom("events").select("data").where("athleteId", "=", athleteId);
       return (await events.where("type", "=", type).orderBy("position").execute()).map(({ data }) => JSON.parse(data));

@@ -2,9 +2,10 @@ import { z } from "zod";
 import { theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
 import { syncNow } from "../../connections/checks.ts";
-import { adoptGrant } from "../../connections/connect.ts";
+import { adoptGrant, providerNamed } from "../../connections/connect.ts";
 import { athleteOfConnection } from "../../connections/connections.ts";
 import { disconnect, eraseFormerSource } from "../../connections/disconnect.ts";
+import { markResent } from "../../connections/downtime.ts";
 import { connectionsOf } from "../../connections/health.ts";
 import { requestHistory } from "../../connections/history-request.ts";
 import { createLink, LinkRequest } from "../../connections/links.ts";
@@ -62,6 +63,15 @@ export const connectionRoutes = [
     access: "admin",
     reply: listOf(ProviderHealth),
     handle: async ({ deps }) => ({ items: await providerHealth(deps), nextCursor: null }),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/providers/{name}/resent",
+    summary: "Say that a missed period has been resent from the provider's portal",
+    access: "admin",
+    body: z.object({ from: z.iso.datetime({ offset: true }), to: z.iso.datetime({ offset: true }) }),
+    handle: ({ deps, params, body: { from, to } }) =>
+      markResent(deps.db, providerNamed(deps, params.name).name, Date.parse(from), Date.parse(to)),
   }),
   route({
     method: "GET",

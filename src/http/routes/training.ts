@@ -11,6 +11,7 @@ import { listOf, PageQuery, route } from "../route.ts";
 import { commentRoutes } from "./comments.ts";
 import { injuryRoutes } from "./injuries.ts";
 import { thresholdRoutes } from "./thresholds.ts";
+import { unknownDayRoutes } from "./unknown-days.ts";
 
 export const trainingRoutes = [
   route({
@@ -63,6 +64,7 @@ export const trainingRoutes = [
     reply: listOf(AttentionEntry),
     handle: ({ deps, viewer, query }) => listAttention(deps, athletesSeenBy(deps.db, viewer), query),
   }),
+  ...unknownDayRoutes,
   ...thresholdRoutes,
   ...injuryRoutes,
   ...commentRoutes,

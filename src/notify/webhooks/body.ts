@@ -1,6 +1,6 @@
 import { figuresToday } from "../../calendar/figures/figures.ts";
+import type { KnowingDeps } from "../../connections/unknown-days.ts";
 import type { OpenedEvent } from "../../events/log.ts";
-import type { Platform } from "../../platform/platform.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { PushText } from "../push/text.ts";
 import type { Delivery } from "./deliveries.ts";
@@ -16,7 +16,7 @@ export function bodyOf(event: OpenedEvent, push: PushText | null): string {
  * Adds today's figures to one athlete's `training.updated` deliveries, on their first attempt. Working them out here
  * costs the commit and the reader of events nothing, and a whole round of them costs one sum.
  */
-export async function withFigures(deps: Platform, deliveries: Delivery[]): Promise<Delivery[]> {
+export async function withFigures(deps: KnowingDeps, deliveries: Delivery[]): Promise<Delivery[]> {
   const lacksFigures = ({ type, attempts }: Delivery): boolean => type === "training.updated" && attempts === "[]";
   const athleteId = deliveries.find(lacksFigures)?.athleteId;
   if (!athleteId) return deliveries;

@@ -37,7 +37,10 @@ export function listWorkouts(api: CorosApi, context: ProviderContext, earlierMs 
   return async (session, { from, to }, cursor) => {
     const period = { from: from - earlierMs, to };
     const horizon = dayOf(context.now()) - REACH_DAYS;
-    const shortfall = dayOf(from) < horizon ? { shortfall: "COROS gives only the last three months." } : {};
+    const shortfall =
+      dayOf(from) < horizon
+        ? { shortfall: "COROS gives only the last three months.", wholeFrom: (horizon + 1) * DAY_MS }
+        : {};
     const firstDay = Math.max(dayOf(period.from - WIDEST_OFFSET_MS), horizon);
     const endDay = Number(cursor ?? dayOf(to + WIDEST_OFFSET_MS));
     const startDay = Math.max(endDay - DAYS_A_CALL + 1, firstDay);

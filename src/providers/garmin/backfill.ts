@@ -13,6 +13,7 @@ const TOO_OLD = "Garmin shares only about a month of workouts from before you fi
 const NO_HISTORY = "Garmin does not share past workouts with this installation. Import your Garmin account export.";
 const SWITCHED_OFF = "Garmin shares past workouts only if Historical Data is switched on when you connect.";
 const ASKED_BEFORE = "Garmin sends past workouts only once, and some of these have been asked for before.";
+const REASONS: Record<string, Page["shortfallReason"]> = { [NO_HISTORY]: "notOffered", [SWITCHED_OFF]: "notAllowed" };
 
 /** No call tells a key's tier. So where the operator has not said it, nothing is promised and history is asked for. */
 export function createHistory(api: Client, settings: Settings): History {
@@ -44,22 +45,25 @@ function backfill(api: Client, settings: Settings, refused: string): Pager {
         await api(onBehalfOf(session, { what: "the athlete's id", url: `${settings.apiUrl}/user/id` }));
       } else if (troubleOf(error) !== "forbidden") throw error;
     });
+    const accepted = cursor === null ? {} : { wholeFrom: to };
     // Garmin has been seen to refuse a period that is too old in the same way.
-    if (!reply) return last(cursor === null ? refused : TOO_OLD);
+    if (!reply) return { ...last(cursor === null ? refused : TOO_OLD), ...accepted };
     if (reply.status < 300) return { notices: [], next };
-    if (reply.status === 409) return { notices: [], next, shortfall: ASKED_BEFORE };
+    if (reply.status === 409) return { notices: [], next, shortfall: ASKED_BEFORE, ...accepted };
 
     const floor = earliestStartIn(reply);
     if (floor === null)
       throw new ProviderError({ kind: "permanent" }, "Garmin answered 400 when asked for past workouts.");
     // The floor can move with the clock, so asking from the floor itself would be too early again.
-    if (floor + MINUTE_MS < to) await ask(session, floor + MINUTE_MS, to, [409]);
-    return last(TOO_OLD);
+    const earliest = floor + MINUTE_MS;
+    const isAccepted = earliest < to && (await ask(session, earliest, to, [409])).status < 300;
+    return { ...last(TOO_OLD), ...(isAccepted ? { wholeFrom: earliest } : accepted) };
   };
 }
 
 function last(shortfall: string): Page {
-  return { notices: [], next: null, shortfall };
+  const shortfallReason = REASONS[shortfall];
+  return { notices: [], next: null, shortfall, ...(shortfallReason && { shortfallReason }) };
 }
 
 function earliestStartIn(reply: HttpReply): Instant | null {

@@ -3,6 +3,7 @@ import type { ProviderDefinition } from "../settings.ts";
 import { createApi } from "./api.ts";
 import { createHistory, createReconciliation, fetchExercise } from "./exercises.ts";
 import { createGrants } from "./grants.ts";
+import { listsFrom } from "./registration.ts";
 import { createSubscription } from "./subscription.ts";
 import { receive } from "./webhook.ts";
 
@@ -27,7 +28,7 @@ export const polar: ProviderDefinition = {
       fetch: (session, notice, attempt) => fetchExercise(api, session, notice, attempt),
       grants: createGrants(api, settings, context),
       history: createHistory(api),
-      reconciliation: createReconciliation(api),
+      reconciliation: { ...createReconciliation(api), listsFrom: (session) => listsFrom(api, session, context.now()) },
       subscription: createSubscription(api, settings, { hasSecret: secret !== undefined }),
     };
   },

@@ -16,7 +16,7 @@ import type { Period } from "../../providers/provider.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { releaseHeldNotices } from "../intake/held-notices.ts";
 import { countLeft, keepForLater, takeNewest } from "./history-items.ts";
-import { queueListed, whileConnected, worthFetching } from "./listed.ts";
+import { queueListed, whileConnected, wholeFromAfter, worthFetching } from "./listed.ts";
 
 /** A history is queued a few workouts at a time, so that a spent quota parks a few jobs for each athlete, not all. */
 const BATCH = 10;
@@ -28,7 +28,7 @@ const LOOK_AGAIN_MS = 2 * MINUTE;
 /** History that comes by webhook has no end mark. It is called done after this long, once no more is coming. */
 const WEBHOOK_HISTORY_MS = 15 * MINUTE;
 
-interface Import {
+interface Import extends Pick<Listing, "wholeFrom"> {
   connectionId: string;
   listedAt: number;
   /** A job of 0.1.0 carries the workouts that are still to be queued. */
@@ -53,7 +53,7 @@ export async function listHistory(deps: ConnectionDeps, { found = [], ...listing
   const asked = await findConnection(deps.db, connectionId);
   const whole = await historyOf(deps.db, connectionId);
   if (!asked || !isCurrent(whole)) return;
-  const { period = whole.period } = listing;
+  const { period = whole.period, wholeFrom = whole.shortfall ? null : period.from } = listing;
   const request = { ...sourceOf(asked), capability: "history", origin: "history" } as const;
   const page = await withSession(deps, request, ({ history }, session) =>
     history.page(session, period, listing.cursor),
@@ -65,21 +65,36 @@ export async function listHistory(deps: ConnectionDeps, { found = [], ...listing
   return whileConnected(deps, connectionId, async (tx, connection) => {
     if (!isCurrent(await historyOf(tx, connectionId))) return;
     if ("refusal" in page) {
-      await updateCapability(tx, connectionId, "history", { progress: "failed", shortfall: page.refusal });
+      await updateCapability(tx, connectionId, "history", {
+        progress: "failed",
+        shortfall: page.refusal,
+        shortfallReason: null,
+      });
+      await settleGaps(deps, tx, sourceOf(connection), { by: "history", to: whole.period.to, wholeFrom: null });
       await announceConnection(deps, tx, "connection.updated", connection);
       return;
     }
     const source = sourceOf(connection);
     if (listingId !== null && listing.pages === 0) await reopenMissingFiles(tx, source);
     await keepForLater(tx, connection, await worthFetching(tx, source, [...found, ...page.notices]));
-    const next = { ...listing, cursor: page.next, pages: listing.pages + 1 };
+    const next = {
+      ...listing,
+      cursor: page.next,
+      pages: listing.pages + 1,
+      wholeFrom: wholeFromAfter(wholeFrom, page),
+    };
     const isEndless = page.next !== null && next.pages >= MOST_PAGES;
     const shortfall = isEndless ? ENDLESS : page.shortfall;
-    if (shortfall) await updateCapability(tx, connectionId, "history", { shortfall });
+    const shortfallReason = page.shortfallReason ?? null;
+    if (shortfall) await updateCapability(tx, connectionId, "history", { shortfall, shortfallReason });
     if (page.next !== null && !isEndless) return enqueue(deps, tx, [listingJob(connection, next)]);
 
     await cancelJobs(tx, { groups: [connection.athleteId], kinds: [IMPORT_HISTORY], key: connectionId });
-    await advance(deps, tx, connection, { connectionId, listedAt: deps.clock.now() });
+    await advance(deps, tx, connection, {
+      connectionId,
+      listedAt: deps.clock.now(),
+      wholeFrom: isEndless ? null : next.wholeFrom,
+    });
   });
 }
 
@@ -114,7 +129,9 @@ async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, wor
   const batch = await takeNewest(tx, id, BATCH);
   const { stored, shortfall } = (await viewOfConnection(deps, tx, connection)).history;
   const byWebhook = deps.providers.get(connection.provider)?.history.arrivesBy === "webhook";
-  const isOver = byWebhook ? stored === announced && now - work.listedAt >= WEBHOOK_HISTORY_MS : batch.length === 0;
+  const { wholeFrom = shortfall ? null : period.from } = work;
+  const mayStillCome = wholeFrom !== null && (stored !== announced || now - work.listedAt < WEBHOOK_HISTORY_MS);
+  const isOver = byWebhook ? !mayStillCome : batch.length === 0;
 
   if (!isOver) {
     await queueListed(
@@ -125,8 +142,8 @@ async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, wor
     );
     const timing = byWebhook ? { notBefore: now + LOOK_AGAIN_MS } : {};
     await enqueue(deps, tx, [IMPORT_HISTORY.job(work, { athleteId, lane: "bulk", key: id, ...timing })]);
-  } else if (stored > 0 || !shortfall) {
-    await settleGaps(tx, source, period, "filled");
+  } else {
+    await settleGaps(deps, tx, source, { by: "history", to: period.to, wholeFrom });
   }
   const progress = isOver ? "done" : "importing";
   await updateCapability(tx, id, "history", { progress, announced: stored, unqueued: await countLeft(tx, id) });

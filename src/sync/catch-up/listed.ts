@@ -6,6 +6,7 @@ import { chunks } from "../../platform/batch.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import type { Platform } from "../../platform/platform.ts";
+import type { Page } from "../../providers/provider.ts";
 import type { Origin, WorkoutNotice } from "../../vocabulary/notice.ts";
 import { noticeJob } from "../notice-job.ts";
 
@@ -14,6 +15,12 @@ const MOST_RELISTINGS = 2;
 
 /** A provider whose list never ends must not spend the quota. */
 export const MOST_PAGES = 100;
+
+/** From when a provider has given everything, once this page is added to those before it. Null is from no time. */
+export function wholeFromAfter(before: number | null, { shortfall, wholeFrom }: Page): number | null {
+  if (!shortfall || before === null) return before;
+  return wholeFrom === undefined ? null : Math.max(before, wholeFrom);
+}
 
 /**
  * Those of a provider's listed workouts that are worth a job: not stored, not on their way, and not given up.

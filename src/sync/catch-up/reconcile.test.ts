@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { syncGapsOf } from "../../connections/health.ts";
 import { consentAt, deadLetters, linkFor, oneThat, settledAthlete } from "../../connections/testing/athlete.ts";
 import { DAY, HOUR, MINUTE } from "../../platform/clock.ts";
 import { testApp } from "../../testing/app.ts";
@@ -21,8 +20,6 @@ async function reconnect({ app, athleteId, provider, user }) {
   await consentAt(app, await linkFor(app, athleteId, { provider: provider.name }), { user });
   await app.pass(20 * MINUTE, 10 * MINUTE);
 }
-
-const gapsOf = ({ app, athleteId }) => syncGapsOf(app.deps.db, [athleteId]);
 
 describeOnEngines("reconciliation", (engine) => {
   it("catches up as soon as Lapwing is back from downtime", async () => {
@@ -114,25 +111,24 @@ describe("reconciliation", () => {
     expect((await scene.connection()).health).toMatchObject({ code: "permissionMissing", fault: "athlete" });
     await app.pass(3 * DAY, 3 * DAY);
     const missed = scene.record();
-    expect(await gapsOf(scene)).toMatchObject([{ to: null }]);
+    expect(await scene.unknown()).toMatchObject([{ to: null }]);
 
     await reconnect(scene);
     expect(await scene.calendar()).toEqual([missed.id]);
-    expect(await gapsOf(scene)).toEqual([]);
+    expect(await scene.unknown()).toEqual([]);
     expect(await deadLetters(app)).toEqual([]);
   });
 
   it("keeps a gap that the provider can never fill", async () => {
     const scene = await settledAthlete("sqlite", forgetful);
     const { app, remote, user } = scene;
-    const from = Date.parse((await scene.connection()).lastSyncAt);
+    const since = (await scene.connection()).lastSyncAt;
     await remote.revoke(user);
     await app.pass(3 * DAY, 3 * DAY);
     expect((await scene.connection()).health.code).toBe("reconnectNeeded");
 
-    const to = app.clock.now();
     await reconnect(scene);
     expect((await scene.connection()).health.code).toBe("ok");
-    expect(await gapsOf(scene)).toEqual([{ athleteId: scene.athleteId, from, to }]);
+    expect(await scene.unknown()).toMatchObject([{ since, from: "2026-11-15", to: "2026-11-18", pending: false }]);
   });
 });

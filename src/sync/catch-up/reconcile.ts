@@ -3,9 +3,11 @@ import { CAPABILITY_NAMES, findCapability, resumptionOf } from "../../connection
 import { confirmGrant, removeIfRevoked } from "../../connections/confirm-grant.ts";
 import { type Connection, findConnection, sourceOf, updateConnection } from "../../connections/connections.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
+import { watchedMs } from "../../connections/downtime.ts";
 import { gapToFill, settleGaps } from "../../connections/gaps.ts";
 import { announceConnection } from "../../connections/health.ts";
 import { nextTryAt } from "../../connections/pause.ts";
+import { providerStates } from "../../connections/provider-state.ts";
 import { withSession } from "../../connections/session.ts";
 import { EndJob } from "../../jobs/outcome.ts";
 import { wakeParked } from "../../jobs/requeue.ts";
@@ -15,7 +17,7 @@ import { troubleOf } from "../../providers/errors.ts";
 import type { Pager, Period, Provider, Session } from "../../providers/provider.ts";
 import type { Json, Origin, WorkoutNotice } from "../../vocabulary/notice.ts";
 import { leftToHistory } from "./history-items.ts";
-import { itemsUnderWay, MOST_PAGES, queueListed, whileConnected, worthFetching } from "./listed.ts";
+import { itemsUnderWay, MOST_PAGES, queueListed, whileConnected, wholeFromAfter, worthFetching } from "./listed.ts";
 
 /** A workout that ended this recently is still news to the athlete, however it was found. */
 const NEWS_MS = 2 * DAY;
@@ -24,14 +26,16 @@ const MIRRORED_MS = 30 * DAY;
 /** Terms that tie data to the grant allow 30 days to erase it, and the news of a revocation can be missed. */
 const REFUSED_FOR_GOOD_MS = 21 * DAY;
 
+/** A watch is often synced the morning after. */
+const SYNCED_LATE_MS = DAY;
 /** A workout uploaded a moment ago may be dated a moment ahead. */
 const CLOCKS_DIFFER_MS = MINUTE;
 
 interface Findings {
   period: Period;
   notices: WorkoutNotice[];
-  /** The provider gave all that it has for the period. */
-  whole: boolean;
+  /** From when in the period the provider gave all that it received, or null. */
+  wholeFrom: number | null;
 }
 
 /**
@@ -49,16 +53,19 @@ export async function checkConnection(
   const now = deps.clock.now();
   const gap = await gapToFill(deps.db, sourceOf(connection));
   const mustGo =
-    deps.providers.get(connection.provider)?.eraseOnDisconnect && now - (troubleSince ?? now) >= REFUSED_FOR_GOOD_MS;
+    troubleSince !== null &&
+    deps.providers.get(connection.provider)?.eraseOnDisconnect &&
+    watchedMs((await providerStates(deps.db)).get(connection.provider), troubleSince, now) >= REFUSED_FOR_GOOD_MS;
   const onRevoked = mustGo ? (refused: Connection) => removeIfRevoked(deps, refused) : undefined;
   try {
     const findings = await withSession(
       deps,
       { ...sourceOf(connection), capability: "workouts", origin: "check", onRevoked },
-      (provider, session) =>
-        ask(provider, session, { since: connection.checkedAt ?? connection.connectedAt, now, gap }),
+      (provider, session) => ask(provider, session, { connection, now, gap }),
     );
-    return await whileConnected(deps, connectionId, (tx, locked) => record(deps, tx, locked, findings, now));
+    return await whileConnected(deps, connectionId, (tx, locked) =>
+      record(deps, tx, locked, { findings, gap, checkedAt: now }),
+    );
   } catch (error) {
     if (!(error instanceof EndJob)) throw error;
     return whileConnected(deps, connectionId, (tx, locked) =>
@@ -70,51 +77,54 @@ export async function checkConnection(
 async function ask(
   { reconciliation, history, ...provider }: Provider,
   session: Session,
-  { since, now, gap }: { since: number; now: number; gap: Period | null },
+  { connection, now, gap }: { connection: Connection; now: number; gap: Period | null },
 ): Promise<Findings | null> {
   if (reconciliation) {
+    const since = connection.checkedAt ?? connection.connectedAt;
     const from = Math.min(since, gap?.from ?? now, reconciliation.recheck ? now - MIRRORED_MS : now);
-    return allPages(reconciliation.page, session, { from, to: now + CLOCKS_DIFFER_MS });
+    const findings = await allPages(reconciliation.page, session, { from, to: now + CLOCKS_DIFFER_MS });
+    if (!gap || !reconciliation.listsFrom || findings.wholeFrom === null) return findings;
+    return { ...findings, wholeFrom: Math.max(findings.wholeFrom, await reconciliation.listsFrom(session)) };
   }
   await confirmGrant(provider, session);
   if (!gap) return null;
-  // Where asking is forbidden, a gap is history, and comes the way that history does.
-  if (gap.to - gap.from < SECOND) return { period: gap, notices: [], whole: true };
-  return allPages(history.page, session, gap).catch((error: unknown) => {
+  // Where asking is forbidden, a gap is history, and comes the way that history does: by when each workout began.
+  const period = { from: Math.min(gap.from, Math.max(gap.from - SYNCED_LATE_MS, connection.connectedAt)), to: gap.to };
+  if (period.to - period.from < SECOND) return { period, notices: [], wholeFrom: period.from };
+  return allPages(history.page, session, period).catch((error: unknown) => {
     if (troubleOf(error) !== "permanent") throw error;
-    return { period: gap, notices: [], whole: false };
+    return { period, notices: [], wholeFrom: null };
   });
 }
 
 async function allPages(pager: Pager, session: Session, period: Period): Promise<Findings> {
-  const findings: Findings = { period, notices: [], whole: true };
+  const findings: Findings = { period, notices: [], wholeFrom: period.from };
   let cursor: Json | null = null;
   for (let pages = 0; pages < MOST_PAGES; pages++) {
-    const { notices, next, shortfall } = await pager(session, period, cursor);
-    findings.notices.push(...notices);
-    if (shortfall) findings.whole = false;
-    if (next === null) return findings;
-    cursor = next;
+    const page = await pager(session, period, cursor);
+    findings.notices.push(...page.notices);
+    findings.wholeFrom = wholeFromAfter(findings.wholeFrom, page);
+    if (page.next === null) return findings;
+    cursor = page.next;
   }
-  return { ...findings, whole: false };
+  return { ...findings, wholeFrom: null };
 }
 
 async function record(
   deps: ConnectionDeps,
   tx: Tx,
   connection: Connection,
-  findings: Findings | null,
-  checkedAt: number,
+  { findings, gap, checkedAt }: { findings: Findings | null; gap: Period | null; checkedAt: number },
 ): Promise<void> {
   await updateConnection(tx, connection.id, { checkedAt });
   // A job can park in the very moment that its connection resumes.
   for (const name of CAPABILITY_NAMES) await wakeParked(deps, tx, resumptionOf(connection.id, name));
-  if (findings) {
-    await queueMissed(deps, tx, connection, findings);
-    await settleGaps(tx, sourceOf(connection), findings.period, findings.whole ? "filled" : "lost");
+  if (findings) await queueMissed(deps, tx, connection, findings);
+  if (findings && gap) {
+    await settleGaps(deps, tx, sourceOf(connection), { by: "check", to: gap.to, wholeFrom: findings.wholeFrom });
   }
-  // Only someone who asked for the check is waiting to hear that it found nothing.
-  if ((connection.syncAskedAt ?? 0) >= (connection.checkedAt ?? 1)) {
+  // That a check found nothing is news only if it made days known, or someone asked for it.
+  if (gap || (connection.syncAskedAt ?? 0) >= (connection.checkedAt ?? 1)) {
     await announceConnection(deps, tx, "connection.updated", connection);
   }
 }
@@ -134,7 +144,7 @@ async function queueMissed(deps: ConnectionDeps, tx: Tx, connection: Connection,
     source,
     missed.map((notice) => ({ notice, origin: originOf(notice, now) })),
   );
-  if (!recheck || !findings.whole) return;
+  if (!recheck || findings.wholeFrom !== findings.period.from) return;
 
   const seen = new Set(findings.notices.map(({ itemId }) => itemId));
   const { from, to } = findings.period;

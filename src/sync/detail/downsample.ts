@@ -3,11 +3,15 @@ import { SECOND } from "../../platform/clock.ts";
 import { CHANNELS, type Channel, type RecordedLeg } from "../../vocabulary/workout.ts";
 
 const column = z.array(z.number().nullable()).nullable();
+const mean = z.number().nullable();
 
 export const StreamsView = z
   .object({
     samples: z.int().describe("How many the device took in this range while its timer ran."),
     pauses: z.array(z.object({ fromS: z.number(), toS: z.number() })).describe("Each has one row of nulls."),
+    averages: z
+      .object({ heartRate: mean, powerW: mean, speedMps: mean })
+      .describe("Of every sample in this range, weighted by time. The columns keep peaks, so they do not give these."),
     timeS: z.array(z.number()).describe("From the leg's start."),
     heartRate: column,
     powerW: column,
@@ -72,8 +76,22 @@ export function downsample(leg: Pick<RecordedLeg, "startTime" | "spans" | "strea
       .flatMap((row) => (Array.isArray(row) ? valuesOf(row) : Number.NaN))
       .map((value) => (Number.isFinite(value) ? Math.round(value * scale) / scale : null));
   };
+  const afterPause = new Set(breaks.map(({ before }) => before));
+  const meanOf = (channel: Channel): number | null => {
+    let [sum, seconds] = [0, 0];
+    for (let at = 1; at < kept.length; at++) {
+      const [sample = 0, previous = 0] = [kept[at], kept[at - 1]];
+      const value = leg.streams[channel]?.[sample] ?? Number.NaN;
+      if (afterPause.has(at) || !Number.isFinite(value)) continue;
+      const stepS = (timeS[sample] ?? 0) - (timeS[previous] ?? 0);
+      sum += value * stepS;
+      seconds += stepS;
+    }
+    return seconds > 0 ? Math.round((sum / seconds) * 1e3) / 1e3 : null;
+  };
   return {
     samples: kept.length,
+    averages: { heartRate: meanOf("heartRate"), powerW: meanOf("powerW"), speedMps: meanOf("speedMps") },
     pauses: shown.map(({ fromS, toS }) => ({ fromS, toS })),
     timeS: rows.flatMap((row) => (Array.isArray(row) ? ends(timeS, row) : (row.fromS + row.toS) / 2)),
     ...(Object.fromEntries(CHANNELS.map((channel) => [channel, columnOf(channel)])) as Pick<StreamsView, Channel>),

@@ -1,5 +1,6 @@
 import type { Selectable, Updateable } from "kysely";
 import { z } from "zod";
+import { confirmImported } from "../../connections/confirmed-days.ts";
 import { announce } from "../../events/outbox.ts";
 import { iso, isoOrNull, SECOND } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
@@ -166,6 +167,7 @@ export async function advanceImport(
     .set({ ...changes, state, finishedAt, announcedAt: news ? now : before.announcedAt })
     .where("id", "=", id)
     .execute();
+  if (state === "done" && before.state !== "done") await confirmImported(deps, tx, athleteId, id);
   const view = viewOf(after);
   if (news) announce(deps, tx, [{ type: "import.updated", athleteId, data: { importId: id, import: view } }]);
   return view;

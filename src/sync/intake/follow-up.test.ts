@@ -21,7 +21,7 @@ describe("news from Garmin", () => {
     await app.pass(20 * MINUTE, 20 * MINUTE);
     expect(await scene.connection()).toBeUndefined();
     expect(await scene.events("connection.deleted")).toMatchObject([{ reason: "revoked", erased: false }]);
-    expect(await scene.events("connection.needsAttention")).toEqual([]);
+    expect(await scene.events("connection.needsAttention")).toMatchObject([{ reason: "revoked" }]);
     expect(await scene.calendar()).toEqual([workout.id]);
   });
 

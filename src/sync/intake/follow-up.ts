@@ -25,7 +25,7 @@ async function confirm(deps: ConnectionDeps, source: Source): Promise<void> {
   try {
     await withSession(
       deps,
-      { ...source, capability: "workouts", onRevoked: (refused) => removeIfRevoked(deps, refused) },
+      { ...source, capability: "workouts", confirmsNews: true, onRevoked: (refused) => removeIfRevoked(deps, refused) },
       confirmGrant,
     );
   } catch (error) {

@@ -50,10 +50,13 @@ export function Journeys({ activityId }: { activityId: string }): ReactNode {
 export function JourneyRow({
   journey,
   open,
+  isPaused,
   children,
 }: {
   journey: Journey;
   open?: boolean;
+  /** Its connection is paused, and has a next try of its own. */
+  isPaused?: boolean;
   children?: ReactNode;
 }): ReactNode {
   const { t } = useTranslation("activity");
@@ -83,7 +86,8 @@ export function JourneyRow({
     >
       <p className={css.prose}>
         {t(`journey.meaning.${state}`)}{" "}
-        {resumesAt && state !== "queued" && t("journey.resumes", { when: format.moment(resumesAt) })} {children}
+        {resumesAt && !isPaused && state !== "queued" && t("journey.resumes", { when: format.moment(resumesAt) })}{" "}
+        {children}
       </p>
       <details className={css.particulars} open={open}>
         <summary>{t("journey.timeline")}</summary>

@@ -84,7 +84,12 @@ function Samples({ leg, all, part, zoom, onZoom }: SamplesProps): ReactNode {
   const { t } = useTranslation("activity");
   const format = useFormat();
   const [cursor, setCursor] = useState<number | null>(null);
-  const drawing = useMemo(() => sampleDrawing(part, all.pauses, { leg, t, format }), [part, all, leg, t, format]);
+  const drawing = useMemo(() => {
+    const { heartRate: avgHr, powerW: avgPowerW, speedMps } = part.averages;
+    const whole = { ...leg, speedMps: leg.distanceM && leg.activeS && leg.distanceM / leg.activeS };
+    const totals = zoom ? { sport: leg.sport, avgHr, avgPowerW, speedMps, ascentM: null } : whole;
+    return sampleDrawing(part, all.pauses, { totals, t, format });
+  }, [part, all, leg, zoom, t, format]);
   const route = useMemo(() => placesIn(all), [all]);
   const select = useCallback(
     (from: number, to: number) => {

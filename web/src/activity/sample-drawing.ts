@@ -6,6 +6,8 @@ import type { Drawing, Line, Track } from "./linked-charts.tsx";
 import { beats, type Leg, watts } from "./measures.ts";
 
 export type Streams = ReplyOf<"GET /v1/activities/{id}/legs/{leg}/streams">;
+/** Of the stretch that is drawn. */
+type Totals = Pick<Leg, "sport" | "avgHr" | "avgPowerW" | "ascentM"> & { speedMps: number | null };
 type Column = (number | null)[];
 
 const HEIGHT = 92;
@@ -21,9 +23,9 @@ function timerTimes(timeS: number[], pauses: Streams["pauses"]): number[] {
 
 const scaled = (column: Column, by: number): Column => column.map((value) => (value === null ? null : value * by));
 
-function paceTrack(speedMps: Column, leg: Leg, t: TFunction<"activity">, format: Format): Track {
-  const { sport, distanceM, activeS } = leg;
-  const summary = distanceM && activeS ? t("charts.average", { value: format.pace(distanceM / activeS, sport) }) : "";
+function paceTrack(speedMps: Column, totals: Totals, t: TFunction<"activity">, format: Format): Track {
+  const { sport, speedMps: mean } = totals;
+  const summary = mean ? t("charts.average", { value: format.pace(mean, sport) }) : "";
   const { metres } = format.paceUnit(sport);
   const line = { colour: "series-blue", summary };
   if (goesBySpeed(sport)) {
@@ -46,10 +48,10 @@ function paceTrack(speedMps: Column, leg: Leg, t: TFunction<"activity">, format:
 export function sampleDrawing(
   streams: Streams,
   pauses: Streams["pauses"],
-  { leg, t, format }: { leg: Leg; t: TFunction<"activity">; format: Format },
+  { totals, t, format }: { totals: Totals; t: TFunction<"activity">; format: Format },
 ): Drawing {
   const { speedMps, heartRate, powerW, altitudeM, cadence } = streams;
-  const onFoot = ON_FOOT.includes(leg.sport);
+  const onFoot = ON_FOOT.includes(totals.sport);
   const { metres } = format.heightUnit;
   const average = (value: number | null, show: typeof beats): string =>
     value ? t("charts.average", { value: show(value, format) }) : "";
@@ -59,14 +61,14 @@ export function sampleDrawing(
       colour: "series-chestnut",
       values: heartRate,
       show: (value) => beats(value, format),
-      summary: average(leg.avgHr, beats),
+      summary: average(totals.avgHr, beats),
     },
     powerW && {
       label: t("measure.power"),
       colour: "series-violet",
       values: powerW,
       show: (value) => watts(value, format),
-      summary: average(leg.avgPowerW, watts),
+      summary: average(totals.avgPowerW, watts),
     },
     cadence && {
       label: t("measure.cadence"),
@@ -82,7 +84,7 @@ export function sampleDrawing(
         shape: "area",
         values: scaled(altitudeM, 1 / metres),
         show: (value) => format.height(value * metres),
-        summary: leg.ascentM ? `+${format.height(leg.ascentM)}` : "",
+        summary: totals.ascentM ? `+${format.height(totals.ascentM)}` : "",
       },
   ];
   const axis: Track["axis"] = { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000] };
@@ -94,7 +96,7 @@ export function sampleDrawing(
     xAxis: { incrs: CLOCK_STEPS_S, space: 64, values: (_, times) => times.map(format.clock) },
     showX: format.clock,
     tracks: [
-      ...(speedMps ? [paceTrack(speedMps, leg, t, format)] : []),
+      ...(speedMps ? [paceTrack(speedMps, totals, t, format)] : []),
       ...lines.flatMap((line) => (line ? { height: HEIGHT, lines: [line], axis, scale } : [])),
     ],
   };

@@ -1,13 +1,14 @@
-import { Group, Stack } from "@mantine/core";
+import { Button, Group, Stack } from "@mantine/core";
 import { IconPlugConnected } from "@tabler/icons-react";
 import { Fragment, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import type { ItemOf, ReplyOf } from "../api/api.ts";
-import { useApi } from "../api/queries.ts";
+import { api, type ItemOf, type ReplyOf } from "../api/api.ts";
+import { useAction, useApi } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Badge } from "../ui/badges.tsx";
 import { Meter, Note, Panel } from "../ui/layout.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, Loaded, Notice } from "../ui/states.tsx";
+import { toastError } from "../ui/toast.tsx";
 import css from "./providers.module.css";
 import { WATCHING } from "./watching.ts";
 
@@ -69,7 +70,13 @@ function ProviderCard({ provider, counts }: Counts & { provider: Provider }): Re
       {health.since && <Note>{t("provider.since", { time: format.moment(health.since) })}</Note>}
       {health.retryAt && <Note>{t("provider.retry", { time: format.moment(health.retryAt) })}</Note>}
       {backgroundHeldUntil && <Note>{t("provider.backgroundHeld", { time: format.moment(backgroundHeldUntil) })}</Note>}
+      {provider.lastFailureAt && (
+        <Note>{t("provider.lastFailure", { time: format.moment(provider.lastFailureAt) })}</Note>
+      )}
       {lastFailure && <code lang="en">{lastFailure}</code>}
+      {provider.missedPeriods.map((period) => (
+        <MissedPeriod key={period.from} provider={provider} period={period} />
+      ))}
       {doubted && <p lang="en">{subscription.message}</p>}
       {provider.surprises.map(({ code, about, message, lastSeenAt }) => (
         <div key={message}>
@@ -94,6 +101,35 @@ function ProviderCard({ provider, counts }: Counts & { provider: Provider }): Re
         <Budget key={budget.name} {...budget} />
       ))}
     </section>
+  );
+}
+
+function MissedPeriod({
+  provider,
+  period,
+}: {
+  provider: Provider;
+  period: Provider["missedPeriods"][number];
+}): ReactNode {
+  const { t } = useTranslation("admin");
+  const format = useFormat();
+  const { from, to, athletes: count } = period;
+  const request = { params: { name: provider.name }, body: { from, to } };
+  const resent = useAction(() => api.call("POST /v1/providers/{name}/resent", request), { onError: toastError });
+  return (
+    <Notice tone="warn">
+      {t("provider.missed", { provider: provider.label, from: format.moment(from), to: format.moment(to), count })}
+      <Button
+        display="block"
+        mt="xs"
+        size="xs"
+        variant="default"
+        loading={resent.isPending}
+        onClick={() => resent.mutate()}
+      >
+        {t("provider.resent")}
+      </Button>
+    </Notice>
   );
 }
 

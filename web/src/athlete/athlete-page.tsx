@@ -1,7 +1,7 @@
 import { Link, useParams } from "@tanstack/react-router";
 import { type ComponentProps, createContext, type ReactNode, useContext } from "react";
 import { useTranslation } from "react-i18next";
-import type { ReplyOf } from "../api/api.ts";
+import type { ItemOf, ReplyOf } from "../api/api.ts";
 import { useApi } from "../api/queries.ts";
 import { useMe } from "../api/session.ts";
 import { today } from "../format/days.ts";
@@ -13,8 +13,9 @@ import { pathForCoach, SECTIONS, type Section } from "./sections.ts";
 interface Athlete extends ReplyOf<"GET /v1/athletes/{id}"> {
   /** The reader is this athlete. */
   own: boolean;
-  /** Their own date, wherever the reader is. */
+  /** Their own date, wherever they or the reader are. */
   today: string;
+  unknown: ItemOf<"GET /v1/athletes/{id}/unknown-days">[];
   params: { id: string };
   /** Reached through `/athletes/ID`, where the pages have tabs of their own. */
   visited: boolean;
@@ -44,6 +45,8 @@ export function aboutAthlete(Content: () => ReactNode): () => ReactNode {
     const named: string | undefined = useParams({ strict: false }).id;
     const params = { id: named ?? me.athleteId ?? "" };
     const profile = useApi("GET /v1/athletes/{id}", { params });
+    // Midnight is no event.
+    const days = useApi("GET /v1/athletes/{id}/unknown-days", { params }, { everyMs: 30_000 }).data;
     const pathTo = (section: Section): string => (named ? pathForCoach(named, section) : `/${section}`);
     const loaded = (
       <Loaded query={profile}>
@@ -52,7 +55,8 @@ export function aboutAthlete(Content: () => ReactNode): () => ReactNode {
             value={{
               ...found,
               own: found.id === me.athleteId,
-              today: today(found.timeZone),
+              today: days?.today ?? today(found.timeZone),
+              unknown: days?.items ?? [],
               visited: !!named,
               params,
               pathTo,

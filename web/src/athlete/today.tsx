@@ -17,6 +17,7 @@ import { DayGrid } from "./calendar/day-grid.tsx";
 import { useDays } from "./calendar/days.ts";
 import { Status } from "./fitness/status.tsx";
 import { healthSentence } from "./sync/health-sentence.ts";
+import { MissingDays } from "./sync/unknown-days.tsx";
 
 export default aboutAthlete(function Today(): ReactNode {
   const { t } = useTranslation("athlete");
@@ -38,6 +39,7 @@ export default aboutAthlete(function Today(): ReactNode {
       }
     >
       <Alerts />
+      <MissingDays />
       {recent.data?.length === 0 && <FirstSteps />}
       <Columns>
         <Stack gap="var(--gap)">

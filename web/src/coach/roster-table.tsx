@@ -54,7 +54,7 @@ export function RosterTable({ entries, order, onSort, onManage }: RosterTablePro
 
 const RosterRow = memo(
   ({ entry, onManage }: Pick<RosterTableProps, "onManage"> & { entry: RosterEntry }): ReactNode => {
-    const { t } = useTranslation("coach");
+    const { t } = useTranslation(["coach", "ui"]);
     const format = useFormat();
     const { athleteId, name, figures, week, lastActivity, sync, ailing } = entry;
 
@@ -63,11 +63,10 @@ const RosterRow = memo(
     );
     const against = (done: number, planned: number, show: (amount: number) => string): string =>
       planned > 0 ? t("roster.done", { done: show(done), planned: show(planned) }) : show(done);
-    // A figure that spans days lost to a broken connection gets no verdict.
-    const judged = (figure: (typeof figures.incomplete)[number], value: string, badge: ReactNode): ReactNode => (
+    const judged = (value: string, badge: ReactNode): ReactNode => (
       <>
         <b>{value}</b>
-        {figures.incomplete.includes(figure) ? <Badge quiet>{t("roster.incomplete")}</Badge> : badge}
+        {badge}
       </>
     );
 
@@ -81,19 +80,13 @@ const RosterRow = memo(
           "fitness",
           <>
             <b>{format.number(figures.fitness)}</b>
+            {figures.provisional && figures.fitness !== null && <Note>{t("ui:provisional")}</Note>}
             {figures.ramp !== null && <Note>{t("roster.ramp", { change: format.signed(figures.ramp) })}</Note>}
           </>,
         )}
-        {cell("form", judged("form", format.signed(figures.form), <FormBadge quiet status={figures.status} />))}
-        {cell("ratio", judged("acwr", format.number(figures.acwr, 2), <RatioBadge quiet band={figures.acwrBand} />))}
-        {cell(
-          "risk",
-          judged(
-            "injuryRisk",
-            format.number(figures.injuryRisk.score),
-            <RiskBadge quiet band={figures.injuryRisk.band} />,
-          ),
-        )}
+        {cell("form", judged(format.signed(figures.form), <FormBadge quiet day={figures} />))}
+        {cell("ratio", judged(format.number(figures.acwr, 2), <RatioBadge quiet day={figures} />))}
+        {cell("risk", judged(format.number(figures.injuryRisk.score), <RiskBadge quiet day={figures} />))}
         {cell(
           "week",
           <>

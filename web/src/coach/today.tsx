@@ -1,8 +1,8 @@
 import { Stack } from "@mantine/core";
-import { useInterval } from "@mantine/hooks";
+import { useForceUpdate, useInterval } from "@mantine/hooks";
 import { IconCircleCheck } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { ItemOf } from "../api/api.ts";
 import { useAll } from "../api/queries.ts";
@@ -22,13 +22,19 @@ import css from "./today.module.css";
 export default function Today(): ReactNode {
   const { t } = useTranslation("coach");
   const format = useFormat();
-  const [date, setDate] = useState(today);
-  // The page is often left open overnight.
-  useInterval(() => setDate(today()), 30_000, { autoInvoke: true });
+  // The page is often left open overnight, and each athlete has a midnight of their own.
+  useInterval(useForceUpdate(), 30_000, { autoInvoke: true });
+  const date = today();
   const athletes = useAll("GET /v1/athletes");
   // Silence and missed workouts come with time passing, which is no event.
   const attention = useAll("GET /v1/attention", {}, { everyMs: 300_000 });
-  const plans = useAll("GET /v1/plans", { query: { from: date, to: date } });
+  const zones = new Set(athletes.data?.map(({ timeZone }) => timeZone));
+  const dateIn = new Map([...zones].map((zone) => [zone, today(zone)]));
+  const dates = [...dateIn.values()].sort();
+  const range = { from: dates[0], to: dates.at(-1) };
+  const around = useAll("GET /v1/plans", { query: range }, { enabled: dates.length > 0 });
+  const todayOf = new Map(athletes.data?.map(({ id, timeZone }) => [id, dateIn.get(timeZone)]));
+  const plans = { ...around, data: around.data?.filter((plan) => plan.date === todayOf.get(plan.athleteId)) };
   const names = new Map(athletes.data?.map(({ id, name }) => [id, name]));
   const count = attention.data?.length;
 

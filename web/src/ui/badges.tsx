@@ -30,33 +30,53 @@ const FORM: Tones<Day["status"]> = {
   detraining: "warn",
 };
 
-export function FormBadge({ status, quiet }: Quiet & { status: Day["status"] }): ReactNode {
+const WARNINGS = ["overload", "raised", "spike", "moderate", "high"];
+
+/** Over unknown days a warning still stands, since the known days justify it. Any other verdict does not. */
+export function isInDoubt(day: Day, figure: "status" | "acwr" | "injuryRisk"): boolean {
+  const verdict = { status: day.status, acwr: day.acwrBand, injuryRisk: day.injuryRisk.band }[figure];
+  const isTooEarly = ["noHistory", "shortHistory"].includes(day.missing[figure]?.reason ?? "");
+  return day.incomplete.includes(figure) && !isTooEarly && !WARNINGS.includes(verdict ?? "");
+}
+
+function NoVerdict({ inDoubt, quiet }: Quiet & { inDoubt: boolean }): ReactNode {
   const { t } = useTranslation();
+  return <Badge quiet={quiet}>{t(inDoubt ? "daysMissing" : "notAssessed")}</Badge>;
+}
+
+export function FormBadge({ day, quiet }: Quiet & { day: Day }): ReactNode {
+  const { t } = useTranslation();
+  const [band, inDoubt] = [day.status, isInDoubt(day, "status")];
+  if (!band || inDoubt) return <NoVerdict {...{ inDoubt, quiet }} />;
   return (
-    <Badge tone={status ? FORM[status] : "neutral"} quiet={quiet}>
-      {status ? t(`form.${status}`) : t("notAssessed")}
+    <Badge tone={FORM[band]} quiet={quiet}>
+      {t(`form.${band}`)}
     </Badge>
   );
 }
 
 const RATIO: Tones<Day["acwrBand"]> = { low: "neutral", steady: "good", raised: "warn", spike: "bad" };
 
-export function RatioBadge({ band, quiet }: Quiet & { band: Day["acwrBand"] }): ReactNode {
+export function RatioBadge({ day, quiet }: Quiet & { day: Day }): ReactNode {
   const { t } = useTranslation();
+  const [band, inDoubt] = [day.acwrBand, isInDoubt(day, "acwr")];
+  if (!band || inDoubt) return <NoVerdict {...{ inDoubt, quiet }} />;
   return (
-    <Badge tone={band ? RATIO[band] : "neutral"} quiet={quiet}>
-      {band ? t(`ratio.${band}`) : t("notAssessed")}
+    <Badge tone={RATIO[band]} quiet={quiet}>
+      {t(`ratio.${band}`)}
     </Badge>
   );
 }
 
 const RISK: Tones<Day["injuryRisk"]["band"]> = { low: "good", moderate: "warn", high: "bad" };
 
-export function RiskBadge({ band, quiet }: Quiet & { band: Day["injuryRisk"]["band"] }): ReactNode {
+export function RiskBadge({ day, quiet }: Quiet & { day: Day }): ReactNode {
   const { t } = useTranslation();
+  const [band, inDoubt] = [day.injuryRisk.band, isInDoubt(day, "injuryRisk")];
+  if (!band || inDoubt) return <NoVerdict {...{ inDoubt, quiet }} />;
   return (
-    <Badge tone={band ? RISK[band] : "neutral"} quiet={quiet}>
-      {band ? t(`risk.${band}`) : t("notAssessed")}
+    <Badge tone={RISK[band]} quiet={quiet}>
+      {t(`risk.${band}`)}
     </Badge>
   );
 }

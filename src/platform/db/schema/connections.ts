@@ -42,6 +42,8 @@ export interface ConnectionTables {
     unqueued: number;
     /** Why the provider gave less than was asked. */
     shortfall: string | null;
+    /** Means nothing without a `shortfall`. */
+    shortfallReason: "notAllowed" | "notOffered" | null;
     /** Changes when a listing is started anew, so that the jobs of the one before it stop. */
     listingId: string | null;
   };
@@ -55,15 +57,25 @@ export interface ConnectionTables {
     /** JSON. It may hold a download address. */
     notice: string;
   };
-  /** Times when a connection was broken. A row goes once a catch-up has covered it. */
+  /** Times when workouts could not arrive. A row goes once a catch-up has covered it. */
   syncGaps: {
     id: string;
     athleteId: string;
     provider: string;
+    reason: "beforeConnection" | "paused" | "downtime" | "revoked" | "disconnected" | "erased";
+    /** 0 for all the time before `endedAt`. */
     beganAt: number;
     endedAt: number | null;
-    /** The provider will never give what it received in this time. */
+    /** The provider was asked and did not give it, or cannot be asked. */
     lost: 0 | 1;
+  };
+  /** Days that are known whatever the gaps say. Both dates are included. */
+  confirmedDays: {
+    athleteId: string;
+    basis: "person" | "import";
+    firstDate: string;
+    lastDate: string;
+    confirmedAt: number;
   };
   /** What all workers share about one provider. A provider with no row has had no trouble. */
   providerStates: {
@@ -83,6 +95,11 @@ export interface ConnectionTables {
     subscriptionDueAt: number | null;
     /** When Lapwing was last known to be running with this provider on. */
     watchedAt: number | null;
+    /** The latest time in which it was not. */
+    downFrom: number | null;
+    downUntil: number | null;
+    /** How far the clock has been set back, so that setting it right again is not taken for downtime. */
+    clockBehindMs: number | null;
   };
   /** What Lapwing has had to work around in a provider's replies. No row says anything of an athlete. */
   providerSurprises: {

@@ -80,6 +80,12 @@ export default {
       refusedPush: "New workouts were turned away. Last seen {{time}}.",
     },
     backgroundHeld: "History and checks wait until {{time}}.",
+    lastFailure: "Last failure: {{time}}.",
+    missed_one:
+      "Lapwing was not running from {{from}} to {{to}}, and cannot fetch what one athlete recorded then. Resend that period from {{provider}}’s portal.",
+    missed_other:
+      "Lapwing was not running from {{from}} to {{to}}, and cannot fetch what {{count}} athletes recorded then. Resend that period from {{provider}}’s portal.",
+    resent: "I have resent it",
     resets: "Resets {{time}}",
   },
   budget: {
@@ -100,6 +106,8 @@ export default {
     reconnectNeeded: "Reconnect",
     permissionMissing: "No permission",
     providerDown: "Not answering",
+    revoked: "Revoked",
+    callsFailing: "Calls failing",
     rateLimited: "Rate limited",
     workoutsFailing: "Failing",
     misconfigured: "Settings refused",

@@ -84,6 +84,12 @@ export default {
       refusedPush: "Se rechazaron entrenamientos nuevos. Última vez: {{time}}.",
     },
     backgroundHeld: "El historial y las revisiones esperan hasta el {{time}}.",
+    lastFailure: "Último fallo: {{time}}.",
+    missed_one:
+      "Lapwing no estuvo en marcha del {{from}} al {{to}}, y no puede traer lo que registró un atleta entonces. Reenvía ese periodo desde el portal de {{provider}}.",
+    missed_other:
+      "Lapwing no estuvo en marcha del {{from}} al {{to}}, y no puede traer lo que registraron {{count}} atletas entonces. Reenvía ese periodo desde el portal de {{provider}}.",
+    resent: "Ya lo he reenviado",
     resets: "Se renueva el {{time}}",
   },
   budget: {
@@ -104,6 +110,8 @@ export default {
     reconnectNeeded: "Reconectar",
     permissionMissing: "Sin permiso",
     providerDown: "No responde",
+    revoked: "Revocado",
+    callsFailing: "Llamadas fallidas",
     rateLimited: "Límite alcanzado",
     workoutsFailing: "Con fallos",
     misconfigured: "Ajustes rechazados",

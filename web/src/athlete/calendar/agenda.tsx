@@ -1,12 +1,14 @@
 import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
 import { PlanRow } from "../../activity/plan-row.tsx";
 import { ActivityRow } from "../../ui/activity-row.tsx";
 import { ComplianceBadge } from "../../ui/badges.tsx";
 import { Note, Rows } from "../../ui/layout.tsx";
 import type { Day } from "./days.ts";
 
-export function Agenda({ day: { activities, open }, empty }: { day: Day; empty: string }): ReactNode {
-  if (activities.length + open.length === 0) return <Note>{empty}</Note>;
+export function Agenda({ day: { activities, open, isUnknown }, empty }: { day: Day; empty: string }): ReactNode {
+  const { t } = useTranslation("athlete");
+  if (activities.length + open.length === 0) return <Note>{isUnknown ? t("unknown.empty") : empty}</Note>;
   return (
     <Rows>
       {activities.map(({ plans, ...activity }) => (

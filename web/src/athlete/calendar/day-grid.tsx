@@ -50,7 +50,7 @@ export function DayGrid({ days, view, chosen, onChoose }: DayGridProps): ReactNo
       </div>
       {weeks.map((week) => (
         <div key={week[0]?.date} className={css.week}>
-          {week.map(({ date, activities, open }) => (
+          {week.map(({ date, activities, open, isUnknown }) => (
             <Link
               key={date}
               to={pathTo("calendar")}
@@ -72,6 +72,11 @@ export function DayGrid({ days, view, chosen, onChoose }: DayGridProps): ReactNo
               {open.map((plan) => (
                 <Chip key={plan.id} {...plan} seconds={plan.durationS} isPlan />
               ))}
+              {isUnknown && activities.length + open.length === 0 && (
+                <span className={css.unknown} role="img" aria-label={t("unknownDay")} title={t("unknownDay")}>
+                  ?
+                </span>
+              )}
             </Link>
           ))}
           <WeekTotals week={week} />
@@ -121,7 +126,8 @@ function WeekTotals({ week }: { week: Day[] }): ReactNode {
   const { t } = useTranslation(["athlete", "ui"]);
   const format = useFormat();
   const [activities, plans] = [week.flatMap((day) => day.activities), week.flatMap((day) => day.plans)];
-  const sum = (field: "activeS" | "distanceM" | "load"): number =>
+  const legs = activities.flatMap((activity) => activity.legs).filter(({ sport }) => sport !== "transition");
+  const sum = (field: "activeS" | "load"): number =>
     activities.reduce((total, activity) => total + (activity[field] ?? 0), 0);
   const toComeS = plans.reduce(
     (total, { status, durationS }) => total + (status === "planned" ? (durationS ?? 0) : 0),
@@ -129,7 +135,10 @@ function WeekTotals({ week }: { week: Day[] }): ReactNode {
   );
   const totals = [
     sum("activeS") && format.duration(sum("activeS")),
-    sum("distanceM") && format.distance(sum("distanceM")),
+    ...[...new Set(legs.map(({ sport }) => sport))].map((sport) => {
+      const metres = legs.reduce((total, leg) => total + (leg.sport === sport ? (leg.distanceM ?? 0) : 0), 0);
+      return metres && `${t(`ui:sport.${sport}`)} ${format.distance(metres, sport)}`;
+    }),
     sum("load") && t("ui:loadOf", { load: format.number(sum("load")) }),
     plans.length && t("calendar.plansDone", { done: plans.filter(({ link }) => link).length, count: plans.length }),
     activities.length === 0 && toComeS && t("calendar.toCome", { time: format.duration(toComeS) }),

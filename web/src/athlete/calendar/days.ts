@@ -11,13 +11,15 @@ export interface Day {
   plans: Plan[];
   /** The plans that none of this day's activities stands for. */
   open: Plan[];
+  /** Workouts of this day may be missing. */
+  isUnknown: boolean;
 }
 
 export function useDays(
   from: string,
   count: number,
 ): { data: Day[] | undefined; error: Error | null; refetch(): unknown } {
-  const { params } = useAthlete();
+  const { params, unknown, today } = useAthlete();
   const query = { from, to: addDays(from, count - 1) };
   const done = useAll("GET /v1/athletes/{id}/activities", { params, query });
   const planned = useAll("GET /v1/athletes/{id}/plans", { params, query });
@@ -32,6 +34,7 @@ export function useDays(
       date,
       activities,
       plans,
+      isUnknown: unknown.some(({ from, to }) => (from ?? date) <= date && date <= (to ?? today)),
       open: plans.filter(({ link }) => !activities.some(({ id }) => id === link?.activityId)),
     };
   }

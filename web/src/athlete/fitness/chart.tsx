@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { type Drawing, LinkedCharts, type Track } from "../../activity/linked-charts.tsx";
 import { addDays } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
+import { isInDoubt } from "../../ui/badges.tsx";
 import type { TrainingDay } from "./caveat.ts";
 
 export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today: string }): ReactNode {
@@ -96,9 +97,11 @@ export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today:
         values: (_, ticks) => ticks.map((tick) => format.day(dateAt(tick), days.length > 400 ? "dated" : "short")),
       },
       showX(index) {
-        const { status, projected, load } = days[index] ?? {};
+        const day = days[index];
+        const { status, projected, load, provisional } = day ?? {};
         const remarks = [
-          status && t(`form.${status}`),
+          day && isInDoubt(day, "status") ? t("daysMissing") : status && t(`form.${status}`),
+          provisional && t("provisional"),
           projected && t("athlete:fitness.projected"),
           load === null && t("athlete:missing.unknownDay"),
         ];

@@ -10,6 +10,7 @@ import { Credits } from "../../ui/credits.tsx";
 import { Columns, Note, Panel } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { AthletePage, aboutAthlete, useAthlete } from "../athlete-page.tsx";
+import { MissingDays } from "../sync/unknown-days.tsx";
 import { FitnessChart } from "./chart.tsx";
 import { Patterns, Risk } from "./patterns.tsx";
 import { FormCard } from "./status.tsx";
@@ -33,6 +34,7 @@ export default aboutAthlete(function Fitness(): ReactNode {
   );
   return (
     <AthletePage title={t("tab.fitness")}>
+      <MissingDays />
       <Panel title={t("fitness.title")} note={t("fitness.note")} actions={spans}>
         <Loaded query={training}>
           {({ items, attribution }) => (

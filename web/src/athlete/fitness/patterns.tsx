@@ -13,11 +13,11 @@ export function Patterns({ day }: { day: TrainingDay }): ReactNode {
   const format = useFormat();
   const { rampBand } = day;
   const figures = [
-    ["acwr", format.number(day.acwr, 2), <RatioBadge key="ratio" band={day.acwrBand} />],
+    ["acwr", format.number(day.acwr, 2), <RatioBadge key="ratio" day={day} />],
     [
       "ramp",
       format.signed(day.ramp, 1),
-      rampBand && (
+      rampBand && !day.incomplete.includes("ramp") && (
         <Badge key="ramp" tone={rampBand === "steep" ? "warn" : "neutral"}>
           {t(`patterns.band.${rampBand}`)}
         </Badge>
@@ -53,11 +53,11 @@ export function Patterns({ day }: { day: TrainingDay }): ReactNode {
 export function Risk({ day }: { day: TrainingDay }): ReactNode {
   const { t } = useTranslation(["athlete", "ui"]);
   const format = useFormat();
-  const { score, band, parts } = day.injuryRisk;
+  const { score, parts } = day.injuryRisk;
   const doubt = caveat(day, "injuryRisk");
   const standing = (
     <>
-      <RiskBadge band={band} />
+      <RiskBadge day={day} />
       {score !== null && <b>{score} / 100</b>}
     </>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../../api/queries.ts";
 import { useFormat } from "../../format/use-format.ts";
-import { RatioBadge, RiskBadge } from "../../ui/badges.tsx";
+import { isInDoubt, RatioBadge, RiskBadge } from "../../ui/badges.tsx";
 import { Credits } from "../../ui/credits.tsx";
 import { Figure, Figures, Note, Panel } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
@@ -34,12 +34,12 @@ export function Status(): ReactNode {
                 <Figure
                   label={t("ui:figure.ratio")}
                   value={format.number(day.acwr, 2)}
-                  note={noted(<RatioBadge band={day.acwrBand} />, caveat(day, "acwr"))}
+                  note={noted(<RatioBadge day={day} />, caveat(day, "acwr"))}
                 />
                 <Figure
                   label={t("risk.short")}
                   value={format.number(day.injuryRisk.score)}
-                  note={noted(<RiskBadge band={day.injuryRisk.band} />, caveat(day, "injuryRisk"))}
+                  note={noted(<RiskBadge day={day} />, caveat(day, "injuryRisk"))}
                 />
               </Figures>
               <div style={{ marginTop: 12 }}>
@@ -57,19 +57,24 @@ export function Status(): ReactNode {
 export function FormCard({ day }: { day: TrainingDay }): ReactNode {
   const { t } = useTranslation(["athlete", "ui"]);
   const format = useFormat();
-  const { status } = day;
-  const doubt = status && (caveat(day, "form") ?? (day.provisional && t("status.provisional")));
+  const inDoubt = isInDoubt(day, "status");
+  const status = inDoubt ? null : day.status;
+  const isRough = day.provisional && day.fitness !== null;
+  const doubt = [isRough && `* ${t("status.provisional")}`, status && caveat(day, "form")].filter(Boolean).join(" ");
   return (
     <section className={css.status} aria-label={t("ui:figure.form")}>
       <div>
-        <h2>{status ? t(`status.headline.${status}`) : t("status.unknown")}</h2>
+        <h2>{status ? t(`status.headline.${status}`) : t(inDoubt ? "ui:daysMissing" : "status.unknown")}</h2>
         <p>{status ? t(`status.meaning.${status}`) : caveat(day, "status")}</p>
       </div>
       <dl>
         {(["fitness", "fatigue", "form"] as const).map((figure) => (
           <div key={figure}>
             <dt>{t(`ui:figure.${figure}`)}</dt>
-            <dd>{figure === "form" ? format.signed(day.form) : format.number(day[figure])}</dd>
+            <dd>
+              {figure === "form" ? format.signed(day.form) : format.number(day[figure])}
+              {isRough && "*"}
+            </dd>
           </div>
         ))}
       </dl>

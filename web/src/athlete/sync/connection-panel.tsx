@@ -53,7 +53,9 @@ export function ConnectionPanel({ connection, manage }: { connection: Connection
           <Fact label={t("watch.lastWorkout")}>{lastWorkoutAt ? format.moment(lastWorkoutAt) : t("watch.never")}</Fact>
           {health.fault && health.since && <Fact label={t("watch.since")}>{format.moment(health.since)}</Fact>}
           {health.retryAt && <Fact label={t("watch.retry")}>{format.moment(health.retryAt)}</Fact>}
-          {waitingWorkouts > 0 && <Fact label={t("watch.waiting")}>{waitingWorkouts}</Fact>}
+          {waitingWorkouts > 0 && (
+            <Fact label={t(needsAthlete ? "unknown.waiting" : "watch.waiting")}>{waitingWorkouts}</Fact>
+          )}
           {failedWorkouts > 0 && <Fact label={t("watch.failed")}>{failedWorkouts}</Fact>}
         </Facts>
         {manage && <History connection={connection} />}
@@ -100,7 +102,11 @@ function History({ connection: { history, providerLabel: provider } }: { connect
       {!!remaining && <Meter share={stored / (stored + remaining)} />}
       {(shortfall || state === "failed") && (
         <Notice tone="info">
-          {reach ? t("history.limit", { provider, count: reach }) : t("history.short", { provider })}{" "}
+          {shortfall?.reason
+            ? t(`unknown.history.${shortfall.reason}`, { provider })
+            : reach
+              ? t("history.limit", { provider, count: reach })
+              : t("history.short", { provider })}{" "}
           <Link to={pathTo("import")}>{t("history.import")}</Link>
         </Notice>
       )}

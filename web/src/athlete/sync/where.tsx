@@ -14,13 +14,14 @@ import { AthletePage, aboutAthlete, useAthlete } from "../athlete-page.tsx";
 import { Deleted } from "../calendar/deleted.tsx";
 import { ConnectionPanel } from "./connection-panel.tsx";
 import type { Connection } from "./health-sentence.ts";
+import { MissingDays, useMissingDays } from "./unknown-days.tsx";
 
 /** A retry or a wait is no event, so this page asks. */
 const WATCHING = { everyMs: 4000 };
 
 export default aboutAthlete(function Where(): ReactNode {
   const { t } = useTranslation("athlete");
-  const { params, own, pathTo } = useAthlete();
+  const { params, own, pathTo, unknown } = useAthlete();
   const connections = useAll("GET /v1/athletes/{id}/connections", { params }, WATCHING);
   const journeys = usePages("GET /v1/athletes/{id}/journeys", { params, query: { limit: 6 } }, WATCHING);
   const connect = (
@@ -28,9 +29,15 @@ export default aboutAthlete(function Where(): ReactNode {
       {t("watch.connectTitle")}
     </Button>
   );
+  const removed = unknown.find(({ reason, to }) => reason === "revoked" && to === null);
+  const paused = connections.data?.filter(({ state }) => state === "paused").map(({ provider }) => provider) ?? [];
   const unconnected = (
     <Panel>
-      <Empty icon={IconDeviceWatchOff} title={t("where.noWatch")} action={connect}>
+      <Empty
+        icon={IconDeviceWatchOff}
+        title={removed ? t("unknown.removed", { provider: removed.providerLabel }) : t("where.noWatch")}
+        action={connect}
+      >
         {t("where.noWatchNote")}
       </Empty>
     </Panel>
@@ -40,6 +47,7 @@ export default aboutAthlete(function Where(): ReactNode {
       {connections.data?.map((connection) => (
         <Verdict key={connection.id} connection={connection} />
       ))}
+      <MissingDays />
       <Columns>
         <Stack gap="var(--gap)">
           <Loaded query={connections} empty={unconnected}>
@@ -65,7 +73,7 @@ export default aboutAthlete(function Where(): ReactNode {
             {(items) => (
               <Rows>
                 {withoutRepeats(items).map((journey) => (
-                  <JourneyRow key={journey.id} journey={journey}>
+                  <JourneyRow key={journey.id} journey={journey} isPaused={paused.includes(journey.source)}>
                     {journey.activityId && <WorkoutLink id={journey.activityId} />}
                   </JourneyRow>
                 ))}
@@ -90,11 +98,15 @@ function withoutRepeats(journeys: Journey[]): Journey[] {
 function Verdict({ connection }: { connection: Connection }): ReactNode {
   const { t } = useTranslation("athlete");
   const { health, waitingWorkouts, failedWorkouts, providerLabel: provider } = connection;
+  const missing = useMissingDays();
+  if (waitingWorkouts > 0 && health.fault === "athlete") {
+    return <Notice tone="warn">{t("unknown.needsReconnecting", { count: waitingWorkouts, provider })}</Notice>;
+  }
   if (failedWorkouts > 0) return <Notice tone="warn">{t("where.stuck", { count: failedWorkouts, provider })}</Notice>;
   if (waitingWorkouts > 0)
     return <Notice tone="info">{t("where.coming", { count: waitingWorkouts, provider })}</Notice>;
   if (!health.canSync) return <Notice tone="warn">{t("where.blocked", { provider })}</Notice>;
-  return <Notice tone="good">{t("where.clear", { provider })}</Notice>;
+  return missing.length === 0 && <Notice tone="good">{t("where.clear", { provider })}</Notice>;
 }
 
 function WorkoutLink({ id }: { id: string }): ReactNode {

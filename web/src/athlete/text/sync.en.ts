@@ -5,6 +5,8 @@ export default {
     reconnectNeeded: "{{provider}} no longer accepts this connection.",
     permissionMissing: "{{provider}} does not have permission to share workouts.",
     providerDown: "{{provider}} is not answering.",
+    revoked: "Lapwing’s access was removed at {{provider}}.",
+    callsFailing: "The latest calls to {{provider}} failed.",
     rateLimited: "{{provider}} has asked Lapwing to slow down for a while.",
     workoutsFailing: "Some workouts could not be fetched from {{provider}}.",
     misconfigured: "{{provider}} refuses this Lapwing’s settings.",

@@ -8,6 +8,8 @@ export default {
     reconnectNeeded: "{{provider}} ya no acepta esta conexión.",
     permissionMissing: "{{provider}} no tiene permiso para compartir entrenamientos.",
     providerDown: "{{provider}} no responde.",
+    revoked: "Se retiró el acceso de Lapwing en {{provider}}.",
+    callsFailing: "Las últimas llamadas a {{provider}} fallaron.",
     rateLimited: "{{provider}} ha pedido a Lapwing que espere un rato.",
     workoutsFailing: "No se pudieron descargar algunos entrenamientos de {{provider}}.",
     misconfigured: "{{provider}} rechaza la configuración de este Lapwing.",

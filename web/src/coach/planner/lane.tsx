@@ -3,7 +3,7 @@ import { type CSSProperties, type ReactNode, type RefObject, useState } from "re
 import { useTranslation } from "react-i18next";
 import type { ItemOf } from "../../api/api.ts";
 import { useAll, useApi } from "../../api/queries.ts";
-import { daysFrom, today } from "../../format/days.ts";
+import { daysFrom } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { Badge, COMPLIANCE } from "../../ui/badges.tsx";
 import { explain } from "../../ui/explain.ts";
@@ -42,16 +42,19 @@ const NUDGES: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: 
 
 /** One athlete's week. */
 export function Lane({ athlete, monday, range, handling, dated, children }: LaneProps): ReactNode {
-  const { t } = useTranslation("coach");
+  const { t } = useTranslation(["coach", "ui"]);
   const format = useFormat();
   const [over, setOver] = useState<string | null>(null);
   const params = { id: athlete.id };
   const plans = useAll("GET /v1/athletes/{id}/plans", { params, query: range });
   const training = useApi("GET /v1/athletes/{id}/training", { params, query: { ...range, projectToday: true } });
+  const done = useAll("GET /v1/athletes/{id}/activities", { params, query: range });
+  const linked = new Set(plans.data?.map(({ link }) => link?.activityId));
+  const unplanned = (plans.data && done.data?.filter(({ id }) => !linked.has(id)).reverse()) ?? [];
   const dates = daysFrom(monday, 7);
   const days = training.data?.items.filter(({ date }) => dates.includes(date)) ?? [];
   const placed = plans.data?.map(handling.placed) ?? [];
-  const error = plans.error ?? training.error;
+  const error = plans.error ?? training.error ?? done.error;
 
   return (
     <section
@@ -68,7 +71,7 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
             key={date}
             aria-label={format.day(date, "long")}
             className={css.day}
-            data-today={date === today()}
+            data-today={date === training.data?.today}
             data-over={date === over}
             onDragOver={(event) => {
               if (!handling.dragged.current) return;
@@ -92,9 +95,15 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
               {own.map((plan) => (
                 <PlanCard key={plan.id} plan={plan} handling={handling} />
               ))}
-              {day?.load && !day.projected && !own.some(({ link }) => link) ? (
-                <Note>{t("planner.unplanned", { load: format.number(day.load) })}</Note>
-              ) : null}
+              {unplanned
+                .filter(({ localDate }) => localDate === date)
+                .map(({ id, sport, activeS, load }) => (
+                  <Note key={id}>
+                    <SportIcon sport={sport} size={14} /> {!!activeS && `${format.duration(activeS)} · `}
+                    {t("planner.unplanned", { load: format.number(load) })}
+                  </Note>
+                ))}
+              {day?.missing.load?.reason === "unknownDay" && own.length === 0 && <Note>{t("ui:unknownDay")}</Note>}
             </div>
             <AddPlan
               label={t("planner.add", { name: athlete.name, date: format.day(date, "long") })}
@@ -161,11 +170,11 @@ function PlanCard({ plan, handling }: { plan: Plan; handling: Handling }): React
 
 /** Where the week leads if its plans are done, with the first day ahead that gives cause for concern. */
 function Outlook({ days }: { days: Day[] }): ReactNode {
-  const { t } = useTranslation("coach");
+  const { t } = useTranslation(["coach", "ui"]);
   const format = useFormat();
   const sunday = days.at(-1);
   if (!sunday || sunday.fitness === null) return null;
-  const ahead = days.filter(({ projected, incomplete }) => projected && incomplete.length === 0);
+  const ahead = days.filter(({ projected }) => projected);
   const concerns = [
     ["spike", ahead.find(({ acwrBand }) => acwrBand === "spike")],
     ["highRisk", ahead.find(({ injuryRisk }) => injuryRisk.band === "high")],
@@ -175,6 +184,8 @@ function Outlook({ days }: { days: Day[] }): ReactNode {
     <>
       <b>{t("load", { load: format.number(total) })}</b>
       <Note>{t("planner.bySunday", { fitness: format.number(sunday.fitness), form: format.signed(sunday.form) })}</Note>
+      {sunday.provisional && <Note>{t("ui:provisional")}</Note>}
+      {sunday.incomplete.includes("form") && <Note>{t("ui:daysMissing")}</Note>}
       {concerns.map(
         ([concern, day]) =>
           day && (

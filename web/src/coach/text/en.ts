@@ -65,7 +65,6 @@ export default {
     actions: "Actions",
     manage: "Manage {{name}}",
     ramp: "{{change}} in 7 days",
-    incomplete: "Days missing",
     done: "{{done}} of {{planned}}",
     noPlan: "No plan",
     missed_one: "{{count}} missed",

@@ -68,7 +68,6 @@ export default {
     actions: "Acciones",
     manage: "Gestionar a {{name}}",
     ramp: "{{change}} en 7 días",
-    incomplete: "Faltan días",
     done: "{{done}} de {{planned}}",
     noPlan: "Sin plan",
     missed_one: "{{count}} sin hacer",

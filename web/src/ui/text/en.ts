@@ -37,6 +37,9 @@ export default {
   role: { coach: "Coach", athlete: "Athlete", admin: "Admin" },
   loadOf: "load {{load}}",
   notAssessed: "Not assessed",
+  daysMissing: "Days missing",
+  unknownDay: "Unknown day",
+  provisional: "Provisional",
   figure: {
     load: "Load",
     fitness: "Fitness",

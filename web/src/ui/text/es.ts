@@ -40,6 +40,9 @@ export default {
   role: { coach: "Entrenador", athlete: "Atleta", admin: "Administrador" },
   loadOf: "carga {{load}}",
   notAssessed: "Sin evaluar",
+  daysMissing: "Faltan días",
+  unknownDay: "Día sin datos",
+  provisional: "Provisional",
   figure: {
     load: "Carga",
     fitness: "Condición",

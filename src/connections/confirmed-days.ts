@@ -1,0 +1,74 @@
+import { lockAthlete } from "../athletes/athletes.ts";
+import { announce } from "../events/outbox.ts";
+import { chunks } from "../platform/batch.ts";
+import type { Tx } from "../platform/db/database.ts";
+import type { Tables } from "../platform/db/schema/tables.ts";
+import type { Platform } from "../platform/platform.ts";
+import { dayNumber } from "../training/dates.ts";
+
+// Days that are known on someone's word or by an import, whatever a connection missed.
+
+interface Days {
+  from: string;
+  to: string;
+}
+
+/** Two files from months apart say nothing of the days between them. */
+const LONGEST_REST_DAYS = 14;
+
+/** "I did not train": the calendar has all that the athlete did on these days. Safe to repeat. */
+export function confirmRest(deps: Platform, athleteId: string, days: Days): Promise<void> {
+  return deps.db.transact(async (tx) => {
+    await lockAthlete(tx, athleteId);
+    await confirm(deps, tx, { athleteId, basis: "person" }, [days]);
+    announce(deps, tx, [{ type: "training.updated", athleteId, data: { origin: "edit", from: days.from } }]);
+  });
+}
+
+/** Takes back each such word that lies within these days. */
+export function withdrawRest(deps: Platform, athleteId: string, { from, to }: Days): Promise<void> {
+  return deps.db.transact(async (tx) => {
+    await lockAthlete(tx, athleteId);
+    await tx
+      .deleteFrom("confirmedDays")
+      .where((eb) => eb.and({ athleteId, basis: "person" }).and("firstDate", ">=", from).and("lastDate", "<=", to))
+      .execute();
+    announce(deps, tx, [{ type: "training.updated", athleteId, data: { origin: "edit", from } }]);
+  });
+}
+
+/** An import that has finished covers the days of its workouts, new or not, and the rests between them. */
+export async function confirmImported(deps: Platform, tx: Tx, athleteId: string, importId: string): Promise<void> {
+  const dates = await tx
+    .selectFrom("importFiles")
+    .innerJoin("recordings", "recordings.id", "importFiles.recordingId")
+    .innerJoin("activities", "activities.id", "recordings.activityId")
+    .select("localDate")
+    .distinct()
+    .where("importId", "=", importId)
+    .orderBy("localDate")
+    .execute();
+  const stretches: Days[] = [];
+  for (const { localDate } of dates) {
+    const last = stretches.at(-1);
+    if (last && dayNumber(localDate) - dayNumber(last.to) <= LONGEST_REST_DAYS + 1) last.to = localDate;
+    else stretches.push({ from: localDate, to: localDate });
+  }
+  await confirm(deps, tx, { athleteId, basis: "import" }, stretches);
+}
+
+async function confirm(
+  { clock }: Platform,
+  tx: Tx,
+  whose: Pick<Tables["confirmedDays"], "athleteId" | "basis">,
+  stretches: Days[],
+): Promise<void> {
+  const confirmedAt = clock.now();
+  for (const some of chunks(stretches)) {
+    await tx
+      .insertInto("confirmedDays")
+      .values(some.map(({ from, to }) => ({ ...whose, firstDate: from, lastDate: to, confirmedAt })))
+      .onConflict((row) => row.columns(["athleteId", "basis", "firstDate", "lastDate"]).doUpdateSet({ confirmedAt }))
+      .execute();
+  }
+}

@@ -1,0 +1,107 @@
+import { describe, expect, it } from "vitest";
+import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
+import { describeOnEngines } from "../testing/storage.ts";
+import { scheduleChecks } from "./checks.ts";
+import { oneThat, settledAthlete } from "./testing/athlete.ts";
+
+const tier = (name) => ({ env: { LAPWING_GARMIN_TIER: name } });
+const healthOf = async ({ app }) => (await app.ok("GET", "/v1/providers/health")).items[0];
+
+/** Nothing runs while the clock moves, and the workout's webhooks are never delivered. */
+async function downForTwoDays(scene) {
+  const missed = scene.record({ start: scene.app.clock.now() + DAY });
+  scene.app.clock.advance(2 * DAY);
+  await scene.app.settle();
+  await scene.app.pass(10 * MINUTE, 5 * MINUTE);
+  return missed;
+}
+
+async function setClock({ app }, byMs) {
+  app.clock.advance(byMs);
+  await scheduleChecks(app.deps);
+  await app.settle();
+}
+
+describeOnEngines("downtime", (engine) => {
+  it("leaves days unknown where the key has no backfill, until the operator has resent them", async () => {
+    const scene = await settledAthlete(engine, "garmin", tier("starter"));
+    const { app, athleteId } = scene;
+    await scene.finish();
+    await downForTwoDays(scene);
+    expect(await scene.unknown()).toMatchObject([
+      { from: "2026-11-15", to: "2026-11-17", reason: "downtime", pending: false },
+    ]);
+    const { items } = await app.ok("GET", `/v1/athletes/${athleteId}/training?from=2026-11-16`);
+    expect(items.map(({ load }) => load)).toEqual([null, null]);
+    const period = { from: "2026-11-15T14:00:00.000Z", to: "2026-11-17T14:00:00.000Z" };
+    expect((await healthOf(scene)).missedPeriods).toEqual([{ ...period, athletes: 1 }]);
+
+    await app.ok("POST", "/v1/providers/garmin/resent", period);
+    expect([await scene.unknown(), (await healthOf(scene)).missedPeriods]).toEqual([[], []]);
+  });
+
+  it("is taken back when it was only the clock that jumped ahead", async () => {
+    const scene = await settledAthlete(engine, "garmin", tier("starter"));
+    // The simulator shares this clock, and would end the athlete's refresh token after 90 days.
+    await setClock(scene, 80 * DAY);
+    expect(await scene.unknown()).toMatchObject([{ reason: "downtime" }]);
+    await setClock(scene, MINUTE - 80 * DAY);
+    expect([await scene.unknown(), (await healthOf(scene)).missedPeriods]).toEqual([[], []]);
+    const { checkedAt, nextCheckAt } = await scene.app.deps.db.selectFrom("connections").selectAll().executeTakeFirst();
+    expect(Math.max(checkedAt, nextCheckAt - DAY)).toBeLessThanOrEqual(scene.app.clock.now());
+  });
+});
+
+describe("downtime", () => {
+  it.each([
+    ["garmin", tier("enterprise")],
+    ["polar", {}],
+  ])("is fetched from %s where it can be", async (name, options) => {
+    const scene = await settledAthlete("sqlite", name, options);
+    const missed = await downForTwoDays(scene);
+    expect(await scene.calendar()).toEqual([missed.id]);
+    expect([await scene.unknown(), (await healthOf(scene)).missedPeriods]).toEqual([[], []]);
+  });
+
+  it("stays unknown beyond the 30 days that Polar lists", async () => {
+    const scene = await settledAthlete("sqlite", "polar");
+    await setClock(scene, 35 * DAY);
+    expect(await scene.unknown()).toMatchObject([{ from: "2026-11-15", to: "2026-11-20", pending: false }]);
+  });
+
+  it("is not a restart, nor a slow clock being set right", async () => {
+    const scene = await settledAthlete("sqlite", "garmin", tier("starter"));
+    for (const stepMs of [20 * MINUTE, -3 * DAY, 3 * DAY + MINUTE]) await setClock(scene, stepMs);
+    expect(await scene.unknown()).toEqual([]);
+  });
+
+  it("does not count towards erasing a connection that is being refused", async () => {
+    const scene = await settledAthlete(
+      "sqlite",
+      oneThat(({ eraseOnDisconnect }) => eraseOnDisconnect),
+    );
+    const kept = await scene.finish();
+    scene.remote.inject({ kind: "revoked" });
+    await scene.finish();
+    await setClock(scene, 365 * DAY);
+    await setClock(scene, MINUTE - 365 * DAY);
+    expect(await scene.calendar()).toEqual([kept.id]);
+    expect(await scene.connection()).toMatchObject({ state: "paused" });
+  });
+});
+
+describe("a provider's health", () => {
+  it("shows a failure with its time, and clears it with no workout to help", async () => {
+    const scene = await settledAthlete("sqlite", "garmin");
+    const { app, remote } = scene;
+    remote.inject({ kind: "error", on: "download", times: 3 });
+    await scene.finish();
+    expect(await healthOf(scene)).toMatchObject({
+      health: { code: "callsFailing" },
+      lastFailure: expect.stringContaining("503"),
+      lastFailureAt: new Date(app.clock.now()).toISOString(),
+    });
+    await app.pass(HOUR / 6, MINUTE);
+    expect(await healthOf(scene)).toMatchObject({ health: { code: "ok" }, lastFailure: null, lastFailureAt: null });
+  });
+});

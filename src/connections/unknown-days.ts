@@ -1,0 +1,195 @@
+import type { Selectable } from "kysely";
+import { z } from "zod";
+import type { Athlete } from "../athletes/athletes.ts";
+import { byAthlete } from "../athletes/by-athlete.ts";
+import { dateInZone } from "../athletes/local-time.ts";
+import { pendingJobs } from "../jobs/queries.ts";
+import { chunks } from "../platform/batch.ts";
+import { DAY, HOUR, isoOrNull, MINUTE } from "../platform/clock.ts";
+import type { Queries } from "../platform/db/database.ts";
+import type { Tables } from "../platform/db/schema/tables.ts";
+import type { Platform } from "../platform/platform.ts";
+import { addDays, type DateRange } from "../training/dates.ts";
+import { UNKNOWN_REASONS, type UnknownReason, without } from "../training/unknown.ts";
+import { labelOf } from "./connections.ts";
+import type { ConnectionDeps } from "./deps.ts";
+import { diagnoseProvider } from "./diagnosis.ts";
+import { BREAKS, type Gap } from "./gaps.ts";
+import { providerStates } from "./provider-state.ts";
+
+export type KnowingDeps = Platform & Pick<ConnectionDeps, "providers">;
+
+export const UnknownDaysView = z
+  .object({
+    from: z.iso.date().nullable().describe("Null for all the days before `to`."),
+    to: z.iso.date().nullable().describe("Included. Null while it lasts."),
+    reason: z.enum(UNKNOWN_REASONS),
+    since: z.iso.datetime().nullable().describe("When that began."),
+    provider: z.string(),
+    providerLabel: z.string(),
+    pending: z.boolean().describe("Lapwing may yet fetch them by itself."),
+  })
+  .meta({ id: "UnknownDays" });
+export type UnknownDaysView = z.infer<typeof UnknownDaysView>;
+
+/** A break this short costs no day on which a workout did arrive. */
+const BRIEF_MS = HOUR;
+/** A workout that has been queued for longer is held up. */
+const ON_ITS_WAY_MS = 5 * MINUTE;
+
+/** A time in which workouts may have been lost. */
+interface Doubt extends Pick<Gap, "athleteId" | "provider" | "beganAt" | "endedAt" | "lost"> {
+  reason: UnknownReason;
+  /** Days of it that the workouts which did arrive make known. */
+  known: DateRange[];
+}
+
+/**
+ * The one place that decides which of an athlete's days are unknown, and why. Every other day is known, and if it is
+ * empty it was a rest day. Each list is oldest first, and its ranges may overlap. For 1 to 500 athletes.
+ */
+export async function unknownDaysOf(deps: KnowingDeps, athletes: Athlete[]): Promise<Map<string, UnknownDaysView[]>> {
+  const { db } = deps;
+  const ids = athletes.map(({ id }) => id);
+  const sources = await db
+    .selectFrom("connections")
+    .select(["athleteId", "provider", "connectedAt", "checkedAt"])
+    .where("athleteId", "in", ids)
+    .execute();
+  const doubts = byAthlete<Doubt>([
+    ...(await gapsOf(db, ids)),
+    ...(await providerTroubleOf(deps, sources)),
+    ...(await stuckWorkoutsOf(deps, sources)),
+  ]);
+  const confirmed = byAthlete(await db.selectFrom("confirmedDays").selectAll().where("athleteId", "in", ids).execute());
+  return new Map(
+    athletes.map(({ id, timeZone }) => [
+      id,
+      doubts(id)
+        .toSorted((a, b) => a.beganAt - b.beganAt)
+        .flatMap((doubt) => daysOf(doubt, confirmed(id), timeZone)),
+    ]),
+  );
+}
+
+function daysOf(doubt: Doubt, confirmed: Selectable<Tables["confirmedDays"]>[], timeZone: string): UnknownDaysView[] {
+  const { beganAt, endedAt, reason, provider } = doubt;
+  const days = {
+    from: beganAt === 0 ? null : dateInZone(beganAt, timeZone),
+    to: endedAt === null ? null : dateInZone(Math.max(beganAt, endedAt - 1), timeZone),
+    reason,
+    since: isoOrNull(beganAt || null),
+    provider,
+    providerLabel: labelOf(provider),
+    pending: !doubt.lost,
+  };
+  // No one can vouch for the rest of a day on which workouts still could not arrive.
+  const vouched = confirmed.map(({ firstDate, lastDate, confirmedAt }) => {
+    const dayBefore = addDays(dateInZone(confirmedAt, timeZone), -1);
+    const wasOver = endedAt !== null && endedAt <= confirmedAt;
+    return { from: firstDate, to: wasOver || lastDate < dayBefore ? lastDate : dayBefore };
+  });
+  return without(days, [...doubt.known, ...vouched]);
+}
+
+async function gapsOf(db: Queries, athleteIds: string[]): Promise<Doubt[]> {
+  const gaps = await db
+    .selectFrom("syncGaps as gap")
+    .selectAll("gap")
+    .select((eb) => {
+      const [start, end] = [eb.ref("gap.beganAt"), eb.fn.coalesce("gap.endedAt", eb.lit(Number.MAX_SAFE_INTEGER))];
+      const dates = eb
+        .selectFrom("activities")
+        .select("localDate")
+        .whereRef("athleteId", "=", "gap.athleteId")
+        .where("hidden", "=", 0)
+        .limit(1);
+      const within = dates.where("startTime", ">=", start).where("startTime", "<", end);
+      return [
+        within.orderBy("startTime").as("firstWithin"),
+        within.orderBy("startTime", "desc").as("lastWithin"),
+        dates.where("startTime", "<", start).orderBy("startTime", "desc").as("lastBefore"),
+        dates.where("startTime", ">=", end).orderBy("startTime").as("firstAfter"),
+        eb
+          .selectFrom("recordings")
+          .select("source")
+          .whereRef("athleteId", "=", "gap.athleteId")
+          .where("endTime", "<=", end)
+          .orderBy("endTime", "desc")
+          .limit(1)
+          .as("lastSource"),
+      ];
+    })
+    .where("gap.athleteId", "in", athleteIds)
+    .execute();
+  return gaps.map((gap) => ({ ...gap, known: knownWithin(gap) }));
+}
+
+/** The dates of the workouts around and within a gap, and the source of the last one before its end. */
+type Nearby = Record<"lastBefore" | "firstWithin" | "lastWithin" | "firstAfter" | "lastSource", string | null>;
+
+function knownWithin(gap: Gap & Nearby): DateRange[] {
+  const { reason, beganAt, endedAt, firstWithin, lastWithin } = gap;
+  if (endedAt !== null && endedAt - beganAt <= BRIEF_MS && reason !== "erased") {
+    const dates = [gap.lastBefore, firstWithin, lastWithin, gap.firstAfter];
+    return dates.flatMap((date) => (date === null ? [] : { from: date, to: date }));
+  }
+  if (BREAKS.includes(reason) || firstWithin === null) return [];
+  // With no connection, a log that is kept by hand is believed from its first workout to its last. It is believed from
+  // then on too if the athlete chose to do without a connection, or if it was the first connection that supplied it.
+  const goesOn =
+    reason === "beforeConnection" ? gap.lastSource === gap.provider : reason === "disconnected" && endedAt === null;
+  return [{ from: firstWithin, to: goesOn ? null : lastWithin }];
+}
+
+type ConnectedSource = Pick<Tables["connections"], "athleteId" | "provider" | "connectedAt" | "checkedAt">;
+
+/** A provider that is down, off or not announcing cuts off its athletes, though their own grants are good. */
+async function providerTroubleOf(deps: KnowingDeps, sources: ConnectedSource[]): Promise<Doubt[]> {
+  if (sources.length === 0) return [];
+  const states = await providerStates(deps.db);
+  return sources.flatMap(({ athleteId, provider, connectedAt, checkedAt }) => {
+    const state = states.get(provider);
+    const trouble = diagnoseProvider(deps, provider, state);
+    // Under a rate limit webhooks still come, and whatever they announce is stuck.
+    if (!trouble || trouble.code === "rateLimited") return [];
+    const beganAt = trouble.since ?? (trouble.code === "turnedOff" ? state?.watchedAt : checkedAt) ?? connectedAt;
+    return { athleteId, provider, reason: "providerTrouble", beganAt, endedAt: null, lost: 0, known: [] };
+  });
+}
+
+/** New workouts that were announced and are not stored. A watch is often synced the morning after. */
+async function stuckWorkoutsOf({ db, clock }: KnowingDeps, sources: ConnectedSource[]): Promise<Doubt[]> {
+  const connected = new Set(sources.map(({ athleteId, provider }) => `${athleteId} ${provider}`));
+  const groups = sources.map(({ athleteId }) => athleteId);
+  const jobs = groups.length === 0 ? [] : await pendingJobs(db, { groups, lanes: ["live"], source: true });
+  const stuck = jobs.flatMap(({ athleteId, source, itemId, ...job }) => {
+    const isHeldUp = job.state !== "queued" || clock.now() - job.createdAt > ON_ITS_WAY_MS;
+    if (!isHeldUp || !athleteId || !source || !itemId || !connected.has(`${athleteId} ${source}`)) return [];
+    return { ...job, athleteId, source, itemId, recordingKey: `${athleteId} ${source} ${itemId}` };
+  });
+  if (stuck.length === 0) return [];
+
+  // An edit or a file that is held up leaves its workout on the calendar.
+  const stored = new Set<string>();
+  for (const some of chunks(stuck)) {
+    const rows = await db
+      .selectFrom("recordings")
+      .select(["athleteId", "source", "itemId"])
+      .where("athleteId", "in", [...new Set(some.map(({ athleteId }) => athleteId))])
+      .where("itemId", "in", [...new Set(some.map(({ itemId }) => itemId))])
+      .execute();
+    for (const { athleteId, source, itemId } of rows) stored.add(`${athleteId} ${source} ${itemId}`);
+  }
+  return stuck
+    .filter(({ recordingKey }) => !stored.has(recordingKey))
+    .map(({ athleteId, source, state, dueAt, createdAt }) => ({
+      athleteId,
+      provider: source,
+      reason: "stuck",
+      beganAt: createdAt - DAY,
+      endedAt: createdAt,
+      lost: state === "dead" && dueAt === null ? 1 : 0,
+      known: [],
+    }));
+}
