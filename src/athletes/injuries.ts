@@ -7,6 +7,7 @@ import { notFound } from "../platform/refusal.ts";
 import { type Athlete, lineOfText, lockAthlete } from "./athletes.ts";
 import { checkDate, LocalDate } from "./local-time.ts";
 import { athleteRefusal } from "./refusals.ts";
+import { athleteInTrash, putInTrash, takeFromTrash } from "./trash.ts";
 
 export const InjuryReport = z.strictObject({
   kind: z.enum(["injury", "illness"]).describe("An illness is no part of the injury risk index."),
@@ -75,7 +76,25 @@ export function deleteInjury(deps: Platform, id: string): Promise<void> {
   return deps.db.transact(async (tx) => {
     const { injury } = await lockInjury(tx, id);
     await tx.deleteFrom("injuries").where("id", "=", id).execute();
+    await putInTrash(deps, tx, { kind: "injury", id, athleteId: injury.athleteId }, injury);
     announceChange(deps, tx, injury);
+  });
+}
+
+export async function athleteOfInjuryOrDeleted(db: Queries, id: string): Promise<string | undefined> {
+  return (await athleteOfInjury(db, id)) ?? athleteInTrash(db, "injury", id);
+}
+
+/** One that is not deleted stays as it is. */
+export function restoreInjury(deps: Platform, id: string): Promise<InjuryView> {
+  return deps.db.transact(async (tx) => {
+    const athlete = await lockAthlete(tx, (await athleteOfInjuryOrDeleted(tx, id)) ?? "");
+    const deleted = await takeFromTrash<InjuryView>(tx, "injury", id);
+    if (!deleted) return (await lockInjury(tx, id)).injury;
+    const injury = { ...deleted, athleteId: athlete.id };
+    await tx.insertInto("injuries").values(injury).execute();
+    announceChange(deps, tx, injury);
+    return injury;
   });
 }
 

@@ -42,10 +42,10 @@ export function dateInZone(instant: number, timeZone: string): string {
 export function checkDate(
   field: string,
   date: string,
-  { now, timeZone, mostDaysAhead }: { now: number; timeZone: string; mostDaysAhead: number },
+  limits: { now: number; timeZone: string; mostDaysAhead: number; mostDaysBack?: number },
 ): void {
-  const latest = addDays(dateInZone(now, timeZone), mostDaysAhead);
-  if (date < EARLIEST_DATE || date > latest) {
-    throw athleteRefusal("dateOutOfRange", { field, from: EARLIEST_DATE, to: latest });
-  }
+  const today = dateInZone(limits.now, limits.timeZone);
+  const from = limits.mostDaysBack ? addDays(today, -limits.mostDaysBack) : EARLIEST_DATE;
+  const to = addDays(today, limits.mostDaysAhead);
+  if (date < from || date > to) throw athleteRefusal("dateOutOfRange", { field, from, to });
 }

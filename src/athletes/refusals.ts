@@ -1,5 +1,9 @@
 import { general, refusalsOf } from "../platform/refusal.ts";
 
+function beside(other: string): (entered: { bpm: number; date: string }) => string {
+  return ({ bpm, date }) => `Must be ${other} of ${bpm} entered for ${date}`;
+}
+
 export const athleteRefusal = refusalsOf({
   noSuchAthlete: general("notFound", "There is no such athlete"),
   externalIdTaken: general("conflict", "Another athlete has this id", "externalId"),
@@ -10,13 +14,8 @@ export const athleteRefusal = refusalsOf({
   noThreshold: general("invalid", "Give at least one threshold"),
   restAboveMax: general("invalid", "Must be below maxHr", "restHr"),
   thresholdNotBetween: general("invalid", "Must be between restHr and maxHr", "thresholdHr"),
-  aboveEarlierMax: general(
-    "invalid",
-    ({ maxHr }: { maxHr: number }) => `Must be below the maxHr of ${maxHr} entered earlier`,
-  ),
-  belowEarlierRest: general(
-    "invalid",
-    ({ restHr }: { restHr: number }) => `Must be above the restHr of ${restHr} entered earlier`,
-    "maxHr",
-  ),
+  mustBeUnderMax: general("invalid", beside("below the maxHr")),
+  mustBeUnderThreshold: general("invalid", beside("below the thresholdHr")),
+  mustExceedThreshold: general("invalid", beside("above the thresholdHr")),
+  mustExceedRest: general("invalid", beside("above the restHr")),
 });

@@ -57,10 +57,7 @@ export function setThresholds(
     const before = await thresholdsOf(tx, athleteId);
     if (values) {
       checkDate("date", date, { now: deps.clock.now(), timeZone, mostDaysAhead: MOST_DAYS_AHEAD });
-      checkAgainstEarlier(
-        values,
-        before.filter((entry) => entry.date < date),
-      );
+      checkHeartRates({ date, ...values }, before);
     } else if (!before.some((entry) => entry.date === date)) throw notFound("entry");
     await tx.deleteFrom("thresholds").where("athleteId", "=", athleteId).where("date", "=", date).execute();
     if (values)
@@ -74,15 +71,26 @@ export function setThresholds(
   });
 }
 
-/** A value that an entry leaves out carries on from an earlier one, so the two must agree. */
-function checkAgainstEarlier(values: Thresholds, earlier: DatedThresholds[]): void {
-  const carried = (field: keyof Thresholds): number | null =>
-    values[field] ?? earlier.findLast((entry) => entry[field])?.[field] ?? null;
-  const [restHr, maxHr] = [carried("restHr"), carried("maxHr")];
-  if (maxHr && !rises(values.thresholdHr, maxHr)) {
-    throw athleteRefusal("aboveEarlierMax", { field: "thresholdHr", maxHr });
+/** From the lowest to the highest. */
+const HEART_RATES = ["restHr", "thresholdHr", "maxHr"] as const;
+
+/** A value carries on until a later entry replaces it, so it must agree with every other that it meets on the way. */
+function checkHeartRates(entry: DatedThresholds, entries: DatedThresholds[]): void {
+  const earlier = entries.filter(({ date }) => date < entry.date);
+  const later = entries.filter(({ date }) => date > entry.date);
+  for (const [rank, field] of HEART_RATES.entries()) {
+    const ours = entry[field];
+    if (ours === null) continue;
+    const replacedOn = later.find((one) => one[field])?.date;
+    const meanwhile = later.filter(({ date }) => replacedOn === undefined || date < replacedOn);
+    for (const [otherRank, other] of HEART_RATES.entries()) {
+      const carried = entry[other] ? [] : (earlier.findLast((one) => one[other]) ?? []);
+      for (const { date, [other]: bpm } of [carried, meanwhile].flat()) {
+        if (bpm === null || (otherRank < rank ? bpm < ours : bpm > ours)) continue;
+        const lower = other === "restHr" ? "mustExceedRest" : "mustExceedThreshold";
+        const higher = other === "maxHr" ? "mustBeUnderMax" : "mustBeUnderThreshold";
+        throw athleteRefusal(otherRank < rank ? lower : higher, { field, bpm, date });
+      }
+    }
   }
-  if (!restHr || !maxHr || rises(restHr, maxHr)) return;
-  if (values.restHr) throw athleteRefusal("aboveEarlierMax", { field: "restHr", maxHr });
-  if (values.maxHr) throw athleteRefusal("belowEarlierRest", { restHr });
 }

@@ -16,7 +16,7 @@ const rpe = z.number().min(0).max(10).nullish().describe("Perceived effort, from
 
 const Measures = z.strictObject({
   startTime: z.iso
-    .datetime({ offset: true, error: "Must be a time with Z or an offset, such as 2026-05-17T09:30:00+02:00" })
+    .datetime({ offset: true })
     .describe("An offset sets the local day. With Z or +00:00, the athlete's time zone does."),
   activeS: z
     .number()
@@ -41,7 +41,7 @@ const FASTEST_OF_ANY_MPS = 70;
 
 export const BLANK_SUMMARY: Summary = { ...UNKNOWN_TOTALS, sport: "other", indoor: false, startTime: 0 };
 
-/** It is a recording like any other, so it joins the watch's if that arrives too, and then yields to it. */
+/** It is a recording like any other, so it joins the watch's of the same workout, and then yields to it. */
 export function addByHand(deps: Platform, athleteId: string, entry: z.infer<typeof HandEntry>): Promise<ActivityView> {
   const { name, rpe, sport, ...measures } = entry;
   const itemId = deps.newId();

@@ -5,6 +5,9 @@ import { BY_HAND, bySourceAndItem, deletedAt, type Leg, namesSport, type Recordi
 /** How far apart two clocks may put the same start. */
 export const SAME_START_MS = MINUTE;
 const PINNED = Number.MAX_SAFE_INTEGER;
+const TYPED_TWICE = PINNED - 1;
+/** What a person remembers of a workout is at least this share of what was recorded, and the other way round. */
+const REMEMBERED = 0.8;
 
 /**
  * Splits recordings into activities. The result depends on the recordings alone, not on their order: matches are
@@ -18,30 +21,56 @@ export function groupRecordings(unordered: Recording[]): Recording[][] {
   const links = recordings
     .flatMap((a, index) => recordings.slice(index + 1).map((b) => ({ a, b, strength: linkBetween(a, b) })))
     .filter(({ strength }) => strength > 0)
-    .map((link) => ({ ...link, byHand: link.strength < PINNED && [link.a.source, link.b.source].includes(BY_HAND) }))
+    .map((link) => ({ ...link, byHand: link.strength < PINNED && [link.a, link.b].some(isTyped) }))
     .sort((one, other) => Number(one.byHand) - Number(other.byHand) || other.strength - one.strength);
-  for (const { a, b, byHand } of links) {
+  for (const { a, b, byHand, strength } of links) {
     const [ours = [], theirs = []] = [groupOf.get(a), groupOf.get(b)];
     const [ourPin, theirPin] = [pinOf(ours), pinOf(theirs)];
     if (ours === theirs || (ourPin !== null && theirPin !== null && ourPin !== theirPin)) continue;
     // People delete a bad file to type the workout in, and the other way round. Neither may hide the other.
     if (byHand && deletedAt(ours) !== deletedAt(theirs)) continue;
+    if (byHand && strength < TYPED_TWICE && wouldBridge(ours, theirs)) continue;
     ours.push(...theirs);
     for (const recording of theirs) groupOf.set(recording, ours);
   }
   return [...new Set(groupOf.values())];
 }
 
+/** A typed entry stands for one workout: it ties no two recorded ones together, and shares none with another entry. */
+function wouldBridge(ours: Recording[], theirs: Recording[]): boolean {
+  return ours.some((one) => theirs.some((other) => isTyped(one) === isTyped(other)));
+}
+
+function isTyped({ source }: Recording): boolean {
+  return source === BY_HAND;
+}
+
 /** Above 0 if the two are one workout, and higher the surer that is. */
 export function linkBetween(a: Recording, b: Recording): number {
   if (a.pin !== null && a.pin === b.pin) return PINNED;
+  // A typed time is often only what the form offered, so two entries are one only if nothing tells them apart.
+  if (isTyped(a) && isTyped(b)) return typedOf(a) === typedOf(b) ? TYPED_TWICE : 0;
+  const plausible = isTyped(a) || isTyped(b) ? measureAlike : () => true;
   let strongest = 0;
   for (const ours of a.legs) {
     for (const theirs of b.legs) {
-      if (compatible(ours, theirs)) strongest = Math.max(strongest, coincidence(ours, theirs));
+      if (!compatible(ours, theirs) || !plausible(ours, theirs)) continue;
+      strongest = Math.max(strongest, coincidence(ours, theirs));
     }
   }
   return strongest;
+}
+
+function typedOf({ legs, edits }: Recording): string {
+  const measures = legs.map((leg) => [leg.sport, leg.startTime, leg.activeS, leg.distanceM, leg.ascentM, leg.avgHr]);
+  return JSON.stringify([measures, edits.name?.value, edits.rpe?.value]);
+}
+
+/** People give either the time on the move or the time from door to door. An unknown amount contradicts nothing. */
+function measureAlike(a: Leg, b: Leg): boolean {
+  const near = (x: number | null, y: number | null): boolean =>
+    !x || !y || Math.min(x, y) >= REMEMBERED * Math.max(x, y);
+  return (near(a.activeS, b.activeS) || near(a.elapsedS, b.elapsedS)) && near(a.distanceM, b.distanceM);
 }
 
 export function compatible(a: Leg, b: Leg): boolean {

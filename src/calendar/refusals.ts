@@ -8,6 +8,10 @@ export const calendarRefusal = refusalsOf({
   multisport: ["invalid", "A multisport recording keeps the sports of its legs", "sport"],
   pickNotHeld: ["invalid", "Must be among this activity's recordings", "recordingId"],
   splitNotHeld: ["invalid", "Must be among this activity's recordings", "recordingIds"],
+  merged: general(
+    "notFound",
+    ({ activityId }: { activityId: string }) => `This activity was merged into ${activityId}.`,
+  ),
   notByHand: general("invalid", "Can be changed only in an activity that was entered by hand"),
   startsInFuture: general("invalid", "Must not be in the future. Plan the workout instead", "startTime"),
   startsTooEarly: general("invalid", "Must not be before 1970", "startTime"),

@@ -9,6 +9,7 @@ import { activitiesById, saveActivity } from "./activities.ts";
 import { composeActivity } from "./compose.ts";
 import { daysChanged, type Revision } from "./days-changed.ts";
 import { groupRecordings } from "./matching.ts";
+import { noteMerged } from "./merged.ts";
 import type { Recording } from "./recording.ts";
 import { saveRecording, withRelatives } from "./stored-recordings.ts";
 
@@ -59,6 +60,7 @@ export async function regroup(deps: Platform, tx: Tx, athlete: Athlete, change: 
   for (const before of unclaimed.values()) {
     await tx.deleteFrom("activities").where("id", "=", before.id).execute();
     const heir = [...placed].find(([recording]) => recording.activityId === before.id);
+    if (heir) await noteMerged(tx, before, heir[0].id);
     revisions.push({ before });
     events.push(...eventsOf({ before }, { origin: cause, mergedInto: heir?.[1] }));
   }

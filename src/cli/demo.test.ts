@@ -32,8 +32,9 @@ async function startDemo(args: string[], env: Record<string, string> = {}, cwd?:
       .map((line) => line.split(";")[0])
       .join("; ");
     // biome-ignore lint/suspicious/noExplicitAny: replies are checked by the assertions
-    return async (path: string, method = "GET"): Promise<any[]> => {
-      const reply = await fetch(url + path, { method, headers: { cookie } });
+    return async (path: string, method = "GET", body?: object): Promise<any[]> => {
+      const headers = { cookie, "content-type": "application/json" };
+      const reply = await fetch(url + path, { method, headers, body: JSON.stringify(body) });
       expect(reply.ok, `${path} answered ${reply.status}`).toBe(true);
       return method === "GET" ? ((await reply.json()) as { items: [] }).items : [];
     };
@@ -56,6 +57,11 @@ describeInBrowser("the demo in a browser", () => {
     expect(new Set(activities.map(({ athleteId }) => athleteId)).size).toBe(12);
     expect(new Set(activities.map(({ recordings }) => recordings[0].source))).toEqual(new Set(PROVIDER_NAMES));
     expect(activities.filter(({ name }) => /triath?l/i.test(name)).map(({ legs }) => legs.length)).toEqual([5, 5]);
+
+    await coach("/v1/me", "PATCH", { language: "es" });
+    expect((await coach("/v1/groups")).map(({ name }) => name)).toContain("Corredores");
+    expect((await coach("/v1/plans?limit=500")).filter(({ name }) => /run|ride/.test(name))).toEqual([]);
+    await coach("/v1/me", "PATCH", { language: "en" });
 
     const letters = await admin("/v1/dead-letters");
     expect(letters).toMatchObject([{ replaysAt: null }]);
@@ -96,8 +102,9 @@ describeInBrowser("the demo in a browser", () => {
     await press(/^Break/);
     await panel.getByText("It is now a dead letter").waitFor();
     await panel.getByText("Attempt 3 failed").waitFor();
+    await panel.getByText("Only its file is missing").waitFor();
     await press(/^Mend/);
-    await panel.getByRole("link", { name: "Open the activity" }).waitFor();
+    await panel.locator("[data-state=passed]", { hasText: "On the calendar" }).waitFor();
 
     await press("Sunday peak");
     await panel.getByText("200 of 200 stored").waitFor();

@@ -8,6 +8,7 @@ import { refuseCrossSite } from "../http/caller.ts";
 import type { HttpDeps } from "../http/deps.ts";
 import { notFound } from "../platform/refusal.ts";
 import type { Controls } from "./controls.ts";
+import { translateNames } from "./names.ts";
 import { demoRefusal } from "./refusals.ts";
 import { ACTIONS, SEATS } from "./state.ts";
 
@@ -27,6 +28,7 @@ const ACT = { params: z.object({ action: z.enum(ACTIONS) }), body: z.object({ at
 /** Requests wait for `ready`, since the server listens while the club is still being made. */
 export async function serveDemo(server: FastifyInstance, deps: HttpDeps, ready: Promise<Controls>): Promise<void> {
   keepCookiesApart(server, `demo${new URL(deps.settings.publicUrl).port}_`);
+  translateNames(server, deps);
   await server.register(async (scope) => {
     const demo = scope.withTypeProvider<ZodTypeProvider>();
     demo.addHook("onRequest", async (request, response) => {

@@ -4,7 +4,7 @@ import { HOUR, MINUTE, SECOND } from "../platform/clock.ts";
 import type { WorkoutInput } from "../simulator/core/workout.ts";
 import { seededRandom } from "../simulator/random.ts";
 import { CAST, type Character, physiologyOf, type Story } from "./cast.ts";
-import { EASY_RUN, LONG_RUN, RACES, type Session, WEEKS } from "./sessions.ts";
+import { EASY, EASY_RUN, LONG_RUN, RACES, type Session, WEEKS } from "./sessions.ts";
 
 const DAYS_AHEAD = 14;
 /** By weeks ago, in a cycle of four: three that build, then one to recover. */
@@ -60,6 +60,8 @@ function sessionOn(
   if (daysAgo === 0 && character === CAST[0]) return EASY_RUN;
   const place = CAST.indexOf(character);
   const choices = WEEKS[character.discipline][place % 2 ? (OTHER_ORDER[weekday - 1] ?? 0) : weekday - 1] ?? [];
+  // So that a visitor sees workouts come in, whatever the day.
+  if (choices.length === 0 && daysAgo === 0 && !character.story) return EASY[character.discipline];
   return choices.at((weeksAgo + place) % choices.length);
 }
 

@@ -29,7 +29,7 @@ function repeats(base: Session, count: number, workMin: number, restMin: number,
 export const EASY_RUN = session("run", 42, 0.78, "Easy run", "Rodaje suave");
 export const LONG_RUN = session("run", 85, 0.8, "Long run", "Tirada larga");
 export const SHAKEOUT = session("run", 22, 0.72, "Shakeout run", "Trote corto");
-export const WALK = session("walk", 25, 0.38, "Walk", "Paseo");
+const WALK = session("walk", 25, 0.38, "Walk", "Paseo");
 const RECOVERY = session("run", 30, 0.72, "Recovery run", "Rodaje regenerativo");
 const STRENGTH = { ...session("strength", 30, 0.5, "Strength and core", "Fuerza y core"), fixed: true };
 const SPIN = session("ride", 50, 0.6, "Easy spin", "Rodar suave");
@@ -59,6 +59,14 @@ export const WEEKS: Record<Discipline, Session[][]> = {
   beginner: [[], [{ ...EASY_RUN, minutes: 32 }], [], [RECOVERY, STRENGTH], [], [WALK], [{ ...LONG_RUN, minutes: 52 }]],
 };
 
+/** For a day that would otherwise be one of rest. */
+export const EASY: Record<Discipline, Session> = {
+  runner: RECOVERY,
+  cyclist: SPIN,
+  triathlete: SWIM,
+  beginner: RECOVERY,
+};
+
 function race(weeksAgo: number, ...what: Parameters<typeof session>): Session & { weeksAgo: number } {
   return { ...session(...what), fixed: true, weeksAgo };
 }
@@ -70,3 +78,5 @@ export const RACES: Record<Discipline, ReturnType<typeof race>> = {
   triathlete: race(2, "triathlon", 148, 0.9, "Olympic triathlon", "Triatlón olímpico"),
   beginner: { ...race(6, "run", 28, 1.02, "5K race", "Carrera de 5 km"), km: 5 },
 };
+
+export const SESSIONS: Session[] = [SHAKEOUT, ...Object.values(WEEKS).flat(2), ...Object.values(RACES)];

@@ -3,12 +3,10 @@ import { MINUTE, SECOND } from "../platform/clock.ts";
 import type { SimWorkout } from "../simulator/core/workout.ts";
 import type { Member, Rig } from "./club.ts";
 import { workoutOf } from "./season.ts";
-import { type Session, SHAKEOUT, WALK } from "./sessions.ts";
+import { EASY, type Session, SHAKEOUT } from "./sessions.ts";
 
 const FIRST_MS = 8 * SECOND;
 const BETWEEN_PLANS_MS = 30 * SECOND;
-/** Walks, and far apart, so that a demo left running does not bury the club's figures. */
-const BETWEEN_WALKS_MS = 4 * MINUTE;
 const CHANGING_MS = 5 * MINUTE;
 
 function planOfToday({ deps }: Rig, { character, season }: Member): Member["season"][number] | undefined {
@@ -43,10 +41,10 @@ export function recordRun(rig: Rig, member: Member): SimWorkout {
 }
 
 export function recordToday(rig: Rig, member: Member): SimWorkout {
-  return record(rig, member, WALK, () => true);
+  return record(rig, member, EASY[member.character.discipline], () => true);
 }
 
-/** Those who have no story to spoil finish today's plans, and after that go for walks, until the demo stops. */
+/** Those who have no story to spoil finish each day's plans, one after another, until the demo stops. */
 export async function keepTraining(
   rig: Rig,
   members: Member[],
@@ -56,10 +54,9 @@ export async function keepTraining(
   // The first member's plan is left for the visitor.
   const free = members.slice(1).filter(({ character }) => !character.story);
   await clock.sleep(FIRST_MS, rig.stopped);
-  for (let turn = 0; !rig.stopped.aborted; turn++) {
-    const due = free.find((member) => planOfToday(rig, member));
-    const member = due ?? free[turn % free.length];
+  while (!rig.stopped.aborted) {
+    const member = free.find((one) => planOfToday(rig, one));
     if (member) await inTurn(() => member.provider.announce(recordToday(rig, member)));
-    await clock.sleep(due || turn < 2 * free.length ? BETWEEN_PLANS_MS : BETWEEN_WALKS_MS, rig.stopped);
+    await clock.sleep(BETWEEN_PLANS_MS, rig.stopped);
   }
 }

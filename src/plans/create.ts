@@ -5,19 +5,22 @@ import type { ConnectionDeps } from "../connections/deps.ts";
 import { announce } from "../events/outbox.ts";
 import { chunks } from "../platform/batch.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
+import { idOf } from "../platform/ids.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
 import { getPlan, planViews } from "./list.ts";
 import { planRefusal } from "./refusals.ts";
 import { relink } from "./relink.ts";
-import { planEvent, plansBetween } from "./stored-plans.ts";
+import { planEvent, planOfRow, plansBetween } from "./stored-plans.ts";
 import type { PlanInput, PlanView, StoredPlan } from "./view.ts";
 
-const MOST_DAYS_AHEAD = 550;
+/** Either way from today. Further off is a slip in the year, and the plan would never be seen. */
+const MOST_DAYS_AWAY = 550;
 const MOST_A_DAY = 12;
 /** Two a day for 500 athletes. More would hold their locks long enough to delay their workouts. */
 const MOST_COPIED = 7000;
 
 type Draft = Omit<StoredPlan, "id" | "link">;
+type Copy = Draft & { copyKey: string };
 
 export async function createPlan(deps: ConnectionDeps, athleteId: string, input: PlanInput): Promise<PlanView> {
   const [plan] = await deps.db.transact(async (tx) => {
@@ -54,7 +57,7 @@ export interface WeekCopy {
   fromAthleteId?: string | undefined;
 }
 
-/** A plan that is already there is not added again, so copying twice is harmless. */
+/** A plan that is already there is not added again, even if it was changed or moved, so copying twice is harmless. */
 export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: WeekCopy): Promise<PlanView[]> {
   const { athleteIds, from, to, fromAthleteId } = copy;
   if (fromAthleteId !== undefined && !(await among.where("athletes.id", "=", fromAthleteId).executeTakeFirst())) {
@@ -62,27 +65,41 @@ export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: We
   }
   const plans = await deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
-    checkPlanDate(deps, athletes, "to", addDays(to, 6));
+    for (const date of [to, addDays(to, 6)]) checkPlanDate(deps, athletes, "to", date);
+    const days = dayNumber(to) - dayNumber(from);
     const week = await plansBetween(tx, fromAthleteId ? [fromAthleteId] : athleteIds, from, addDays(from, 6));
-    const drafts = week.flatMap((plan) => {
-      const date = addDays(plan.date, dayNumber(to) - dayNumber(from));
-      return (fromAthleteId ? athletes.map(({ id }) => id) : [plan.athleteId]).map((id) =>
-        draftOf(id, { ...plan, date }),
-      );
-    });
-    if (drafts.length > MOST_COPIED) {
-      throw planRefusal("tooManyCopied", { most: MOST_COPIED });
-    }
-
-    const there = await plansBetween(tx, athleteIds, to, addDays(to, 6));
-    const known = new Set(there.map((plan) => JSON.stringify(draftOf(plan.athleteId, plan))));
-    return addPlans(
-      deps,
-      tx,
-      drafts.filter((draft) => !known.has(JSON.stringify(draft))),
+    const copies = week.flatMap((plan) =>
+      (fromAthleteId ? athletes.map(({ id }) => id) : [plan.athleteId]).map((id) => ({
+        ...draftOf(id, { ...plan, date: addDays(plan.date, days) }),
+        copyKey: idOf(id, plan.id, days),
+      })),
     );
+    if (copies.length > MOST_COPIED) throw planRefusal("tooManyCopied", { most: MOST_COPIED });
+    return addPlans(deps, tx, await notYetThere(tx, copies, await plansBetween(tx, athleteIds, to, addDays(to, 6))));
   });
   return planViews(deps, plans);
+}
+
+/** Each plan that is `there` stands for one copy at most, so two equal sessions on a day are both copied. */
+async function notYetThere(tx: Tx, copies: Copy[], there: StoredPlan[]): Promise<Copy[]> {
+  const athleteIds = [...new Set(copies.map(({ athleteId }) => athleteId))];
+  const made = new Map<string | null, string>();
+  for (const keys of chunks(copies.map(({ copyKey }) => copyKey))) {
+    const earlier = tx.selectFrom("plans").select(["copyKey", "id"]).where("athleteId", "in", athleteIds);
+    for (const { copyKey, id } of await earlier.where("copyKey", "in", keys).execute()) made.set(copyKey, id);
+  }
+  const contentsOf = (plan: Draft): string => JSON.stringify(draftOf(plan.athleteId, plan));
+  const spokenFor = new Set(made.values());
+  const spare = new Map<string, number>();
+  for (const plan of there.filter(({ id }) => !spokenFor.has(id)).map(contentsOf)) {
+    spare.set(plan, (spare.get(plan) ?? 0) + 1);
+  }
+  return copies.filter((copy) => {
+    if (made.has(copy.copyKey)) return false;
+    const equals = spare.get(contentsOf(copy)) ?? 0;
+    spare.set(contentsOf(copy), equals - 1);
+    return equals <= 0;
+  });
 }
 
 export function draftOf(athleteId: string, input: Omit<PlanInput, "sport"> & Pick<Draft, "sport">): Draft {
@@ -92,7 +109,7 @@ export function draftOf(athleteId: string, input: Omit<PlanInput, "sport"> & Pic
 
 export function checkPlanDate({ clock }: ConnectionDeps, athletes: Athlete[], field: string, date: string): void {
   for (const timeZone of new Set(athletes.map((athlete) => athlete.timeZone))) {
-    checkDate(field, date, { now: clock.now(), timeZone, mostDaysAhead: MOST_DAYS_AHEAD });
+    checkDate(field, date, { now: clock.now(), timeZone, mostDaysAhead: MOST_DAYS_AWAY, mostDaysBack: MOST_DAYS_AWAY });
   }
 }
 
@@ -126,9 +143,9 @@ async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlet
   return athletes;
 }
 
-async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: Draft[]): Promise<StoredPlan[]> {
+async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: (Draft | Copy)[]): Promise<StoredPlan[]> {
   if (drafts.length === 0) return [];
-  const rows = drafts.map((draft) => ({ id: deps.newId(), ...draft, link: null }));
+  const rows = drafts.map((draft) => ({ id: deps.newId(), copyKey: null, ...draft, link: null }));
   const athleteIds = [...new Set(drafts.map(({ athleteId }) => athleteId))];
   const dates = [...new Set(drafts.map(({ date }) => date))];
   for (const chunk of chunks(rows)) await tx.insertInto("plans").values(chunk).execute();
@@ -143,7 +160,7 @@ async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: Draft[]): Promise<
     .where("hidden", "=", 0)
     .where("localDate", "in", dates)
     .execute();
-  const created = new Map<string, StoredPlan>(rows.map((plan) => [plan.id, plan]));
+  const created = new Map<string, StoredPlan>(rows.map((plan) => [plan.id, planOfRow(plan)]));
   const displaced: StoredPlan[] = [];
   for (const { athleteId } of trained) {
     for (const plan of await relink(tx, athleteId, dates)) {

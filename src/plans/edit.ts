@@ -1,7 +1,9 @@
 import { type Athlete, lockAthlete } from "../athletes/athletes.ts";
+import { athleteInTrash, putInTrash, takeFromTrash } from "../athletes/trash.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import { announce } from "../events/outbox.ts";
-import type { Tx } from "../platform/db/database.ts";
+import type { Queries, Tx } from "../platform/db/database.ts";
+import type { Tables } from "../platform/db/schema/tables.ts";
 import { notFound } from "../platform/refusal.ts";
 import { checkPlanDate, checkRoom, draftOf } from "./create.ts";
 import { doneById } from "./done.ts";
@@ -11,10 +13,15 @@ import { relink, tiedTo } from "./relink.ts";
 import { athleteOfPlan, planEvent, plansWhere } from "./stored-plans.ts";
 import type { PlanInput, PlanView, StoredPlan } from "./view.ts";
 
+interface Deleted {
+  plan: Tables["plans"];
+  manualLinks: Tables["manualLinks"][];
+}
+
 export async function editPlan(deps: ConnectionDeps, id: string, changes: Partial<PlanInput>): Promise<PlanView> {
   await changePlan(deps, id, async (tx, plan, athlete) => {
     const draft = draftOf(athlete.id, { ...plan, ...changes });
-    checkPlanDate(deps, [athlete], "date", draft.date);
+    if (draft.date !== plan.date) checkPlanDate(deps, [athlete], "date", draft.date);
     await tx.updateTable("plans").set(draft).where("id", "=", id).execute();
     await checkRoom(tx, [athlete.id], [draft.date]);
     return [draft.date];
@@ -23,10 +30,40 @@ export async function editPlan(deps: ConnectionDeps, id: string, changes: Partia
 }
 
 export function deletePlan(deps: ConnectionDeps, id: string): Promise<void> {
-  return changePlan(deps, id, async (tx) => {
-    await tx.deleteFrom("plans").where("id", "=", id).execute();
+  return changePlan(deps, id, async (tx, { athleteId }) => {
+    const manualLinks = await tx.deleteFrom("manualLinks").where("planId", "=", id).returningAll().execute();
+    const plan = await tx.deleteFrom("plans").where("id", "=", id).returningAll().executeTakeFirstOrThrow();
+    await putInTrash(deps, tx, { kind: "plan", id, athleteId }, { plan, manualLinks } satisfies Deleted);
     return [];
   });
+}
+
+export async function athleteOfPlanOrDeleted(db: Queries, id: string): Promise<string | undefined> {
+  return (await athleteOfPlan(db, id)) ?? athleteInTrash(db, "plan", id);
+}
+
+/** Brings it back with its id and its manual links. A plan that is not deleted stays as it is. */
+export async function restorePlan(deps: ConnectionDeps, id: string): Promise<PlanView> {
+  await deps.db.transact(async (tx) => {
+    const { id: athleteId } = await lockAthlete(tx, (await athleteOfPlanOrDeleted(tx, id)) ?? "");
+    const deleted = await takeFromTrash<Deleted>(tx, "plan", id);
+    if (!deleted) return;
+    const { plan, manualLinks } = deleted;
+    await tx
+      .insertInto("plans")
+      .values({ ...plan, athleteId })
+      .execute();
+    if (manualLinks.length > 0) await tx.insertInto("manualLinks").values(manualLinks).execute();
+    await checkRoom(tx, [athleteId], [plan.date]);
+
+    const displaced = (await relink(tx, athleteId, [plan.date])).filter((other) => other.id !== id);
+    const restored = await plansWhere(tx, (eb) => eb("id", "=", id));
+    announce(deps, tx, [
+      ...restored.map((one) => planEvent("plan.created", one, "edit")),
+      ...displaced.map((one) => planEvent("plan.updated", one, "edit")),
+    ]);
+  });
+  return getPlan(deps, id);
 }
 
 /** Takes the place of any link that the plan had, and takes the activity from any other plan. */

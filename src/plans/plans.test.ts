@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { pruneTrash } from "../athletes/trash.ts";
 import { dropWorkout, storeFile, storeWorkout } from "../calendar/figures/testing/workouts.ts";
 import { DAY, HOUR } from "../platform/clock.ts";
 import { generateFit } from "../simulator/fit/generate.ts";
@@ -198,6 +199,35 @@ describeOnEngines("plans", (engine) => {
     expect(await copy({ athleteIds: [other], fromAthleteId: athleteId })).toMatchObject(
       expected.map((one) => ({ ...one, athleteId: other })),
     );
+
+    const [source, , made] = (await app.ok("GET", `/v1/athletes/${athleteId}/plans?from=2026-11-15`)).items;
+    await app.ok("PATCH", `/v1/plans/${made.id}`, { date: "2026-12-01", durationS: 600 });
+    await app.ok("PATCH", `/v1/plans/${source.id}`, { date: "2026-11-14" });
+    expect(await copy({ athleteIds: [athleteId] })).toEqual([]);
+    await plan({ date: "2026-11-15", name: "2026-11-15" });
+    expect(await copy({ athleteIds: [athleteId] })).toMatchObject([{ date: "2026-11-29" }]);
+  });
+
+  it("undoes a deletion for a day, with the plan's id and manual link", async () => {
+    const { app, athleteId, plan, store, link } = await planning(engine);
+    const linked = await link(await plan(), await store({ start: "2026-11-13" }));
+    const injury = await app.ok("POST", `/v1/athletes/${athleteId}/injuries`, { kind: "illness", startDate: TODAY });
+    const paths = [`/v1/plans/${linked.id}`, `/v1/injuries/${injury.id}`];
+    const restore = () => Promise.all(paths.map(async (path) => (await app.call("POST", `${path}/restore`)).body));
+    for (const path of paths) await app.ok("DELETE", path);
+    for (const _repeat of [1, 2]) expect(await restore()).toEqual([linked, injury]);
+
+    for (const path of paths) await app.ok("DELETE", path);
+    await pruneTrash(app.deps, app.clock.now() + DAY);
+    expect(await restore()).toMatchObject([{ status: 404 }, { status: 404 }]);
+  });
+
+  it("refuses a slip in the year, but lets an old plan be changed", async () => {
+    const { app, plan } = await planning(engine);
+    await expect(plan({ date: "2007-11-15" })).rejects.toThrow("dateOutOfRange");
+    const { id } = await plan();
+    app.clock.advance(600 * DAY);
+    await app.ok("PATCH", `/v1/plans/${id}`, { date: TODAY, notes: "Long ago" });
   });
 
   it("lets a coach plan for, copy from and list only their own athletes", async () => {

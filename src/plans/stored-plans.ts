@@ -8,7 +8,7 @@ import type { StoredPlan } from "./view.ts";
 
 type Which = (eb: ExpressionBuilder<Tables, "plans">) => Expression<SqlBool>;
 
-export function planOfRow(row: Selectable<Tables["plans"]>): StoredPlan {
+export function planOfRow({ copyKey: _, ...row }: Selectable<Tables["plans"]>): StoredPlan {
   // Only a checked sport is written.
   return { ...row, sport: row.sport as Sport, link: row.link === null ? null : JSON.parse(row.link) };
 }

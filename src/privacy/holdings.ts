@@ -18,6 +18,7 @@ interface Holding<Table extends keyof Tables> {
 /** Each of these tables is a file of the export. */
 export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   thresholds: { key: ["date"], json: ["entered"] },
+  trash: { key: ["id"], json: ["contents"] },
   injuries: { key: ["id"] },
   recordings: { key: ["id"], json: ["parts"] },
   overrides: { key: ["recordingId"], json: ["edits"] },
@@ -49,6 +50,7 @@ export const NOT_AS_TABLES: { [Table in keyof Tables]?: string } = {
   groupMembers: "In profile.json, as the groups.",
   activities: "In activities.json and activities.csv.",
   links: "Left out: a link to claim the profile is a credential.",
+  mergedActivities: "Left out: the former ids of merged workouts.",
   requestAthletes: "Left out: replies that are kept for a day in case a request is repeated.",
   connectLinks: "Left out: a link to connect a watch is a credential.",
   historyItems: "Left out: past workouts that are about to be fetched, with their signed download addresses.",

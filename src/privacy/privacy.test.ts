@@ -38,6 +38,8 @@ async function wellKnown(app, name) {
   await person.ok("POST", `${own}/connect-links`, {});
   await person.ok("PUT", `${own}/thresholds/2026-01-01`, { ftpW: 250 });
   await person.ok("POST", `${own}/injuries`, { kind: "injury", startDate: "2026-10-01", note: "Sore heel" });
+  const slip = await person.ok("POST", `${own}/injuries`, { kind: "illness", startDate: "2026-10-01" });
+  await person.ok("DELETE", `/v1/injuries/${slip.id}`);
   await app.settle();
   await polar.finish(user, { durationS: 600 });
   await upload(app, athleteId, { "walk.gpx": GPX });

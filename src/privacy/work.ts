@@ -1,4 +1,5 @@
 import { MERGE_PROFILES } from "../accounts/claim.ts";
+import { pruneTrash } from "../athletes/trash.ts";
 import { handle } from "../jobs/job.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { HOUR } from "../platform/clock.ts";
@@ -14,6 +15,9 @@ export function privacyWork(deps: Platform): BackgroundWork {
       handle(MERGE_PROFILES, (job) => mergeProfiles(deps, job)),
       handle(SWEEP_AGAIN, (job) => sweepAgain(deps, job.payload.sealedId)),
     ],
-    chores: [{ name: "prune-requests", everyMs: HOUR, run: (now) => pruneRequests(deps, now) }],
+    chores: [
+      { name: "prune-requests", everyMs: HOUR, run: (now) => pruneRequests(deps, now) },
+      { name: "prune-trash", everyMs: HOUR, run: (now) => pruneTrash(deps, now) },
+    ],
   };
 }

@@ -89,10 +89,14 @@ describeOnEngines("thresholds and best efforts", (engine) => {
   it("refuses impossible thresholds, naming the field", async () => {
     const { app, path } = await withWatch(engine);
     await app.ok("PUT", `${path}/thresholds/2026-01-01`, { maxHr: 110 });
+    await app.ok("PUT", `${path}/thresholds/2026-03-01`, { maxHr: 190 });
+    await app.ok("PUT", `${path}/thresholds/2026-04-01`, { thresholdHr: 170 });
     for (const [date, body, field] of [
       ["2026-02-01", { restHr: 115, maxHr: 105 }, "restHr"],
       ["2026-02-01", { restHr: 115 }, "restHr"],
       ["2026-02-01", { thresholdHr: 115 }, "thresholdHr"],
+      ["2026-05-01", { maxHr: 165 }, "maxHr"],
+      ["2026-03-01", { maxHr: 165 }, "maxHr"],
       ["2026-02-01", { ftpW: -1 }, "ftpW"],
       ["2062-02-01", { ftpW: 200 }, "date"],
       ["0026-02-01", { ftpW: 200 }, "date"],
@@ -100,6 +104,7 @@ describeOnEngines("thresholds and best efforts", (engine) => {
       const answer = await app.call("PUT", `${path}/thresholds/${date}`, body);
       expect([answer.status, answer.body.errors[0].field]).toEqual([400, field]);
     }
-    expect((await app.ok("GET", `${path}/thresholds`)).items).toHaveLength(1);
+    expect((await app.ok("GET", `${path}/thresholds`)).items).toHaveLength(3);
+    await app.ok("PUT", `${path}/thresholds/2026-05-01`, { maxHr: 165, thresholdHr: 150 });
   });
 });

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
-import { athleteOfActivity, getActivity, listActivities } from "../../calendar/activities.ts";
+import { athleteOfActivity, listActivities } from "../../calendar/activities.ts";
 import { ActivityChanges, addByHand, changeActivity, HandEntry } from "../../calendar/by-hand.ts";
 import { joinActivities, pickRecording, setDeleted, splitActivity } from "../../calendar/edits.ts";
+import { athleteOfActivityOrMerged, getUnlessMerged } from "../../calendar/merged.ts";
 import { ActivityView } from "../../vocabulary/activity.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { activityDetailRoutes } from "./activity-detail.ts";
@@ -49,9 +50,9 @@ export const activityRoutes = [
     method: "GET",
     path: "/v1/activities/{id}",
     summary: "Read an activity",
-    access: { who: "team", of: athleteOfActivity },
+    access: { who: "team", of: athleteOfActivityOrMerged },
     reply: ActivityView,
-    handle: ({ deps, params }) => getActivity(deps.db, params.id),
+    handle: ({ deps, params }) => getUnlessMerged(deps.db, params.id),
   }),
   route({
     method: "PATCH",

@@ -1,12 +1,14 @@
 import { theAthlete } from "../../accounts/access.ts";
 import {
   athleteOfInjury,
+  athleteOfInjuryOrDeleted,
   deleteInjury,
   editInjury,
   InjuryReport,
   InjuryView,
   listInjuries,
   reportInjury,
+  restoreInjury,
 } from "../../athletes/injuries.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
@@ -45,5 +47,13 @@ export const injuryRoutes = [
     summary: "Delete an injury or an illness",
     access: { who: "team", of: athleteOfInjury },
     handle: ({ deps, params }) => deleteInjury(deps, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/injuries/{id}/restore",
+    summary: "Undo the deletion of an injury or an illness, within a day",
+    access: { who: "team", of: athleteOfInjuryOrDeleted },
+    reply: InjuryView,
+    handle: ({ deps, params }) => restoreInjury(deps, params.id),
   }),
 ];

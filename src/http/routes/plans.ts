@@ -3,7 +3,7 @@ import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
 import { athleteOfActivity } from "../../calendar/activities.ts";
 import { assignPlan, copyWeek, createPlan } from "../../plans/create.ts";
-import { deletePlan, editPlan, linkPlan, unlinkPlan } from "../../plans/edit.ts";
+import { athleteOfPlanOrDeleted, deletePlan, editPlan, linkPlan, restorePlan, unlinkPlan } from "../../plans/edit.ts";
 import { getPlan, listPlans, plansOfActivity } from "../../plans/list.ts";
 import { athleteOfPlan } from "../../plans/stored-plans.ts";
 import { PlanInput, PlanView } from "../../plans/view.ts";
@@ -94,6 +94,15 @@ export const planRoutes = [
     summary: "Delete a plan",
     access: { who: "team", of: athleteOfPlan },
     handle: ({ deps, params }) => deletePlan(deps, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/plans/{id}/restore",
+    summary: "Undo a plan's deletion, within a day",
+    access: { who: "team", of: athleteOfPlanOrDeleted },
+    repeat: "restart",
+    reply: PlanView,
+    handle: ({ deps, params }) => restorePlan(deps, params.id),
   }),
   route({
     method: "PUT",

@@ -14,6 +14,8 @@ interface Move<Table extends keyof Tables> {
 export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   thresholds: { unique: ["date"] },
   injuries: {},
+  trash: {},
+  mergedActivities: {},
   recordings: {},
   overrides: {},
   activities: {},
@@ -53,4 +55,5 @@ export const NAMING_RECORDINGS: { [Table in keyof Tables]?: Column<Table>[] | nu
   manualLinks: null,
   commentedRecordings: null,
   importFiles: null,
+  mergedActivities: null,
 };

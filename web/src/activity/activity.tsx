@@ -1,9 +1,9 @@
 import { Button, Stack } from "@mantine/core";
 import { IconPencil } from "@tabler/icons-react";
-import { Link, useParams } from "@tanstack/react-router";
+import { Link, Navigate, useParams } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { api } from "../api/api.ts";
+import { api, problemOf } from "../api/api.ts";
 import { useAction, useAll, useApi } from "../api/queries.ts";
 import { useMe } from "../api/session.ts";
 import { useFormat } from "../format/use-format.ts";
@@ -29,6 +29,8 @@ export default function ActivityPage(): ReactNode {
   const { t } = useTranslation();
   const { id = "" } = useParams({ strict: false });
   const activity = useApi("GET /v1/activities/{id}", { params: { id } });
+  const problem = problemOf(activity.error);
+  if (problem?.rule === "merged") return <Navigate to={`/activities/${problem.params.activityId}`} replace />;
   const loaded = <Loaded query={activity}>{(found) => <Shown activity={found} />}</Loaded>;
   return activity.error && !activity.data ? <Page title={t("sport.other")}>{loaded}</Page> : loaded;
 }

@@ -7,7 +7,7 @@ import { useFormat } from "../format/use-format.ts";
 import type { Activity } from "../ui/activity-row.tsx";
 import { AmountField } from "../ui/amount-field.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Form, useForm } from "../ui/form.tsx";
+import { Form, type OnlyChanged, useForm } from "../ui/form.tsx";
 import { Note } from "../ui/layout.tsx";
 import { toast } from "../ui/toast.tsx";
 import { DurationField } from "./duration-field.tsx";
@@ -43,7 +43,7 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
     rpe: activity?.rpe ?? null,
   };
 
-  function save(values: typeof initial): Promise<unknown> {
+  function save(values: typeof initial, onlyChanged: OnlyChanged<typeof initial>): Promise<Activity> {
     const { startTime } = values;
     const body = {
       ...values,
@@ -57,28 +57,27 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
     };
     if (!activity) return api.call("POST /v1/athletes/{id}/activities", { params: { id: target.athleteId }, body });
     // What was left alone is not sent, so it is neither rounded nor pinned against the source's later edits.
-    const changed = (Object.keys(values) as (keyof typeof values)[]).filter((name) => values[name] !== initial[name]);
-    const changes = Object.fromEntries(
-      changed.map((name) => [name, name === "sport" ? values.sport || null : body[name]]),
-    );
+    const changes = onlyChanged({ ...body, sport: body.sport || null });
     return api.call("PATCH /v1/activities/{id}", { params: { id: activity.id }, body: changes });
   }
 
-  const form = useForm(initial, save, () => {
-    toast(t(activity ? "ui:state.saved" : "editor.added"));
+  function toastJoined({ id, recordings }: Activity): void {
+    // If there are several, they are all alike.
+    const entries = recordings.filter(({ source }) => source === "manual");
+    const recordingIds = (activity?.recordings ?? entries.slice(-1)).map((recording) => recording.id);
+    toast(t("editor.joined"), {
+      label: t("editor.keepApart"),
+      act: () => api.call("POST /v1/activities/{id}/split", { params: { id }, body: { recordingIds } }),
+    });
+  }
+
+  const form = useForm(initial, save, (saved) => {
+    if (byHand && saved.recordings.length > (activity?.recordings.length ?? 1)) toastJoined(saved);
+    else toast(activity ? t("ui:state.saved") : t("editor.added", { date: format.day(saved.localDate, "long") }));
     onClose();
   });
   const unit = format.distanceUnit(form.values.sport);
   const sports = SPORTS.filter((sport) => sport !== "transition" || sport === initial.sport);
-
-  /** The API's own complaints speak of metres and seconds, which is not what was typed. */
-  function measure<Name extends "startTime" | "activeS" | "distanceM" | "ascentM" | "avgHr">(
-    name: Name,
-  ): ReturnType<typeof form.field<Name>> {
-    const field = form.field(name);
-    const fault: "startTime" | "activeS" | "distanceM" | "ascentM" | "avgHr" = name;
-    return { ...field, error: field.error && t(`editor.fault.${fault}`) };
-  }
 
   function changeSport(sport: string): void {
     const { metres } = format.distanceUnit(sport);
@@ -103,12 +102,22 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
         )}
         {byHand ? (
           <>
-            <TextInput type="datetime-local" label={t("field.start")} required {...measure("startTime")} />
-            <DurationField label={t("field.duration")} hours {...measure("activeS")} />
+            <TextInput type="datetime-local" label={t("field.start")} required {...form.field("startTime")} />
+            <DurationField label={t("field.duration")} hours {...form.field("activeS")} />
             <Group grow align="flex-start" gap="xs">
-              <AmountField label={t("measure.distance")} unit={unit.label} {...measure("distanceM")} />
-              <AmountField label={t("measure.ascent")} unit={format.heightUnit.label} {...measure("ascentM")} />
-              <AmountField label={t("laps.avgHr")} unit={t("unit.bpm")} {...measure("avgHr")} />
+              <AmountField
+                label={t("measure.distance")}
+                unit={unit.label}
+                allowDecimal={unit.metres > 1}
+                {...form.field("distanceM")}
+              />
+              <AmountField
+                label={t("measure.ascent")}
+                unit={format.heightUnit.label}
+                allowDecimal={false}
+                {...form.field("ascentM")}
+              />
+              <AmountField label={t("laps.avgHr")} unit={t("unit.bpm")} {...form.field("avgHr")} />
             </Group>
             <Checkbox
               label={t("field.indoor")}

@@ -25,7 +25,8 @@ export function Laps({ params, sport, zoom, onZoom }: LapsProps): ReactNode {
   const { t } = useTranslation("activity");
   const format = useFormat();
   const query = useApi("GET /v1/activities/{id}/legs/{leg}/laps", { params });
-  const unit = format.distanceUnit(sport);
+  const poolM = query.data?.lengths.find(({ distanceM }) => distanceM)?.distanceM;
+  const unit = poolM ? format.poolUnit(poolM) : format.distanceUnit(sport);
 
   const covered: SheetColumn<{ distanceM: number | null; elapsedS: number; activeS?: number }>[] = [
     { label: t("measure.time"), cell: ({ activeS, elapsedS }) => format.clock(activeS ?? elapsedS) },

@@ -136,7 +136,7 @@ function MissedPeriod({
 function Budget({ name, used, limit, resetsAt }: Provider["budgets"][number]): ReactNode {
   const { t } = useTranslation("admin");
   const format = useFormat();
-  const window = (["15-minutes", "5-minutes", "hour", "day", "history-and-checks"] as const).find((each) =>
+  const window = (["15-minutes", "5-minutes", "hour", "day", "history-and-checks", "own-count"] as const).find((each) =>
     name.endsWith(each),
   );
   const limited = limit < UNLIMITED;
@@ -144,7 +144,7 @@ function Budget({ name, used, limit, resetsAt }: Provider["budgets"][number]): R
   return (
     <Stack gap={4} title={resetsAt ? t("provider.resets", { time: format.moment(resetsAt) }) : undefined}>
       <dl>
-        <dt>{window ? t(`budget.window.${window}`, { what }) : name}</dt>
+        <dt>{window ? t(`budget.window.${window}`, { what }) : what}</dt>
         <dd>
           {limited
             ? `${format.number(used)} / ${format.number(limit)}`

@@ -17,7 +17,7 @@ interface ShownOnceProps {
 export function ShownOnce({ title, label, value, advice, onClose }: ShownOnceProps): ReactNode {
   const { t } = useTranslation(["admin", "ui"]);
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} onClose={onClose} precious>
       <Stack>
         <CopyField label={label} value={value} />
         <Notice tone="warn">

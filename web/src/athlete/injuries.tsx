@@ -10,7 +10,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Form, useForm } from "../ui/form.tsx";
 import { Note, Panel, Row, Rows } from "../ui/layout.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { toastError } from "../ui/toast.tsx";
+import { toast, toastError } from "../ui/toast.tsx";
 import { AthletePage, aboutAthlete, useAthlete } from "./athlete-page.tsx";
 
 type Injury = ItemOf<"GET /v1/athletes/{id}/injuries">;
@@ -88,16 +88,20 @@ function InjuryEditor({ injury, onClose }: { injury: Partial<Injury>; onClose():
   const { id, kind = "injury", startDate = today } = injury;
   const form = useForm(
     { kind, startDate, endDate: injury.endDate ?? "", note: injury.note ?? "" },
-    (values) => {
+    (values, onlyChanged) => {
       const body = { ...values, endDate: values.endDate || null, note: values.note.trim() || null };
       return id
-        ? api.call("PATCH /v1/injuries/{id}", { params: { id }, body })
+        ? api.call("PATCH /v1/injuries/{id}", { params: { id }, body: onlyChanged(body) })
         : api.call("POST /v1/athletes/{id}/injuries", { params, body });
     },
     onClose,
   );
   const remove = useAction((id: string) => api.call("DELETE /v1/injuries/{id}", { params: { id } }), {
-    onDone: onClose,
+    onDone(_, id) {
+      const act = (): Promise<Injury> => api.call("POST /v1/injuries/{id}/restore", { params: { id } });
+      toast(t("injuries.deleted"), { label: t("ui:action.undo"), act });
+      onClose();
+    },
     onError: toastError,
   });
   const deleteButton = id && (

@@ -23,7 +23,7 @@ const TONES: Record<Copy["fate"], Tone> = {
 
 export function FollowedRun({ run: { athleteId, copies, journey, activities } }: { run: Followed }): ReactNode {
   const { t } = useTranslation("demo");
-  const activityId = journey?.state === "stored" ? journey.activityId : null;
+  const activityId = journey?.activityId;
   return (
     <>
       {copies.length > 1 && (
@@ -58,7 +58,7 @@ export function FollowedRun({ run: { athleteId, copies, journey, activities } }:
   );
 }
 
-function Stops({ journey: { receivedAt, attempts, state } }: { journey: Journey }): ReactNode {
+function Stops({ journey: { receivedAt, attempts, state, activityId } }: { journey: Journey }): ReactNode {
   const { t } = useTranslation("demo");
   const format = useFormat();
   const last = attempts.at(-1);
@@ -89,7 +89,9 @@ function Stops({ journey: { receivedAt, attempts, state } }: { journey: Journey 
           })}
       </ol>
       <p className={css.note} role="status">
+        {stalled && activityId && `${t("journey.summaryStands")} `}
         {stalled && t(`journey.${state}`)}
+        {state === "summaryOnly" && t("journey.summaryStands")}
       </p>
     </>
   );

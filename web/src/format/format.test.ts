@@ -57,6 +57,16 @@ it("shows an activity at the time on the athlete's watch, and a day as that day"
   expect(metric.day("2026-11-01", "dated")).toBe("1 Nov 2026");
 });
 
+it("names any year but this one", () => {
+  expect(metric.day(`${new Date().getFullYear()}-05-17`, "short")).toBe("17 May");
+  expect(metric.day("2019-05-17", "short")).toBe("17 May 2019");
+  expect(metric.dayRange("2019-05-13", "2019-05-19")).toMatch(/19 May 2019$/);
+});
+
+it("gives a pool in the unit that it was built in", () => {
+  expect([25, 50, 33.33, 22.86, 45.72].map((lengthM) => metric.poolUnit(lengthM).label).join()).toBe("m,m,m,yd,yd");
+});
+
 it("counts days across months, years and changes of clock", () => {
   expect([mondayOf("2026-11-15"), mondayOf("2026-11-16"), mondayOf("2027-01-01")]).toEqual([
     "2026-11-09",

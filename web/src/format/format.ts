@@ -35,12 +35,17 @@ interface Unit {
   metres: number;
 }
 
+const METRE: Unit = { label: "m", metres: 1 };
+const YARD: Unit = { label: "yd", metres: YARD_M };
+
 export interface Format {
   /** The unit in which a sport's distance is shown and typed. */
   distanceUnit(sport?: string): Unit;
   /** The distance over which a sport's pace is given. */
   paceUnit(sport?: string): Unit;
   heightUnit: Unit;
+  /** The unit that a pool of this length was built in, whoever is reading. */
+  poolUnit(lengthM: number): Unit;
   number(value: Amount, digits?: number): string;
   signed(value: Amount, digits?: number): string;
   percent(share: Amount): string;
@@ -52,6 +57,7 @@ export interface Format {
   clock(seconds: Amount): string;
   /** Pace, or speed for the sports that go by it. */
   pace(metresPerS: Amount, sport?: string): string;
+  /** A style that names the month also names any year but this one. */
   day(date: string, style?: keyof typeof DAY_STYLES): string;
   dayRange(from: string, to: string): string;
   /** The time on the athlete's watch, wherever the reader is. */
@@ -69,8 +75,8 @@ export function goesBySpeed(sport: string | undefined): boolean {
 export function formatFor(locale: string, units: Units): Format {
   const metric = units === "metric";
   const long: Unit = metric ? { label: "km", metres: 1000 } : { label: "mi", metres: MILE_M };
-  const pool: Unit = metric ? { label: "m", metres: 1 } : { label: "yd", metres: YARD_M };
-  const heightUnit: Unit = metric ? { label: "m", metres: 1 } : { label: "ft", metres: FOOT_M };
+  const pool = metric ? METRE : YARD;
+  const heightUnit: Unit = metric ? METRE : { label: "ft", metres: FOOT_M };
   const distanceUnit = (sport?: string): Unit => (sport === "swim" ? pool : long);
 
   function paceUnit(sport?: string): Unit {
@@ -96,6 +102,7 @@ export function formatFor(locale: string, units: Units): Format {
     distanceUnit,
     paceUnit,
     heightUnit,
+    poolUnit: (lengthM) => (isWhole(lengthM / YARD_M) && !isWhole(lengthM) ? YARD : METRE),
     number: (value, digits) => number(value, digits),
     signed: (value, digits) => number(value, digits, "exceptZero"),
     percent: (share) => known(share, numbers({ style: "percent" }).format),
@@ -111,8 +118,15 @@ export function formatFor(locale: string, units: Units): Format {
       const unit = paceUnit(sport);
       return `${clock(unit.metres / metresPerS)}\u00a0/${unit.label}`;
     },
-    day: (date, style = "medium") => dates({ ...DAY_STYLES[style], timeZone: "UTC" }).format(new Date(date)),
-    dayRange: (from, to) => dates({ ...DAY_STYLES.short, timeZone: "UTC" }).formatRange(new Date(from), new Date(to)),
+    day(date, style = "medium") {
+      const parts = DAY_STYLES[style];
+      return dates({ ...parts, ...("month" in parts && yearUnlessThis(date)), timeZone: "UTC" }).format(new Date(date));
+    },
+    dayRange: (from, to) =>
+      dates({ ...DAY_STYLES.short, ...yearUnlessThis(from, to), timeZone: "UTC" }).formatRange(
+        new Date(from),
+        new Date(to),
+      ),
     localTime: (instant, utcOffsetS) =>
       dates({ timeStyle: "short", timeZone: "UTC" }).format(Date.parse(instant) + utcOffsetS * 1000),
     moment: (instant) => dates({ dateStyle: "medium", timeStyle: "short" }).format(new Date(instant)),
@@ -124,6 +138,16 @@ export function formatFor(locale: string, units: Units): Format {
         : relative.format(0, "second");
     },
   };
+}
+
+function isWhole(value: number): boolean {
+  return Math.abs(value - Math.round(value)) < 0.02;
+}
+
+/** A date with no year is taken to be this year's. */
+function yearUnlessThis(...dates: string[]): Intl.DateTimeFormatOptions {
+  const year = String(new Date().getFullYear());
+  return dates.every((date) => date.startsWith(year)) ? {} : { year: "numeric" };
 }
 
 function known(value: Amount, show: (value: number) => string): string {

@@ -7,13 +7,16 @@ interface DialogProps {
   title: string;
   onClose(): void;
   wide?: boolean;
+  /** For what cannot be had again: only a button closes it. */
+  precious?: boolean;
   children?: ReactNode;
 }
 
 /** Open for as long as it is rendered, so its form starts afresh each time. `data-autofocus` marks the first field. */
-export function Dialog({ title, onClose, wide, children }: DialogProps): ReactNode {
+export function Dialog({ title, onClose, wide, precious, children }: DialogProps): ReactNode {
   const { t } = useTranslation();
   const [opener] = useState(document.activeElement);
+  const [typedIn, setTypedIn] = useState(false);
   useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener]);
   return (
     <Modal
@@ -21,10 +24,12 @@ export function Dialog({ title, onClose, wide, children }: DialogProps): ReactNo
       title={title}
       onClose={onClose}
       size={wide ? 720 : 500}
+      closeOnClickOutside={!precious && !typedIn}
+      closeOnEscape={!precious}
       returnFocus={false}
       closeButtonProps={{ "aria-label": t("action.close") }}
     >
-      {children}
+      <div onInput={() => setTypedIn(true)}>{children}</div>
     </Modal>
   );
 }

@@ -27,13 +27,27 @@ export interface FormState<Values> extends Submission {
   };
 }
 
+/** For `send`: the part of a body that the person changed, so that saving undoes no one else's change to the rest. */
+export type OnlyChanged<Values> = <Body extends { [Name in keyof Values]?: unknown }>(body: Body) => Partial<Body>;
+
 export function useForm<Values extends object, Result>(
   initial: Values,
-  send: (values: Values) => Promise<Result>,
+  send: (values: Values, onlyChanged: OnlyChanged<Values>) => Promise<Result>,
   onDone?: (result: Result) => unknown,
 ): FormState<Values> {
   const [values, setValues] = useState(initial);
-  const action = useAction(send, { onDone });
+  const [saved, setSaved] = useState(initial);
+  function onlyChanged<Body extends object>(body: Body): Partial<Body> {
+    const changed = (name: keyof Values): boolean => JSON.stringify(values[name]) !== JSON.stringify(saved[name]);
+    // Each name of the body is a field's.
+    return Object.fromEntries(Object.entries(body).filter(([name]) => changed(name as keyof Values))) as Partial<Body>;
+  }
+  const action = useAction((given: Values) => send(given, onlyChanged), {
+    onDone(result, given) {
+      setSaved(given);
+      return onDone?.(result);
+    },
+  });
   const complaints = (problemOf(action.error)?.errors ?? []).map((complaint) => ({
     ...complaint,
     name: complaint.field.split(".").findLast((part) => part in values),

@@ -1,15 +1,16 @@
 import { Anchor, Button, Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
+import i18next from "i18next";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { SPORTS } from "../../../src/vocabulary/sport.ts";
 import { api, type BodyOf, type ItemOf } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
-import { useFormat } from "../format/use-format.ts";
+import { currentFormat, useFormat } from "../format/use-format.ts";
 import { AmountField } from "./amount-field.tsx";
 import { ComplianceBadge } from "./badges.tsx";
 import { Dialog } from "./dialog.tsx";
-import { Form, useForm } from "./form.tsx";
+import { Form, type OnlyChanged, useForm } from "./form.tsx";
 import { Note } from "./layout.tsx";
 import { toast, toastError } from "./toast.tsx";
 
@@ -33,6 +34,16 @@ export function inBatches(athleteIds: string[]): string[][] {
   );
 }
 
+/** A plan pairs with a workout of its own day, so a move can undo that it was done. */
+export function toastMoved(before: Plan, after: Plan): void {
+  const date = currentFormat().day(after.date, "long");
+  const unlinked = before.link && before.link.activityId !== after.link?.activityId;
+  toast(i18next.t(unlinked ? "plan.movedAndUnlinked" : "plan.moved", { date }), {
+    label: i18next.t("action.undo"),
+    act: () => api.call("PATCH /v1/plans/{id}", { params: { id: after.id }, body: { date: before.date } }),
+  });
+}
+
 export function PlanEditor({ target, onClose, children }: PlanEditorProps): ReactNode {
   const { t } = useTranslation();
   const format = useFormat();
@@ -49,22 +60,25 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
     load: typed(plan?.load, 1),
   };
 
-  async function save(values: typeof initial): Promise<void> {
-    // Rounding for display must not change an amount that was left alone.
-    const amount = (name: "durationS" | "distanceM" | "load", unit: number): number | null =>
-      plan?.[name] && typed(plan[name], unit) === values[name] ? plan[name] : Number(values[name]) * unit || null;
+  async function save(values: typeof initial, onlyChanged: OnlyChanged<typeof initial>): Promise<void> {
     const body = {
       ...values,
       name: values.name.trim() || null,
       notes: values.notes.trim() || null,
-      durationS: amount("durationS", 60),
-      distanceM: amount("distanceM", format.distanceUnit(values.sport).metres),
-      load: amount("load", 1),
+      durationS: Number(values.durationS) * 60 || null,
+      distanceM: Number(values.distanceM) * format.distanceUnit(values.sport).metres || null,
+      load: Number(values.load) || null,
     };
-    if ("id" in target) await api.call("PATCH /v1/plans/{id}", { params: { id: target.id }, body });
-    else
-      for (const athleteIds of inBatches(target.athleteIds))
-        await api.call("POST /v1/plans", { body: { ...body, athleteIds } });
+    if ("id" in target) {
+      const saved = await api.call("PATCH /v1/plans/{id}", { params: { id: target.id }, body: onlyChanged(body) });
+      if (values.date !== target.date) toastMoved(target, saved);
+      return;
+    }
+    for (const athleteIds of inBatches(target.athleteIds)) {
+      await api.call("POST /v1/plans", { body: { ...body, athleteIds } });
+    }
+    // It may be off the screen.
+    if (values.date !== target.date) toast(t("plan.plannedFor", { date: format.day(values.date, "long") }));
   }
 
   const form = useForm(initial, save, onClose);
@@ -122,7 +136,8 @@ function DeletePlan({ plan, onDone }: { plan: Plan; onDone(): void }): ReactNode
   const remove = useAction(() => api.call("DELETE /v1/plans/{id}", { params: { id: plan.id } }), {
     onError: toastError,
     onDone() {
-      toast(t("plan.deleted"));
+      const act = (): Promise<Plan> => api.call("POST /v1/plans/{id}/restore", { params: { id: plan.id } });
+      toast(t("plan.deleted"), { label: t("action.undo"), act });
       onDone();
     },
   });

@@ -22,9 +22,30 @@ create table request_athletes (
 create index request_athletes_of_athlete on request_athletes (athlete_id);
 `;
 
+const EDITS = `
+alter table plans add column copy_key text;
+
+create table merged_activities (
+  id text primary key,
+  athlete_id text not null references athletes on delete cascade,
+  recording_id text not null
+);
+create index merged_activities_of_athlete on merged_activities (athlete_id);
+
+create table trash (
+  id text primary key,
+  kind text not null,
+  athlete_id text not null references athletes on delete cascade,
+  contents text not null,
+  deleted_at bigint not null
+);
+create index trash_of_athlete on trash (athlete_id);
+`;
+
 export const requests: Migration = {
   name: "0008_requests",
   async up({ run }) {
     await run(REQUESTS);
+    await run(EDITS);
   },
 };

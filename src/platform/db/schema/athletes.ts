@@ -27,4 +27,8 @@ export interface AthleteTables {
     endDate: string | null;
     note: string | null;
   };
+  /** What a person has deleted, for as long as that can be undone. */
+  trash: { id: string; kind: TrashKind; athleteId: string; contents: string; deletedAt: number };
 }
+
+export type TrashKind = "plan" | "injury";

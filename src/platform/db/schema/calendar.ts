@@ -13,6 +13,8 @@ export interface CalendarTables {
     /** JSON of all that the source has said. */
     parts: string;
   };
+  /** The id of each activity that was merged into another, and a recording that it held. */
+  mergedActivities: { id: string; athleteId: string; recordingId: string };
   /** People's edits. They do not reference their recording, because they outlive its removal and return. */
   overrides: {
     recordingId: string;

@@ -15,6 +15,8 @@ export interface PlanTables {
     load: number | null;
     /** JSON of its pairing, which is wholly derived from plans, activities and manual links. */
     link: string | null;
+    /** For a copy: names the plan it was made from and how many days on, whatever has become of either since. */
+    copyKey: string | null;
   };
   /** A person's word that a plan and a recording do, or do not, belong together. Ids sort by age. */
   manualLinks: {

@@ -181,16 +181,11 @@ export default {
   editor: {
     add: "Add a workout",
     edit: "Edit the workout",
-    added: "The workout is on the calendar.",
+    added: "The workout is on the calendar, on {{date}}.",
+    joined: "This matches a workout that was already there at that time, so they count as one.",
+    keepApart: "Keep them apart",
     asRecorded: "As it was recorded",
     recorded: "Time and distance come from the recording. What you change here survives any later sync.",
-    fault: {
-      startTime: "Give a time in the past. For a future workout, make a plan.",
-      activeS: "Give a duration, of up to seven days.",
-      distanceM: "Too far for that time. Check both.",
-      ascentM: "This is too high.",
-      avgHr: "Must be from 30 to 230.",
-    },
   },
   journey: {
     title: "How it got here",

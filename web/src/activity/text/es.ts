@@ -186,16 +186,11 @@ export default {
   editor: {
     add: "Añadir entrenamiento",
     edit: "Editar el entrenamiento",
-    added: "El entrenamiento ya está en el calendario.",
+    added: "El entrenamiento ya está en el calendario, el {{date}}.",
+    joined: "Coincide con un entrenamiento que ya estaba a esa hora, así que cuentan como uno.",
+    keepApart: "Separarlos",
     asRecorded: "Tal como se grabó",
     recorded: "El tiempo y la distancia vienen de la grabación. Lo que cambies aquí se conserva al sincronizar.",
-    fault: {
-      startTime: "Indica un momento pasado. Para un entrenamiento futuro, crea un plan.",
-      activeS: "Indica una duración, de siete días como mucho.",
-      distanceM: "Demasiada para ese tiempo. Revisa ambos.",
-      ascentM: "Es demasiado.",
-      avgHr: "Debe estar entre 30 y 230.",
-    },
   },
   journey: {
     title: "Cómo llegó",

@@ -97,6 +97,7 @@ export default {
       "15-minutes": "{{what}} in 15 min",
       hour: "{{what}} this hour",
       day: "{{what}} today",
+      "own-count": "Calls counted against the assumed quota",
       "history-and-checks": "Background calls",
     },
   },

@@ -101,6 +101,7 @@ export default {
       "15-minutes": "{{what}} en 15 min",
       hour: "{{what}} esta hora",
       day: "{{what}} hoy",
+      "own-count": "Llamadas contadas para la cuota supuesta",
       "history-and-checks": "Llamadas de fondo",
     },
   },

@@ -7,6 +7,7 @@ import { api } from "../../api/api.ts";
 import { useAction } from "../../api/queries.ts";
 import { addDays, daysBetween, isDate, mondayOf } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
+import { DateJump } from "../../ui/date-jump.tsx";
 import { Columns, Panel } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
@@ -61,6 +62,7 @@ export default aboutAthlete(function Calendar(): ReactNode {
       <ActionIcon variant="default" size={36} aria-label={t("calendar.later")} onClick={() => show({ date: after })}>
         <IconChevronRight size={18} />
       </ActionIcon>
+      <DateJump date={date} onJump={(date) => show({ date })} />
       <SegmentedControl
         aria-label={t("calendar.view")}
         value={view}

@@ -37,7 +37,7 @@ function Profile(): ReactNode {
   const { name, timeZone, sex, birthYear, language, params, own, today } = useAthlete();
   const form = useForm(
     { name, timeZone, language, sex: sex ?? ("" as const), birthYear: birthYear ?? "" },
-    (values) => {
+    (values, onlyChanged) => {
       // The athlete's own language is the account's, which may have changed since this form opened.
       const body = {
         ...values,
@@ -45,7 +45,7 @@ function Profile(): ReactNode {
         sex: values.sex || null,
         birthYear: Number(values.birthYear) || null,
       };
-      return api.call("PATCH /v1/athletes/{id}", { params, body });
+      return api.call("PATCH /v1/athletes/{id}", { params, body: onlyChanged(body) });
     },
     () => toast(t("ui:state.saved")),
   );

@@ -8,7 +8,6 @@ export default {
     from: "Applies from",
     saved: "Saved. The workouts that it covers are being scored again.",
     range: "Must be from {{min}} to {{max}}.",
-    order: "Heart rates must rise from resting to threshold to maximum, counting those entered before.",
     history: "Entered so far",
     historyNote: "Each applies from its date. The earliest also covers the days before it.",
     noEntries: "Nothing has been entered, so Lapwing goes by the watch’s settings or an estimate.",
@@ -33,6 +32,7 @@ export default {
     },
   },
   injuries: {
+    deleted: "The report is deleted.",
     title: "Injuries and illness",
     lead: "Coaches see these. Injuries, past ones too, count in the risk index; illness does not.",
     report: "Report one",

@@ -11,7 +11,6 @@ export default {
     from: "Se aplica desde",
     saved: "Guardado. Se están recalculando los entrenamientos afectados.",
     range: "Debe estar entre {{min}} y {{max}}.",
-    order: "El pulso debe subir de reposo a umbral y a máximo, contando los ya introducidos.",
     history: "Valores introducidos",
     historyNote: "Cada uno se aplica desde su fecha. El más antiguo cubre también los días anteriores.",
     noEntries: "No se ha introducido nada, así que Lapwing usa los ajustes del reloj o una estimación.",
@@ -36,6 +35,7 @@ export default {
     },
   },
   injuries: {
+    deleted: "Se ha eliminado el aviso.",
     title: "Lesiones y enfermedades",
     lead: "Tus entrenadores las ven. Las lesiones, también las pasadas, cuentan en el índice de riesgo; las enfermedades, no.",
     report: "Anotar una",

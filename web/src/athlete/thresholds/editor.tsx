@@ -30,11 +30,14 @@ export function ThresholdEditor({ entry, onClose }: { entry?: Entry; onClose(): 
 
   const form = useForm(
     { date: entry?.date ?? today, ...initial },
-    (values) => {
-      const changed = FIELDS.filter((field) => values[field] !== initial[field]);
+    (values, onlyChanged) => {
       const stored = (field: ThresholdField): number | null =>
         values[field] === "" ? null : Number(values[field]) / factorOf(field);
-      return amendEntry(id, values.date, Object.fromEntries(changed.map((field) => [field, stored(field)])));
+      return amendEntry(
+        id,
+        values.date,
+        onlyChanged(Object.fromEntries(FIELDS.map((field) => [field, stored(field)]))),
+      );
     },
     () => {
       toast(t("thresholds.saved"));
@@ -42,10 +45,10 @@ export function ThresholdEditor({ entry, onClose }: { entry?: Entry; onClose(): 
     },
   );
 
-  function faultIn(field: ThresholdField): string {
+  function faultIn(field: ThresholdField, complaint: string): string {
     const { min, max } = THRESHOLD_LIMITS[field];
     const value = Number(form.values[field]) / factorOf(field);
-    if (value >= min && value <= max) return t("thresholds.order");
+    if (value >= min && value <= max) return complaint;
     return t("thresholds.range", { min: thresholdText(field, min, format), max: thresholdText(field, max, format) });
   }
 
@@ -56,7 +59,7 @@ export function ThresholdEditor({ entry, onClose }: { entry?: Entry; onClose(): 
         <SimpleGrid cols={{ base: 1, xs: 2 }}>
           {FIELDS.map((field) => {
             const { error, ...input } = form.field(field);
-            const props = { ...input, label: t(`activity:threshold.${field}`), error: error && faultIn(field) };
+            const props = { ...input, label: t(`activity:threshold.${field}`), error: error && faultIn(field, error) };
             const pace = paces[field];
             return pace ? (
               <DurationField key={field} {...props} label={`${props.label} /${pace.label}`} />

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { api } from "../../api/api.ts";
 import { useAction } from "../../api/queries.ts";
 import { useFormat } from "../../format/use-format.ts";
-import type { Plan } from "../../ui/plan-editor.tsx";
+import { type Plan, toastMoved } from "../../ui/plan-editor.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
 
 export interface Moves {
@@ -22,8 +22,9 @@ export function useMoves(): Moves {
   // One at a time, or several quick presses of a key could reach the server out of order.
   const move = useAction(({ id, date }: { id: string; date: string }) => {
     const send = (): Promise<Plan> => api.call("PATCH /v1/plans/{id}", { params: { id }, body: { date } });
-    sending.current = sending.current.then(send, send);
-    return sending.current;
+    const sent = sending.current.then(send, send);
+    sending.current = sent;
+    return sent;
   });
   const copy = useAction(
     ({ athleteId, date, sport, name, notes, durationS, distanceM, load }: Plan) =>
@@ -43,7 +44,7 @@ export function useMoves(): Moves {
       setDates((before) => ({ ...before, [id]: date }));
       move
         .mutateAsync({ id, date })
-        .then(() => toast(t("planner.movedTo", { date: format.day(date, "long") })), toastError)
+        .then((moved) => toastMoved(plan, moved), toastError)
         .finally(() => setDates((before) => (before[id] === date ? { ...before, [id]: undefined } : before)));
     },
   };

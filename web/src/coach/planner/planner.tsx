@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 import { useAll } from "../../api/queries.ts";
 import { addDays, isDate, mondayOf, today } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
+import { DateJump } from "../../ui/date-jump.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { byName } from "../../ui/names.ts";
 import { PlanEditor, type PlanTarget } from "../../ui/plan-editor.tsx";
@@ -63,7 +64,7 @@ function Planner({ team }: { team: Team }): ReactNode {
   );
   return (
     <Page title={t("planner.title")} eyebrow={format.dayRange(monday, last)} actions={actions} width="full">
-      <Group gap="xs" wrap="nowrap">
+      <Group gap="xs">
         <WhoSelect
           team={team}
           aria-label={t("planner.who")}
@@ -72,25 +73,28 @@ function Planner({ team }: { team: Team }): ReactNode {
           w={240}
           mr="auto"
         />
-        <ActionIcon
-          variant="default"
-          size={36}
-          aria-label={t("planner.earlier")}
-          onClick={() => show({ week: addDays(monday, -7) })}
-        >
-          <IconChevronLeft size={18} />
-        </ActionIcon>
-        <Button variant="default" px="sm" flex="none" onClick={() => show({ week: undefined })}>
-          {t("planner.thisWeek")}
-        </Button>
-        <ActionIcon
-          variant="default"
-          size={36}
-          aria-label={t("planner.later")}
-          onClick={() => show({ week: addDays(monday, 7) })}
-        >
-          <IconChevronRight size={18} />
-        </ActionIcon>
+        <Group gap="xs" wrap="nowrap">
+          <ActionIcon
+            variant="default"
+            size={36}
+            aria-label={t("planner.earlier")}
+            onClick={() => show({ week: addDays(monday, -7) })}
+          >
+            <IconChevronLeft size={18} />
+          </ActionIcon>
+          <Button variant="default" px="sm" flex="none" onClick={() => show({ week: undefined })}>
+            {t("planner.thisWeek")}
+          </Button>
+          <ActionIcon
+            variant="default"
+            size={36}
+            aria-label={t("planner.later")}
+            onClick={() => show({ week: addDays(monday, 7) })}
+          >
+            <IconChevronRight size={18} />
+          </ActionIcon>
+          <DateJump date={monday} onJump={(week) => show({ week })} />
+        </Group>
       </Group>
       {alone && <Projection athleteId={alone.id} from={addDays(monday, -28)} to={last} />}
       <Board

@@ -151,7 +151,6 @@ export default {
     spike: "Spike on {{day}}",
     highRisk: "High risk on {{day}}",
     unplanned: "Unplanned, load {{load}}",
-    movedTo: "Moved to {{date}}.",
     copiedTo: "Copied to {{date}}.",
     page: "Page {{number}}",
     emptyGroup: "This group has no members",

@@ -154,7 +154,6 @@ export default {
     spike: "Pico el {{day}}",
     highRisk: "Riesgo alto el {{day}}",
     unplanned: "Sin plan, carga {{load}}",
-    movedTo: "Movida al {{date}}.",
     copiedTo: "Copiada al {{date}}.",
     page: "Página {{number}}",
     emptyGroup: "Este grupo no tiene miembros",

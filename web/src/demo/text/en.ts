@@ -30,6 +30,7 @@ export default {
     open: "Open the activity",
     none: "No notice of this run has reached the athlete.",
     failed: "Attempt {{number}} failed",
+    summaryStands: "The run is on the calendar, from the summary in a webhook. Only its file is missing.",
     retrying: "It will be tried again in a few seconds.",
     waiting: "It is waiting, which costs no attempt.",
     dead: "It is now a dead letter, which is kept and blocks no one. Mend the provider to replay it.",

@@ -33,6 +33,7 @@ export default {
     open: "Abrir la actividad",
     none: "Al atleta no le ha llegado ningún aviso de esta carrera.",
     failed: "El intento {{number}} falló",
+    summaryStands: "La carrera ya está en el calendario, por el resumen de un webhook. Solo falta su archivo.",
     retrying: "Se volverá a intentar en unos segundos.",
     waiting: "Está esperando, sin gastar ningún intento.",
     dead: "Ahora es un trabajo fallido: se conserva y no bloquea a nadie. Repara el proveedor para reintentarlo.",

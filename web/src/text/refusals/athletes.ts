@@ -26,12 +26,20 @@ export default {
     en: "The threshold heart rate must be between the resting rate and the maximum.",
     es: "El pulso umbral debe estar entre el de reposo y el máximo.",
   },
-  aboveEarlierMax: {
-    en: "This must be below the maximum heart rate of {{maxHr}} entered earlier.",
-    es: "Debe ser menor que el pulso máximo de {{maxHr}} indicado antes.",
+  mustBeUnderMax: {
+    en: "This must be below the maximum of {{bpm}} entered for {{date}}. Change both together.",
+    es: "Debe ser menor que el máximo de {{bpm}} indicado para el {{date}}. Cambia ambos a la vez.",
   },
-  belowEarlierRest: {
-    en: "This must be above the resting heart rate of {{restHr}} entered earlier.",
-    es: "Debe ser mayor que el pulso en reposo de {{restHr}} indicado antes.",
+  mustBeUnderThreshold: {
+    en: "This must be below the threshold of {{bpm}} entered for {{date}}. Change both together.",
+    es: "Debe ser menor que el umbral de {{bpm}} indicado para el {{date}}. Cambia ambos a la vez.",
+  },
+  mustExceedThreshold: {
+    en: "This must be above the threshold of {{bpm}} entered for {{date}}. Change both together.",
+    es: "Debe ser mayor que el umbral de {{bpm}} indicado para el {{date}}. Cambia ambos a la vez.",
+  },
+  mustExceedRest: {
+    en: "This must be above the resting rate of {{bpm}} entered for {{date}}. Change both together.",
+    es: "Debe ser mayor que el pulso en reposo de {{bpm}} indicado para el {{date}}. Cambia ambos a la vez.",
   },
 } satisfies Sentences<keyof typeof athleteRefusal.rules>;

@@ -30,6 +30,7 @@ export default {
     en: "That recording has moved to another workout. Reload the page.",
     es: "Esa grabación ha pasado a otro entrenamiento. Recarga la página.",
   },
+  merged: { en: "This workout is now part of another.", es: "Este entrenamiento ahora forma parte de otro." },
   notByHand: {
     en: "This can be changed only in a workout that was typed in.",
     es: "Solo se puede cambiar en un entrenamiento anotado a mano.",
