@@ -54,7 +54,7 @@ describeOnEngines("an admin", (engine) => {
   });
 });
 
-it("calls adopted tokens confirmed only once their provider has accepted them", async () => {
+it("tells an admin whether each provider has accepted adopted tokens", async () => {
   const names = ["garmin", "strava", "polar", "suunto", "wahoo", "coros"];
   const { app, admin } = await club("sqlite", names);
   async function adopted(provider, spoilt) {
@@ -64,7 +64,7 @@ it("calls adopted tokens confirmed only once their provider has accepted them", 
     await admin.call("POST", `/v1/profiles/${id}/connections/${connection.id}/sync`);
     await app.pass(MINUTE, MINUTE);
     const [found] = (await admin.ok("GET", `/v1/profiles/${id}`)).connections;
-    return [provider, found?.confirmed ?? false, found?.health.canSync ?? false];
+    return [provider, Boolean(found?.lastSyncAt), found?.health.canSync ?? false];
   }
   for (const provider of names) {
     expect(await adopted(provider, {})).toEqual([provider, true, true]);

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { byAthlete } from "../athletes/by-athlete.ts";
-import { athleteOfConnection } from "../connections/connections.ts";
+import { syncNow } from "../connections/checks.ts";
+import { athleteOfConnection, updateConnection } from "../connections/connections.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import { connectionsOf } from "../connections/health.ts";
-import { Health } from "../connections/view.ts";
+import { ConnectionView, Health } from "../connections/view.ts";
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
@@ -22,7 +23,7 @@ export const ProfileSummary = Named.extend({
       provider: z.string(),
       providerLabel: z.string(),
       health: Health,
-      confirmed: z.boolean().describe("The provider has accepted its tokens at least once."),
+      lastSyncAt: ConnectionView.shape.lastSyncAt,
       erasesOnDisconnect: z.boolean(),
     }),
   ),
@@ -69,7 +70,7 @@ async function summariesOf(deps: ConnectionDeps, rows: Row[]): Promise<ProfileSu
     coaches: coaches(row.id).map(({ id, name }) => ({ id, name })),
     connections: connections(row.id).map((connection) => {
       const { id, provider, providerLabel, health, erasesOnDisconnect, lastSyncAt } = connection;
-      return { id, provider, providerLabel, health, erasesOnDisconnect, confirmed: lastSyncAt !== null };
+      return { id, provider, providerLabel, health, erasesOnDisconnect, lastSyncAt };
     }),
   }));
 }
@@ -81,4 +82,10 @@ export async function connectionOfProfile(
 ): Promise<string> {
   if ((await athleteOfConnection(db, connectionId)) !== id) throw notFound("connection");
   return connectionId;
+}
+
+/** An admin may be correcting tokens one try after another, so is not made to wait between checks. */
+export async function checkAtOnce(deps: ConnectionDeps, connectionId: string): Promise<void> {
+  await updateConnection(deps.db, connectionId, { syncAskedAt: null });
+  await syncNow(deps, connectionId);
 }

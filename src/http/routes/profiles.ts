@@ -1,7 +1,6 @@
 import { assignCoach, removeCoach } from "../../accounts/coaching.ts";
 import { Link, makeClaimLink } from "../../accounts/links.ts";
-import { connectionOfProfile, getProfile, listProfiles, ProfileSummary } from "../../coaching/profiles.ts";
-import { syncNow } from "../../connections/checks.ts";
+import { checkAtOnce, connectionOfProfile, getProfile, listProfiles, ProfileSummary } from "../../coaching/profiles.ts";
 import { disconnect } from "../../connections/disconnect.ts";
 import { beginErasure } from "../../privacy/erase.ts";
 import { listOf, PageQuery, route } from "../route.ts";
@@ -62,7 +61,7 @@ export const profileRoutes = [
     summary: "Ask the provider now whether a profile's connection works",
     access: "admin",
     status: 202,
-    handle: async ({ deps, params }) => syncNow(deps, await connectionOfProfile(deps.db, params)),
+    handle: async ({ deps, params }) => checkAtOnce(deps, await connectionOfProfile(deps.db, params)),
   }),
   route({
     method: "DELETE",

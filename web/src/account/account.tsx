@@ -11,6 +11,7 @@ import { toast, toastError } from "../ui/toast.tsx";
 import { EmailField, NameField, PasswordField } from "./fields.tsx";
 import { profileFromBrowser } from "./new-account.tsx";
 import { LanguageChoice, ThemeChoice, UnitsChoice } from "./preference-choices.tsx";
+import { Push } from "./push.tsx";
 
 const DETAILS = ["name", "email", "password"] as const;
 type Detail = (typeof DETAILS)[number];
@@ -36,6 +37,7 @@ export default function Account(): ReactNode {
           <Row title={t("preferences.theme")} actions={<ThemeChoice />} />
         </Rows>
       </Panel>
+      <Push />
       <Panel title={t("details")}>
         <Rows>
           {DETAILS.map((detail) => (

@@ -1,4 +1,5 @@
-import { Checkbox } from "@mantine/core";
+import { Button, Checkbox } from "@mantine/core";
+import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/api.ts";
@@ -6,14 +7,14 @@ import { useSession } from "../api/session.ts";
 import { useForm } from "../ui/form.tsx";
 import { Doorway } from "./doorway.tsx";
 import { LinkPage, type Offer } from "./link-page.tsx";
-import { Accept, enterNewAccountAt, NEW_ACCOUNT, profileFromBrowser } from "./new-account.tsx";
+import { Accept, enterNewAccountAt, NEW_ACCOUNT, OtherAccount, profileFromBrowser } from "./new-account.tsx";
 
 export default function JoinPage(): ReactNode {
   return <LinkPage kind="join">{(offer) => <Join {...offer} />}</LinkPage>;
 }
 
-function Join({ token, coaches }: Offer): ReactNode {
-  const { t } = useTranslation("account");
+function Join({ token, coaches, coachIds }: Offer): ReactNode {
+  const { t } = useTranslation(["account", "ui"]);
   const me = useSession();
   const coach = coaches.join(", ");
   // The form cannot be sent until its box is ticked.
@@ -26,6 +27,16 @@ function Join({ token, coaches }: Offer): ReactNode {
         : api.call("POST /v1/join", { body: { ...account, ...joining } }),
     () => enterNewAccountAt("/connections"),
   );
+  if (me && coachIds.includes(me.id)) {
+    return (
+      <Doorway title={t("join.ownTitle")} lead={t("join.own")}>
+        <Button component={Link} to="/">
+          {t("ui:state.home")}
+        </Button>
+        <OtherAccount />
+      </Doorway>
+    );
+  }
   return (
     <Doorway title={t("join.title", { coach })} lead={t("join.lead")}>
       <Accept form={form} submit={t("join.submit")}>

@@ -46,7 +46,6 @@ export function Accept({ form, submit, children }: AcceptProps): ReactNode {
   const { t } = useTranslation("account");
   const me = useSession();
   const [signingIn, setSigningIn] = useState(false);
-  const switchAccount = (): unknown => api.call("DELETE /v1/session").then(() => location.reload(), toastError);
   return (
     <>
       {signingIn && !me ? (
@@ -57,11 +56,27 @@ export function Accept({ form, submit, children }: AcceptProps): ReactNode {
           {children}
         </Form>
       )}
-      <Note>
-        <Anchor component="button" size="sm" onClick={me ? switchAccount : () => setSigningIn(!signingIn)}>
-          {t(me ? "link.otherAccount" : signingIn ? "link.newAccount" : "link.haveAccount")}
-        </Anchor>
-      </Note>
+      {me ? (
+        <OtherAccount />
+      ) : (
+        <Note>
+          <Anchor component="button" size="sm" onClick={() => setSigningIn(!signingIn)}>
+            {t(signingIn ? "link.newAccount" : "link.haveAccount")}
+          </Anchor>
+        </Note>
+      )}
     </>
+  );
+}
+
+export function OtherAccount(): ReactNode {
+  const { t } = useTranslation("account");
+  const signOut = (): unknown => api.call("DELETE /v1/session").then(() => location.reload(), toastError);
+  return (
+    <Note>
+      <Anchor component="button" size="sm" onClick={signOut}>
+        {t("link.otherAccount")}
+      </Anchor>
+    </Note>
   );
 }

@@ -1,6 +1,7 @@
 import { UnstyledButton } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { UnreadMark } from "../comments/unread.tsx";
 import { useFormat } from "../format/use-format.ts";
 import { ComplianceBadge } from "../ui/badges.tsx";
 import { Note, Row } from "../ui/layout.tsx";
@@ -23,7 +24,12 @@ export function PlanRow({ plan, children }: { plan: Plan; children?: ReactNode }
           {plan.name ?? t(`sport.${sport}`)}
         </UnstyledButton>
       }
-      actions={<ComplianceBadge status={plan.status} />}
+      actions={
+        <>
+          <UnreadMark on={plan.id} />
+          <ComplianceBadge status={plan.status} />
+        </>
+      }
     >
       <Note>{planTargets(plan, format).join(" · ")}</Note>
       {plan.notes && <p className={css.prose}>{plan.notes}</p>}

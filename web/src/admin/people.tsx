@@ -11,7 +11,8 @@ import { Initials, Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
 import { byName, matching } from "../ui/names.ts";
 import { Empty, FirstFew, Loaded } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
-import { AdoptTokens, EditRoles, Invite } from "./people-dialogs.tsx";
+import { AdoptTokens } from "./adopt-tokens.tsx";
+import { EditRoles, Invite } from "./people-dialogs.tsx";
 import { ShownOnce } from "./shown-once.tsx";
 
 export default function People(): ReactNode {
@@ -93,7 +94,7 @@ function PersonRow({ person }: { person: Person }): ReactNode {
           onConfirm={() => api.call("DELETE /v1/people/{id}", { params })}
           onClose={close}
         >
-          {t("people.removeWarning")}
+          {t("people.removeWarning")} {(athleteId || person.roles.includes("coach")) && t("profiles.stay")}
         </Confirm>
       )}
       {reset.data && (

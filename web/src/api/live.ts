@@ -51,6 +51,12 @@ function receive({ data }: MessageEvent<string>): void {
   void refresh(event.athleteId);
 }
 
+/** Whom this person sees has changed, or a name, or what they have read. Closed pages forget what they showed. */
+function refreshAll(): void {
+  queryClient.removeQueries({ type: "inactive" });
+  void readAgain(() => true);
+}
+
 /** Keeps every query fresh from the event stream, and says whether that is open. Only the shell calls it. */
 export function useLiveStream(): boolean {
   const [open, setOpen] = useState(false);
@@ -67,6 +73,7 @@ export function useLiveStream(): boolean {
       if (document.hidden) return;
       const opening = new EventSource(api.url("GET /v1/events"));
       for (const type of EVENT_TYPES) opening.addEventListener(type, receive);
+      opening.addEventListener("stream.refresh", refreshAll);
       // Events were missed while it was closed, so opening reads everything again.
       opening.onopen = () => {
         setOpen(true);

@@ -55,8 +55,4 @@ export async function choosePreferences(change: Partial<Preferences>): Promise<v
   await queryClient.cancelQueries({ queryKey: SESSION_KEY });
   const person = await api.call("PATCH /v1/me", { body: change });
   queryClient.setQueryData(sessionQuery.queryKey, person);
-  if (person.athleteId && change.language) {
-    const body = { language: change.language };
-    await api.call("PATCH /v1/athletes/{id}", { params: { id: person.athleteId }, body });
-  }
 }

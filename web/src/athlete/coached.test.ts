@@ -70,7 +70,6 @@ describeInBrowser("a coach on one athlete's pages", () => {
     const own = await openPage(app, "/settings", { as: athlete });
     await press(own, "Stop sharing");
     await own.getByText("No longer sees your training.").waitFor();
-    await page.reload();
     await page.getByText("no longer shared with you").waitFor();
     await press(own, "Share again");
     await own.getByRole("button", { name: "Stop sharing" }).waitFor();

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Effort } from "../activity/effort.tsx";
 import { type Pages, useAll, usePages } from "../api/queries.ts";
+import { Inbox } from "../comments/inbox.tsx";
 import { mondayOf } from "../format/days.ts";
 import { useFormat } from "../format/use-format.ts";
 import { type Activity, ActivityRow } from "../ui/activity-row.tsx";
@@ -39,6 +40,7 @@ export default aboutAthlete(function Today(): ReactNode {
       }
     >
       <Alerts />
+      <Inbox athleteId={params.id} />
       <MissingDays />
       {recent.data?.length === 0 && <FirstSteps />}
       <Columns>

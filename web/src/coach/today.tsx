@@ -6,6 +6,8 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { ItemOf } from "../api/api.ts";
 import { useAll } from "../api/queries.ts";
+import { Inbox } from "../comments/inbox.tsx";
+import { useInbox } from "../comments/unread.tsx";
 import { today } from "../format/days.ts";
 import { useFormat } from "../format/use-format.ts";
 import { ComplianceBadge } from "../ui/badges.tsx";
@@ -37,6 +39,7 @@ export default function Today(): ReactNode {
   const plans = { ...around, data: around.data?.filter((plan) => plan.date === todayOf.get(plan.athleteId)) };
   const names = new Map(athletes.data?.map(({ id, name }) => [id, name]));
   const count = attention.data?.length;
+  const hasUnread = useInbox().some(({ unreadIds }) => unreadIds.length > 0);
 
   return (
     <Page
@@ -45,9 +48,11 @@ export default function Today(): ReactNode {
       lead={
         names.size > 0 &&
         count !== undefined &&
+        (count > 0 || !hasUnread) &&
         t(count ? "today.summary" : "today.allWell", { count, total: names.size })
       }
     >
+      <Inbox />
       <Loaded query={athletes} empty={<NoAthletes />}>
         {() => (
           <div className={css.today}>

@@ -3,10 +3,11 @@ import { activityArea } from "../activity/area.ts";
 import { adminArea } from "../admin/area.ts";
 import { athleteArea } from "../athlete/area.ts";
 import { coachArea } from "../coach/area.ts";
+import { commentsArea } from "../comments/area.ts";
 import { demoArea } from "../demo/area.ts";
 import type { NavigationEntry, Role } from "./area.ts";
 
-const AREAS = [coachArea, athleteArea, activityArea, adminArea, accountArea, demoArea];
+const AREAS = [coachArea, athleteArea, activityArea, commentsArea, adminArea, accountArea, demoArea];
 
 export const PAGES = AREAS.flatMap((area) => area.pages);
 

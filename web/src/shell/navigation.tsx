@@ -4,6 +4,7 @@ import { Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { signOut, useMe } from "../api/session.ts";
+import { UnreadMark } from "../comments/unread.tsx";
 import { usePreferences } from "../preferences.ts";
 import { toastError } from "../ui/toast.tsx";
 import type { NavigationEntry } from "./area.ts";
@@ -20,10 +21,12 @@ function Entry({
   onClick?(): void;
 }): ReactNode {
   const { language } = usePreferences();
+  const isHome = navigationFor(useMe().roles)[0]?.to === to;
   return (
     <Link to={to} className={css.entry} onClick={onClick} activeOptions={{ includeSearch: false }}>
       <Drawing size={20} stroke={1.7} aria-hidden />
       <span>{label[language]}</span>
+      {isHome && <UnreadMark />}
     </Link>
   );
 }

@@ -5,6 +5,7 @@ import type activity from "../activity/text/en.ts";
 import type admin from "../admin/text/en.ts";
 import type athlete from "../athlete/text/en.ts";
 import type coach from "../coach/text/en.ts";
+import type comments from "../comments/text/en.ts";
 import type demo from "../demo/text/en.ts";
 import { onPreferences, preferences } from "../preferences.ts";
 import type ui from "../ui/text/en.ts";
@@ -19,6 +20,7 @@ declare module "i18next" {
       admin: typeof admin;
       athlete: typeof athlete;
       coach: typeof coach;
+      comments: typeof comments;
       demo: typeof demo;
     };
   }

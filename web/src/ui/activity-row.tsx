@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { ReplyOf } from "../api/api.ts";
+import { UnreadMark } from "../comments/unread.tsx";
 import { useFormat } from "../format/use-format.ts";
 import css from "./activity-row.module.css";
 import { SportIcon } from "./sport-icon.tsx";
@@ -60,6 +61,7 @@ export function ActivityRow({ activity, athlete, children }: ActivityRowProps): 
             <span>{format.pace(distanceM / activeS, sport)}</span>
           ) : null}
           {children}
+          <UnreadMark on={activity.id} />
         </div>
         <div className={css.credit}>
           {format.day(activity.localDate)}, {format.localTime(activity.startTime, activity.utcOffsetS)}

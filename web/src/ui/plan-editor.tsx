@@ -1,11 +1,12 @@
 import { Anchor, Button, Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import i18next from "i18next";
-import type { ReactNode } from "react";
+import { type ReactNode, Suspense } from "react";
 import { useTranslation } from "react-i18next";
 import { SPORTS } from "../../../src/vocabulary/sport.ts";
 import { api, type BodyOf, type ItemOf } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
+import { PlanComments } from "../comments/plan-comments.tsx";
 import { currentFormat, useFormat } from "../format/use-format.ts";
 import { AmountField } from "./amount-field.tsx";
 import { ComplianceBadge } from "./badges.tsx";
@@ -127,6 +128,7 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
         </div>
         <Textarea label={t("plan.notes")} rows={3} maxLength={4000} {...form.field("notes")} />
       </Form>
+      <Suspense>{plan && <PlanComments planId={plan.id} />}</Suspense>
     </Dialog>
   );
 }

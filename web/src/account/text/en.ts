@@ -49,12 +49,19 @@ export default {
     consentNote:
       "That covers your workouts with their routes, your figures and your injuries. You can stop at any time.",
     submit: "Join",
+    ownTitle: "This is your own join link",
+    own: "It works. Send it to your athletes, and they appear on your roster as they join.",
   },
   claim: {
     title: "Claim your profile",
     lead: "A profile was made for {{name}}. Its workouts and plans become yours.",
     withoutConsent: "Unless you tick the box, {{coach}} will no longer see your training.",
     submit: "Claim the profile",
+    ownAthlete: "You coach this profile. Unless it is your own, send the link to the athlete instead.",
+    isMe: "I am {{name}}",
+    mergeNote:
+      "You already have a profile. The two become one, with the workouts, plans and comments of both. That takes a moment, and cannot be undone.",
+    merge: "Merge the two profiles",
   },
   invite: {
     title: "You are invited",
@@ -77,6 +84,25 @@ export default {
   },
   details: "Your details",
   change: { button: "Change", name: "Change your name", email: "Change your email", password: "Change your password" },
+  push: {
+    title: "Notifications",
+    note: "One for each comment to you. An athlete also gets one for each new workout, and one if the watch needs reconnecting.",
+    on: "Turn on for this device",
+    off: "Turn off",
+    thisDevice: "On for this device",
+    otherDevice: "On for another device",
+    install: "On an iPhone or iPad, notifications work once Lapwing is on the Home Screen.",
+    insecure: "Notifications need an https address. Tell whoever runs this Lapwing.",
+    unsupported: "This browser cannot receive notifications. Update it, or try another.",
+    blocked: "Notifications are blocked for this site. Allow them in the browser’s settings, then reload.",
+    refused: "The browser could not set up notifications. They do not work in a private window.",
+    iphone: "How to install it on an iPhone",
+    steps: {
+      share: "Open this page in Safari and tap Share. It needs iOS 16.4 or later.",
+      add: "Tap “Add to Home Screen”.",
+      open: "Open Lapwing from its new icon, sign in, and turn notifications on here.",
+    },
+  },
   train: {
     title: "Do you train too?",
     note: "Start an athlete’s profile of your own. Nobody sees it unless you share it.",

@@ -52,12 +52,19 @@ export default {
     consentNote:
       "Incluye tus actividades con sus rutas, tus cifras y tus lesiones. Puedes dejar de compartir cuando quieras.",
     submit: "Unirme",
+    ownTitle: "Este es tu propio enlace",
+    own: "Funciona. Envíaselo a tus atletas y aparecerán en tu lista a medida que se unan.",
   },
   claim: {
     title: "Reclama tu perfil",
     lead: "Hay un perfil creado para {{name}}. Sus actividades y planes pasan a ser tuyos.",
     withoutConsent: "Si no marcas la casilla, dejarás de compartirlo con {{coach}}.",
     submit: "Reclamar el perfil",
+    ownAthlete: "Entrenas a este perfil. Si no es el tuyo, envíale el enlace al atleta.",
+    isMe: "Soy {{name}}",
+    mergeNote:
+      "Ya tienes un perfil. Los dos pasan a ser uno, con las actividades, los planes y los comentarios de ambos. Tarda un momento y no se puede deshacer.",
+    merge: "Unir los dos perfiles",
   },
   invite: {
     title: "Tienes una invitación",
@@ -84,6 +91,25 @@ export default {
     name: "Cambiar tu nombre",
     email: "Cambiar tu correo",
     password: "Cambiar tu contraseña",
+  },
+  push: {
+    title: "Avisos",
+    note: "Uno por cada comentario que recibas. Un atleta recibe además uno por cada entrenamiento nuevo, y otro si hay que reconectar el reloj.",
+    on: "Activar en este dispositivo",
+    off: "Desactivar",
+    thisDevice: "Activados en este dispositivo",
+    otherDevice: "Activados en otro dispositivo",
+    install: "En un iPhone o iPad, los avisos funcionan cuando Lapwing está en la pantalla de inicio.",
+    insecure: "Los avisos necesitan una dirección https. Díselo a quien administra este Lapwing.",
+    unsupported: "Este navegador no puede recibir avisos. Actualízalo o prueba con otro.",
+    blocked: "Los avisos están bloqueados para este sitio. Permítelos en los ajustes del navegador y recarga.",
+    refused: "El navegador no pudo activar los avisos. No funcionan en una ventana privada.",
+    iphone: "Cómo instalarlo en un iPhone",
+    steps: {
+      share: "Abre esta página en Safari y toca Compartir. Hace falta iOS 16.4 o posterior.",
+      add: "Toca «Añadir a pantalla de inicio».",
+      open: "Abre Lapwing desde su nuevo icono, inicia sesión y activa aquí los avisos.",
+    },
   },
   train: {
     title: "¿Tú también entrenas?",

@@ -1,3 +1,5 @@
+import profiles from "./profiles.en.ts";
+
 export default {
   revoke: "Revoke",
   shownOnce: "Copy it now: it is shown only this once.",
@@ -153,8 +155,7 @@ export default {
     reset: "Make a password reset link",
     resetLink: "Reset link",
     remove: "Remove the account",
-    removeWarning:
-      "They are signed out and cannot sign in again. Their workouts are not erased, but only API keys can then read them.",
+    removeWarning: "They are signed out and cannot sign in again. Their comments stay.",
   },
   role: {
     title: "Roles",
@@ -171,6 +172,7 @@ export default {
     unnamed: "Invitation",
     expires: "expires {{when}}",
   },
+  profiles,
   adopt: {
     title: "Adopt provider tokens",
     note: "For moving from another service without asking the athlete to connect again. Make sure that the account is theirs.",

@@ -1,5 +1,6 @@
 import type { Translation } from "../../text/translation.ts";
 import type en from "./en.ts";
+import profiles from "./profiles.es.ts";
 
 export default {
   revoke: "Revocar",
@@ -157,8 +158,7 @@ export default {
     reset: "Crear un enlace para cambiar la contraseña",
     resetLink: "Enlace para cambiar la contraseña",
     remove: "Eliminar la cuenta",
-    removeWarning:
-      "Su sesión se cierra y no podrá volver a entrar. Sus entrenamientos no se borran, pero solo podrán leerlos las claves de API.",
+    removeWarning: "Su sesión se cierra y no podrá volver a entrar. Sus comentarios se conservan.",
   },
   role: {
     title: "Roles",
@@ -175,6 +175,7 @@ export default {
     unnamed: "Invitación",
     expires: "caduca {{when}}",
   },
+  profiles,
   adopt: {
     title: "Adoptar tokens de un proveedor",
     note: "Para migrar desde otro servicio sin que el atleta tenga que volver a conectarse. Asegúrate de que la cuenta es suya.",

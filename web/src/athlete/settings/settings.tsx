@@ -1,6 +1,7 @@
 import { Group, NativeSelect, Stack, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { Push } from "../../account/push.tsx";
 import { api } from "../../api/api.ts";
 import { zoneChoices } from "../../format/time-zones.ts";
 import { AmountField } from "../../ui/amount-field.tsx";
@@ -9,7 +10,6 @@ import { Columns, Note, Panel } from "../../ui/layout.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { AthletePage, aboutAthlete, useAthlete, useInCharge } from "../athlete-page.tsx";
 import { OwnData } from "./own-data.tsx";
-import { Push } from "./push.tsx";
 import { Sharing } from "./sharing.tsx";
 
 export default aboutAthlete(function Settings(): ReactNode {
@@ -35,13 +35,15 @@ export default aboutAthlete(function Settings(): ReactNode {
 function Profile(): ReactNode {
   const { t } = useTranslation(["athlete", "ui"]);
   const { name, timeZone, sex, birthYear, language, params, own, today } = useAthlete();
+  const inCharge = useInCharge();
   const form = useForm(
     { name, timeZone, language, sex: sex ?? ("" as const), birthYear: birthYear ?? "" },
     (values, onlyChanged) => {
-      // The athlete's own language is the account's, which may have changed since this form opened.
+      // An account's name and language may have changed since this form opened.
       const body = {
         ...values,
-        language: own ? undefined : values.language,
+        name: inCharge ? values.name : undefined,
+        language: inCharge && !own ? values.language : undefined,
         sex: values.sex || null,
         birthYear: Number(values.birthYear) || null,
       };
@@ -53,7 +55,7 @@ function Profile(): ReactNode {
   return (
     <Panel title={t("tab.settings")}>
       <Form form={form}>
-        <TextInput label={t("ui:plan.name")} required maxLength={200} {...form.field("name")} />
+        <TextInput label={t("ui:plan.name")} required maxLength={200} disabled={!inCharge} {...form.field("name")} />
         <NativeSelect
           label={t("profile.timeZone")}
           description={t("profile.timeZoneNote")}
@@ -79,7 +81,7 @@ function Profile(): ReactNode {
           </Group>
           <Note>{t("profile.why")}</Note>
         </div>
-        {!own && (
+        {!own && inCharge && (
           <NativeSelect
             label={t("profile.language")}
             data={[

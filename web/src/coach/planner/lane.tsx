@@ -3,6 +3,7 @@ import { type CSSProperties, type ReactNode, type RefObject, useState } from "re
 import { useTranslation } from "react-i18next";
 import type { ItemOf } from "../../api/api.ts";
 import { useAll, useApi } from "../../api/queries.ts";
+import { UnreadMark } from "../../comments/unread.tsx";
 import { daysFrom } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { Badge, COMPLIANCE } from "../../ui/badges.tsx";
@@ -163,6 +164,7 @@ function PlanCard({ plan, handling }: { plan: Plan; handling: Handling }): React
       <span>
         <SportIcon sport={plan.sport} size={14} /> {planTargets(plan, format).join(" · ")}
       </span>
+      <UnreadMark on={plan.link?.activityId ?? plan.id} />
       {plan.status !== "planned" && <em>{t(`compliance.${plan.status}`)}</em>}
     </button>
   );

@@ -10,11 +10,15 @@ export interface Team {
   groups: ItemOf<"GET /v1/groups">[];
 }
 
-/** `who` is the id of an athlete or of a group. Anything else means everyone. */
+/** `who` is the id of an athlete or of a group. Empty, it means everyone. One that has gone means nobody. */
 export function athletesIn({ athletes, groups }: Team, who: string): Athlete[] {
-  const ids = groups.find(({ id }) => id === who)?.athleteIds ?? (athletes.some(({ id }) => id === who) ? [who] : null);
-  const members = new Set(ids);
-  return ids ? athletes.filter(({ id }) => members.has(id)) : athletes;
+  if (who === "") return athletes;
+  const members = new Set(groups.find(({ id }) => id === who)?.athleteIds ?? [who]);
+  return athletes.filter(({ id }) => members.has(id));
+}
+
+export function hasGone({ athletes, groups }: Team, who: string): boolean {
+  return who !== "" && ![...athletes, ...groups].some(({ id }) => id === who);
 }
 
 export function choicesOf(named: { id: string; name: string }[]): { value: string; label: string }[] {
@@ -27,9 +31,10 @@ export function WhoSelect({ team, ...props }: NativeSelectProps & { team: Team }
     { group: t("groups.title"), items: choicesOf(team.groups) },
     { group: t("planner.athletes"), items: choicesOf(team.athletes) },
   ];
+  const gone = hasGone(team, String(props.value)) ? [{ value: String(props.value), label: "—", disabled: true }] : [];
   return (
     <NativeSelect
-      data={[{ value: "", label: t("everyone") }, ...sections.filter(({ items }) => items.length > 0)]}
+      data={[...gone, { value: "", label: t("everyone") }, ...sections.filter(({ items }) => items.length > 0)]}
       {...props}
     />
   );

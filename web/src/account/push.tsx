@@ -3,17 +3,15 @@ import { useLocalStorage } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { api, type BodyOf } from "../../api/api.ts";
-import { useAction, useAll } from "../../api/queries.ts";
-import { useFormat } from "../../format/use-format.ts";
-import { explain } from "../../ui/explain.ts";
-import { Note, Panel, Row, Rows } from "../../ui/layout.tsx";
-import { Loaded, Notice } from "../../ui/states.tsx";
-import { toastError } from "../../ui/toast.tsx";
-import css from "../athlete.module.css";
-import { useAthlete } from "../athlete-page.tsx";
+import { api, type BodyOf } from "../api/api.ts";
+import { useAction, useAll } from "../api/queries.ts";
+import { useFormat } from "../format/use-format.ts";
+import { explain } from "../ui/explain.ts";
+import { Note, Panel, Row, Rows } from "../ui/layout.tsx";
+import { Loaded, Notice } from "../ui/states.tsx";
+import { toastError } from "../ui/toast.tsx";
 
-type Subscription = BodyOf<"POST /v1/athletes/{id}/push-subscriptions">;
+type Subscription = BodyOf<"POST /v1/me/push-subscriptions">;
 
 function obstacle(): "install" | "insecure" | "unsupported" | "blocked" | null {
   if (!isSecureContext) return "insecure";
@@ -29,10 +27,9 @@ async function browserSubscription(): Promise<PushSubscription | null> {
 }
 
 export function Push(): ReactNode {
-  const { t } = useTranslation("athlete");
+  const { t } = useTranslation("account");
   const format = useFormat();
-  const { params } = useAthlete();
-  const devices = useAll("GET /v1/athletes/{id}/push-subscriptions", { params });
+  const devices = useAll("GET /v1/me/push-subscriptions");
   // The server never tells a subscription's address, so the device remembers which one is its own.
   const [keptId, keepId] = useLocalStorage({ key: "lapwing-push", defaultValue: "" });
   const subscribed = useQuery({ queryKey: ["push"], queryFn: async () => (await browserSubscription()) !== null });
@@ -47,12 +44,12 @@ export function Push(): ReactNode {
     const { pushManager } = await navigator.serviceWorker.ready;
     const made = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: publicKey });
     const body = made.toJSON() as Subscription;
-    keepId((await api.call("POST /v1/athletes/{id}/push-subscriptions", { params, body })).id);
+    keepId((await api.call("POST /v1/me/push-subscriptions", { body })).id);
   });
   const turnOff = useAction(
     async (subscriptionId: string) => {
-      await api.call("DELETE /v1/athletes/{id}/push-subscriptions/{subscriptionId}", {
-        params: { ...params, subscriptionId },
+      await api.call("DELETE /v1/me/push-subscriptions/{id}", {
+        params: { id: subscriptionId },
       });
       if (subscriptionId === keptId) await (await browserSubscription())?.unsubscribe();
     },
@@ -99,11 +96,11 @@ export function Push(): ReactNode {
         </Loaded>
         <details open={inTheWay === "install"}>
           <summary>{t("push.iphone")}</summary>
-          <ol className={css.points} style={{ marginTop: 8 }}>
+          <Stack component="ol" gap={6} mt={8} mb={0} pl={20}>
             {(["share", "add", "open"] as const).map((step) => (
               <li key={step}>{t(`push.steps.${step}`)}</li>
             ))}
-          </ol>
+          </Stack>
         </details>
       </Stack>
     </Panel>

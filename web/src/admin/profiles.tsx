@@ -1,0 +1,147 @@
+import { ActionIcon, Menu, TextInput } from "@mantine/core";
+import { IconDots, IconSearch } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { api, type ItemOf } from "../api/api.ts";
+import { useAction, useAll } from "../api/queries.ts";
+import { useFormat } from "../format/use-format.ts";
+import { Badge } from "../ui/badges.tsx";
+import { Confirm } from "../ui/dialog.tsx";
+import { Initials, Note, Page, Panel, Row } from "../ui/layout.tsx";
+import { byName, matching } from "../ui/names.ts";
+import { Empty, FirstFew, Loaded, Notice } from "../ui/states.tsx";
+import { toastError } from "../ui/toast.tsx";
+import { AdoptTokens } from "./adopt-tokens.tsx";
+import { ChooseCoaches } from "./choose-coaches.tsx";
+import { ShownOnce } from "./shown-once.tsx";
+
+type Profile = ItemOf<"GET /v1/profiles">;
+
+/** One with an `externalId` is an application's. */
+function isUnattended({ ownerId, coaches, externalId }: Profile): boolean {
+  return ownerId === null && coaches.length === 0 && externalId === null;
+}
+
+export default function Profiles(): ReactNode {
+  const { t } = useTranslation("admin");
+  // An admin's stream carries no athlete's events.
+  const profiles = useAll("GET /v1/profiles", {}, { everyMs: 60_000 });
+  const [search, setSearch] = useState("");
+  const matches = matching(search);
+  const found = profiles.data
+    ?.filter(({ name, externalId }) => matches({ name: `${name} ${externalId ?? ""}` }))
+    .sort((a, b) => Number(isUnattended(b)) - Number(isUnattended(a)) || byName(a, b));
+  const unattended = profiles.data?.filter(isUnattended).length ?? 0;
+
+  const searchBox = (
+    <TextInput
+      type="search"
+      aria-label={t("profiles.search")}
+      placeholder={t("profiles.search")}
+      leftSection={<IconSearch size={16} />}
+      value={search}
+      w={200}
+      onChange={(event) => setSearch(event.currentTarget.value)}
+    />
+  );
+  return (
+    <Page title={t("profiles.title")} lead={t("profiles.lead")} actions={searchBox}>
+      {unattended > 0 && <Notice tone="warn">{t("profiles.unattended", { count: unattended })}</Notice>}
+      <Panel>
+        <Loaded
+          query={{ ...profiles, data: found }}
+          empty={<Empty icon={IconSearch} title={t(search ? "people.noMatch" : "profiles.none")} />}
+        >
+          {(items) => (
+            <FirstFew of={items} few={30}>
+              {(profile) => <ProfileRow key={profile.id} profile={profile} />}
+            </FirstFew>
+          )}
+        </Loaded>
+      </Panel>
+    </Page>
+  );
+}
+
+function ProfileRow({ profile }: { profile: Profile }): ReactNode {
+  const { t } = useTranslation(["admin", "ui"]);
+  const format = useFormat();
+  const { id, name, ownerId, externalId, coaches, connections } = profile;
+  const [open, setOpen] = useState<"coaches" | "adopt" | "erase" | Profile["connections"][number] | null>(null);
+  const close = (): void => setOpen(null);
+  const params = { id };
+  const claim = useAction(() => api.call("POST /v1/profiles/{id}/claim-link", { params }), { onError: toastError });
+
+  const menu = (
+    <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
+      <Menu.Target>
+        <ActionIcon variant="default" size={36} aria-label={t("people.manage", { name })}>
+          <IconDots size={18} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Item onClick={() => setOpen("coaches")}>{t("profiles.coaches")}</Menu.Item>
+        {!ownerId && <Menu.Item onClick={() => claim.mutate()}>{t("profiles.claim")}</Menu.Item>}
+        <Menu.Item onClick={() => setOpen("adopt")}>{t("adopt.title")}</Menu.Item>
+        {connections.map((connection) => (
+          <Menu.Item key={connection.id} onClick={() => setOpen(connection)}>
+            {t("profiles.disconnect", { provider: connection.providerLabel })}
+          </Menu.Item>
+        ))}
+        <Menu.Item color="red" onClick={() => setOpen("erase")}>
+          {t("profiles.erase")}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+  const facts = [
+    t(ownerId ? "profiles.claimed" : "profiles.unclaimed"),
+    coaches.length > 0 ? t("profiles.coachedBy", { names: coaches.map((coach) => coach.name).join(", ") }) : [],
+    externalId === null ? [] : t("profiles.ofApp", { id: externalId }),
+    connections.map(({ providerLabel: provider, health }) =>
+      health.canSync ? provider : t("profiles.notSyncing", { provider }),
+    ),
+  ];
+  return (
+    <Row icon={<Initials name={name} />} title={name} actions={menu}>
+      <Note>{facts.flat().join(" · ")}</Note>
+      {isUnattended(profile) && <Badge tone="warn">{t("profiles.nobody")}</Badge>}
+      {open === "coaches" && <ChooseCoaches profile={profile} onClose={close} />}
+      {open === "adopt" && <AdoptTokens athleteId={id} onClose={close} />}
+      {open === "erase" && (
+        <Confirm
+          title={name}
+          action={t("profiles.erase")}
+          onConfirm={() => api.call("DELETE /v1/profiles/{id}", { params })}
+          onClose={close}
+        >
+          {t("profiles.eraseWarning")} {ownerId && t("profiles.eraseAccount")}
+        </Confirm>
+      )}
+      {open && typeof open === "object" && (
+        <Confirm
+          title={name}
+          action={t("profiles.disconnect", { provider: open.providerLabel })}
+          onConfirm={() =>
+            api.call("DELETE /v1/profiles/{id}/connections/{connectionId}", { params: { id, connectionId: open.id } })
+          }
+          onClose={close}
+        >
+          {t("profiles.disconnectWarning")}{" "}
+          {t(open.erasesOnDisconnect ? "profiles.workoutsGo" : "profiles.workoutsStay", {
+            provider: open.providerLabel,
+          })}
+        </Confirm>
+      )}
+      {claim.data && (
+        <ShownOnce
+          title={name}
+          label={t("profiles.claimLink")}
+          value={claim.data.url}
+          advice={t("linkAdvice", { time: format.moment(claim.data.expiresAt) })}
+          onClose={claim.reset}
+        />
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,36 @@
+import type { Translation } from "../../text/translation.ts";
+import type en from "./profiles.en.ts";
+
+export default {
+  title: "Perfiles",
+  lead: "Los perfiles de todos los atletas, con cuenta o sin ella. Aquí no se muestra su entrenamiento.",
+  search: "Buscar perfiles",
+  none: "Aún no hay perfiles",
+  unattended_one: "Hay {{count}} perfil sin cuenta ni entrenador. Entrégalo o bórralo.",
+  unattended_other: "Hay {{count}} perfiles sin cuenta ni entrenador. Entrégalos o bórralos.",
+  nobody: "Nadie se ocupa de él",
+  claimed: "Tiene cuenta",
+  unclaimed: "Sin cuenta",
+  coachedBy: "Entrena con {{names}}",
+  ofApp: "Usuario {{id}} de una aplicación",
+  notSyncing: "{{provider}}, sin sincronizar",
+  coaches: "Entregar a un entrenador",
+  whoCoaches: "¿Quién entrena a este atleta?",
+  noCoaches: "Aún no hay entrenadores. Invita a uno en Personas.",
+  standsIn: "Un entrenador ve todo el perfil y actúa por el atleta hasta que este lo reclame.",
+  notAsked: "Un entrenador nuevo ve todo el perfil al instante. El atleta puede impedirlo en Perfil y privacidad.",
+  claim: "Entregar al atleta",
+  claimLink: "Enlace para reclamar el perfil",
+  disconnect: "Desconectar {{provider}}",
+  disconnectWarning: "Dejarán de llegar entrenamientos, y el reloj podrá conectarse a otro perfil.",
+  workoutsStay: "Los entrenamientos de {{provider}} se conservan.",
+  workoutsGo: "Los entrenamientos de {{provider}} se borran, como exigen sus condiciones.",
+  erase: "Borrar el perfil",
+  eraseWarning: "Se borra para siempre el perfil, con todos sus entrenamientos, archivos y planes.",
+  eraseAccount: "También se borra la cuenta, salvo que sea de un entrenador o de un administrador.",
+  stay: "No se borra ningún perfil: en Perfiles puedes entregar el suyo, o los de sus atletas, a otra persona.",
+  checking: "Preguntando a {{provider}} si estos tokens funcionan. Puedes cerrar: la comprobación sigue.",
+  refused: "{{provider}} no ha aceptado estos tokens, así que no llegará nada. Revísalos e inténtalo de nuevo.",
+  unanswered:
+    "Ahora no se puede preguntar a {{provider}}, así que no se sabe si estos tokens funcionan. Lapwing seguirá intentándolo.",
+} satisfies Translation<typeof en>;

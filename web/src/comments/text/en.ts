@@ -1,0 +1,20 @@
+export default {
+  title: "Comments",
+  note: "Between the athlete and their coaches.",
+  write: "Write a comment",
+  send: "Send",
+  delete: "Delete this comment?",
+  deleteNote: "It goes for everyone, and cannot be brought back.",
+  new: "New",
+  onPlan: "on the plan",
+  plan: "Planned workout",
+  unread_one: "{{count}} new comment",
+  unread_other: "{{count}} new comments",
+  inbox: {
+    title: "Inbox",
+    readAll: "Mark all read",
+    notify: "Notifications",
+    effort: "effort {{rpe}} of 10",
+    planned: "planned for {{date}}",
+  },
+} as const;
