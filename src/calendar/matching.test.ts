@@ -156,10 +156,14 @@ describe("the recording that counts", () => {
 });
 
 describe("the local day", () => {
-  const [MADRID, TOKYO, LONDON] = [-3.7, 139.7, -0.1].map((lon) => ({ lat: 40, lon }));
+  const [MADRID, TOKYO, AZORES] = [
+    { lat: 40.4, lon: -3.7 },
+    { lat: 35.7, lon: 139.7 },
+    { lat: 38.7, lon: -27.2 },
+  ];
   it.each([
     ["a traveller's watch", [{ home: TOKYO, utcOffsetS: 9 * 3600 }], "Europe/Madrid", 9],
-    ["a traveller's 0 in London", [{ home: LONDON, utcOffsetS: 0 }], "America/New_York", 0],
+    ["a traveller's 0 in the Azores", [{ home: AZORES, utcOffsetS: 0 }], "America/New_York", 0],
     ["the athlete's zone over a 0 at home", [{ home: MADRID, utcOffsetS: 0 }], "Europe/Madrid", 2],
     ["the athlete's zone over a 0 indoors", [{ indoor: true, utcOffsetS: 0 }], "Asia/Tokyo", 9],
     ["the athlete's zone over a watch far from the sun", [{ home: TOKYO, utcOffsetS: -3600 }], "Asia/Tokyo", 9],

@@ -30,9 +30,9 @@ export function findClockStep(
 ): ClockStep | null {
   const { time } = samples;
   const [first = 0, last = 0] = [time[0], time.at(-1)];
-  if (!(Math.abs(last - first) >= (SMALLEST_STEP_S / 2) * perSecond)) return null;
+  if (!(Math.abs(last - first) >= SMALLEST_STEP_S * perSecond)) return null;
   const stepAt = (row: number): number => ((time[row] ?? 0) - (time[row - 1] ?? Number.NaN)) / perSecond;
-  const row = time.findIndex((_, row) => Math.abs(stepAt(row)) >= SMALLEST_STEP_S);
+  const row = firstLeap(time, SMALLEST_STEP_S * perSecond);
   const [before, after] = [time[row - 1], time[row]];
   // A time that strays and comes back is no step, and is dropped when the samples are put in order.
   if (row < 2 || before === undefined || after === undefined || row + 1 >= time.length) return null;
@@ -47,6 +47,12 @@ export function findClockStep(
   return rolledOver && stepS < 0
     ? { from: after - margin, to: last + margin, shift: ROLLOVER_S * perSecond }
     : { from: first - margin, to: before + margin, shift: stepS * perSecond };
+}
+
+function firstLeap(time: Float64Array, smallest: number): number {
+  for (let row = 1; row < time.length; row++)
+    if (Math.abs((time[row] ?? 0) - (time[row - 1] ?? 0)) >= smallest) return row;
+  return -1;
 }
 
 export function acrossStep(time: number, step: ClockStep | null): number {

@@ -8,26 +8,24 @@ const SMALLEST_DEGREES = 0.00045;
  * position and no scale, so it can travel in events and webhooks without telling where someone lives.
  */
 export function outlineOf(latitude: ArrayLike<number>, longitude: ArrayLike<number>): string | null {
-  const fixes: [east: number, south: number][] = [];
+  const xs: number[] = [];
+  const ys: number[] = [];
   let origin: number | undefined;
   for (let point = 0, row = 0; point < POINTS; point++, row++) {
     row = Math.max(row, Math.round((point * (latitude.length - 1)) / (POINTS - 1)));
-    while (Number.isNaN(latitude[row])) row++;
-    const [lat, lon] = [latitude[row], longitude[row]];
-    if (lat === undefined || lon === undefined) break;
+    while (row < latitude.length && Number.isNaN(latitude[row])) row++;
+    if (row >= latitude.length) break;
+    const lat = latitude[row] ?? 0;
+    const lon = longitude[row] ?? 0;
     origin ??= lon;
-    const eastOfOrigin = ((lon - origin + 540) % 360) - 180;
-    fixes.push([eastOfOrigin * Math.cos((lat * Math.PI) / 180), -lat]);
+    xs.push((((lon - origin + 540) % 360) - 180) * Math.cos((lat * Math.PI) / 180));
+    ys.push(-lat);
   }
-  const [xs, ys] = [fixes.map(([x]) => x), fixes.map(([, y]) => y)];
-  const size = Math.max(Math.max(...xs) - Math.min(...xs), Math.max(...ys) - Math.min(...ys));
+  const [west, east, north, south] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const size = Math.max(east - west, south - north);
   if (!(size >= SMALLEST_DEGREES)) return null;
-  const centred = (values: number[]): number[] => {
-    const middle = (Math.min(...values) + Math.max(...values)) / 2;
-    return values.map((value) => Math.round(SIDE * (0.5 + (value - middle) / size)));
-  };
-  const down = centred(ys);
-  return centred(xs)
-    .map((x, index) => `${x},${down[index]}`)
+  const scaled = (value: number, middle: number): number => Math.round(SIDE * (0.5 + (value - middle) / size));
+  return xs
+    .map((x, point) => `${scaled(x, (west + east) / 2)},${scaled(ys[point] ?? 0, (north + south) / 2)}`)
     .join(" ");
 }

@@ -97,12 +97,14 @@ export function summaryReader(
   const known = BY_NUMBER.get(definition.message);
   if (!known) return null;
   const list: object[] = into[known.name];
-  const fields = definition.fields.filter((field) => known.keys.has(field.number));
+  const fields = definition.fields
+    .filter(({ number }) => known.keys.has(number))
+    .map(({ number, offset, size, type }) => ({ key: known.keys.get(number) ?? "", offset, size, type }));
 
   return (at, time) => {
     const message: Record<string, number | string> = { time };
     for (const field of fields) {
-      const key = known.keys.get(field.number) ?? "";
+      const { key } = field;
       const value =
         key === "text" || key === "units"
           ? readText(view, at + field.offset, field.size)

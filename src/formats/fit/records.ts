@@ -104,12 +104,14 @@ function fillIntegers(
   const spareBits = 32 - 8 * bytes;
   const bitsAbove = littleEndian ? 0 : spareBits;
   const invalidBits = invalid | 0;
+  // Dividing takes longer than all the rest.
+  const asIs = scale === 1 && shift === 0;
   for (const run of runs) {
     const end = run.row + run.count;
     for (let row = run.row, at = run.at + offset + bytes - 4; row < end; row++, at += stride) {
       const word = view.getInt32(at, littleEndian) << bitsAbove;
       const raw = signed ? word >> spareBits : word >>> spareBits;
-      if ((raw | 0) !== invalidBits) column[row] = raw / scale - shift;
+      if ((raw | 0) !== invalidBits) column[row] = asIs ? raw : raw / scale - shift;
     }
   }
 }

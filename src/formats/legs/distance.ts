@@ -76,7 +76,8 @@ export function odometerSticks({ timeS, distanceM, latitude, longitude }: Stream
 }
 
 export function endOf(distanceM: Float64Array): number {
-  return distanceM.findLast((metres) => !Number.isNaN(metres)) ?? 0;
+  for (let row = distanceM.length - 1; row >= 0; row--) if (!Number.isNaN(distanceM[row])) return distanceM[row] ?? 0;
+  return 0;
 }
 
 export function distanceBySpeed(speedMps: Float64Array, timeS: Float64Array): Float64Array {

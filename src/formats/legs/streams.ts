@@ -2,19 +2,17 @@ import { CHANNELS, type Channel, type Streams } from "../../vocabulary/workout.t
 import type { Breathe } from "../breathe.ts";
 import type { DraftLeg } from "../draft.ts";
 import { indexFrom, sliceSamples } from "../samples.ts";
-import { distanceBySpeed, endOf, odometerSticks, rebaseOdometer, TOP_SPEED_MPS } from "./distance.ts";
+import { distanceBySpeed, endOf, LONGEST_HOLD_S, odometerSticks, rebaseOdometer, TOP_SPEED_MPS } from "./distance.ts";
 import { OVERRUN_S, type Timing } from "./timing.ts";
 
 /** A value outside its range is a sensor's way of saying nothing, or a fault. */
-export const RANGES: Record<Channel, readonly [low: number, high: number]> = {
+export const RANGES: Record<Exclude<Channel, "latitude" | "longitude">, readonly [low: number, high: number]> = {
   heartRate: [20, 254],
   powerW: [0, 4000],
   speedMps: [0, TOP_SPEED_MPS],
   distanceM: [0, 40_000_000],
   altitudeM: [-499, 12_000],
   cadence: [0, 300],
-  latitude: [-90, 90],
-  longitude: [-180, 180],
   temperatureC: [-70, 70],
 };
 
@@ -40,6 +38,7 @@ export async function takeStreams(
   );
   const streams: Streams = { timeS: secondsSince(startTime, time) };
   for (const channel of CHANNELS) {
+    if (channel === "latitude" || channel === "longitude") continue;
     const candidates = [columns.get(channel), channel === "powerW" ? columns.get("addOnPowerW") : undefined];
     const values = candidates.find((column) => column && keepWithin(column, ...RANGES[channel]));
     if (values) streams[channel] = values;
@@ -48,12 +47,7 @@ export async function takeStreams(
 
   const latitude = columns.get("latitude");
   const longitude = columns.get("longitude");
-  if (latitude && longitude && keepWholePositions(latitude, longitude)) {
-    Object.assign(streams, { latitude, longitude });
-  } else {
-    delete streams.latitude;
-    delete streams.longitude;
-  }
+  if (latitude && longitude && keepWholePositions(latitude, longitude)) Object.assign(streams, { latitude, longitude });
   if (streams.distanceM) {
     odometer.readingM = rebaseOdometer(streams.distanceM, streams.timeS, odometer.readingM);
   }
@@ -78,15 +72,18 @@ export function dropStuckOdometer(streams: Streams, statedM: number | undefined)
 /** Some exporters write km/h where the format says m/s, which shows as 3.6 times the distance really covered. */
 export function mendKilometresPerHour({ speedMps, distanceM, timeS }: Streams): void {
   if (!speedMps || !distanceM) return;
-  let claimedM = 0;
-  let coveredM = 0;
-  for (let row = 1; row < timeS.length; row++) {
-    const claimed = (speedMps[row] ?? 0) * Math.min((timeS[row] ?? 0) - (timeS[row - 1] ?? 0), 30);
-    if (claimed > 0) claimedM += claimed;
-    if ((distanceM[row] ?? 0) > coveredM) coveredM = distanceM[row] ?? 0;
-  }
-  if (coveredM > 200 && claimedM > 3 * coveredM && claimedM < 4.5 * coveredM)
-    speedMps.set(speedMps.map((kmh) => kmh / 3.6));
+  const coveredM = endOf(distanceM);
+  const claimedM = (stride: number): number => {
+    let metres = 0;
+    for (let row = 1; row < timeS.length; row += stride) {
+      metres += stride * (speedMps[row] || 0) * Math.min((timeS[row] ?? 0) - (timeS[row - 1] ?? 0), LONGEST_HOLD_S);
+    }
+    return metres;
+  };
+  // A few hundred samples clear nearly every file.
+  if (coveredM <= 200 || claimedM(Math.ceil(timeS.length / 256)) < 2 * coveredM) return;
+  const ratio = claimedM(1) / coveredM;
+  if (ratio > 3 && ratio < 4.5) speedMps.set(speedMps.map((kmh) => kmh / 3.6));
 }
 
 function secondsSince(start: number, time: Float64Array): Float64Array {
@@ -118,11 +115,13 @@ function isOutside(value: number | undefined, low: number, high: number): boolea
   return value !== undefined && (value < low || value > high);
 }
 
-/** Blanks half positions, and the 0°, 0° that a receiver reports before it has a fix. Returns whether any is left. */
+/** Blanks half or impossible positions, and the 0°, 0° of a receiver with no fix. Returns whether any is left. */
 function keepWholePositions(latitude: Float64Array, longitude: Float64Array): boolean {
   let recorded = false;
   for (let row = 0; row < latitude.length; row++) {
-    if (Math.abs(latitude[row] ?? 0) + Math.abs(longitude[row] ?? 0) > 0) recorded = true;
+    const lat = Math.abs(latitude[row] ?? 0);
+    const lon = Math.abs(longitude[row] ?? 0);
+    if (lat + lon > 0 && lat <= 90 && lon <= 180) recorded = true;
     else latitude[row] = longitude[row] = Number.NaN;
   }
   return recorded;

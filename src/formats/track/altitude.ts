@@ -6,7 +6,7 @@ const SMALLEST_DROP_M = 10;
 /** A step may rise or fall by this much, and besides by what its time and its length allow. */
 const LARGEST_STEP = { metres: 25, mps: 0.5, grade: 1 };
 
-const PROBES = 100;
+const PROBES = 64;
 const PROBE_REACH_S = 10;
 const LONGEST_PROBE_S = 90;
 /** Real ground, under a barometer or taken from a map, bends less than this within the reach of a probe. */
@@ -66,8 +66,10 @@ function roughness(altitudeM: Float64Array, timeS: Float64Array): number {
     const nowS = timeS[row] ?? 0;
     const before = Math.min(row - 1, indexFrom(timeS, nowS - PROBE_REACH_S));
     const after = indexFrom(timeS, nowS + PROBE_REACH_S);
-    const [fromS = 0, toS = Number.NaN] = [timeS[before], timeS[after]];
-    const [fromM = 0, toM = 0] = [altitudeM[before], altitudeM[after]];
+    const fromS = timeS[before] ?? 0;
+    const toS = timeS[after] ?? Number.NaN;
+    const fromM = altitudeM[before] ?? 0;
+    const toM = altitudeM[after] ?? 0;
     const bendM = Math.abs((altitudeM[row] ?? 0) - fromM - ((toM - fromM) * (nowS - fromS)) / (toS - fromS));
     // Points far apart leave more room for the ground itself to bend.
     if (toS - fromS <= LONGEST_PROBE_S && bendM >= 0)

@@ -153,7 +153,9 @@ function withStops(
   const stops = findStops(path, stepM, pace).filter((steps) => !isPedalling(streams, path, steps));
   const moving = stepM.slice();
   for (const [first, last] of stops) moving.fill(0, first, last + 1);
-  let [metres, movingS, sampledS] = [0, 0, 0];
+  let metres = 0;
+  let movingS = 0;
+  let sampledS = 0;
   for (let point = 1; point < moving.length; point++) {
     const seconds = Math.min(secondsBetween(path, point - 1, point), 60);
     metres += moving[point] ?? 0;

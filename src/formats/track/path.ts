@@ -65,12 +65,13 @@ export function stepsAlong(path: Path): Float64Array {
 
 /** Good over a few hundred kilometres, and NaN where either row has no position. */
 export function metresApart(latitude: Float64Array, longitude: Float64Array, from: number, to: number): number {
-  const [lat = Number.NaN, lon = Number.NaN] = [latitude[from], longitude[from]];
+  const lat = latitude[from] ?? Number.NaN;
+  const lon = longitude[from] ?? Number.NaN;
   const east = ((((longitude[to] ?? Number.NaN) - lon + 540) % 360) - 180) * Math.cos(lat * RADIANS);
   return Math.hypot((latitude[to] ?? Number.NaN) - lat, east) * RADIANS * EARTH_RADIUS_M;
 }
 
 /** The value that `share` of them lie below, or 0 if there are none. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  return Float64Array.from(values).sort()[Math.floor(values.length * share)] ?? 0;
+  return new Float64Array(values).sort()[Math.floor(values.length * share)] ?? 0;
 }

@@ -30,15 +30,21 @@ export function findStops(path: Path, stepM: Float64Array, pace: Pace): Steps[] 
 function staysWithin(path: Path, stepM: Float64Array, radiusM: number, shortestS: number): Steps[] {
   const { xyz } = path;
   const stays: Steps[] = [];
-  let [from, x, y, z] = [0, xyz[0] ?? 0, xyz[1] ?? 0, xyz[2] ?? 0];
-  for (let point = 1; point <= stepM.length; point++) {
-    const dx = (xyz[3 * point] ?? Number.NaN) - x;
+  const endAt = (from: number, to: number): void => {
+    if (secondsBetween(path, from, to) >= shortestS) stays.push([from + 1, to]);
+  };
+  let from = 0;
+  let x = 0;
+  let y = 0;
+  let z = 0;
+  for (let point = 0; point < stepM.length; point++) {
+    const dx = (xyz[3 * point] ?? 0) - x;
     const dy = (xyz[3 * point + 1] ?? 0) - y;
     const dz = (xyz[3 * point + 2] ?? 0) - z;
     // A stuck fix stays in one place too, but has been given its distance back.
-    const wasStuck = stepM[point] !== 0 && metresBetween(path, point - 1, point) === 0;
-    if (wasStuck || !(dx * dx + dy * dy + dz * dz <= radiusM * radiusM)) {
-      if (secondsBetween(path, from, point - 1) >= shortestS) stays.push([from + 1, point - 1]);
+    const wasStuck = point > 0 && stepM[point] !== 0 && metresBetween(path, point - 1, point) === 0;
+    if (point > 0 && (wasStuck || dx * dx + dy * dy + dz * dz > radiusM * radiusM)) {
+      endAt(from, point - 1);
       from = point;
     }
     const share = 1 / (point - from + 1);
@@ -46,6 +52,7 @@ function staysWithin(path: Path, stepM: Float64Array, radiusM: number, shortestS
     y += dy * share;
     z += dz * share;
   }
+  endAt(from, stepM.length - 1);
   return stays;
 }
 
