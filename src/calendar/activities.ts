@@ -12,6 +12,7 @@ export interface ActivityFilter {
   from?: string | undefined;
   to?: string | undefined;
   sport?: Sport | "multisport" | undefined;
+  sportUnsure?: boolean | undefined;
   deleted?: boolean | undefined;
 }
 
@@ -19,7 +20,7 @@ export interface ActivityFilter {
 export async function listActivities(
   db: Queries,
   of: string | AthleteIds,
-  { from, to, sport, deleted, ...page }: ActivityFilter & PageRequest,
+  { from, to, sport, sportUnsure, deleted, ...page }: ActivityFilter & PageRequest,
 ): Promise<Page<ActivityView>> {
   let query = db
     .selectFrom("activities")
@@ -29,6 +30,7 @@ export async function listActivities(
   if (from) query = query.where("localDate", ">=", from);
   if (to) query = query.where("localDate", "<=", to);
   if (sport) query = query.where("sport", "=", sport);
+  if (sportUnsure !== undefined) query = query.where("sportUnsure", "=", sportUnsure ? 1 : 0);
   if (page.cursor !== undefined) {
     const [startTime, id = ""] = page.cursor.split("_");
     query = query.where((eb) => eb(eb.refTuple("startTime", "id"), "<", eb.tuple(numberInCursor(startTime), id)));
@@ -86,6 +88,7 @@ export function saveActivity(tx: Tx, activity: ActivityView): void {
     startTime: Date.parse(activity.startTime),
     localDate,
     sport,
+    sportUnsure: activity.sportInferred || (sport === "other" && activity.kind === null) ? 1 : 0,
     load,
     runM: runM || null,
     hidden: activity.deleted ? 1 : 0,

@@ -3,16 +3,23 @@ import { lineOfText, lockAthlete } from "../athletes/athletes.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
-import { SPORTS, type Sport } from "../vocabulary/sport.ts";
-import { type Summary, UNKNOWN_TOTALS } from "../vocabulary/workout.ts";
+import { prose } from "../vocabulary/prose.ts";
+import { KINDS, SPORTS, type Sport } from "../vocabulary/sport.ts";
+import { LONGEST, type Summary, UNKNOWN_TOTALS } from "../vocabulary/workout.ts";
 import { changeRecordings, editActivity, saveAndRegroup, withChanges } from "./edits.ts";
 import { BY_HAND, legsOf, type Recording, recordingIdOf } from "./recording.ts";
 import { calendarRefusal } from "./refusals.ts";
 import { holderOf } from "./regroup.ts";
 
 const sport = z.enum(SPORTS);
-const name = lineOfText(200).nullish();
-const rpe = z.number().min(0).max(10).nullish().describe("Perceived effort, from 0 to 10.");
+const kind = z.enum(KINDS).nullish().describe("One of the sport's. It also sets `indoor`.");
+const labels = {
+  name: lineOfText(LONGEST.name).nullish(),
+  kind,
+  description: prose(LONGEST.description, 0).nullish().describe("An empty one hides the source's."),
+  rpe: z.number().min(0).max(10).nullish().describe("Perceived effort, from 0 to 10."),
+  feel: z.int().min(1).max(5).nullish().describe("From 1, very weak, to 5, very strong."),
+};
 
 const Measures = z.strictObject({
   startTime: z.iso
@@ -28,12 +35,18 @@ const Measures = z.strictObject({
   indoor: z.boolean().optional(),
 });
 
-export const HandEntry = Measures.extend({ sport, name, rpe }).meta({ id: "HandEntry" });
+export const HandEntry = Measures.extend({ sport, ...labels }).meta({ id: "HandEntry" });
 
-export const ActivityChanges = Measures.partial().extend({ sport: sport.nullish(), name, rpe }).meta({
-  id: "ActivityChanges",
-  description: "Null takes back an edit of name, sport or effort. The other fields are for entries made by hand.",
-});
+export const ActivityChanges = Measures.partial()
+  .extend({ sport: sport.nullish(), ...labels })
+  .meta({
+    id: "ActivityChanges",
+    description: "Null takes back an edit. The times and measures are only for entries made by hand.",
+  });
+
+export const SportChange = z
+  .strictObject({ activityIds: z.array(z.string().max(64)).min(1).max(100), sport, kind })
+  .meta({ id: "SportChange" });
 
 /** Above any record, so that only a slip of units is refused. */
 const FASTEST_MPS: Partial<Record<Sport, number>> = { run: 12.5, walk: 6, hike: 6, swim: 5, row: 10, ride: 40 };
@@ -43,13 +56,19 @@ export const BLANK_SUMMARY: Summary = { ...UNKNOWN_TOTALS, sport: "other", indoo
 
 /** It is a recording like any other, so it joins the watch's of the same workout, and then yields to it. */
 export function addByHand(deps: Platform, athleteId: string, entry: z.infer<typeof HandEntry>): Promise<ActivityView> {
-  const { name, rpe, sport, ...measures } = entry;
+  const { name, kind, description, rpe, feel, sport, ...measures } = entry;
   const itemId = deps.newId();
   const id = recordingIdOf(athleteId, BY_HAND, itemId);
   const blank = { id, source: BY_HAND, itemId, activityId: null, parts: {}, legs: [], pin: null, edits: {} };
   const recording = withMeasures(deps, blank, { ...measures, sport });
   return deps.db.transact(async (tx) => {
-    const saved = withChanges(deps, [recording], { name: name ?? undefined, rpe: rpe ?? undefined });
+    const saved = withChanges(
+      deps,
+      [recording],
+      Object.fromEntries(
+        Object.entries({ name, kind, description, rpe, feel }).filter(([, value]) => value || value === 0),
+      ),
+    );
     return holderOf(await saveAndRegroup(deps, tx, await lockAthlete(tx, athleteId), saved), id);
   });
 }
@@ -58,15 +77,16 @@ export function addByHand(deps: Platform, athleteId: string, entry: z.infer<type
 export function changeActivity(
   deps: Platform,
   id: string,
-  { name, rpe, sport, ...measures }: z.infer<typeof ActivityChanges>,
+  { name, sport, kind, description, rpe, feel, ...measures }: z.infer<typeof ActivityChanges>,
 ): Promise<ActivityView> {
+  const changes = { name, sport, kind, description, rpe, feel };
   const [field] = Object.keys(measures);
-  if (field === undefined) return editActivity(deps, id, { name, rpe, sport });
+  if (field === undefined) return editActivity(deps, id, changes);
   return changeRecordings(deps, id, (recordings) => {
     if (recordings.some(({ source }) => source !== BY_HAND)) {
       throw calendarRefusal("notByHand", { field });
     }
-    const edited = withChanges(deps, recordings, { name, rpe, sport });
+    const edited = withChanges(deps, recordings, changes);
     return edited.map((recording) => withMeasures(deps, recording, measures));
   });
 }

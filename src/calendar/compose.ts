@@ -123,8 +123,10 @@ type Said = Remarks & { name: string | null };
 
 /** An edit made here goes first. The athlete sees and edits what the provider holds, so that goes before any file. */
 function remark<Field extends keyof Said>(recordings: Recording[], field: Field): Said[Field] | null {
+  const edited = latestEdit(recordings, field)?.value;
+  if (edited === "") return null;
   const said: (Partial<Said> | null | undefined)[] = [
-    { [field]: latestEdit(recordings, field)?.value },
+    { [field]: edited },
     ...recordings.flatMap(({ parts }) => summariesOf(parts)),
     ...recordings.map(({ parts }) => parts.file?.workout),
   ];

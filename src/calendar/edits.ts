@@ -4,18 +4,23 @@ import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
-import type { Sport } from "../vocabulary/sport.ts";
+import type { Kind, Sport } from "../vocabulary/sport.ts";
 import { athleteOfActivity } from "./activities.ts";
+import { bestLegs } from "./best-legs.ts";
 import { deletedAt, type Edits, extentOf, isOneSport, type Recording } from "./recording.ts";
 import { calendarRefusal } from "./refusals.ts";
 import { holderOf, regroup } from "./regroup.ts";
-import { recordingsOfActivities, saveOverrides } from "./stored-recordings.ts";
+import { recordingsOfActivities, recordingsWhere, saveOverrides } from "./stored-recordings.ts";
 
 /** Null takes an edit back. */
 export interface Changes {
   name?: string | null | undefined;
   sport?: Sport | null | undefined;
+  kind?: Kind | null | undefined;
+  /** An empty one hides the source's. */
+  description?: string | null | undefined;
   rpe?: number | null | undefined;
+  feel?: number | null | undefined;
 }
 
 type Values = { [Field in keyof Edits]?: NonNullable<Edits[Field]>["value"] | undefined };
@@ -25,6 +30,27 @@ const LONGEST_JOINED_GAP_MS = DAY;
 
 export function editActivity(deps: Platform, id: string, changes: Changes): Promise<ActivityView> {
   return changeRecordings(deps, id, (recordings) => withChanges(deps, recordings, changes));
+}
+
+/** All of them or none. Returns the activities that then hold them: a changed sport can make two into one. */
+export function setSports(
+  deps: Platform,
+  athleteId: string,
+  { activityIds, sport, kind = null }: { activityIds: string[]; sport: Sport; kind?: Kind | null | undefined },
+): Promise<ActivityView[]> {
+  return deps.db.transact(async (tx) => {
+    const athlete = await lockAthlete(tx, athleteId);
+    const recordings = await recordingsWhere(tx, (eb) =>
+      eb("recordings.athleteId", "=", athleteId).and("activityId", "in", activityIds),
+    );
+    const saved = [...new Set(activityIds)].flatMap((id) => {
+      const group = recordings.filter(({ activityId }) => activityId === id);
+      if (group.length === 0) throw calendarRefusal("notTheirs");
+      return withChanges(deps, group, { sport, kind });
+    });
+    const activities = await saveAndRegroup(deps, tx, athlete, saved);
+    return [...new Set(saved.map(({ id }) => holderOf(activities, id)))];
+  });
 }
 
 /** A deleted activity is only hidden, which is what keeps the next sync or import from bringing it back. */
@@ -95,8 +121,12 @@ export async function saveAndRegroup(
 }
 
 export function withChanges(deps: Platform, recordings: Recording[], changes: Changes): Recording[] {
-  if (changes.sport && !recordings.every(({ legs }) => isOneSport(legs))) throw calendarRefusal("multisport");
-  return withEdits(deps, recordings, () => changes);
+  if ((changes.sport || changes.kind) && !recordings.every(({ legs }) => isOneSport(legs)))
+    throw calendarRefusal("multisport");
+  const edited = withEdits(deps, recordings, () => changes);
+  if (changes.kind && !bestLegs(edited).some(({ leg }) => leg.kind === changes.kind))
+    throw calendarRefusal("kindOfOtherSport");
+  return edited;
 }
 
 /** Every recording gets the edit, so that it outlives the removal of any one of them. */

@@ -6,6 +6,8 @@ export const calendarRefusal = refusalsOf({
   joinTooFar: ["invalid", "Must be within a day of this one", "activityId"],
   joinOther: ["invalid", "Must be another activity of the same athlete", "activityId"],
   multisport: ["invalid", "A multisport recording keeps the sports of its legs", "sport"],
+  kindOfOtherSport: ["invalid", "Must be a kind of the activity's sport", "kind"],
+  notTheirs: ["invalid", "Must all be activities of this athlete", "activityIds"],
   pickNotHeld: ["invalid", "Must be among this activity's recordings", "recordingId"],
   splitNotHeld: ["invalid", "Must be among this activity's recordings", "recordingIds"],
   merged: general(

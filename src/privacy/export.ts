@@ -37,6 +37,14 @@ const CSV_COLUMNS = [
   "sources",
   "devices",
   "originals",
+  "kind",
+  "sportInferred",
+  "description",
+  "feel",
+  "movingS",
+  "descentM",
+  "avgCadence",
+  "calories",
 ];
 
 /** A zip that is made only as fast as it is read. If anything fails it is cut off, and so never looks whole. */

@@ -1,7 +1,9 @@
 import { expect, it, vi } from "vitest";
+import { phoneTrack } from "../formats/testing/phone-track.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
 import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
+import { upload } from "./imports/testing/uploads.ts";
 
 /** As an earlier version would have left them: misread, and without the fields that have been added since. */
 async function outdate({ deps: { db } }) {
@@ -63,4 +65,38 @@ describeOnEngines("workouts that an earlier version stored", (engine) => {
     const events = await app.deps.db.selectFrom("events").select("data").where("type", "like", "activity.%").execute();
     expect(events.map(({ data }) => JSON.parse(data).origin)).toEqual(Array(23).fill("recompute"));
   });
+});
+
+/** What 0.1.0 stored for the track below. */
+const AS_FIRST_READ = `{"format":"gpx","name":null,"device":"Made-up Tracker","damaged":false,"warnings":[],"utcOffsetS":null,
+  "settings":{"maxHr":null,"restHr":null,"thresholdHr":null,"ftpW":null},"longitude":-158,"legs":[{"sport":"other",
+  "indoor":false,"startTime":1777615200000,"elapsedS":1800,"activeS":401,"distanceM":1200,"ascentM":null,"avgHr":null,
+  "spans":[[1777615200000,1777615401000],[1777616800000,1777617000000]],"maxHr":null,"avgPowerW":null,
+  "weightedPowerW":null,"derived":["startTime","elapsedS","activeS","distanceM"],"digest":{"weightedPowerW":null,
+  "powerS":null,"power":null,"heartRate":null,"flatSpeedMps":null,"flatSpeedS":null,"swimming":null,
+  "best":{"power":[],"heartRate":[],"distances":[]}}}]}`;
+
+it("corrects a track that 0.1.0 misread, and lets it be edited until then", async () => {
+  const app = await testApp("sqlite");
+  const { id: athleteId } = await app.ok("POST", "/v1/athletes", { name: "Made-up runner", timeZone: "Europe/Zurich" });
+  const fixAt = (atS) => (atS > 200 && atS < 1600 ? null : { north: 3 * atS });
+  await upload(app, athleteId, { "hawaii.gpx": phoneTrack(1800, fixAt, { head: "", from: [21.3, -157.85] }) });
+  const { db } = app.deps;
+  const { file } = JSON.parse((await db.selectFrom("recordings").select("parts").executeTakeFirstOrThrow()).parts);
+  const parts = JSON.stringify({ file: { ...file, readBy: undefined, workout: JSON.parse(AS_FIRST_READ) } });
+  await db.updateTable("recordings").set({ parts, version: 2 }).execute();
+
+  const [{ id }] = await app.activities(athleteId);
+  const misread = { sport: "other", localDate: "2026-05-01", activeS: 401, distanceM: 1200, outline: null };
+  expect(await app.ok("PATCH", `/v1/activities/${id}`, { name: "Beach" })).toMatchObject(misread);
+
+  await app.pass(2 * MINUTE, MINUTE);
+  const right = {
+    sport: "run",
+    sportInferred: true,
+    localDate: "2026-04-30",
+    activeS: 1800,
+    distanceM: expect.closeTo(5400, 0),
+  };
+  expect(await app.activities(athleteId)).toMatchObject([{ id, name: "Beach", ...right }]);
 });

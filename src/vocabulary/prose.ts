@@ -1,11 +1,11 @@
 import { z } from "zod";
 
 /** A person's own text, of any number of lines. */
-export function prose(most: number): z.ZodString {
+export function prose(most: number, least = 1): z.ZodString {
   return z
     .string()
     .trim()
-    .min(1)
+    .min(least)
     .max(most)
     .regex(/^[\P{Cc}\t\r\n]*$/u, "Must hold no control characters");
 }

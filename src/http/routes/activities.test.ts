@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { phoneTrack } from "../../formats/testing/phone-track.ts";
 import { DAY, HOUR, iso, MINUTE } from "../../platform/clock.ts";
 import { generateFit } from "../../simulator/fit/generate.ts";
 import { upload } from "../../sync/imports/testing/uploads.ts";
@@ -23,6 +24,41 @@ describeOnEngines("a person's changes to the calendar", (engine) => {
     return { app, athleteId, list, add, act, edit };
   }
   const naming = (field) => ({ status: 400, body: { errors: [{ field }] } });
+
+  it("lets a person describe a workout, and take that back", async () => {
+    const described = phoneTrack(600, (atS) => ({ north: 3 * atS }), {
+      head: "<type>trail_running</type><desc>Wet</desc>",
+    });
+    const { edit, list } = await start({ "a.gpx": described });
+    const [run] = await list();
+    const changes = { description: "Dry\nand fast", kind: "treadmill", feel: 5 };
+    expect((await edit(run, changes)).body).toMatchObject({ ...changes, legs: [{ indoor: true }] });
+    expect(await edit(run, { kind: "gravel" })).toMatchObject(naming("kind"));
+    expect((await edit(run, { description: " " })).body.description).toBeNull();
+    expect((await edit(run, { description: null, kind: null, feel: null })).body).toEqual(run);
+    expect(run).toMatchObject({ description: "Wet", kind: "trail" });
+  });
+
+  it("sets the sport of many at once, or of none if one is another athlete's", async () => {
+    const unnamed = (hours, mps) =>
+      phoneTrack(600, (atS) => ({ north: mps * atS, stampS: hours * 3600 + atS }), { head: "" });
+    const { app, athleteId, add } = await start({ "a.gpx": unnamed(0, 3), "b.gpx": unnamed(2, 5) });
+    await add();
+    const at = `/v1/athletes/${athleteId}/activities`;
+    const unsure = async () => (await app.ok("GET", `${at}?sportUnsure=true`)).items;
+    const activityIds = (await unsure()).map(({ id }) => id);
+    const foreign = await app.ok("POST", `/v1/athletes/${await app.athlete()}/activities`, typed);
+
+    const mixed = { activityIds: [...activityIds, foreign.id], sport: "ride" };
+    expect(await app.call("POST", `${at}/sport`, mixed)).toMatchObject(naming("activityIds"));
+    expect(await unsure()).toMatchObject([{ sport: "other" }, { sport: "run", sportInferred: true }]);
+
+    const { items } = await app.ok("POST", `${at}/sport`, { activityIds, sport: "run", kind: "trail" });
+    expect(items).toMatchObject(activityIds.map((id) => ({ id, sport: "run", kind: "trail", sportInferred: false })));
+    expect(await unsure()).toEqual([]);
+    const efforts = await app.ok("GET", `/v1/activities/${activityIds[0]}/best-efforts`);
+    expect(efforts.items[0]).toMatchObject({ distanceM: 400, durationS: 80 });
+  });
 
   it("adds an activity by hand on the local day, scores its effort, and lets it be corrected", async () => {
     const { add, edit, list } = await start();

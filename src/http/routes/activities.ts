@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { athleteOfActivity, listActivities } from "../../calendar/activities.ts";
-import { ActivityChanges, addByHand, changeActivity, HandEntry } from "../../calendar/by-hand.ts";
-import { joinActivities, pickRecording, setDeleted, splitActivity } from "../../calendar/edits.ts";
+import { ActivityChanges, addByHand, changeActivity, HandEntry, SportChange } from "../../calendar/by-hand.ts";
+import { joinActivities, pickRecording, setDeleted, setSports, splitActivity } from "../../calendar/edits.ts";
 import { athleteOfActivityOrMerged, getUnlessMerged } from "../../calendar/merged.ts";
 import { ActivityView } from "../../vocabulary/activity.ts";
 import { listOf, PageQuery, route } from "../route.ts";
@@ -12,6 +12,10 @@ const Filter = PageQuery.extend({
   from: z.iso.date().optional(),
   to: z.iso.date().optional(),
   sport: ActivityView.shape.sport.optional(),
+  sportUnsure: z
+    .stringbool()
+    .optional()
+    .describe("Only those whose sport was inferred, or is `other` of no known kind."),
   deleted: z.stringbool().optional().describe("List the deleted ones instead."),
 });
 
@@ -38,6 +42,15 @@ export const activityRoutes = [
     handle: ({ deps, params, body }) => addByHand(deps, params.id, body),
   }),
   route({
+    method: "POST",
+    path: "/v1/athletes/{id}/activities/sport",
+    summary: "Set the sport of many activities at once",
+    access: { who: "team", of: theAthlete },
+    body: SportChange,
+    reply: listOf(ActivityView),
+    handle: async ({ deps, params, body }) => ({ items: await setSports(deps, params.id, body), nextCursor: null }),
+  }),
+  route({
     method: "GET",
     path: "/v1/activities",
     summary: "List the activities of all the athletes you may see, newest first",
@@ -57,7 +70,7 @@ export const activityRoutes = [
   route({
     method: "PATCH",
     path: "/v1/activities/{id}",
-    summary: "Change an activity's name, sport or effort",
+    summary: "Change an activity's name, sport, kind, description, effort or feel",
     access: { who: "team", of: athleteOfActivity },
     body: ActivityChanges,
     reply: ActivityView,

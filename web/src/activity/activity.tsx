@@ -11,10 +11,12 @@ import { type Activity, Attribution } from "../ui/activity-row.tsx";
 import { Columns, Page, Panel } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
+import css from "./activity.module.css";
 import { Comments } from "./comments.tsx";
 import { ActivityEditor } from "./editor.tsx";
-import { Effort } from "./effort.tsx";
+import { Effort, Feel } from "./effort.tsx";
 import { Efforts } from "./efforts.tsx";
+import { Inferred } from "./inferred.tsx";
 import { Journeys } from "./journey.tsx";
 import { LegChoice, LegDetail } from "./leg.tsx";
 import { LoadWorking } from "./load.tsx";
@@ -75,6 +77,7 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
             </>
           )}
           {activity.name ? t(`ui:sport.${activity.sport}`) : sources.join(" · ")}
+          {activity.kind && ` · ${t(`ui:kind.${activity.kind}`)}`}
           {legs.every(({ indoor }) => indoor) && ` · ${t("field.indoor")}`}
           <Attribution recordings={activity.recordings} />
         </>
@@ -82,6 +85,8 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
       actions={deleted ? <RestoreButton id={id} /> : actions}
     >
       {deleted && <Notice tone="warn">{t("deleted")}</Notice>}
+      <Inferred activity={activity} onChange={() => setEditing(true)} />
+      {activity.description && <p className={css.description}>{activity.description}</p>}
       <Totals activity={activity} />
       {legs.length > 1 && <LegChoice legs={legs} chosen={index} onChoose={setChosen} />}
       {leg && <LegDetail key={`${index} ${leg.recordingId}`} leg={leg} params={legParams} />}
@@ -91,6 +96,7 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
           {!deleted && (
             <Panel title={t("effort.title")} note={t("effort.note")}>
               <Effort activity={activity} />
+              <Feel activity={activity} />
             </Panel>
           )}
           <Comments activityId={id} />

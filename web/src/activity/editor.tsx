@@ -1,7 +1,8 @@
-import { Checkbox, Group, Input, NativeSelect, TextInput } from "@mantine/core";
+import { Checkbox, Group, Input, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { SPORTS, type Sport } from "../../../src/vocabulary/sport.ts";
+import { isIndoorKind, SPORTS, type Sport } from "../../../src/vocabulary/sport.ts";
+import { LONGEST } from "../../../src/vocabulary/workout.ts";
 import { api } from "../api/api.ts";
 import { useFormat } from "../format/use-format.ts";
 import type { Activity } from "../ui/activity-row.tsx";
@@ -12,6 +13,7 @@ import { Note } from "../ui/layout.tsx";
 import { toast } from "../ui/toast.tsx";
 import { DurationField } from "./duration-field.tsx";
 import { EffortScale } from "./effort.tsx";
+import { KindField } from "./kind-field.tsx";
 import { anHourAgo, inZone, wallClockAt, withOffset } from "./wall-clock.ts";
 
 /** An activity to change, or for whom and on what day to add one. */
@@ -34,6 +36,8 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
   const initial = {
     name: activity?.name ?? "",
     sport: (activity?.sport ?? "run") as string,
+    kind: activity?.kind ?? null,
+    description: activity?.description ?? "",
     startTime: startOf(target),
     activeS: typed(activity?.activeS),
     distanceM: typed(activity?.distanceM, format.distanceUnit(activity?.sport).metres),
@@ -82,7 +86,11 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
   function changeSport(sport: string): void {
     const { metres } = format.distanceUnit(sport);
     const { distanceM } = form.values;
-    form.set({ sport, distanceM: metres === unit.metres ? distanceM : typed(Number(distanceM) * unit.metres, metres) });
+    form.set({
+      sport,
+      kind: null,
+      distanceM: metres === unit.metres ? distanceM : typed(Number(distanceM) * unit.metres, metres),
+    });
   }
 
   return (
@@ -100,6 +108,15 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
             onChange={(event) => changeSport(event.currentTarget.value)}
           />
         )}
+        <KindField sport={form.values.sport} value={form.values.kind} onChange={(kind) => form.set({ kind })} />
+        <Textarea
+          label={t("editor.description")}
+          maxLength={LONGEST.description}
+          autosize
+          minRows={2}
+          maxRows={8}
+          {...form.field("description")}
+        />
         {byHand ? (
           <>
             <TextInput type="datetime-local" label={t("field.start")} required {...form.field("startTime")} />
@@ -121,7 +138,8 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
             </Group>
             <Checkbox
               label={t("field.indoor")}
-              checked={form.values.indoor}
+              disabled={form.values.kind !== null}
+              checked={form.values.kind ? isIndoorKind(form.values.kind) : form.values.indoor}
               onChange={(event) => form.set({ indoor: event.currentTarget.checked })}
             />
             <Input.Wrapper label={t("effort.title")} labelElement="div">

@@ -66,3 +66,30 @@ export function Effort({ activity: { id, rpe } }: { activity: Activity }): React
   );
   return <EffortScale value={rate.isPending ? rate.variables : rpe} onChange={rate.mutate} />;
 }
+
+const FEELS = ["veryWeak", "weak", "normal", "strong", "veryStrong"] as const;
+
+/** Saves at a touch, and a second touch takes it back. */
+export function Feel({ activity }: { activity: Activity }): ReactNode {
+  const { t } = useTranslation("activity");
+  const rate = useAction(
+    (feel: number | null) => api.call("PATCH /v1/activities/{id}", { params: { id: activity.id }, body: { feel } }),
+    { onError: toastError },
+  );
+  const value = rate.isPending ? rate.variables : activity.feel;
+  return (
+    <fieldset className={`${css.scale} ${css.feel}`}>
+      <legend>{t("feel.title")}</legend>
+      {FEELS.map((word, index) => (
+        <button
+          type="button"
+          key={word}
+          aria-pressed={index + 1 === value}
+          onClick={() => rate.mutate(index + 1 === value ? null : index + 1)}
+        >
+          {t(`feel.${word}`)}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { goesBySpeed } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
-import type { Activity } from "../ui/activity-row.tsx";
+import { type Activity, averageSpeed } from "../ui/activity-row.tsx";
 import { Figure, Figures, Panel } from "../ui/layout.tsx";
 import css from "./activity.module.css";
 import { beats, watts } from "./measures.ts";
@@ -12,8 +12,16 @@ export function Totals({ activity }: { activity: Activity }): ReactNode {
   const format = useFormat();
   const { sport, distanceM, activeS, elapsedS, ascentM, avgHr, maxHr, avgPowerW, weightedPowerW, loadMethod } =
     activity;
+  const { movingS, descentM, avgCadence, calories } = activity;
+  const speed = averageSpeed(activity);
+  const stood = activeS !== null && movingS !== null && activeS - movingS >= 30;
+  const onFoot = ["run", "walk", "hike"].includes(sport);
   const oneMethod = activity.legs.every((leg) => !leg.load || leg.loadMethod === loadMethod);
   const paused = activeS !== null && elapsedS !== null && elapsedS - activeS >= 30;
+  const times = [
+    ...(stood ? [t("totals.moving", { time: format.clock(movingS) })] : []),
+    ...(paused ? [t("totals.elapsed", { time: format.clock(elapsedS) })] : []),
+  ];
   return (
     <Panel>
       <div className={css.totals}>
@@ -24,12 +32,13 @@ export function Totals({ activity }: { activity: Activity }): ReactNode {
           <Figure
             label={t("measure.time")}
             value={format.clock(activeS ?? elapsedS)}
-            note={paused && t("totals.elapsed", { time: format.clock(elapsedS) })}
+            note={times.length > 0 && times.map((time) => <div key={time}>{time}</div>)}
           />
-          {!!distanceM && !!activeS && sport !== "multisport" && (
+          {speed && (
             <Figure
               label={t(goesBySpeed(sport) ? "measure.speed" : "measure.pace")}
-              value={<Measured text={format.pace(distanceM / activeS, sport)} />}
+              value={<Measured text={format.pace(speed, sport)} />}
+              note={sport === "swim" && stood && t("totals.swimming")}
             />
           )}
           {!!avgHr && (
@@ -46,7 +55,26 @@ export function Totals({ activity }: { activity: Activity }): ReactNode {
               note={weightedPowerW && t("totals.weighted", { value: watts(weightedPowerW, format) })}
             />
           )}
-          {!!ascentM && <Figure label={t("measure.ascent")} value={<Measured text={format.height(ascentM)} />} />}
+          {!!(ascentM || descentM) && (
+            <Figure
+              label={t("measure.ascent")}
+              value={<Measured text={format.height(ascentM ?? 0)} />}
+              note={!!descentM && t("totals.descent", { value: format.height(descentM) })}
+            />
+          )}
+          {!!avgCadence && (
+            <Figure
+              label={t("measure.cadence")}
+              value={
+                <Measured
+                  text={`${format.number(avgCadence * (onFoot ? 2 : 1))}\u00a0${t(onFoot ? "unit.steps" : "unit.turns")}`}
+                />
+              }
+            />
+          )}
+          {!!calories && (
+            <Figure label={t("measure.calories")} value={<Measured text={`${format.number(calories)}\u00a0kcal`} />} />
+          )}
           <Figure
             label={t("ui:figure.load")}
             value={format.number(activity.load)}

@@ -5,6 +5,7 @@ import type { ReplyOf } from "../api/api.ts";
 import { UnreadMark } from "../comments/unread.tsx";
 import { useFormat } from "../format/use-format.ts";
 import css from "./activity-row.module.css";
+import { Outline } from "./outline.tsx";
 import { SportIcon } from "./sport-icon.tsx";
 
 export type Activity = ReplyOf<"GET /v1/activities/{id}">;
@@ -27,6 +28,12 @@ export function Attribution({ recordings }: Pick<Activity, "recordings">): React
   ));
 }
 
+/** In m/s. A swim's leaves out the rests at the wall, as its load does. */
+export function averageSpeed({ sport, distanceM, activeS, movingS }: Activity): number | null {
+  const seconds = (sport === "swim" && movingS) || activeS;
+  return distanceM && seconds && sport !== "multisport" ? distanceM / seconds : null;
+}
+
 interface ActivityRowProps {
   activity: Activity;
   /** The athlete's name, in a list of several athletes' activities. */
@@ -39,7 +46,8 @@ interface ActivityRowProps {
 export function ActivityRow({ activity, athlete, children }: ActivityRowProps): ReactNode {
   const { t } = useTranslation();
   const format = useFormat();
-  const { sport, distanceM, activeS } = activity;
+  const { sport, kind, distanceM, activeS } = activity;
+  const speed = averageSpeed(activity);
   const name = activity.name ?? t(`sport.${sport}`);
   return (
     <li className={css.row}>
@@ -57,17 +65,18 @@ export function ActivityRow({ activity, athlete, children }: ActivityRowProps): 
         <div className={css.totals}>
           {distanceM ? <span>{format.distance(distanceM, sport)}</span> : null}
           <span>{format.duration(activeS ?? activity.elapsedS)}</span>
-          {distanceM && activeS && sport !== "multisport" ? (
-            <span>{format.pace(distanceM / activeS, sport)}</span>
-          ) : null}
+          {speed && <span>{format.pace(speed, sport)}</span>}
           {children}
           <UnreadMark on={activity.id} />
         </div>
         <div className={css.credit}>
           {format.day(activity.localDate)}, {format.localTime(activity.startTime, activity.utcOffsetS)}
+          {kind && ` · ${t(`kind.${kind}`)}`}
+          {activity.sportInferred && ` · ${t(`sport.${sport}`)} (${t("inferred")})`}
           <Attribution recordings={activity.recordings} />
         </div>
       </div>
+      <Outline points={activity.outline} />
       <div className={css.load}>
         <b>{format.number(activity.load)}</b> {t("figure.load")}
       </div>

@@ -1,6 +1,7 @@
 import { schema } from "./0001_schema.ts";
 import { jobs } from "./0002_jobs.ts";
 import { connections } from "./0003_connections.ts";
+import { activities } from "./0004_activities.ts";
 import { imports } from "./0005_imports.ts";
 import { history } from "./0007_history.ts";
 import { requests } from "./0008_requests.ts";
@@ -9,4 +10,14 @@ import { installation } from "./0010_installation.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
-export const MIGRATIONS: Migration[] = [schema, jobs, connections, imports, history, requests, people, installation];
+export const MIGRATIONS: Migration[] = [
+  schema,
+  jobs,
+  connections,
+  activities,
+  imports,
+  history,
+  requests,
+  people,
+  installation,
+];

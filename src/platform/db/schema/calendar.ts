@@ -31,6 +31,8 @@ export interface CalendarTables {
     startTime: number;
     localDate: string;
     sport: string;
+    /** Its sport was inferred, or is `other` of no known kind. */
+    sportUnsure: 0 | 1;
     load: number | null;
     /** The distance of its run legs. */
     runM: number | null;

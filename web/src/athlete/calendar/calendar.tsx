@@ -3,6 +3,7 @@ import { IconChevronLeft, IconChevronRight } from "@tabler/icons-react";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { SetSportsButton } from "../../activity/set-sports.tsx";
 import { api } from "../../api/api.ts";
 import { useAction } from "../../api/queries.ts";
 import { addDays, daysBetween, isDate, mondayOf } from "../../format/days.ts";
@@ -41,7 +42,7 @@ export default aboutAthlete(function Calendar(): ReactNode {
   const { t } = useTranslation("athlete");
   const format = useFormat();
   const navigate = useNavigate();
-  const { today, pathTo } = useAthlete();
+  const { id, today, pathTo } = useAthlete();
   const search: Record<string, unknown> = useSearch({ strict: false });
   const view: View = search.view === "week" ? "week" : "month";
   const date = isDate(search.date) ? search.date : today;
@@ -113,6 +114,7 @@ export default aboutAthlete(function Calendar(): ReactNode {
           </div>
         </Columns>
       )}
+      <SetSportsButton athleteId={id} />
       <Deleted range={{ from, to: addDays(from, count - 1) }} />
     </AthletePage>
   );

@@ -22,6 +22,14 @@ export default {
     en: "A multisport recording keeps the sports of its legs.",
     es: "Una grabación multideporte conserva los deportes de sus tramos.",
   },
+  kindOfOtherSport: {
+    en: "That kind belongs to another sport. Choose the sport first.",
+    es: "Esa modalidad es de otro deporte. Elige primero el deporte.",
+  },
+  notTheirs: {
+    en: "One of these workouts is gone, or has joined another. Reload the page.",
+    es: "Uno de estos entrenamientos ya no existe o se ha unido a otro. Recarga la página.",
+  },
   pickNotHeld: {
     en: "That recording has moved to another workout. Reload the page.",
     es: "Esa grabación ha pasado a otro entrenamiento. Recarga la página.",
