@@ -156,6 +156,8 @@ describe("standing", () => {
     const track = trackpoint(-21_600, 0) + each(0, 1200, trackpoint, 60);
     const shown = await shownFor(activity("Walking", lap(-21_600, 1200, "", track)));
     expect(shown).toMatchObject({ startTime: iso(0), activeS: 1200, elapsedS: 1200 });
+    const apart = `${lap(-21_600, 0, "", trackpoint(-21_600, 0))}</Activity><Activity Sport="Walking">${lap(0, 1200)}`;
+    expect(await shownFor(activity("Walking", apart))).toMatchObject({ startTime: iso(0), activeS: 1200 });
   });
 });
 

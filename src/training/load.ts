@@ -1,4 +1,4 @@
-import type { Sport } from "../vocabulary/sport.ts";
+import { isJourney, type Sport } from "../vocabulary/sport.ts";
 import type { LegDigest } from "./digest.ts";
 import { type Histogram, isBelievableHeartRate } from "./series.ts";
 import type { ResolvedThresholds, Sex, Thresholds } from "./thresholds.ts";
@@ -69,8 +69,6 @@ const MEASURED: Partial<Record<Sport, LoadMethod[]>> = {
   run: ["pace", "heartRate"],
   swim: ["swimPace"],
 };
-
-const JOURNEYS: Sport[] = ["run", "ride", "walk", "hike"];
 
 const METHODS: Record<LoadMethod, Method> = {
   power: byPower,
@@ -199,7 +197,7 @@ function byRpe({ rpe }: ScorableLeg, activeS: number): Score | PassReason {
 
 /** A timer left running at a café earns nothing. In a gym or a game, standing is part of the work. */
 function byDuration({ sport, indoor, movingS }: ScorableLeg, activeS: number): Score {
-  const travels = !indoor && JOURNEYS.includes(sport);
+  const travels = !indoor && isJourney(sport);
   return atHourlyRate(typicalLoadPerHour(sport), (travels && movingS) || activeS, {});
 }
 

@@ -50,3 +50,8 @@ export function isKindOf(sport: Sport, kind: Kind | null | undefined): kind is K
 export function isIndoorKind(kind: Kind | null): boolean {
   return kind !== null && INDOOR_KINDS.includes(kind);
 }
+
+/** Whether the sport is one of going somewhere, so that standing is no part of it. */
+export function isJourney(sport: Sport): boolean {
+  return sport === "run" || sport === "ride" || sport === "walk" || sport === "hike";
+}

@@ -16,7 +16,7 @@ import { UnreadableFile } from "../errors.ts";
 import { outlineOf } from "../outline.ts";
 import { indexFrom } from "../samples.ts";
 import { cleanTrack } from "../track/clean.ts";
-import { withoutIdleEnds } from "../track/idle-ends.ts";
+import { withoutWaiting } from "../track/idle-ends.ts";
 import { inferSport } from "../track/infer-sport.ts";
 import { type Stretch, settleMeasures, within } from "./measures.ts";
 import { movingTime } from "./moving.ts";
@@ -44,7 +44,7 @@ export async function settleWorkout(draft: Draft, breathe: Breathe): Promise<Wor
   const odometer = { readingM: 0 };
   const legs: RecordedLeg[] = [];
   const warnings = [...draft.warnings];
-  for (const drafted of draft.legs.map(withoutIdleEnds)) {
+  for (const drafted of withoutWaiting(draft.legs)) {
     const leg = await settleLeg(drafted, odometer, breathe);
     if (!leg) continue;
     legs.push(leg);

@@ -11,7 +11,7 @@ const PROBE_REACH_S = 10;
 const LONGEST_PROBE_S = 90;
 /** Real ground, under a barometer or taken from a map, bends less than this within the reach of a probe. */
 const ROUGHEST_GROUND_M = 1.2;
-const SMOOTHING = { secondsPerMetre: 30, longestS: 160 };
+const SMOOTHING = { secondsPerMetre: 25, longestS: 160 };
 
 /** Takes out, in place, a receiver's drop-outs to 0 and steps that no ground has. */
 export function mendAltitude(altitudeM: Float64Array, timeS: Float64Array, distanceM: Float64Array | undefined): void {
@@ -58,7 +58,7 @@ export function smoothAltitude(altitudeM: Float64Array, timeS: Float64Array): bo
   return true;
 }
 
-/** How far seven in ten samples lie, at most, from the line between those a little before and after it. A slope scores 0. */
+/** How far four in five samples lie, at most, from the line between those a little before and after it. A slope scores 0. */
 function roughness(altitudeM: Float64Array, timeS: Float64Array): number {
   const bendsM: number[] = [];
   const stride = Math.ceil(timeS.length / PROBES);
@@ -75,7 +75,7 @@ function roughness(altitudeM: Float64Array, timeS: Float64Array): number {
     if (toS - fromS <= LONGEST_PROBE_S && bendM >= 0)
       bendsM.push(bendM * Math.min(1, (2 * PROBE_REACH_S) / (toS - fromS)));
   }
-  return bendsM.length < 10 ? 0 : quantile(bendsM, 0.7);
+  return bendsM.length < 10 ? 0 : quantile(bendsM, 0.8);
 }
 
 function movingMean(values: Float64Array, timeS: Float64Array, reachS: number): Float64Array {

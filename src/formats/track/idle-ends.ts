@@ -1,3 +1,4 @@
+import { isJourney } from "../../vocabulary/sport.ts";
 import type { DraftLeg, Stated } from "../draft.ts";
 import { metresMoved, type Samples, sliceSamples } from "../samples.ts";
 
@@ -9,7 +10,18 @@ const FASTEST_IDLE_MPS = 0.05;
  * Google Fit opens a workout with a point hours before anything moves, and counts the wait in its timer. Other apps
  * begin with yesterday's fix, or add a point when the workout is saved. This cuts off such points, and their time.
  */
-export function withoutIdleEnds(leg: DraftLeg): DraftLeg {
+export function withoutWaiting(legs: DraftLeg[]): DraftLeg[] {
+  const moved = legs.filter((leg) => !onlyWaits(leg));
+  return (moved.length > 0 ? moved : legs).map(withoutIdleEnds);
+}
+
+/** The wait may also be an activity of its own. */
+function onlyWaits({ sport, samples, stated: { activeS = 0, distanceM = 0 } }: DraftLeg): boolean {
+  const bare = samples.time.length <= 2 && samples.columns.has("distanceM");
+  return bare && isJourney(sport) && activeS >= SHORTEST_WAIT_S && distanceM < FASTEST_IDLE_MPS * activeS;
+}
+
+function withoutIdleEnds(leg: DraftLeg): DraftLeg {
   const { time } = leg.samples;
   const last = time.length - 1;
   // A timer that was stopped and started says itself where the pauses are.

@@ -63,7 +63,11 @@ function metresOf(stepM: Float64Array, [first, last]: Steps): number {
 /** From where the fix stuck to the end of the fast steps after it, if together they come to the pace. */
 function catchUp(path: Path, stepM: Float64Array, paceMps: number, [stuck, freed]: Steps): Steps | null {
   let last = freed - 1;
-  while ((stepM[last + 1] ?? 0) > CATCHING_UP * paceMps * secondsBetween(path, last, last + 1)) last++;
+  while (
+    last + 1 < stepM.length &&
+    (stepM[last + 1] ?? 0) > CATCHING_UP * paceMps * secondsBetween(path, last, last + 1)
+  )
+    last++;
   const surplusM = metresOf(stepM, [stuck, last]) - paceMps * secondsBetween(path, stuck - 1, last);
   const lostM = paceMps * secondsBetween(path, stuck - 1, freed - 1);
   return last >= freed && Math.abs(surplusM) <= LEFT_OVER * lostM ? [stuck, last] : null;
