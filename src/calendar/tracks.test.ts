@@ -61,6 +61,7 @@ describe("half an hour of running at 3 m/s on the flat reads right", () => {
     const workout = await readWorkout(file);
     expectWellFormed(workout);
     expect(workout.legs[0].streams.distanceM.findLast(Number.isFinite)).toBeCloseTo(shown.distanceM, 1);
+    expect(Math.max(...workout.legs[0].streams.speedMps.filter(Number.isFinite))).toBeLessThan(8);
   });
 
   it.each([

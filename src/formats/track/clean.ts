@@ -14,6 +14,7 @@ const SHORTEST_JOURNEY = { metres: 100, ofTime: 0.1 };
 const ON_THE_SPOT: Sport[] = ["swim", "strength", "yoga", "transition"];
 /** At a walker's pace a short rest is part of the outing, and hard to tell from a slow scramble. */
 const WALKING = { mps: 1.9, restS: 300 };
+const SPEED_REACH_S = 5;
 const LEAST_WORKING_W = 30;
 /** What an altitude that had to be smoothed adds to `noise`. */
 const NOISY_ALTITUDE = 0.02;
@@ -136,10 +137,25 @@ function settleProgress(leg: Recorded, { path, stepM, pace, jumps, mendedS }: Pr
     distanceM[path.rows[point] ?? 0] = total;
   }
   streams.distanceM = distanceM;
+  if (!keepsTotal) streams.speedMps ??= speedAlong(path, distanceM);
   const jumpsS = jumps.map(spanOf);
   const jumpedS = jumpsS.reduce((sum, [from, to]) => sum + to - from, 0);
   const noise = (mendedS + jumpedS + unseenS(path, covered)) / (secondsBetween(path, 0, stepM.length - 1) || 1);
   return { pausesS, jumpsS: keepsTotal ? jumpsS : [], noise };
+}
+
+/** Over a few seconds to each side, since one step between fixes is mostly noise. */
+function speedAlong(path: Path, distanceM: Float64Array): Float64Array {
+  const { rows } = path;
+  const speedMps = blankColumn(distanceM.length);
+  for (let point = 0, from = 0, to = 0; point < rows.length; point++) {
+    while (secondsBetween(path, from, point) > SPEED_REACH_S) from++;
+    while (to + 1 < rows.length && secondsBetween(path, point, to + 1) <= SPEED_REACH_S) to++;
+    const first = from === to ? Math.max(0, from - 1) : from;
+    const metres = (distanceM[rows[to] ?? 0] ?? 0) - (distanceM[rows[first] ?? 0] ?? 0);
+    speedMps[rows[point] ?? 0] = metres / secondsBetween(path, first, to);
+  }
+  return speedMps;
 }
 
 /** Adds standing to the pauses, and takes its drift out of the steps. */

@@ -3,6 +3,7 @@ import { type ReactNode, useCallback, useMemo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";
+import { averageSpeed } from "../ui/activity-row.tsx";
 import { Columns, Note, Panel } from "../ui/layout.tsx";
 import { SportIcon } from "../ui/sport-icon.tsx";
 import { Loaded } from "../ui/states.tsx";
@@ -86,7 +87,7 @@ function Samples({ leg, all, part, zoom, onZoom }: SamplesProps): ReactNode {
   const [cursor, setCursor] = useState<number | null>(null);
   const drawing = useMemo(() => {
     const { heartRate: avgHr, powerW: avgPowerW, speedMps } = part.averages;
-    const whole = { ...leg, speedMps: leg.distanceM && leg.activeS && leg.distanceM / leg.activeS };
+    const whole = { ...leg, speedMps: averageSpeed(leg) };
     const totals = zoom ? { sport: leg.sport, avgHr, avgPowerW, speedMps, ascentM: null } : whole;
     return sampleDrawing(part, all.pauses, { totals, t, format });
   }, [part, all, leg, zoom, t, format]);

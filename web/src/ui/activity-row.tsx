@@ -29,7 +29,12 @@ export function Attribution({ recordings }: Pick<Activity, "recordings">): React
 }
 
 /** In m/s. A swim's leaves out the rests at the wall, as its load does. */
-export function averageSpeed({ sport, distanceM, activeS, movingS }: Activity): number | null {
+export function averageSpeed({
+  sport,
+  distanceM,
+  activeS,
+  movingS,
+}: Pick<Activity, "sport" | "distanceM" | "activeS" | "movingS">): number | null {
   const seconds = (sport === "swim" && movingS) || activeS;
   return distanceM && seconds && sport !== "multisport" ? distanceM / seconds : null;
 }
