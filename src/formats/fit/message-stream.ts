@@ -30,6 +30,23 @@ function timeOf(view: DataView, at: number, header: number, layout: Layout, late
   return time === NO_TIME ? latest : time;
 }
 
+// A definition has at least five bytes. These two read it by words, the last of which may overlap the one before.
+
+function hashOf(view: DataView, from: number, to: number): number {
+  let hash = view.getInt32(to - 4, true) + to - from;
+  for (let at = from; at + 4 < to; at += 4)
+    hash = Math.imul(hash ^ (hash >>> 15), 0x01000193) ^ view.getInt32(at, true);
+  return hash | 0;
+}
+
+/** Whether the bytes from `from` to `to` are also at `earlier`. */
+function repeats(view: DataView, earlier: number, from: number, to: number): boolean {
+  const back = from - earlier;
+  for (let at = from; at + 4 < to; at += 4)
+    if (view.getInt32(at, true) !== view.getInt32(at - back, true)) return false;
+  return view.getInt32(to - 4, true) === view.getInt32(to - 4 - back, true);
+}
+
 /** Walks the messages of one FIT file, between its header and its checksum, a stretch at a time. */
 export class MessageStream {
   /** Some bytes were no message, or the last message was incomplete. */
@@ -38,9 +55,8 @@ export class MessageStream {
   private lost = false;
   private time = Number.NaN;
   private readonly layouts = new Array<Layout | undefined>(16).fill(undefined);
-  /** By a definition's bytes. Some devices swap between a few definitions with nearly every record. */
-  private readonly known = new Map<string, Layout>();
-  private readonly bytes: Buffer;
+  /** By the hash of a definition's bytes. Some devices swap between a few definitions with nearly every record. */
+  private readonly known = new Map<number, { at: number; layout: Layout }>();
   private readonly view: DataView;
   private readonly records: RecordIndex;
   private readonly end: number;
@@ -50,7 +66,6 @@ export class MessageStream {
     const { view } = records;
     this.view = view;
     this.records = records;
-    this.bytes = Buffer.from(view.buffer, view.byteOffset, view.byteLength);
     this.at = start;
     this.end = end;
     this.readerFor = readerFor;
@@ -93,26 +108,32 @@ export class MessageStream {
     const { view, records } = this;
     const lastStart = Math.min(stop, this.end - layout.size) - 1;
     const run = { row: records.table.length, at: this.at + 1, count: 0 };
+    const { table } = records;
+    const { stride } = batch;
+    let { at, time } = this;
     do {
-      this.time = timeOf(view, this.at, header, layout, this.time);
-      records.table.addRow(this.time);
-      run.count++;
-      this.at += batch.stride;
-    } while (this.at <= lastStart && view.getUint8(this.at) === header);
+      time = timeOf(view, at, header, layout, time);
+      table.addRow(time);
+      at += stride;
+    } while (at <= lastStart && view.getUint8(at) === header);
+    run.count = table.length - run.row;
+    this.at = at;
+    this.time = time;
     addRun(records, batch, run);
   }
 
   private define(header: number): boolean {
     const end = definitionEnd(this.view, this.at, this.end);
     if (end === null) return false;
-    const key = this.bytes.toString("latin1", this.at + 1, end);
-    let layout = this.known.get(key);
+    const key = hashOf(this.view, this.at + 1, end);
+    const known = this.known.get(key);
+    let layout = known && repeats(this.view, known.at, this.at + 1, end) ? known.layout : undefined;
     if (!layout) {
       const definition = readDefinition(this.view, this.at, end);
       const { message, size, littleEndian, fields } = definition;
       const timeOffset = fields.find((field) => field.number === TIMESTAMP_FIELD && field.size === 4)?.offset ?? -1;
       layout = { message, size, littleEndian, timeOffset, reader: this.readerFor(definition) };
-      if (this.known.size < MOST_KNOWN_LAYOUTS) this.known.set(key, layout);
+      if (this.known.size < MOST_KNOWN_LAYOUTS) this.known.set(key, { at: this.at + 1, layout });
     }
     this.layouts[header & LOCAL_NUMBER] = layout;
     this.at = end;
