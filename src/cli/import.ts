@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { Command } from "commander";
 import { getAthlete } from "../athletes/athletes.ts";
 import { systemClock } from "../platform/clock.ts";
+import type { Threads } from "../platform/threads.ts";
 import { filesAt, handOver, type LocalFile } from "../sync/imports/local-files.ts";
 import { foundNoWorkout } from "../sync/imports/result-words.ts";
 import { STILL_MS, watchPaths } from "../sync/imports/watch.ts";
@@ -24,14 +25,14 @@ export function importCommand(): Command {
     .option("--watch", "keep picking up new files, from a folder or a watch that is plugged in now and then")
     .addHelpText("after", EXIT_CODES)
     .action(async (paths: string[], options: { athlete: string; watch?: true }) => {
-      const dataDir = await withApp(async ({ db, settings }) => {
+      const { dataDir, threads } = await withApp(async ({ db, settings, threads }) => {
         await getAthlete(db, options.athlete);
-        return settings.dataDir;
+        return { dataDir: settings.dataDir, threads };
       });
       const stop = new AbortController();
       void stopSignal().then(() => stop.abort());
       const task = { paths, dataDir, athleteId: options.athlete, stopped: stop.signal };
-      await (options.watch ? keepImporting(task) : importOnce(task));
+      await (options.watch ? keepImporting(task, threads) : importOnce(task));
     });
 }
 
@@ -56,8 +57,8 @@ async function importOnce({ paths, dataDir, athleteId, stopped }: Task): Promise
   else if (result.state === "failed" || result.counts.failed > 0 || foundNoWorkout(result)) process.exitCode = 2;
 }
 
-async function keepImporting({ paths, dataDir, athleteId, stopped }: Task): Promise<void> {
-  const watch = watchPaths(systemClock, paths, dataDir);
+async function keepImporting({ paths, dataDir, athleteId, stopped }: Task, threads: Threads): Promise<void> {
+  const watch = watchPaths({ clock: systemClock, threads }, paths, dataDir);
   const present = new Map<string, boolean>();
   while (!stopped.aborted) {
     for (const path of paths) {

@@ -1,4 +1,5 @@
 import { pipeline, Readable } from "node:stream";
+import { MessageChannel } from "node:worker_threads";
 import { constants, crc32, createGunzip } from "node:zlib";
 import type { Entry, ZipFile } from "yauzl";
 import { startBreathing } from "./breathe.ts";
@@ -8,6 +9,7 @@ import { LIMITS, limitBytes } from "./limits.ts";
 export type Chunks = AsyncIterable<Buffer>;
 
 export const CHUNK_BYTES = 64 * 1024;
+const LARGE_BYTES = 16 * 2 ** 20;
 /** Below this size no ratio is suspicious. */
 const HARMLESS_BYTES = 32 * 2 ** 20;
 /** Stored, and Deflate. */
@@ -47,21 +49,43 @@ export async function headOf(chunks: Chunks, bytes: number): Promise<Buffer> {
 
 export async function collect(chunks: Chunks): Promise<Buffer> {
   const parts: Buffer[] = [];
+  let large: Buffer | undefined;
   let length = 0;
   for await (const chunk of chunks) {
+    limitBytes(length + chunk.length, LIMITS.fileBytes, "The unpacked file");
+    // Room that is never written takes no memory, and this way a large file is not held twice.
+    if (!large && length > LARGE_BYTES) large = await copied(parts.splice(0), LIMITS.fileBytes);
+    if (large) chunk.copy(large, length);
+    else parts.push(chunk);
     length += chunk.length;
-    limitBytes(length, LIMITS.fileBytes, "The unpacked file");
-    parts.push(chunk);
   }
-  // `Buffer.concat` would hold the event loop for the whole copy.
+  return large?.subarray(0, length) ?? copied(parts, length);
+}
+
+/** Into a buffer of its own. `Buffer.concat` would hold the event loop for the whole copy. */
+export async function copied(parts: Uint8Array[], room: number): Promise<Buffer<ArrayBuffer>> {
   const breathe = startBreathing();
-  const whole = Buffer.allocUnsafeSlow(length);
+  const whole = Buffer.allocUnsafeSlow(room);
   let at = 0;
   for (const part of parts) {
-    at += part.copy(whole, at);
-    await breathe();
+    for (let from = 0; from < part.length; from += 16 * CHUNK_BYTES) {
+      whole.set(part.subarray(from, from + 16 * CHUNK_BYTES), at + from);
+      await breathe();
+    }
+    at += part.length;
   }
   return whole;
+}
+
+/**
+ * Frees a large file's memory now, and leaves every view of it empty. A collection may not come before the next two or
+ * three are read. Node 20 has no `ArrayBuffer.transfer`, but what is sent to a closed port is freed too.
+ */
+export function release({ buffer }: Uint8Array): void {
+  if (!(buffer instanceof ArrayBuffer) || buffer.byteLength <= LARGE_BYTES) return;
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(null, [buffer]);
 }
 
 /** A stream that is cut short gives what it holds. */

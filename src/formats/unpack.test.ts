@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { release } from "./byte-streams.ts";
 import { LIMITS } from "./limits.ts";
 import { fitFile, records } from "./testing/fit-file.ts";
 import { zipFile } from "./testing/zip-file.ts";
@@ -57,6 +58,16 @@ it.each([{}, { zip64: true }, { compress: false }])("walks an account export pac
     "export/more.zip/notes.json skipped",
     "export/empty skipped",
   ]);
+});
+
+it("gives a large file whole, in memory that can be freed at once", async () => {
+  const large = Buffer.concat([FIT, randomBytes(17 * 2 ** 20)]);
+  for await (const { bytes } of walk(large)) {
+    expect(large.equals(bytes)).toBe(true);
+    release(bytes);
+    expect(bytes).toHaveLength(0);
+  }
+  expect.assertions(2);
 });
 
 it("goes on after each kind of bad entry", async () => {

@@ -17,3 +17,8 @@ export async function convertWorkout(raw: RawWorkout): Promise<Converted> {
   const { legs, ...listed } = raw.brand === "apple" ? await readAppleWorkout(raw) : readPolarSession(raw);
   return { listed, tcx: writeTcx(legs) };
 }
+
+/** Each is in a buffer of its own. */
+export function filesOf(raw: RawWorkout): Uint8Array[] {
+  return raw.brand === "apple" ? raw.routes : [raw.json];
+}

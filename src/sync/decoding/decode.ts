@@ -1,5 +1,7 @@
 import type { Original } from "../../calendar/recording.ts";
+import { copied } from "../../formats/byte-streams.ts";
 import { UnreadableFile } from "../../formats/errors.ts";
+import { filesOf, type RawWorkout } from "../../formats/exports/convert.ts";
 import { SNIFF_BYTES, sniff } from "../../formats/sniff.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { ranOutOfMemory, THREAD_HEAP_MB } from "../../platform/threads.ts";
@@ -72,14 +74,24 @@ function ownBuffer({ content: { buffer, byteLength } }: ArchivedFile): ArrayBuff
   return buffer instanceof ArrayBuffer && buffer.byteLength === byteLength ? [buffer] : [];
 }
 
-/** Runs a task on what an import has found and not yet archived, which has this many bytes. */
-export function decodeFound<Name extends Exclude<Task, OnFiles>>(
-  deps: Platform,
-  task: Name,
-  { input, bytes, signal }: { input: InputOf<Name>; bytes: number; signal: AbortSignal },
-): Promise<ValueOf<Name>> {
-  const run = (): Promise<ValueOf<Name>> => runTask(deps, task, input, { signal });
-  return bytes >= LARGE_BYTES ? inTurn(run, signal) : run();
+type Pool = Pick<Platform, "threads">;
+
+/** For a file that an import has found and not yet archived, so the caller keeps its bytes. */
+export function digestFound(pool: Pool, bytes: Uint8Array, signal?: AbortSignal): Promise<ValueOf<"digestEach">> {
+  // Sending a copy would make two more on the way.
+  const run = async (): Promise<ValueOf<"digestEach">> => {
+    const copy = await copied([bytes], bytes.length);
+    return runTask(pool, "digestEach", copy, { signal, transfer: [copy.buffer] });
+  };
+  return bytes.length >= LARGE_BYTES ? inTurn(run, signal) : run();
+}
+
+/** For a workout in its export's own form, whose files are used up. */
+export function convertFound(pool: Pool, raw: RawWorkout, signal: AbortSignal): Promise<ValueOf<"convert">> {
+  const files = filesOf(raw);
+  const transfer = files.map(({ buffer }) => buffer as ArrayBuffer);
+  const run = (): Promise<ValueOf<"convert">> => runTask(pool, "convert", raw, { signal, transfer });
+  return files.reduce((sum, { length }) => sum + length, 0) >= LARGE_BYTES ? inTurn(run, signal) : run();
 }
 
 type Options = Parameters<Platform["threads"]["run"]>[2];
@@ -95,7 +107,7 @@ function onThread<Name extends Task>(
 }
 
 async function runTask<Name extends Task>(
-  { threads }: Platform,
+  { threads }: Pool,
   task: Name,
   input: unknown,
   options: Options,

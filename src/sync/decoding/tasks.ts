@@ -1,4 +1,6 @@
+import { isMainThread } from "node:worker_threads";
 import { type DigestedWorkout, digestWorkouts, legsInOrder } from "../../calendar/recording.ts";
+import { release } from "../../formats/byte-streams.ts";
 import { UnreadableFile } from "../../formats/errors.ts";
 import type { Converted, RawWorkout } from "../../formats/exports/convert.ts";
 import { limitCount } from "../../formats/limits.ts";
@@ -21,12 +23,15 @@ export type Reading<Value> = { value: Value } | Pick<UnreadableFile, "reason" | 
 /** Each workout in a file costs a reading of the whole file. */
 const MOST_WORKOUTS = 100;
 
-async function told<Value>(work: () => Promise<Value>): Promise<Reading<Value>> {
+/** On a thread, the files are its own to free. */
+async function told<Value>(files: Uint8Array[], work: () => Promise<Value>): Promise<Reading<Value>> {
   try {
     return { value: await work() };
   } catch (error) {
     if (error instanceof UnreadableFile) return { reason: error.reason, message: error.message };
     throw error;
+  } finally {
+    if (!isMainThread) for (const file of files) release(file);
   }
 }
 
@@ -35,7 +40,10 @@ async function read<Value>(
   use: (workouts: [Workout, ...Workout[]]) => Value,
 ): Promise<Reading<Value>> {
   const facts = source === null ? undefined : (await import("../../providers/list.ts")).factsOf(source);
-  return told(async () => use(await readOriginals(files, facts?.decode)));
+  return told(
+    files.map(({ content }) => content),
+    async () => use(await readOriginals(files, facts?.decode)),
+  );
 }
 
 /** What is stored of a workout: all but its samples. */
@@ -49,7 +57,7 @@ export function legs(files: Files): Promise<Reading<RecordedLeg[]>> {
 
 /** For a file that a person hands over, which may hold several workouts. */
 export function digestEach(bytes: Uint8Array): Promise<Reading<DigestedWorkout[]>> {
-  return told(async () => {
+  return told([bytes], async () => {
     const workouts = workoutsIn(await readWorkout(bytes));
     limitCount(workouts.length, MOST_WORKOUTS, "workouts. Export them as a file each");
     return workouts.map((workout) => digestWorkouts([workout]));
@@ -57,6 +65,6 @@ export function digestEach(bytes: Uint8Array): Promise<Reading<DigestedWorkout[]
 }
 
 export async function convert(raw: RawWorkout): Promise<Reading<Converted>> {
-  const { convertWorkout } = await import("../../formats/exports/convert.ts");
-  return told(() => convertWorkout(raw));
+  const { convertWorkout, filesOf } = await import("../../formats/exports/convert.ts");
+  return told(filesOf(raw), () => convertWorkout(raw));
 }

@@ -1,10 +1,11 @@
 import { startBreathing } from "../../formats/breathe.ts";
 import type { Chunks } from "../../formats/byte-streams.ts";
 import { UnreadableFile } from "../../formats/errors.ts";
-import { readExports } from "../../formats/exports/read-exports.ts";
+import { filesOf } from "../../formats/exports/convert.ts";
+import { type ExportItem, readExports } from "../../formats/exports/read-exports.ts";
 import type { Bookmark } from "../../formats/unpack.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { bytesOf, type Examined, examine } from "./examine.ts";
+import { type Examined, examine } from "./examine.ts";
 import { type ImportKey, readIncoming, type Upload } from "./incoming.ts";
 
 /** So many files are decoded and archived while the next is unpacked, unless they are larger than this between them. */
@@ -50,10 +51,11 @@ export async function* examineAll(
     begun.length >= AHEAD.items || begun.reduce((sum, { bytes }) => sum + bytes, 0) > AHEAD.bytes;
   try {
     for await (const { item, ...place } of readExports(files, where)) {
+      const bytes = bytesOf(item);
       const step = examine(deps, { ...key, signal }, item).then((examined) => ({ examined, ...place }));
       // Its failure is thrown when its turn comes.
       step.catch(() => {});
-      begun.push({ step, bytes: bytesOf(item) });
+      begun.push({ step, bytes });
       while (isFull()) for (const first of begun.splice(0, 1)) yield await first.step;
       await breathe();
     }
@@ -62,4 +64,10 @@ export async function* examineAll(
     // Nothing may be archived after the job has ended, when an erasure could already have swept.
     await Promise.allSettled(begun.map(({ step }) => step));
   }
+}
+
+function bytesOf(item: ExportItem): number {
+  if (item.kind !== "samples") return item.kind === "file" ? item.bytes.length : 0;
+  // What they are converted to is several times larger.
+  return 4 * filesOf(item.raw).reduce((sum, { length }) => sum + length, 0);
 }

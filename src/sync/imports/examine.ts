@@ -1,5 +1,6 @@
 import { type DigestedWorkout, type FilePart, type Original, recordingIdOf } from "../../calendar/recording.ts";
 import { READING_VERSION } from "../../calendar/versions.ts";
+import { release } from "../../formats/byte-streams.ts";
 import { UnreadableFile, type UnreadableReason } from "../../formats/errors.ts";
 import {
   type ExportFile,
@@ -13,7 +14,7 @@ import type { Listed } from "../../formats/exports/reader.ts";
 import { DAY } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type ArchivedFile, archive, sha256Of } from "../archive.ts";
-import { decodeFound } from "../decoding/decode.ts";
+import { convertFound, digestFound } from "../decoding/decode.ts";
 import { clockFault } from "../pipeline/file-part.ts";
 import { type ImportedFile, UPLOAD } from "./imports.ts";
 import { partsOf, storedUploads } from "./stored-uploads.ts";
@@ -64,12 +65,8 @@ export async function examine(deps: Platform, by: Examiner, item: ExportItem): P
   if (item.kind === "refused") return [refusal(path, item.error)];
   if (item.kind === "skipped") return [unrecognised(path)];
   try {
-    if (item.kind === "file") return await examineFile(deps, by, item);
-    const { tcx, ...converted } = await decodeFound(deps, "convert", {
-      input: item.raw,
-      bytes: bytesOf(item),
-      signal: by.signal,
-    });
+    if (item.kind === "file") return await examineFile(deps, by, item).finally(() => release(item.bytes));
+    const { tcx, ...converted } = await convertFound(deps, item.raw, by.signal);
     const listed = { ...converted.listed, path };
     const file = tcx && { path: labelOf(listed), bytes: tcx, listing: { named: listed } };
     const found = file ? await examineFile(deps, by, { kind: "file", ...file }) : [];
@@ -93,13 +90,11 @@ async function examineFile(deps: Platform, { athleteId, signal }: Examiner, item
   const stored = partsOf(known).file?.workout;
   if (stored) return [{ path, itemId: sha256, listed: describe(item, [stored])[0] }];
 
-  const workouts = await decodeFound(deps, "digestEach", { input: bytes, bytes: bytes.length, signal }).catch(
-    (error: unknown) => {
-      const isPrivate = item.listing && error instanceof UnreadableFile && error.reason === "not-a-workout";
-      if (isPrivate) return [];
-      throw error;
-    },
-  );
+  const workouts = await digestFound(deps, bytes, signal).catch((error: unknown) => {
+    const isPrivate = item.listing && error instanceof UnreadableFile && error.reason === "not-a-workout";
+    if (isPrivate) return [];
+    throw error;
+  });
   const described = describe(item, workouts);
   const examined: Examined[] = [];
   let archived: ArchivedFile | undefined;
@@ -145,12 +140,4 @@ function failure(path: string, reason: ImportedFile["reason"], cause: string): P
 
 function refusal(path: string, { reason, message }: UnreadableFile): PassedOver {
   return { ...failure(path, REASONS[reason], message), result: reason === "not-a-workout" ? "skipped" : "failed" };
-}
-
-/** Roughly the memory that it holds while it is examined. */
-export function bytesOf(item: ExportItem): number {
-  if (item.kind !== "samples") return item.kind === "file" ? item.bytes.length : 0;
-  const parts = item.raw.brand === "polar" ? [item.raw.json] : item.raw.routes;
-  // What they are converted to is several times larger.
-  return 4 * parts.reduce((sum, { length }) => sum + length, 0);
 }

@@ -189,6 +189,8 @@ describeOnEngines("an import", (engine) => {
     expect((await app.ok("GET", `/v1/athletes/${athleteId}/imports`)).items).toMatchObject([{ id, files: 451 }]);
 
     await app.pass(31 * DAY, 31 * DAY);
+    // A clock that has jumped is believed only after some hours.
+    await app.pass(7 * HOUR, 7 * HOUR);
     expect((await app.call("GET", `/v1/imports/${id}`)).status).toBe(404);
     expect(await app.activities(athleteId)).toHaveLength(1);
   });
@@ -215,7 +217,7 @@ describeOnEngines("an import", (engine) => {
     expect((await app.ok("GET", "/v1/dead-letters")).items).toMatchObject([{ cause: "The disk is full." }]);
     await app.pass(20 * HOUR, 20 * HOUR);
     expect(await blobsOf(app, athleteId)).toHaveLength(1);
-    await app.pass(5 * HOUR, 5 * HOUR);
+    await app.pass(14 * HOUR, 7 * HOUR);
     await untilFailed(app, id);
     expect(await blobsOf(app, athleteId)).toEqual([]);
     expect((await app.ok("GET", "/v1/dead-letters")).items).toEqual([]);

@@ -8,15 +8,18 @@ import { MINUTE, SECOND } from "../../platform/clock.ts";
 import { generateFit } from "../../simulator/fit/generate.ts";
 import { manualClock, TEST_START } from "../../testing/clock.ts";
 import { scratchDirectory } from "../../testing/storage.ts";
+import * as tasks from "../decoding/tasks.ts";
 import { handOver } from "./local-files.ts";
 import { watchPaths } from "./watch.ts";
+
+const threads = { run: (name, input) => ({ ...tasks })[name](input) };
 
 const RUN = Buffer.from(generateFit({ start: TEST_START, durationS: 300 }));
 
 function watching() {
   const [clock, folder] = [manualClock(), join(scratchDirectory(), "WATCH")];
   mkdirSync(folder);
-  const watch = watchPaths(clock, [folder], join(folder, "data"));
+  const watch = watchPaths({ clock, threads }, [folder], join(folder, "data"));
   async function after(ms) {
     await watch.look().then((early) => expect(early).toEqual([]));
     clock.advance(ms);

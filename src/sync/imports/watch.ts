@@ -1,7 +1,8 @@
 import { UnreadableFile } from "../../formats/errors.ts";
-import { readWorkout } from "../../formats/read.ts";
 import { unpack } from "../../formats/unpack.ts";
-import { type Clock, MINUTE, SECOND } from "../../platform/clock.ts";
+import { MINUTE, SECOND } from "../../platform/clock.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { digestFound } from "../decoding/decode.ts";
 import { filesAt, type LocalFile } from "./local-files.ts";
 
 export const STILL_MS = SECOND;
@@ -19,7 +20,11 @@ export interface Watch {
  * Polls, since a change of mount raises no event. What it has seen is remembered while a path is away, so a watch
  * that is plugged in again gives only its new files.
  */
-export function watchPaths(clock: Clock, paths: string[], dataDir: string): Watch {
+export function watchPaths(
+  { clock, threads }: Pick<Platform, "clock" | "threads">,
+  paths: string[],
+  dataDir: string,
+): Watch {
   const seen = new Map<string, { version: string; dueAt: number; checked: boolean }>();
 
   async function isReady({ path, version }: LocalFile): Promise<boolean> {
@@ -29,7 +34,7 @@ export function watchPaths(clock: Clock, paths: string[], dataDir: string): Watc
       return false;
     }
     if (clock.now() < known.dueAt) return false;
-    const ready = known.checked || (await looksComplete(path));
+    const ready = known.checked || (await looksComplete(threads, path));
     const dueAt = ready ? Number.POSITIVE_INFINITY : clock.now() + STILL_IF_INCOMPLETE_MS;
     seen.set(path, { version, dueAt, checked: true });
     return ready;
@@ -49,12 +54,14 @@ export function watchPaths(clock: Clock, paths: string[], dataDir: string): Watc
 }
 
 /** The first entry is enough: a zip has none until its end is written. */
-async function looksComplete(path: string): Promise<boolean> {
+async function looksComplete(threads: Platform["threads"], path: string): Promise<boolean> {
   try {
     for await (const entry of unpack(path)) {
       // Too little of it may be written yet to tell its format.
       if (entry.kind === "skipped") return !/\.(fit|tcx|gpx|gz|zip)$/i.test(entry.path);
-      return entry.kind === "file" && !(await readWorkout(entry.bytes)).damaged;
+      if (entry.kind === "refused") return entry.error.reason === "password";
+      const [first] = await digestFound({ threads }, entry.bytes);
+      return !first?.damaged;
     }
     return true;
   } catch (error) {
