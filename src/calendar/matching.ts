@@ -54,7 +54,8 @@ export function linkBetween(a: Recording, b: Recording): number {
   let strongest = 0;
   for (const ours of a.legs) {
     for (const theirs of b.legs) {
-      if (!compatible(ours, theirs) || !plausible(ours, theirs)) continue;
+      const alike = compatible(ours, theirs) || compatible(asRecorded(a, ours), asRecorded(b, theirs));
+      if (!alike || !plausible(ours, theirs)) continue;
       strongest = Math.max(strongest, coincidence(ours, theirs));
     }
   }
@@ -71,6 +72,12 @@ function measureAlike(a: Leg, b: Leg): boolean {
   const near = (x: number | null, y: number | null): boolean =>
     !x || !y || Math.min(x, y) >= REMEMBERED * Math.max(x, y);
   return (near(a.activeS, b.activeS) || near(a.elapsedS, b.elapsedS)) && near(a.distanceM, b.distanceM);
+}
+
+/** An export may have changed a file's sport, which must not part it from the copy that a provider sent. */
+function asRecorded({ parts }: Recording, leg: Leg): Leg {
+  const [only, second] = parts.file?.workout?.legs ?? [];
+  return parts.summary?.asOf !== undefined && only && !second ? only : leg;
 }
 
 export function compatible(a: Leg, b: Leg): boolean {

@@ -45,6 +45,7 @@ async function* withinRowLimit(source: Chunks): AsyncGenerator<Buffer, void> {
 /** A header's cell, in lower case and without the HTML that Strava leaves in some. */
 export function headingOf(cell: string): string {
   return cell
+    .normalize("NFKC")
     .replace(/<[^<>]*>/g, "")
     .replace(/[\s_]+/g, " ")
     .trim()
@@ -53,7 +54,7 @@ export function headingOf(cell: string): string {
 
 /** With either mark for the decimals, or NaN. `whole` says that a mark before three digits parts the thousands. */
 export function numberIn(cell: string | undefined, { whole = false } = {}): number {
-  const digits = (cell ?? "").replace(/[\s'’]/g, "");
+  const digits = (cell ?? "").normalize("NFKC").replace(/[\s'’]/g, "");
   const grouped = /^[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*([.,]\d+)?$/.exec(digits);
   const plain = grouped?.[1] && (whole || grouped[2]) ? digits.replaceAll(grouped[1], "") : digits;
   return plain === "" ? Number.NaN : Number(plain.replace(",", "."));

@@ -39,7 +39,8 @@ describe("Strava's export", () => {
   it("gives the same workout whatever the language of its header", async () => {
     const translated = stravaCsv([{ ...row, date: "12.05.2026, 07:00:00", type: "Lauf" }], (name) => `Das ${name}`);
     const resaved = `\uFEFFMy runs\r\n\r\n${stravaCsv([row]).replaceAll('","', '";"')}`;
-    for (const csv of [stravaCsv([row]), translated, resaved]) {
+    const swapped = stravaCsv([row]).replace(/"8.00"(.*)"8000.5"/s, '"8000.5"$1"8.00"');
+    for (const csv of [stravaCsv([row]), translated, resaved, swapped]) {
       expect(await summariesOf({ "activities.csv": csv })).toMatchObject([{ ...expected, sport: "run", startTime: T }]);
     }
   });

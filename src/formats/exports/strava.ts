@@ -79,7 +79,8 @@ function rowOf(cells: string[], columns: Columns): Row {
     startTime: parseDate(cell("date")),
     elapsedS,
     activeS: figures.movingS || elapsedS,
-    distanceM: figures.distanceM || shownM,
+    // Of two columns with one name, the metres are the larger number, wherever a spreadsheet has put them.
+    distanceM: figures.distanceM ? Math.max(figures.distanceM, numberIn(cell("shownDistance")) || 0) : shownM,
   });
   return {
     id: `strava-${cell("id").slice(0, 40)}`,

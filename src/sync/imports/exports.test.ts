@@ -101,6 +101,16 @@ it("counts once a workout whose sport was changed at Garmin, across checkpoints"
   expect(await shown()).toEqual(Array(27).fill("hike Out"));
 });
 
+it("keeps a file joined to its other recording when an export changes its sport", async () => {
+  const { app, athleteId, counts } = await start();
+  const [ours, theirs] = ["Garmin Fenix", "Polar Pacer"].map((device) =>
+    generateFit({ start: T, durationS: 60, device }),
+  );
+  await counts({ "a.fit": ours, "b.fit": theirs });
+  await counts({ "export.zip": await zipFile({ "activities.csv": stravaCsv([HIKE]), [HIKE.file]: ours }) });
+  expect(await app.activities(athleteId)).toMatchObject([{ name: "Ridge", recordings: { length: 2 } }]);
+});
+
 it("gives heart rate to a route that was imported from Apple's export without it", async () => {
   const { app, athleteId, counts } = await start();
   await counts({ "route.gpx": gpxOf(T) });
