@@ -30,7 +30,7 @@ export interface Sampled<Raw> {
   load(): Promise<Raw>;
 }
 
-export interface Surroundings extends Pick<Folder<never>, "read"> {
+interface Surroundings extends Pick<Folder<never>, "read"> {
   /** The member at this path from the file being read. */
   find(path: string): Member | undefined;
   /** The athlete's, for times that an export gives with no zone. */

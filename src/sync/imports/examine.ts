@@ -30,7 +30,7 @@ export interface FoundWorkout {
 }
 
 /** What holds no workout, or could not be read. */
-export interface PassedOver extends Pick<ImportedFile, "path" | "reason" | "cause">, Pick<FoundWorkout, "listed"> {
+interface PassedOver extends Pick<ImportedFile, "path" | "reason" | "cause">, Pick<FoundWorkout, "listed"> {
   result: "skipped" | "failed";
 }
 
