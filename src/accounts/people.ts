@@ -10,7 +10,7 @@ import { refreshCircle } from "./refresh.ts";
 import { accountRefusal } from "./refusals.ts";
 
 /** Phones add a capital and a space to what is typed. */
-export const Email = z.string().trim().toLowerCase().max(254).check(z.email("Must be an email address"));
+export const Email = z.string().trim().toLowerCase().max(254).check(z.email());
 
 export const Preferences = z.object({
   name: lineOfText(200),

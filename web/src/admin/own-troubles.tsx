@@ -1,6 +1,7 @@
 import { Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { Particulars } from "../activity/particulars.tsx";
 import type { ReplyOf } from "../api/api.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Meter, Note, Panel } from "../ui/layout.tsx";
@@ -13,7 +14,8 @@ export function OwnTroubles({ troubles }: Pick<Status, "troubles">): ReactNode {
   const format = useFormat();
   return troubles.map(({ kind, about, since, note }) => (
     <Notice key={`${kind} ${about}`} tone="bad">
-      {t(`trouble.${kind}`, { name: about, when: format.moment(since) })} <code lang="en">{note}</code>
+      {t(`trouble.${kind}`, { name: about, when: format.moment(since) })}
+      <Particulars lines={[note]} />
     </Notice>
   ));
 }

@@ -2,6 +2,7 @@ import { Button, Group, Stack } from "@mantine/core";
 import { IconPlugConnected } from "@tabler/icons-react";
 import { Fragment, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { Particulars } from "../activity/particulars.tsx";
 import { api, type ItemOf, type ReplyOf } from "../api/api.ts";
 import { useAction, useApi } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";
@@ -43,7 +44,7 @@ export function Providers({ counts }: Counts): ReactNode {
 }
 
 function ProviderCard({ provider, counts }: Counts & { provider: Provider }): ReactNode {
-  const { t } = useTranslation("admin");
+  const { t } = useTranslation(["admin", "activity"]);
   const format = useFormat();
   const { label, health, lastFailure, subscription, backgroundHeldUntil } = provider;
   const counted = (what: string): number =>
@@ -73,17 +74,20 @@ function ProviderCard({ provider, counts }: Counts & { provider: Provider }): Re
       {provider.lastFailureAt && (
         <Note>{t("provider.lastFailure", { time: format.moment(provider.lastFailureAt) })}</Note>
       )}
-      {lastFailure && <code lang="en">{lastFailure}</code>}
       {provider.missedPeriods.map((period) => (
         <MissedPeriod key={period.from} provider={provider} period={period} />
       ))}
-      {doubted && <p lang="en">{subscription.message}</p>}
+      {doubted && <p>{t(`provider.subscription.${subscription.state}`)}</p>}
       {provider.surprises.map(({ code, about, message, lastSeenAt }) => (
-        <div key={message}>
-          <Note>{t(`provider.surprise.${code}`, { about, time: format.moment(lastSeenAt) })}</Note>
-          <code lang="en">{message}</code>
-        </div>
+        <Note key={message}>{t(`provider.surprise.${code}`, { about, time: format.moment(lastSeenAt) })}</Note>
       ))}
+      <Particulars
+        lines={[
+          lastFailure,
+          doubted ? subscription.message : null,
+          ...provider.surprises.map(({ message }) => message),
+        ]}
+      />
       <dl>
         {facts.map(
           ([fact, value]) =>

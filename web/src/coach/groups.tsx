@@ -89,10 +89,11 @@ function GroupEditor({ group: { id, name = "", athleteIds = [] }, athletes, onCl
   const { t } = useTranslation(["coach", "ui"]);
   const [deleting, setDeleting] = useState(false);
   const form = useForm(
-    { name, members: athleteIds },
-    (values) => {
-      const body = { name: values.name, athleteIds: values.members };
-      return id ? api.call("PATCH /v1/groups/{id}", { params: { id }, body }) : api.call("POST /v1/groups", { body });
+    { name, athleteIds },
+    (body, onlyChanged) => {
+      return id
+        ? api.call("PATCH /v1/groups/{id}", { params: { id }, body: onlyChanged(body) })
+        : api.call("POST /v1/groups", { body });
     },
     onClose,
   );
@@ -114,7 +115,11 @@ function GroupEditor({ group: { id, name = "", athleteIds = [] }, athletes, onCl
     <Dialog title={id ? name : t("groups.create")} onClose={onClose}>
       <Form form={form} onCancel={onClose} aside={aside}>
         <TextInput label={t("groups.name")} required maxLength={100} data-autofocus {...form.field("name")} />
-        <Members athletes={athletes} chosen={form.values.members} onChange={(members) => form.set({ members })} />
+        <Members
+          athletes={athletes}
+          chosen={form.values.athleteIds}
+          onChange={(athleteIds) => form.set({ athleteIds })}
+        />
       </Form>
     </Dialog>
   );

@@ -67,6 +67,13 @@ export default {
     none: "No provider is turned on",
     noneAdvice:
       "Uploads work without one. To sync watches, put a provider’s client id and secret in the settings and restart.",
+    subscription: {
+      active: "Its webhook is set up.",
+      inactive: "Its webhook is switched off, so workouts arrive late.",
+      missing: "Its webhook is not set up, so workouts arrive late.",
+      elsewhere: "Its webhook points at another address, so workouts arrive late.",
+      unknown: "No webhook has come yet. Check the address in the provider’s portal.",
+    },
     connections: "Connections",
     notices: "Notices",
     paused: "Paused connections",

@@ -70,6 +70,13 @@ export default {
     none: "No hay ningún proveedor activo",
     noneAdvice:
       "Subir archivos no lo necesita. Para sincronizar relojes, pon en los ajustes el id y el secreto de cliente de un proveedor y reinicia.",
+    subscription: {
+      active: "Su webhook está configurado.",
+      inactive: "Su webhook está desactivado, así que los entrenamientos llegan tarde.",
+      missing: "Su webhook no está configurado, así que los entrenamientos llegan tarde.",
+      elsewhere: "Su webhook apunta a otra dirección, así que los entrenamientos llegan tarde.",
+      unknown: "Aún no ha llegado ningún webhook. Revisa la dirección en el portal del proveedor.",
+    },
     connections: "Conexiones",
     notices: "Avisos",
     paused: "Conexiones en pausa",
