@@ -23,7 +23,7 @@ export interface Odometer {
   readingM: number;
 }
 
-/** Cleans the draft's columns in place and hands them over. */
+/** Cleans the draft's times and columns in place and hands them over. */
 export async function takeStreams(
   leg: DraftLeg,
   timing: Timing,
@@ -36,7 +36,7 @@ export async function takeStreams(
     indexFrom(leg.samples.time, startTime),
     indexFrom(leg.samples.time, startTime + (elapsedS + OVERRUN_S) * 1000),
   );
-  const streams: Streams = { timeS: secondsSince(startTime, time) };
+  const streams: Streams = { timeS: toSecondsSince(startTime, time) };
   for (const channel of CHANNELS) {
     if (channel === "latitude" || channel === "longitude") continue;
     const candidates = [columns.get(channel), channel === "powerW" ? columns.get("addOnPowerW") : undefined];
@@ -86,10 +86,9 @@ export function mendKilometresPerHour({ speedMps, distanceM, timeS }: Streams): 
   if (ratio > 3 && ratio < 4.5) speedMps.set(speedMps.map((kmh) => kmh / 3.6));
 }
 
-function secondsSince(start: number, time: Float64Array): Float64Array {
-  const timeS = new Float64Array(time.length);
-  for (let row = 0; row < time.length; row++) timeS[row] = ((time[row] ?? start) - start) / 1000;
-  return timeS;
+function toSecondsSince(start: number, time: Float64Array): Float64Array {
+  for (let row = 0; row < time.length; row++) time[row] = ((time[row] ?? start) - start) / 1000;
+  return time;
 }
 
 /** Blanks what is out of range. Returns false if only zeros are left: that is how devices record an absent sensor. */

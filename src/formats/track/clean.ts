@@ -149,11 +149,10 @@ function speedAlong(path: Path, distanceM: Float64Array): Float64Array {
   const { rows } = path;
   const speedMps = blankColumn(distanceM.length);
   for (let point = 0, from = 0, to = 0; point < rows.length; point++) {
-    while (secondsBetween(path, from, point) > SPEED_REACH_S) from++;
-    while (to + 1 < rows.length && secondsBetween(path, point, to + 1) <= SPEED_REACH_S) to++;
-    const first = from === to ? Math.max(0, from - 1) : from;
-    const metres = (distanceM[rows[to] ?? 0] ?? 0) - (distanceM[rows[first] ?? 0] ?? 0);
-    speedMps[rows[point] ?? 0] = metres / secondsBetween(path, first, to);
+    while (from + 1 < point && secondsBetween(path, from + 1, point) >= SPEED_REACH_S) from++;
+    while (to + 1 < rows.length && secondsBetween(path, point, to) < SPEED_REACH_S) to++;
+    const metres = (distanceM[rows[to] ?? 0] ?? 0) - (distanceM[rows[from] ?? 0] ?? 0);
+    speedMps[rows[point] ?? 0] = metres / secondsBetween(path, from, to);
   }
   return speedMps;
 }
