@@ -133,7 +133,8 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
   }
 
   const deps = { ...app.deps, tail: await startTail(app.deps) };
-  const { host, port } = deps.settings;
+  const { host, workerPort } = deps.settings;
+  const port = web || workerPort === undefined ? deps.settings.port : workerPort || (await freePort(host));
   const counting = startLoop(deps, { name: "counting", everyMs: 5 * SECOND }, () =>
     saveSurprises(deps).then(deps.counters.flush),
   );
@@ -155,6 +156,9 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
       await extend?.(server, deps);
       await server.listen({ host, port, backlog: 4096 });
       await recordAddress(deps, deps.settings.publicUrl);
+    } else if (workerPort !== undefined) {
+      server = (await import("../http/health.ts")).buildHealthServer(deps);
+      await server.listen({ host, port });
     }
     // Not before: a restored copy that finds the original on its port must have done nothing in its name.
     background = startBackground(deps, app.broker, { worker, upkeep });

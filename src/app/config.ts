@@ -19,6 +19,7 @@ const POOL_FAULT = "must be a whole number from 2 up, such as 10";
 const SQS_FAULT =
   "must be the live queue's address without -live.fifo, such as https://sqs.eu-west-1.amazonaws.com/123456789012/lapwing";
 
+const Port = z.coerce.number(PORT_FAULT).int(PORT_FAULT).min(0, PORT_FAULT).max(65_535, PORT_FAULT);
 const Endpoint = z.url({ protocol: /^https?$/, error: "must be an address, such as https://storage.example.com" });
 const Secret = z.string().min(32, "must be at least 32 characters. Make one with `openssl rand -hex 32`");
 
@@ -40,7 +41,8 @@ const NEEDS = [
 /** A key names its variable: `retryDelaysS` is LAPWING_RETRY_DELAYS_S. A message follows that name. */
 const Settings = z.object({
   host: z.string().default("127.0.0.1"),
-  port: z.coerce.number(PORT_FAULT).int(PORT_FAULT).min(0, PORT_FAULT).max(65_535, PORT_FAULT).default(3000),
+  port: Port.default(3000),
+  workerPort: Port.optional(),
   publicUrl: z
     .string()
     .refine((text) => /^https?:\/\/[^/?#@]+\/?$/.test(text) && URL.canParse(text), {
@@ -70,6 +72,7 @@ const Settings = z.object({
   s3Endpoint: Endpoint.optional(),
   secret: Secret.optional(),
   previousSecret: Secret.optional(),
+  metricsToken: Secret.optional(),
   retryDelaysS: z
     .string()
     .transform((text) => text.split(",").map((part) => part.trim() || "none"))

@@ -5,14 +5,20 @@ import { providerHealth } from "../connections/providers.ts";
 import { addressesOf } from "../connections/subscriptions.ts";
 import { surprisesFrom } from "../connections/surprises.ts";
 import { laneStatuses } from "../jobs/status.ts";
+import { lastUpkeepAt } from "../jobs/trusted-time.ts";
+import { failingEndpoints } from "../notify/webhooks/failing.ts";
+import { iso, MINUTE } from "../platform/clock.ts";
 import { explainHold } from "../platform/hold.ts";
 import { probeDatabase, probeFiles } from "../platform/probes.ts";
+import { listTroubles } from "../platform/troubles.ts";
 import type { Provider } from "../providers/provider.ts";
 import { causesOf } from "./causes.ts";
 import { type CheckResult, report } from "./report.ts";
 import { warningIfNew } from "./with-app.ts";
 
 const LONGEST_IN_QUEUE_S = 600;
+const LONGEST_WITHOUT_UPKEEP_MS = 10 * MINUTE;
+const LONGEST_FAILING_MS = 15 * MINUTE;
 
 export function doctorCommand(): Command {
   return new Command("doctor")
@@ -38,6 +44,8 @@ async function examine(app: App): Promise<void> {
   await check("database", database(deps));
   await check("files", files(deps));
   await check("queue", queue(app));
+  await check("upkeep", upkeep(deps));
+  await check("webhooks", receivers(deps));
   const held = await deps.hold.current();
   if (held) return report("hold", [["fail", explainHold(held)]]);
   for (const provider of deps.providers.values()) {
@@ -78,6 +86,26 @@ async function queue({ deps, broker }: App): Promise<CheckResult[]> {
     if (dead > 0) findings.push(["note", `Dead letters in the ${lane} lane: ${dead}. See GET /v1/dead-letters.`]);
   }
   return findings.length > 0 ? findings : [["ok", "No job is stuck, and there are no dead letters."]];
+}
+
+async function upkeep(deps: AppDeps): Promise<CheckResult[]> {
+  const findings = (await listTroubles(deps.db)).map(({ kind, about, since, note }): CheckResult => {
+    const what = { fileStore: "The file store has failed", chore: `"${about}" has failed`, clock: "Time is in doubt" };
+    return [kind === "clock" ? "note" : "fail", `${what[kind]} since ${since}. ${note}`];
+  });
+  const lastAt = await lastUpkeepAt(deps);
+  if (lastAt !== null && deps.clock.now() - lastAt > LONGEST_WITHOUT_UPKEEP_MS) {
+    findings.push(["note", `No scheduled work has been done since ${iso(lastAt)}. Is \`lapwing serve\` running?`]);
+  }
+  return findings.length > 0 ? findings : [["ok", "No scheduled work is failing."]];
+}
+
+/** Only the host is named, since the rest of an address may hold a secret. */
+async function receivers({ db, clock }: AppDeps): Promise<CheckResult[]> {
+  return (await failingEndpoints(db)).map(({ id, url, failingSince }) => [
+    clock.now() - failingSince > LONGEST_FAILING_MS ? "fail" : "note",
+    `${new URL(url).host} has taken nothing since ${iso(failingSince)}. See GET /v1/webhook-endpoints/${id}/deliveries.`,
+  ]);
 }
 
 async function subscription(deps: AppDeps, provider: Provider): Promise<CheckResult[]> {

@@ -23,7 +23,9 @@ export function serveCommand(): Command {
       const opened = await openApp(process.env);
       const app = await startApp(opened, roles).catch((error: unknown) => {
         if (!isPortInUse(error)) throw error;
-        throw new Error(`Port ${opened.deps.settings.port} is in use. Choose another with LAPWING_PORT.`);
+        const { port, workerPort } = opened.deps.settings;
+        const [number, setting] = roles.web ? [port, "LAPWING_PORT"] : [workerPort, "LAPWING_WORKER_PORT"];
+        throw new Error(`Port ${number} is in use. Choose another with ${setting}.`);
       });
       try {
         console.log(roles.web ? await startupMessage(app.deps) : "Lapwing's worker is running.");

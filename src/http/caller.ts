@@ -6,7 +6,7 @@ import { accountRefusal } from "../accounts/refusals.ts";
 import { authOf } from "../accounts/sessions.ts";
 
 /** Other schemes are left alone: a proxy may ask for a password of its own. */
-function keyOf({ headers }: FastifyRequest): string | undefined {
+export function keyOf({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(.*)$/i.exec(headers.authorization ?? "")?.[1];
 }
 

@@ -9,4 +9,7 @@ import type { WebSettings } from "./web-app.ts";
 export type HttpDeps = JobDeps &
   AccountDeps &
   ConnectionDeps &
-  NotifyDeps & { tail: Tail; settings: z.infer<typeof WebSettings> & { s3Bucket?: string | undefined } };
+  NotifyDeps & {
+    tail: Tail;
+    settings: z.infer<typeof WebSettings> & { s3Bucket?: string | undefined; metricsToken?: string | undefined };
+  };

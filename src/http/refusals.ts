@@ -22,6 +22,7 @@ export const httpRefusal = refusalsOf({
   noSuchProvider: general("notFound", "No provider of this name is turned on."),
   notFromProvider: general("signedOut", why),
   notStored: general("unavailable", "This could not be stored. Send it again."),
+  needsMetricsToken: general("signedOut", "Send LAPWING_METRICS_TOKEN as `Authorization: Bearer TOKEN`."),
   notReady: general("unavailable", why),
   notBuilt: general("unavailable", "The web app is not built. Run `npm run build`."),
   databaseAway: general("unavailable", "The database cannot be reached. Try again."),

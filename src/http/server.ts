@@ -12,6 +12,7 @@ import { warnOfProxy } from "./proxy.ts";
 import { REFERENCE_STYLE } from "./reference.ts";
 import { httpRefusal } from "./refusals.ts";
 import { CONSENT_STYLE } from "./routes/consent-page.ts";
+import { vitalsOf } from "./vitals.ts";
 import { serveWebApp } from "./web-app.ts";
 import { serveWebhooks } from "./webhooks.ts";
 
@@ -28,6 +29,11 @@ export async function buildServer(deps: HttpDeps): Promise<FastifyInstance> {
   server.setValidatorCompiler(validatorCompiler);
   server.setSerializerCompiler(serializerCompiler);
   server.setErrorHandler(answerError);
+  const { countReply } = vitalsOf(deps);
+  server.addHook("onResponse", (_request, response, done) => {
+    countReply(response.statusCode);
+    done();
+  });
   server.setNotFoundHandler((_request, response) => sendRefusal(response, httpRefusal("noRoute")));
 
   await server.register(async (scope) => serveWebhooks(scope, deps));

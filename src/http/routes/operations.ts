@@ -6,6 +6,7 @@ import { currentEpoch } from "../../platform/installation.ts";
 import { listTroubles, Trouble } from "../../platform/troubles.ts";
 import { StopLatency, stopLatencies } from "../../sync/journeys/latency.ts";
 import { UpgradeProgress, upgradeProgress } from "../../sync/upgrade-workouts.ts";
+import { sendMetrics } from "../health.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 const Status = z
@@ -57,10 +58,7 @@ export const operationRoutes = [
     summary: "Read the same, and the process's own figures, for Prometheus",
     access: "admin",
     sends: "text/plain",
-    async handle({ deps, response }) {
-      const { metricsText } = await import("../metrics.ts");
-      await response.type("text/plain; version=0.0.4; charset=utf-8").send(await metricsText(deps));
-    },
+    handle: ({ deps, response }) => sendMetrics(deps, response),
   }),
   route({
     method: "GET",

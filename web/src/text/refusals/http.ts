@@ -56,6 +56,7 @@ export default {
     en: "Lapwing is not available just now. Try again in a moment.",
     es: "Lapwing no está disponible ahora. Inténtalo en un momento.",
   },
+  needsMetricsToken: { en: "This needs the token for metrics.", es: "Hace falta el token de las métricas." },
   notReady: {
     en: "Lapwing is not available just now. Try again in a moment.",
     es: "Lapwing no está disponible ahora. Inténtalo en un momento.",
