@@ -3,6 +3,7 @@ import { DAY, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { isIn, preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
+import { cut } from "../vocabulary/text.ts";
 import { releaseGroups, stillLeased } from "./groups.ts";
 import type { JobDeps } from "./job.ts";
 import { mostAttempts, type Run } from "./run.ts";
@@ -83,9 +84,9 @@ function jittered(deps: JobDeps, ms: number): number {
   return Math.round(ms * (1 - deps.random() / 5));
 }
 
-/** Notes can quote a file or a provider, and PostgreSQL stores neither a NUL nor half a surrogate pair. */
+/** Notes can quote a file or a provider. */
 function noteOf(run: Run): string {
-  return run.outcome.note.slice(0, LONGEST_NOTE).replace(/[\0\p{Cs}]/gu, "");
+  return cut(run.outcome.note, LONGEST_NOTE);
 }
 
 function recordRuns(tx: Tx, runs: Run[], endedAt: number): void {

@@ -53,7 +53,7 @@ export function readReply<T>(schema: z.ZodType<T>, reply: Pick<HttpReply, "body"
   const value = parseJson(reply.body);
   const read = readLeniently(schema, value, subject, value === undefined ? undefined : reply.report);
   if (read !== undefined) return read;
-  const field = schema.safeParse(value).error?.issues[0]?.path.join(".").slice(0, 120);
+  const field = cut(schema.safeParse(value).error?.issues[0]?.path.join(".") ?? "", 120);
   throw new ProviderError({ kind: "transient" }, `${subject} could not be read${field ? ` at "${field}"` : ""}.`);
 }
 

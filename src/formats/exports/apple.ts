@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { Temporal } from "temporal-polyfill";
+import { cut } from "../../vocabulary/text.ts";
 import type { Instant, Span, Summary } from "../../vocabulary/workout.ts";
 import { startBreathing } from "../breathe.ts";
 import { collect, headOf } from "../byte-streams.ts";
@@ -118,7 +119,7 @@ function workoutOf({ own, children, routes, pauses, places, pausedAt }: Element)
   const energy = children.get("ActiveEnergyBurned") ?? { sum: own.totalEnergyBurned, unit: own.totalEnergyBurnedUnit };
   const type = own.workoutActivityType?.replace("HKWorkoutActivityType", "") ?? "";
   const pool = { 1: "pool ", 2: "open water " }[noted("HKSwimmingLocationType") ?? ""] ?? "";
-  const source = own.sourceName?.slice(0, 200) ?? "";
+  const source = cut(own.sourceName ?? "", 200);
   const summary: Summary = summaryOf({
     sport: type === "SwimBikeRun" ? undefined : `${pool}${noted("HKIndoorWorkout") === "1" ? "indoor " : ""}${type}`,
     ...{ startTime, device: source, utcOffsetS: offsetS(noted("HKTimeZone"), startTime) },

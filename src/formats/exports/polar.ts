@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cut } from "../../vocabulary/text.ts";
 import type { Channel, Instant, Span, Summary } from "../../vocabulary/workout.ts";
 import { collect } from "../byte-streams.ts";
 import { UnreadableFile } from "../errors.ts";
@@ -90,7 +91,7 @@ export function readPolarSession({ json, timeZone }: PolarSession): Omit<Listed,
   const only = session.exercises.length === 1 ? first : undefined;
   const whole = summaryOfTotals({ ...only, ...given(session) }, at);
   const summary = { ...whole, utcOffsetS: Number.isNaN(offsetMs) ? null : offsetMs / 1000 };
-  summary.device = session.product?.modelName?.slice(0, 100) ?? null;
+  summary.device = cut(session.product?.modelName ?? "", 100) || null;
   const legs = session.exercises
     .map((exercise) => legOf(exercise, only ? whole : summaryOfTotals(exercise, at), at))
     .filter((leg) => !Number.isNaN(leg.summary.startTime));
