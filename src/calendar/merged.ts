@@ -4,7 +4,11 @@ import { athleteOfActivity, getActivity } from "./activities.ts";
 import { calendarRefusal } from "./refusals.ts";
 
 /** Links to an activity outlive it, in notifications and bookmarks. Its recording leads on, through later merges too. */
-export async function noteMerged(tx: Tx, { id, athleteId }: ActivityView, recordingId: string): Promise<void> {
+export async function noteMerged(
+  tx: Tx,
+  { id, athleteId }: Pick<ActivityView, "id" | "athleteId">,
+  recordingId: string,
+): Promise<void> {
   await tx.insertInto("mergedActivities").values({ id, athleteId, recordingId }).execute();
 }
 

@@ -82,6 +82,8 @@ describeOnEngines("claiming a profile made for someone who has their own", (engi
     await person.ok("PUT", `${own}/thresholds/2026-01-01`, { ftpW: 250, maxHr: 180 });
     await coach.ok("POST", `${made}/injuries`, { kind: "injury", startDate: "2026-10-01" });
     const group = await coach.ok("POST", "/v1/groups", { name: "Squad", athleteIds: [from] });
+    const binned = await plan("2026-11-20");
+    await coach.ok("DELETE", `/v1/plans/${binned.id}`);
     const stream = await app.follow();
 
     expect((await claim({ merge: false })).body.code).toBe("alreadyAthlete");
@@ -103,6 +105,8 @@ describeOnEngines("claiming a profile made for someone who has their own", (engi
     expect(await items(`/v1/activities/${activities[3].id}/comments`)).toMatchObject([
       { text: "Well run", unread: true },
     ]);
+    expect((await person.ok("GET", `/v1/activities/${twin.id}`)).id).toBe(activities[3].id);
+    expect((await person.ok("POST", `/v1/plans/${binned.id}/restore`)).athleteId).toBe(into);
     expect(activities[2]).toMatchObject({ id: only.id, athleteId: into });
     await person.ok("GET", `/v1/activities/${only.id}/legs/0/streams`);
     expect([await filesOf(from), (await filesOf(into)).length]).toEqual([[], 2]);

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Merge } from "../../accounts/claim.ts";
+import { noteMerged } from "../../calendar/merged.ts";
 import { type Edits, type Parts, recordingIdOf } from "../../calendar/recording.ts";
 import { chunks } from "../../platform/batch.ts";
 import { athletePrefix } from "../../platform/blobs/blobs.ts";
@@ -36,7 +37,7 @@ export async function renameRecordings(tx: Tx, merge: Merge): Promise<void> {
       .where("id", "=", old)
       .execute();
   }
-  await renameInActivities(tx, merge, renamed);
+  await renameInJson(tx, merge, renamed);
 }
 
 /** The same file may have been imported into both. */
@@ -49,7 +50,7 @@ async function combineTwins(tx: Tx, { from, into }: Merge): Promise<void> {
         .onRef("own.source", "=", "made.source")
         .onRef("own.itemId", "=", "made.itemId"),
     )
-    .select(["made.id as madeId", "made.parts as madeParts", "own.id", "own.parts"])
+    .select(["made.id as madeId", "made.parts as madeParts", "made.activityId", "own.id", "own.parts"])
     .where("made.athleteId", "=", from)
     .execute();
   for (const twin of twins) {
@@ -62,9 +63,11 @@ async function combineTwins(tx: Tx, { from, into }: Merge): Promise<void> {
       .where("id", "=", twin.id)
       .execute();
     await tx.deleteFrom("recordings").where("id", "=", twin.madeId).execute();
+    const left = await tx.selectFrom("recordings").select("id").where("activityId", "=", twin.activityId).execute();
+    if (left.length > 0) continue;
+    await tx.deleteFrom("activities").where("id", "=", twin.activityId).execute();
+    await noteMerged(tx, { id: twin.activityId, athleteId: into }, twin.id);
   }
-  const held = tx.selectFrom("recordings").select("activityId").where("athleteId", "=", from);
-  await tx.deleteFrom("activities").where("athleteId", "=", from).where("id", "not in", held).execute();
 }
 
 /** As when two activities merge, the later edit of each field wins. */
@@ -101,13 +104,23 @@ async function renameIn(tx: Tx, name: string, unique: string[] | null, renamed: 
   }
 }
 
-/** An activity keeps its id, so that its address goes on working. */
-async function renameInActivities(tx: Tx, { from, into }: Merge, renamed: Map<string, string>): Promise<void> {
+/** An activity keeps its id, so that its address goes on working. What is in the trash can still be restored. */
+async function renameInJson(tx: Tx, { from, into }: Merge, renamed: Map<string, string>): Promise<void> {
+  const rename = (json: string): string =>
+    JSON.stringify(JSON.parse(json), (_, value) => (value === from ? into : (renamed.get(value) ?? value)));
   for (const { id } of await tx.selectFrom("activities").select("id").where("athleteId", "=", from).execute()) {
-    const stored = await tx.selectFrom("activities").select("view").where("id", "=", id).executeTakeFirstOrThrow();
-    const view = JSON.stringify(JSON.parse(stored.view), (_, value) =>
-      value === from ? into : (renamed.get(value) ?? value),
-    );
-    await tx.updateTable("activities").set({ view }).where("id", "=", id).execute();
+    const { view } = await tx.selectFrom("activities").select("view").where("id", "=", id).executeTakeFirstOrThrow();
+    await tx
+      .updateTable("activities")
+      .set({ view: rename(view) })
+      .where("id", "=", id)
+      .execute();
+  }
+  for (const { id, contents } of await tx.selectFrom("trash").selectAll().where("athleteId", "=", from).execute()) {
+    await tx
+      .updateTable("trash")
+      .set({ contents: rename(contents) })
+      .where("id", "=", id)
+      .execute();
   }
 }

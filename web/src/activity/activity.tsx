@@ -6,13 +6,13 @@ import { useTranslation } from "react-i18next";
 import { api, problemOf } from "../api/api.ts";
 import { useAction, useAll, useApi } from "../api/queries.ts";
 import { useMe } from "../api/session.ts";
+import { Comments } from "../comments/conversation.tsx";
 import { useFormat } from "../format/use-format.ts";
 import { type Activity, Attribution } from "../ui/activity-row.tsx";
 import { Columns, Page, Panel } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
 import css from "./activity.module.css";
-import { Comments } from "./comments.tsx";
 import { ActivityEditor } from "./editor.tsx";
 import { Effort, Feel } from "./effort.tsx";
 import { Efforts } from "./efforts.tsx";
@@ -99,7 +99,7 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
               <Feel activity={activity} />
             </Panel>
           )}
-          <Comments activityId={id} />
+          <Comments on="activities" id={id} />
           <Zones params={legParams} />
           {efforts.length > 0 && (
             <Panel title={t("efforts.title")}>

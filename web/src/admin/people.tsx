@@ -12,8 +12,8 @@ import { byName, matching } from "../ui/names.ts";
 import { Empty, FirstFew, Loaded } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { AdoptTokens } from "./adopt-tokens.tsx";
+import { LinkShownOnce } from "./link-shown-once.tsx";
 import { EditRoles, Invite } from "./people-dialogs.tsx";
-import { ShownOnce } from "./shown-once.tsx";
 
 export default function People(): ReactNode {
   const { t } = useTranslation(["admin", "ui"]);
@@ -58,7 +58,6 @@ export default function People(): ReactNode {
 
 function PersonRow({ person }: { person: Person }): ReactNode {
   const { t } = useTranslation(["admin", "ui"]);
-  const format = useFormat();
   const [open, setOpen] = useState<"roles" | "adopt" | "remove" | null>(null);
   const { name, athleteId } = person;
   const params = { id: person.id };
@@ -98,13 +97,7 @@ function PersonRow({ person }: { person: Person }): ReactNode {
         </Confirm>
       )}
       {reset.data && (
-        <ShownOnce
-          title={name}
-          label={t("people.resetLink")}
-          value={reset.data.url}
-          advice={t("linkAdvice", { time: format.moment(reset.data.expiresAt) })}
-          onClose={reset.reset}
-        />
+        <LinkShownOnce title={name} label={t("people.resetLink")} link={reset.data} onClose={reset.reset} />
       )}
     </Row>
   );

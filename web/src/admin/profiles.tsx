@@ -4,7 +4,6 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, type ItemOf } from "../api/api.ts";
 import { useAction, useAll } from "../api/queries.ts";
-import { useFormat } from "../format/use-format.ts";
 import { Badge } from "../ui/badges.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { Initials, Note, Page, Panel, Row } from "../ui/layout.tsx";
@@ -13,7 +12,7 @@ import { Empty, FirstFew, Loaded, Notice } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { AdoptTokens } from "./adopt-tokens.tsx";
 import { ChooseCoaches } from "./choose-coaches.tsx";
-import { ShownOnce } from "./shown-once.tsx";
+import { LinkShownOnce } from "./link-shown-once.tsx";
 
 type Profile = ItemOf<"GET /v1/profiles">;
 
@@ -65,7 +64,6 @@ export default function Profiles(): ReactNode {
 
 function ProfileRow({ profile }: { profile: Profile }): ReactNode {
   const { t } = useTranslation(["admin", "ui"]);
-  const format = useFormat();
   const { id, name, ownerId, externalId, coaches, connections } = profile;
   const [open, setOpen] = useState<"coaches" | "adopt" | "erase" | Profile["connections"][number] | null>(null);
   const close = (): void => setOpen(null);
@@ -134,13 +132,7 @@ function ProfileRow({ profile }: { profile: Profile }): ReactNode {
         </Confirm>
       )}
       {claim.data && (
-        <ShownOnce
-          title={name}
-          label={t("profiles.claimLink")}
-          value={claim.data.url}
-          advice={t("linkAdvice", { time: format.moment(claim.data.expiresAt) })}
-          onClose={claim.reset}
-        />
+        <LinkShownOnce title={name} label={t("profiles.claimLink")} link={claim.data} onClose={claim.reset} />
       )}
     </Row>
   );

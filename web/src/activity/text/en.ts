@@ -203,14 +203,6 @@ export default {
     joinNote: "The two become one workout. They can be split again.",
     noneNear: "There is no other workout within a day of this one.",
   },
-  comments: {
-    title: "Comments",
-    note: "Between the athlete and their coaches.",
-    write: "Write a comment",
-    send: "Send",
-    delete: "Delete this comment?",
-    deleteNote: "It goes for everyone, and cannot be brought back.",
-  },
   editor: {
     add: "Add a workout",
     edit: "Edit the workout",

@@ -208,14 +208,6 @@ export default {
     joinNote: "Los dos pasan a ser un solo entrenamiento. Se pueden volver a separar.",
     noneNear: "No hay otro entrenamiento a menos de un día de este.",
   },
-  comments: {
-    title: "Comentarios",
-    note: "Entre atleta y entrenadores.",
-    write: "Escribe un comentario",
-    send: "Enviar",
-    delete: "¿Eliminar este comentario?",
-    deleteNote: "Desaparece para todos y no se puede recuperar.",
-  },
   editor: {
     add: "Añadir entrenamiento",
     edit: "Editar el entrenamiento",
