@@ -24,11 +24,18 @@ test("keeps every guarantee through faults and crashes, and repeats a seed exact
   for (const fault of ["repeat", "reorder", "drop", "error", "throttle", "corrupt", "expired token"]) {
     expect((first.counts[`fault: ${fault}`] ?? 0) + (other.counts[`fault: ${fault}`] ?? 0), fault).toBeGreaterThan(0);
   }
-  for (const work of ["storeNews", "claimJobs", "claimItem", "commitParts", "releaseClaim", "settleRuns"]) {
+  for (const work of ["storeNews", "commitParts", "settleRuns"]) {
     for (const place of ["before", "inside", "after"]) {
       expect(Object.keys(first.boundaries)).toContain(`${place} the transaction of ${work}`);
     }
   }
+  for (const work of ["claimJobs", "claimItem", "releaseClaim"]) {
+    for (const place of ["before", "after"]) {
+      expect(Object.keys(first.boundaries)).toContain(`${place} the writes of ${work}`);
+    }
+  }
+  expect(Object.keys(first.boundaries)).toContain("after writing a file from a probe");
+  expect(first.counts["twins compared"]).toBeGreaterThan(workouts / 4);
   expect(Object.keys(first.boundaries).filter((name) => name.includes("undefined"))).toEqual([]);
   for (const mishap of ["crash", "stall", "failure"]) {
     expect(

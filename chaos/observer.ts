@@ -25,7 +25,6 @@ export function observe({ rows }: Peephole, api: Api): Observer {
   const current = new Map<string, Activity>();
   const holders = new Map<string, string>();
   const deaths = new Set<string>();
-  const triedTwice = new Set<string>();
   let position = 0;
 
   async function column<Value>(sql: string): Promise<Value[]> {
@@ -43,9 +42,6 @@ export function observe({ rows }: Peephole, api: Api): Observer {
     // A replay moves `queued_at`, so each death of a job has a value of its own.
     for (const death of await column<string>("select id || ' ' || queued_at as value from jobs where state = 'dead'")) {
       deaths.add(death);
-    }
-    for (const subject of await column<string>("select subject as value from jobs where attempts >= 2")) {
-      triedTwice.add(subject);
     }
     const news = await rows<Omit<Event, "activityId"> & { data: string }>(
       `select position, type, athlete_id as "athleteId", data from events where position > ${position} order by position`,
@@ -97,7 +93,6 @@ export function observe({ rows }: Peephole, api: Api): Observer {
         ]),
       ),
       deaths: counted,
-      triedTwice: new Set(triedTwice),
       deadLetters: await everyItem<DeadLetter>("/v1/dead-letters"),
       unfinished: await unfinished(),
       runs: await rows<Run>(

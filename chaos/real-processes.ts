@@ -11,7 +11,7 @@ import { seededRandom } from "../src/simulator/random.ts";
 import { startSimulator } from "../src/simulator/simulator.ts";
 import type { Cluster } from "../src/testing/postgres-cluster.ts";
 import { foundClub, SEASON_MS } from "./club/club.ts";
-import { mendByHand, syncNow } from "./club/mend.ts";
+import { reconnectIfAsked, syncNow } from "./club/mend.ts";
 import { pick } from "./club/plan.ts";
 import { troubleProviders } from "./club/weather.ts";
 import { createWitness } from "./club/witness.ts";
@@ -141,12 +141,13 @@ export async function tryRealProcesses(
       while ((await observer.jobs("queued")).length > 0 && Date.now() < deadline);
     }
     await drain();
-    await mendByHand(setting, club);
+    await reconnectIfAsked(setting, club);
+    await hurry(peephole, "state = 'dead' and due_at is not null");
     await drain();
     // The run is over long before a provider would be asked for what its webhooks missed.
     await syncNow(setting, club);
     await drain();
-    await hurryLooks(peephole);
+    await hurry(peephole, "kind = 'look-for-file' and state = 'parked'");
     await drain();
     await sim.close();
     await drain();
@@ -179,9 +180,9 @@ function limitFileSize({ pid }: ChildProcess, dataDir: string, bytes: number): v
   execFileSync("prlimit", ["--pid", String(pid), `--fsize=${bytes}`]);
 }
 
-/** The first look for a missing file is minutes or days away, so it is made due now. Resolves once each is queued. */
-async function hurryLooks({ rows }: Peephole): Promise<void> {
-  await rows("update jobs set due_at = 0 where kind = 'look-for-file' and state = 'parked' returning id");
+/** Makes due now the jobs that would run by themselves in minutes or days. Resolves once each is queued. */
+async function hurry({ rows }: Peephole, which: string): Promise<void> {
+  await rows(`update jobs set due_at = 0 where ${which} returning id`);
   const deadline = Date.now() + LONGEST_DRAIN_MS;
   while ((await rows("select id from jobs where due_at = 0")).length > 0 && Date.now() < deadline) await sleep(1000);
 }

@@ -60,10 +60,17 @@ export const SABOTAGES: Sabotage[] = [
   },
   {
     guarantee: 7,
-    what: "Prune dead letters at once",
-    file: "src/jobs/dead-letters.ts",
-    find: "const KEPT_MS = 14 * DAY;",
-    put: "const KEPT_MS = 0;",
+    what: "Delete a job that has used its attempts",
+    file: "src/jobs/settle.ts",
+    find: 'held.filter((run) => run.outcome.is === "done")',
+    put: 'held.filter((run) => run.outcome.is === "done" || (run.outcome.is !== "wait" && run.job.attempts >= 3))',
+  },
+  {
+    guarantee: 7,
+    what: "Replay no dead letter",
+    file: "src/jobs/settle.ts",
+    find: 'const dueAt = outcome.is === "failed"',
+    put: "const dueAt = false",
   },
   {
     guarantee: 8,

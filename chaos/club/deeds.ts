@@ -19,7 +19,7 @@ interface Subject {
 }
 
 /** What a person acts on may have gone since they saw it. */
-export function unlessGone(error: unknown): false {
+function unlessGone(error: unknown): false {
   if (String(error).includes(": 404 ")) return false;
   throw error;
 }

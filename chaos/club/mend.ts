@@ -1,8 +1,7 @@
 import { type Club, connect, type Setting } from "./club.ts";
-import { unlessGone } from "./deeds.ts";
 
-/** What people do when Lapwing asks them to: reconnect, and replay the dead letters. */
-export async function mendByHand({ api, observer }: Setting, { accounts, counts }: Club): Promise<void> {
+/** All that people do about the faults. No one touches a dead letter. */
+export async function reconnectIfAsked({ api }: Setting, { accounts, counts }: Club): Promise<void> {
   for (const account of accounts) {
     const { items } = await api("GET", `/v1/athletes/${account.athleteId}/connections`);
     const ours = items.find(({ provider }: { provider: string }) => provider === account.remote.name);
@@ -10,9 +9,6 @@ export async function mendByHand({ api, observer }: Setting, { accounts, counts 
     await connect(api, account);
     counts["athletes asked to reconnect"] = (counts["athletes asked to reconnect"] ?? 0) + 1;
   }
-  const letters = await observer.jobs("dead");
-  await observer.look();
-  for (const id of letters) await api("POST", `/v1/dead-letters/${id}/replay`).catch(unlessGone);
 }
 
 /** Has every connection checked, as its schedule would in some hours. */

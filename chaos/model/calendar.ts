@@ -55,18 +55,26 @@ export function mayBeHidden({ edits }: Workout): boolean {
   return edits.some(({ deleted, copies }) => deleted && !copies.every(mustBeGone));
 }
 
+interface Kept {
+  athlete: Athlete;
+  copy: Copy;
+  recording: Recording;
+}
+
 /** Why the calendar rightly lacks a copy's whole file, if one of the stated exceptions applies. */
-export function excuseFor(athlete: Athlete, copy: Copy, recording: Recording, shown: Shown): string | undefined {
-  if (copy.reach.servesFilesOnce) {
-    const isArchived = shown.archived.get(`${athlete.id} ${copy.source} ${copy.sha256}`) === "inTime";
-    const isPlain = recording.damaged || recording.originals.length === 0;
-    if (isArchived || !isPlain) return undefined;
-    if (copy.downloadLost) return "single-use file lost";
-    return copy.served === 0 && !copy.acknowledgedParts.has("file") ? "single-use file never announced" : undefined;
-  }
-  if (!recording.damaged || copy.uploaded) return undefined;
-  const failures = shown.runs.filter(({ subject, outcome }) => subject === nameOf(copy) && outcome === "failed");
-  return failures.length >= 2 || shown.triedTwice.has(nameOf(copy)) ? "damaged on the last attempt" : undefined;
+export function excuseFor({ athlete, copy, recording }: Kept, truth: Truth, shown: Shown): string | undefined {
+  if (!copy.reach.servesFilesOnce) return undefined;
+  const isArchived = shown.archived.get(`${athlete.id} ${copy.source} ${copy.sha256}`) === "inTime";
+  const isPlain = recording.damaged || recording.originals.length === 0;
+  if (isArchived || !isPlain) return undefined;
+  if (copy.downloadLost) return "single-use file lost";
+  if (copy.served > 0) return undefined;
+  if (!copy.acknowledgedParts.has("file")) return "single-use file never announced";
+  const { switchedOnAt = Number.POSITIVE_INFINITY } = truth;
+  const wasQueued = shown.runs.some(
+    (run) => run.subject === nameOf(copy) && run.createdAt < switchedOnAt && run.startedAt >= switchedOnAt,
+  );
+  return wasQueued ? "single-use address expired while switched off" : undefined;
 }
 
 /** The one download was spoilt and the summary's webhook was lost, so a dead letter is all there is to show. */

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Sighting, sightings } from "./calendar.ts";
-import { type Activity, type Athlete, type Day, groupBy, type Shown, type Truth } from "./facts.ts";
+import { type Activity, type Athlete, type Day, groupBy, type Recording, type Shown, type Truth } from "./facts.ts";
 
 const CURVE_DAYS = { fitness: 42, fatigue: 7 } as const;
 /** Figures are shown to two places. */
 const ROUNDING = 0.02;
-/** Ids; names, which are edited for one twin alone; and the device, which a provider's list words in its own way. */
+/** Ids; names, which are edited for one twin alone; the device, which a provider's list words in its own way; and why a file was lost. */
 const PARTICULAR = new Set([
   "id",
   "athleteId",
@@ -15,16 +15,17 @@ const PARTICULAR = new Set([
   "device",
   "originals",
   "attribution",
+  "fileMissing",
 ]);
 
 export function* orderDoesNotMatter(truth: Truth, shown: Shown): Generator<string> {
-  for (const [key, [one, twin]] of groupBy(sightings(truth, shown), ({ workout }) => workout.key)) {
-    if (!one || !twin || !holdsTheSame(one, twin)) continue;
+  for (const { one, twin, unlike } of twinsOf(truth, shown)) {
+    if (unlike) continue;
     const [ours, theirs] = [essenceOf(one), essenceOf(twin)];
     const at = [...ours].findIndex((letter, index) => letter !== theirs[index]);
     if (ours === theirs) continue;
     const [a, b] = [ours, theirs].map((text) => text.slice(Math.max(0, at - 40), at + 40));
-    yield `Twins hold the same recordings of workout ${key}, and show …${a}… and …${b}…`;
+    yield `Twins hold the same recordings of workout ${one.workout.key}, and show …${a}… and …${b}…`;
   }
   for (const athlete of truth.athletes) {
     const { activities = [], days = [] } = shown.calendars.get(athlete.id) ?? {};
@@ -33,17 +34,29 @@ export function* orderDoesNotMatter(truth: Truth, shown: Shown): Generator<strin
   }
 }
 
-function holdsTheSame(...twins: [Sighting, Sighting]): boolean {
-  const [ours, theirs] = twins.map(({ workout, recordings }) =>
-    workout.copies.map((copy) => {
-      const recording = recordings.get(copy);
-      if (!recording) return "absent";
-      return recording.damaged || recording.originals.length === 0 || copy.names.length > 1
-        ? Symbol("unlike")
-        : "whole";
-    }),
-  );
-  return isDeepStrictEqual(ours, theirs);
+interface Twins {
+  one: Sighting;
+  twin: Sighting;
+  /** Why they hold different things, and so need not show the same. The other checks judge each of these. */
+  unlike: string | undefined;
+}
+
+export function* twinsOf(truth: Truth, shown: Shown): Generator<Twins> {
+  for (const [one, twin] of groupBy(sightings(truth, shown), ({ workout }) => workout.key).values()) {
+    if (!one || !twin) throw new Error("A workout has no twin.");
+    const [ours = [], theirs = []] = [one, twin].map(({ workout, recordings }) =>
+      workout.copies.map((copy) => stateOf(recordings.get(copy))),
+    );
+    const differing = ours.flatMap((state, index) => (state === theirs[index] ? [] : [state, theirs[index]]));
+    const damaged = [...ours, ...theirs].find((state) => state === "damaged");
+    yield { one, twin, unlike: differing.find((state) => state !== "whole") ?? damaged };
+  }
+}
+
+function stateOf(recording: Recording | undefined): string {
+  if (!recording) return "absent";
+  if (recording.damaged) return "damaged";
+  return recording.originals.length === 0 ? "without its file" : "whole";
 }
 
 function essenceOf({ activities }: Sighting): string {

@@ -53,6 +53,8 @@ export interface Athlete {
 
 export interface Truth {
   athletes: Athlete[];
+  /** Set if the installation was off for days. */
+  switchedOnAt?: number;
 }
 
 export interface Recording {
@@ -114,8 +116,6 @@ export interface Shown {
   deadLetters: DeadLetter[];
   /** How often each job was seen to become a dead letter. */
   deaths: Map<number, number>;
-  /** The subjects of the jobs that were seen with two attempts spent. An attempt that was killed counts here. */
-  triedTwice: Set<string>;
   /** Jobs that are neither done nor dead letters. */
   unfinished: string[];
   /** Every file, by athlete, source and SHA-256, with spaces between. A late one was written by a worker that had stalled. */

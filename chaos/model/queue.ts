@@ -35,6 +35,16 @@ export function* failureIsVisible({ athletes }: Truth, shown: Shown): Generator<
     if (failures > allowed) yield `Job ${jobId} failed ${failures} times, and was still retried.`;
   }
 
+  const copies = athletes.flatMap(({ workouts }) => workouts.flatMap((workout) => workout.copies));
+  const hopeless = new Set(
+    copies
+      .filter((copy) => copy.unreadable || copy.deleted || (copy.reach.servesFilesOnce && copy.downloadLost))
+      .map(nameOf),
+  );
+  for (const { id, subject, cause } of shown.deadLetters) {
+    if (!hopeless.has(subject ?? "")) yield `Dead letter ${id} has not healed, though its cause is gone: ${cause}`;
+  }
+
   const explained = new Set(shown.deadLetters.filter(({ cause }) => cause).map(({ subject }) => subject));
   for (const { id, workouts } of athletes) {
     for (const copy of workouts.flatMap(({ copies }) => copies)) {

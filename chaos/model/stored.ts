@@ -47,7 +47,7 @@ export function* doneOnlyWhenDone(truth: Truth, shown: Shown): Generator<string>
       // A provider that never sent the file keeps workouts in a form of its own.
       const isWhole =
         copy.served > 0 || copy.uploaded ? original?.sha256 === copy.sha256 : original && !recording.damaged;
-      if (!isWhole && !excuseFor(athlete, copy, recording, shown)) {
+      if (!isWhole && !excuseFor({ athlete, copy, recording }, truth, shown)) {
         yield `${nameOf(copy)} stands without the file that the device wrote.`;
       }
     }

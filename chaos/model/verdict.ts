@@ -1,5 +1,5 @@
 import { excuseFor, isOwed, lostBothParts, sightings } from "./calendar.ts";
-import { orderDoesNotMatter, storedMeansAnnounced } from "./derived.ts";
+import { orderDoesNotMatter, storedMeansAnnounced, twinsOf } from "./derived.ts";
 import type { Check, Shown, Truth } from "./facts.ts";
 import { failureIsVisible, inOrderAndInParallel } from "./queue.ts";
 import { acknowledgedMeansStored, doneOnlyWhenDone, noNewsSwallowed, oneWorkoutOneActivity } from "./stored.ts";
@@ -41,9 +41,12 @@ export function judge(truth: Truth, shown: Shown): Verdict {
       if (!recording && lostBothParts(athlete, copy, shown)) count("exception: single-use file and summary both lost");
       if (!recording || !isOwed(copy)) continue;
       if (!copy.uploaded && !copy.history && copy.acknowledgedAt.length === 0) count("recordings found by asking");
-      const excuse = excuseFor(athlete, copy, recording, shown);
+      const excuse = excuseFor({ athlete, copy, recording }, truth, shown);
       if (excuse) count(`exception: ${excuse}`);
     }
+  }
+  for (const { unlike } of twinsOf(truth, shown)) {
+    count(unlike ? `twins not compared, as a recording is ${unlike}` : "twins compared");
   }
   return { breaches, counts };
 }

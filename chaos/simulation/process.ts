@@ -10,6 +10,7 @@ import type { Database, TxWork } from "../../src/platform/db/database.ts";
 import { runningOn } from "../../src/platform/db/prepared.ts";
 import type { HttpReply, HttpRequest } from "../../src/providers/transport.ts";
 import type { Transport as Courier } from "../../src/simulator/core/stage.ts";
+import type { BadDays } from "./bad-days.ts";
 import { noThreads, turns } from "./determinism.ts";
 import type { Mishap } from "./mishaps.ts";
 
@@ -19,6 +20,7 @@ export interface Surroundings {
   random(): number;
   log: Logger;
   blobs: Blobs;
+  badDays: BadDays;
   /** Told of a file that was under way during a stall, and so may be written after its job has been taken over. */
   onLateWrite(key: string): void;
   /** A reply that is a workout's file comes with what to call if a mishap may have lost it. */
@@ -41,7 +43,9 @@ export interface SimulatedProcess {
 export const LONGEST_LAG_MS = 6000;
 /** The lag of a download and of the write that follows it. */
 const LONGEST_CATCH_UP_MS = 2 * LONGEST_LAG_MS;
-const BETWEEN_DOWNLOAD_AND_ARCHIVE = /^(after a provider's GET|before writing a file)/;
+/** A failure here stands for a reply that was cut off after the provider had sent it. */
+const REPLY_LOST = "after a provider's GET";
+const KEPT_IN_JOB = "after the transaction of keepInDatabase";
 
 const never = (): Promise<never> => new Promise(() => {});
 
@@ -51,17 +55,17 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
   let wokeAt = 0;
   const hangUps = new Set<() => void>();
 
-  const downloads: { at: number; lose(): void }[] = [];
+  /** Files that have come and are stored nowhere yet. */
+  let downloads: { body: Buffer; refused: boolean; lose(): void }[] = [];
   const isCatchingUp = (): boolean => around.clock.now() - wokeAt <= LONGEST_CATCH_UP_MS;
 
-  /** Of the files that came so lately that they may not be in the archive yet. */
   function loseHold(): void {
-    for (const { at, lose } of downloads.splice(0)) if (around.clock.now() - at <= LONGEST_LAG_MS) lose();
+    for (const { lose } of downloads.splice(0)) lose();
   }
 
   async function call(request: HttpRequest): Promise<HttpReply> {
     const { lose, ...reply } = await around.transport(request);
-    if (lose) downloads.push({ at: around.clock.now(), lose });
+    if (lose) downloads.push({ body: reply.body, refused: false, lose });
     if (state !== "running" || isCatchingUp()) loseHold();
     return reply;
   }
@@ -86,7 +90,9 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
 
   async function cross(boundary: string): Promise<void> {
     const mishap = state === "running" ? around.mishapAt(boundary) : undefined;
-    if (mishap === "failure" && BETWEEN_DOWNLOAD_AND_ARCHIVE.test(boundary)) loseHold();
+    if (boundary === KEPT_IN_JOB)
+      downloads = downloads.filter((one) => one !== downloads.find(({ refused }) => refused));
+    if (mishap === "failure" && boundary === REPLY_LOST) downloads.pop()?.lose();
     if (mishap === "failure") throw new Error(`A simulated failure ${boundary}.`);
     if (mishap === "crash") kill();
     if (mishap === "stall") {
@@ -112,7 +118,10 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
     step(name, () => around.lag().then(() => (state === "dead" ? never() : act())));
 
   const app = await openApp(around.env, {
-    clock: { now: around.clock.now, sleep: (ms, signal) => around.clock.sleep(ms, signal).then(alive) },
+    clock: {
+      now: () => around.clock.now() + around.badDays.clockErrorMs(),
+      sleep: (ms, signal) => around.clock.sleep(ms, signal).then(alive),
+    },
     random: around.random,
     log: around.log,
     threads: noThreads,
@@ -153,11 +162,20 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
   } satisfies Omit<Database, keyof typeof lone>);
   const blobs: Blobs = {
     ...around.blobs,
-    put: (key, content) =>
-      slowStep(`writing a file from ${key.split("/")[2]}`, () => {
-        if (isCatchingUp()) around.onLateWrite(key);
-        return around.blobs.put(key, content);
-      }),
+    async put(key, content) {
+      const held = downloads.find(({ body }) => content instanceof Uint8Array && body.equals(content));
+      try {
+        await slowStep(`writing a file from ${key.split("/")[2] ?? "a probe"}`, async () => {
+          if (around.badDays.isFileStoreDown()) throw new Error("The file store is down.");
+          if (isCatchingUp()) around.onLateWrite(key);
+          await around.blobs.put(key, content);
+          downloads = downloads.filter((one) => one !== held);
+        });
+      } catch (error) {
+        if (held) held.refused = true;
+        throw error;
+      }
+    },
     get: (key) => slowStep("reading a file", () => around.blobs.get(key)),
     delete: (key) => slowStep("deleting a file", () => around.blobs.delete(key)),
     deleteAll: (prefix) => slowStep("deleting a folder", () => around.blobs.deleteAll(prefix)),

@@ -4,7 +4,7 @@ import { seededRandom } from "../../src/simulator/random.ts";
 import { createSimulator, type Simulator } from "../../src/simulator/simulator.ts";
 import { manualClock } from "../../src/testing/clock.ts";
 import { foundClub, SEASON_MS } from "../club/club.ts";
-import { mendByHand } from "../club/mend.ts";
+import { reconnectIfAsked } from "../club/mend.ts";
 import { pick } from "../club/plan.ts";
 import { troubleProviders } from "../club/weather.ts";
 import { createWitness, type Witness } from "../club/witness.ts";
@@ -12,6 +12,7 @@ import { REACHES } from "../model/reach.ts";
 import { judge, type Verdict } from "../model/verdict.ts";
 import { observe } from "../observer.ts";
 import { intoSqlite } from "../peephole.ts";
+import { DOWNTIME_MS, planBadDays, trueTime } from "./bad-days.ts";
 import { quiet, seedTheStopwatch, turns } from "./determinism.ts";
 import { openFront } from "./front.ts";
 import { memoryBlobs } from "./memory-blobs.ts";
@@ -53,7 +54,7 @@ const MISHAPS: [Mishap, number, string?][] = [
 ];
 /**
  * Long enough for every provider's retries, a spent week's quota, a round of reconciliation after it and the last look
- * for a missing file, and too short for a dead letter to expire.
+ * for a missing file.
  */
 const CALM_HOURS = [0.1, 0.5, 1, 2, 4, 8, 24, 144, 121];
 const MOST_LOOKS = 5;
@@ -76,6 +77,9 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   const files = new Map<string, Buffer>();
   const lateKeys = new Set<string>();
   const mishaps = planMishaps(random);
+  const stormTicks = Math.max(FEWEST_TICKS, Math.ceil(workouts / WORKOUTS_A_TICK));
+  const badDays = planBadDays(seededRandom(seed, "bad days"), stormTicks);
+  const began = clock.now();
   let storming = true;
   let starting = false;
   let hasJustStalled = false;
@@ -87,6 +91,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     // An error's stack names the folder of the build.
     log: pino({ level: "warn", base: null, timestamp: false, serializers: { err: String } }, { write: note }),
     blobs: memoryBlobs(files),
+    badDays,
     onLateWrite: (key) => void lateKeys.add(key),
     transport: transportTo(sim, witness),
     lag: () => (storming && random.below(6) === 0 ? clock.sleep(random.below(LONGEST_LAG_MS)) : turns(random.below(3))),
@@ -145,8 +150,8 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   // No worker has run yet, so histories are fetched in the storm, beside the live work.
   clock.advance(SEASON_MS);
 
-  const stormTicks = Math.max(FEWEST_TICKS, Math.ceil(workouts / WORKOUTS_A_TICK));
   for (let ticks = 1; ticks <= stormTicks; ticks++) {
+    badDays.reach(ticks);
     for (const [mishap, chance, at] of MISHAPS) if (random.next() < chance) mishaps.arm(mishap, at);
     const due = club.deeds.splice(0, club.deeds.findLastIndex(({ at }) => at <= ticks / stormTicks) + 1);
     const deeds = due.map(({ run }) => () => {
@@ -161,12 +166,22 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
 
   storming = false;
   mishaps.disarm();
+  badDays.reach(null);
   for (const { remote } of club.accounts) remote.clearFaults();
+  // Every second seed is switched off with its queue full, until the providers have given up on their webhooks.
+  if (seed % 2 === 0) {
+    for (const worker of workers) worker?.kill();
+    for (let left = DOWNTIME_MS; left > 0; left -= 6 * HOUR) {
+      clock.advance(6 * HOUR);
+      await sim.deliverDue();
+    }
+    club.truth.switchedOnAt = clock.now();
+  }
   for (const hours of CALM_HOURS) {
     await tick(hours * HOUR);
     await drain();
     if (hours !== 1 && hours !== 2) continue;
-    await mendByHand(setting, club);
+    await reconnectIfAsked(setting, club);
     await drain();
   }
 
@@ -181,6 +196,12 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   }
   const verdict = judge(club.truth, {
     ...shown,
+    runs: shown.runs.map((run) => {
+      const [createdAt = 0, startedAt = 0, endedAt = 0] = [run.createdAt, run.startedAt, run.endedAt].map((at) =>
+        trueTime(began, at),
+      );
+      return { ...run, createdAt, startedAt, endedAt };
+    }),
     unfinished: [...others, ...(await observer.unfinished()).filter(isLook)],
   });
   const boundaries = Object.fromEntries(mishaps.boundaries);

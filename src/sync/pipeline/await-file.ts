@@ -1,4 +1,4 @@
-import { recordingIdOf } from "../../calendar/recording.ts";
+import { type Parts, recordingIdOf } from "../../calendar/recording.ts";
 import { recordingsWhere } from "../../calendar/stored-recordings.ts";
 import { connectionGroupOf, connectionsHeldBy, type Source } from "../../connections/connections.ts";
 import { jobKind } from "../../jobs/job.ts";
@@ -20,7 +20,11 @@ type Refetch = Source & { notice: WorkoutNotice };
 /** It names no item, so while it waits it is no journey, and holds up neither a history nor a check. */
 export const REFETCH_FILE = jobKind<Refetch>("look-for-file");
 
-/** Plans the next fetch of a missing file, in the transaction that stores the workout without it. */
+export function lacksWholeFile({ file }: Parts): boolean {
+  return Boolean(file?.missing || file?.workout?.damaged);
+}
+
+/** Plans the next fetch of a missing or damaged file, in the transaction that stores the workout without it. */
 export async function awaitFile(deps: Platform, tx: Tx, envelope: Envelope<WorkoutNotice>): Promise<void> {
   const { athleteId, source, origin, notice } = envelope;
   const left = notice.looksLeft ?? (origin === "live" ? WAITS_MS.length : REFETCHES_OF_HISTORY);
@@ -46,7 +50,7 @@ export async function refetchFile(deps: Platform, { notice, ...source }: Refetch
     const id = recordingIdOf(source.athleteId, source.source, notice.itemId);
     const [recording] = await recordingsWhere(tx, (eb) => eb("id", "=", id));
     const file = recording?.parts.file;
-    if (!file?.missing) return;
+    if (!file || !lacksWholeFile({ file })) return;
     // The summary as it stands now, which saves a call and undoes no edit that has come since.
     await queueListed(deps, tx, source, [{ notice: { ...notice, summary: file.summary }, origin: "history" }]);
   });

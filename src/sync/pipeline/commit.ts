@@ -7,7 +7,7 @@ import { jobKind } from "../../jobs/job.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import type { Envelope } from "../notice-job.ts";
-import { awaitFile } from "./await-file.ts";
+import { awaitFile, lacksWholeFile } from "./await-file.ts";
 import { type Claim, completeClaim } from "./registry.ts";
 
 /** Deletes the originals of a recording that is gone, unless it has come back by then. */
@@ -22,9 +22,9 @@ export function commitParts(
   claim: Claim,
   parts: Parts,
 ): Promise<void> {
-  const { athleteId, origin, notice } = envelope;
-  // A damaged download that could not be repeated may come whole if the provider is asked to send it again.
-  const mayImprove = parts.file?.missing || (notice.singleUse && parts.file?.workout?.damaged);
+  const { athleteId, origin } = envelope;
+  // A download that came damaged may come whole another time.
+  const mayImprove = !envelope.archived && lacksWholeFile(parts);
   return deps.db.transactFor(athleteId, async (tx) => {
     const [athlete, before] = await Promise.all([
       lockAthlete(tx, athleteId),
@@ -32,7 +32,7 @@ export function commitParts(
       completeClaim(deps, tx, claim, mayImprove ? "incomplete" : "stored"),
     ]);
     const activity = await recordParts(deps, tx, athlete, { before, cause: origin, parts });
-    if (parts.file?.missing) await awaitFile(deps, tx, envelope);
+    if (mayImprove) await awaitFile(deps, tx, envelope);
     if (activity.recordings.length > 1) tx.afterCommit(() => deps.counters.add("duplicates", "matching"));
   });
 }

@@ -14,7 +14,7 @@ const FURTHEST_AHEAD_MS = 2 * DAY;
 /** Bad bytes may be a stub or a download cut short, so they are judged only when no retry could get better ones. */
 export async function filePartOf(
   deps: Platform,
-  { payload: { source }, lastAttempt, signal }: SyncJob,
+  { payload: { source, notice }, lastAttempt, signal }: SyncJob,
   { originals, files, summary, final }: Extract<Obtained, { found: "file" }>,
 ): Promise<FilePart> {
   const decoding = files
@@ -27,7 +27,7 @@ export async function filePartOf(
     throw hopeless ? rejected(cause) : failed(cause);
   });
   if (!workout) throw rejected("The uploaded file is no longer in the archive.");
-  if (workout.damaged && !final && !lastAttempt) {
+  if (workout.damaged && !final && !lastAttempt && notice.looksLeft === undefined) {
     throw failed(`The download is damaged. ${workout.warnings.join(" ")}`);
   }
   const wrongClock = clockFault(workout, deps.clock.now());
