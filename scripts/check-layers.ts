@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import { importCircles, wrongImports } from "./layers.ts";
+import { importCircles, queriesJobTables, wrongImports } from "./layers.ts";
 
 const root = join(import.meta.dirname, "..");
 
@@ -19,6 +19,7 @@ for (const [path, source] of sourcesIn("src")) {
   for (const target of wrongImports(path, source)) {
     complain(`src/${path} may not import src/${target}. The layers are in docs/architecture.md.`);
   }
+  if (queriesJobTables(path, source)) complain(`src/${path} queries a job table. Ask through src/jobs/queries.ts.`);
 }
 
 const everything = ["src", "web/src", "chaos", "bench"].flatMap((folder) =>

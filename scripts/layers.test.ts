@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { importCircles, wrongImports } from "./layers.ts";
+import { importCircles, queriesJobTables, wrongImports } from "./layers.ts";
 
 it.each([
   ["jobs/run.ts", 'import { a } from "../sync/pipeline.ts";'],
@@ -39,4 +39,14 @@ it("sees no circle where two files share a third", () => {
     ["c.ts", 'import styles from "./c.css";'],
   ]);
   expect(importCircles(sources)).toEqual([]);
+});
+
+it.each([
+  ["sync/work.ts", 'db.selectFrom("jobs as j")', true],
+  ["privacy/erase.ts", 'tx\n  .deleteFrom(\n"jobRuns")', true],
+  ["connections/health.ts", "sql`select 1 from job_groups`", true],
+  ["jobs/queries.ts", 'db.selectFrom("jobs")', false],
+  ["sync/work.ts", "// It differs from jobs of the live lane.", false],
+])("tells whether %s queries a job table by %s", (path, source, does) => {
+  expect(queriesJobTables(path, source)).toBe(does);
 });

@@ -53,6 +53,16 @@ export function wrongImports(path: string, source: string): string[] {
   return importsOf(path, source).filter((target) => isTestCode(target) || !mayImport(partOf(path), partOf(target)));
 }
 
+const JOB_TABLE =
+  /\b(?:selectFrom|insertInto|updateTable|deleteFrom|\w+Join|preparedInsert)\(\s*"(?:jobs|jobGroups|jobRuns|queueKeys)\b|\b(?:from|join|into|update) (?:jobs|job_groups|job_runs|queue_keys)\b/;
+const COMMENT = /\/\*[\s\S]*?\*\/|(?<!:)\/\/.*/g;
+
+/** Only `jobs/` and the migrations may. */
+export function queriesJobTables(path: string, source: string): boolean {
+  if (isTestCode(path) || partOf(path) === "jobs" || path.startsWith("platform/db/migrations/")) return false;
+  return JOB_TABLE.test(source.replace(COMMENT, ""));
+}
+
 /** Each circle lists files that import the next, the last of them the first. An import of a type counts. */
 export function importCircles(sources: ReadonlyMap<string, string>): string[][] {
   const circles: string[][] = [];
