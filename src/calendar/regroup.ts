@@ -1,6 +1,6 @@
 import type { Athlete } from "../athletes/athletes.ts";
 import { thresholdsOf } from "../athletes/thresholds.ts";
-import { announce, type NewEvent } from "../events/outbox.ts";
+import { announce, type Mention, type NewEvent } from "../events/outbox.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
@@ -83,7 +83,8 @@ function eventsOf(
   const wasShown = before !== undefined && !before.deleted;
   if (after && !after.deleted) {
     const type = wasShown ? "activity.updated" : "activity.created";
-    return [{ type, athleteId: after.athleteId, data: { origin, activityId: after.id, activity: after } }];
+    const mentions = after.recordings.map(({ source, sourceId }): Mention => [source, sourceId]);
+    return [{ type, athleteId: after.athleteId, data: { origin, activityId: after.id, activity: after }, mentions }];
   }
   if (!wasShown) return [];
   const data = { origin, activityId: before.id, mergedInto: mergedInto ?? null };

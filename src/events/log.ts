@@ -12,6 +12,7 @@ export interface LoggedEvent {
   time: string;
   /** The data as it was stored, which a stream passes on unread. */
   json: string;
+  mentions: string | null;
 }
 
 export type OpenedEvent = LoggedEvent & { data: Record<string, unknown> };
@@ -28,7 +29,7 @@ const readAfter = prepared((db, { position, most }: { position: number; most: nu
   db
     .selectFrom("events")
     .innerJoin("athletes", "athletes.id", "events.athleteId")
-    .select(["position", "type", "athleteId", "externalId", "data", "events.createdAt"])
+    .select(["position", "type", "athleteId", "externalId", "data", "mentions", "events.createdAt"])
     .where("position", ">", position)
     .$narrowType<{ type: EventType }>()
     .orderBy("position")
@@ -46,7 +47,7 @@ export async function lastPosition(db: Queries): Promise<number> {
 
 export async function eventsAfter(db: Queries, position: number, most: number): Promise<LoggedEvent[]> {
   const rows = await readAfter(db, { position, most });
-  return rows.map(({ position, type, athleteId, externalId, createdAt, data }) => {
-    return { position, type, athleteId, externalId, time: iso(createdAt), json: data };
+  return rows.map(({ position, type, athleteId, externalId, createdAt, data, mentions }) => {
+    return { position, type, athleteId, externalId, time: iso(createdAt), json: data, mentions };
   });
 }

@@ -29,7 +29,11 @@ export interface NewEvent {
   athleteId: string;
   /** Sent as it is to everyone who may see the athlete. */
   data: Record<string, unknown>;
+  /** The recordings that `data` describes. The event is erased when one of them is. */
+  mentions?: Mention[];
 }
+
+export type Mention = [source: string, itemId: string];
 
 export const EVENTS_TOPIC = "events";
 
@@ -51,7 +55,13 @@ const insertEvents = preparedInsert("events", {
 export function announce(deps: Platform, tx: Tx, events: NewEvent[]): void {
   if (events.length === 0) return;
   const createdAt = deps.clock.now();
-  const rows = events.map(({ type, athleteId, data }) => ({ type, athleteId, data: JSON.stringify(data), createdAt }));
+  const rows = events.map(({ type, athleteId, data, mentions }) => ({
+    type,
+    athleteId,
+    data: JSON.stringify(data),
+    mentions: mentions ? JSON.stringify(mentions) : null,
+    createdAt,
+  }));
   tx.beforeCommit(appendToLog, rows);
   tx.afterCommit(() => deps.bus.publish(EVENTS_TOPIC));
 }

@@ -114,17 +114,6 @@ export async function replaceParked(deps: Platform, tx: Tx, job: NewJob & { key:
   await enqueue(deps, tx, [job]);
 }
 
-/**
- * For a group whose jobs all mean "do what is due", so that one stands for all. Called from a running job, it drops
- * those that have gathered behind it. It locks the group, so whoever queues another does so after this transaction.
- * False if the job's lease was taken over, and then nothing is dropped.
- */
-export async function absorbFollowers(tx: Tx, job: Job<unknown>): Promise<boolean> {
-  if ((await stillLeased(tx, [job])).length === 0) return false;
-  await tx.deleteFrom("jobs").where("groupKey", "=", job.lease.groupKey).where("id", "!=", job.id).execute();
-  return true;
-}
-
 /** Stores what a running job has learnt, for its next attempt. False if its lease was taken over. */
 export async function keepInJob<Payload>(tx: Tx, job: Job<Payload>, { payload, version }: NewJob): Promise<boolean> {
   if ((await stillLeased(tx, [job])).length === 0) return false;

@@ -57,12 +57,12 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
     .forKeyShare()
     .execute();
   const messages = news.flatMap(({ event, pushes }) => {
-    const { athleteId, type, data } = event;
+    const { athleteId, type, data, mentions } = event;
     const text = pushes.find(({ to }) => to === athleteId)?.text ?? null;
     const takers = endpoints.filter(({ types }) => types === null || JSON.parse(types).includes(type));
     if (takers.length === 0) return [];
     const [body, bulk] = [bodyOf(event, text), BULK_ORIGINS.includes(data.origin) ? 1 : 0] as const;
-    return takers.map(({ id }) => ({ endpointId: id, athleteId, type, body, bulk }));
+    return takers.map(({ id }) => ({ endpointId: id, athleteId, type, body, mentions, bulk }));
   });
   await queueDeliveries(deps, tx, messages);
 }

@@ -1,12 +1,13 @@
 import type { Consumer } from "../events/consume.ts";
 import { handle } from "../jobs/job.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
-import { DAY, HOUR } from "../platform/clock.ts";
+import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import type { NotifyDeps } from "./deps.ts";
 import { fanOut } from "./fan-out.ts";
 import { pushKeys } from "./push/keys.ts";
 import { SEND_PUSHES, sendPushes } from "./push/send.ts";
 import { pruneDeliveries, SEND_WEBHOOKS } from "./webhooks/deliveries.ts";
+import { correctRetryTimes, tryFailingEndpoints } from "./webhooks/outages.ts";
 import { sendWebhooks } from "./webhooks/send.ts";
 
 export function notifyWork(deps: NotifyDeps): BackgroundWork {
@@ -17,6 +18,8 @@ export function notifyWork(deps: NotifyDeps): BackgroundWork {
     ],
     chores: [
       { name: "make push keys", everyMs: DAY, run: async () => void (await pushKeys(deps)) },
+      { name: "try failing webhook receivers", everyMs: HOUR, run: () => tryFailingEndpoints(deps) },
+      { name: "correct webhook times", everyMs: MINUTE, run: () => correctRetryTimes(deps) },
       { name: "prune webhook deliveries", everyMs: HOUR, run: (now) => pruneDeliveries(deps, now) },
     ],
   };

@@ -33,13 +33,13 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   registry: { key: ["source", "itemId"], withheld: ["claimGroup", "claimFence"] },
   imports: { key: ["id"], json: ["counts", "uploads", "place"] },
   importFiles: { key: ["importId", "position"], through: ["importId", "imports"] },
-  events: { key: ["position"], json: ["data"] },
+  events: { key: ["position"], json: ["data", "mentions"] },
   // A payload may hold a signed download address.
   jobs: { key: ["id"], withheld: ["payload"] },
   jobRuns: { key: ["id"], json: ["steps"] },
   pushSubscriptions: { key: ["id"], withheld: ["subscription"] },
   // An attempt quotes the receiver's reply, which is the operator's business.
-  webhookDeliveries: { key: ["id"], json: ["body"], withheld: ["attempts"] },
+  webhookDeliveries: { key: ["id"], json: ["body", "mentions"], withheld: ["attempts"] },
 };
 
 /** The other tables that hold something of an athlete's: where it is instead, or why it is left out. */

@@ -2,10 +2,10 @@ import { recordingsWhere } from "../calendar/stored-recordings.ts";
 import type { Source } from "../connections/connections.ts";
 import { waitUntil } from "../jobs/outcome.ts";
 import { isPending } from "../jobs/queries.ts";
-import { chunks } from "../platform/batch.ts";
 import { HOUR } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import { originalsPrefix } from "./archive.ts";
+import { forgetMentions } from "./forget-mentions.ts";
 
 /** Time for those who follow the events to read them whole, and well inside the 48 hours that terms allow. */
 const GRACE_MS = HOUR;
@@ -24,7 +24,7 @@ export async function discardOriginals(
     .where((eb) => eb.and(source).and("deletedAt", "is not", null))
     .execute();
   const due = tombstones.filter(({ deletedAt }) => (deletedAt ?? 0) + GRACE_MS <= now);
-  await forgetMentions(deps, source, new Set(due.map(({ itemId }) => itemId)));
+  if (due.length > 0) await forgetMentions(deps.db, source, new Set(due.map(({ itemId }) => itemId)));
   const isOver = due.length > 0 && (await deleteEarlierVersions(deps, source)) && due.length === tombstones.length;
   if (isOver || tombstones.length === 0) return;
   throw waitUntil(now + GRACE_MS, "A deleted workout's events are kept for an hour.");
@@ -46,26 +46,4 @@ async function deleteEarlierVersions(deps: Platform, { athleteId, source }: Sour
   const underWay = await isPending(deps.db, { groups: [athleteId], source, states: ["queued"] });
   if (!underWay) await deleteUnused(deps, { athleteId, source }, keys);
   return !underWay;
-}
-
-async function forgetMentions({ db }: Platform, { athleteId, source }: Source, itemIds: Set<string>): Promise<void> {
-  if (itemIds.size === 0) return;
-  // Every event that carries an activity names each of its recordings in this way.
-  const naming = new RegExp(`"source":${JSON.stringify(source)},"sourceId":"([^"]*)"`, "g");
-  const mentions = ({ text }: { text: string }): boolean =>
-    [...text.matchAll(naming)].some(([, itemId = ""]) => itemIds.has(itemId));
-
-  for (const [table, key, column] of [
-    ["events", "position", "data"],
-    ["webhookDeliveries", "id", "body"],
-  ] as const) {
-    const rows = await db
-      .selectFrom(table)
-      .select([`${key} as id`, `${column} as text`])
-      .where("athleteId", "=", athleteId)
-      .execute();
-    for (const ids of chunks(rows.filter(mentions).map(({ id }) => id))) {
-      await db.deleteFrom(table).where(key, "in", ids).execute();
-    }
-  }
 }

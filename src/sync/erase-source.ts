@@ -11,6 +11,7 @@ import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { originalsPrefix } from "./archive.ts";
+import { forgetMentions } from "./forget-mentions.ts";
 
 /** Recordings removed in one transaction, so that years of them do not hold up other athletes' commits. */
 const AT_ONCE = 25;
@@ -45,9 +46,6 @@ async function removeSome(deps: Platform, tx: Tx, { athleteId, source }: Source)
 }
 
 async function removeTraces(tx: Tx, { athleteId, source }: Source): Promise<void> {
-  // Every event that carries an activity names the source of each of its recordings.
-  const naming = `%"source":${JSON.stringify(source)}%`;
-  await tx.deleteFrom("events").where("athleteId", "=", athleteId).where("data", "like", naming).execute();
-  await tx.deleteFrom("webhookDeliveries").where("athleteId", "=", athleteId).where("body", "like", naming).execute();
+  await forgetMentions(tx, { athleteId, source });
   await forgetRuns(tx, { athleteId, source });
 }

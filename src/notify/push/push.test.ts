@@ -8,7 +8,7 @@ import { describeOnEngines } from "../../testing/storage.ts";
 import { browserAt } from "../testing/browser.ts";
 import { ALLOW_LOOPBACK, startReceiver } from "../testing/receiver.ts";
 import { pushKeys } from "./keys.ts";
-import { lineOf } from "./send.ts";
+import { batchOf } from "./send.ts";
 import { pushText } from "./text.ts";
 
 const subscriptions = (athleteId) => `/v1/athletes/${athleteId}/push-subscriptions`;
@@ -159,11 +159,11 @@ it("refuses bad keys and private endpoints, and keeps an athlete's ten newest br
   expect((await app.ok("GET", path)).items).toEqual(made.slice(0, 10));
 });
 
-it("gives the browsers' own services lines that no other host can share", () => {
-  const others = new Set(Array.from({ length: 500 }, (_, n) => lineOf(`${n}push.apple.com`)));
+it("gives the browsers' own services batches that no other host can share", () => {
+  const others = new Set(Array.from({ length: 500 }, (_, n) => batchOf(`${n}push.apple.com`)));
   expect(others.size).toBe(16);
   const own = ["web.push.apple.com", "fcm.googleapis.com", "updates.push.services.mozilla.com", "a.notify.windows.com"];
-  expect(new Set([...others, ...own.map(lineOf)]).size).toBe(20);
+  expect(new Set([...others, ...own.map(batchOf)]).size).toBe(20);
 });
 
 it.each([

@@ -1,16 +1,17 @@
-import { type Job, jobKind } from "../../jobs/job.ts";
+import type { Job } from "../../jobs/job.ts";
+import { endRound, queueRounds, type Round, roundKind } from "../../jobs/rounds.ts";
 import { chunks } from "../../platform/batch.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import { idOf } from "../../platform/ids.ts";
 import type { NotifyDeps } from "../deps.ts";
-import { endRound, type Line, retryAt, wakeLines } from "../lines.ts";
 import { type Answer, post } from "../post.ts";
+import { retryAt } from "../retries.ts";
 import type { BrowserSubscription } from "./subscriptions.ts";
 import type { PushText } from "./text.ts";
 import { vapidSigner } from "./vapid.ts";
 
-export const SEND_PUSHES = jobKind<Line>("push");
+export const SEND_PUSHES = roundKind("push");
 
 const AT_ONCE = 64;
 const RETRY_WAITS_MS = [10 * SECOND, MINUTE, 10 * MINUTE, HOUR, 6 * HOUR];
@@ -20,8 +21,8 @@ const BROWSER_SERVICES = ["fcm.googleapis.com", "push.apple.com", "push.services
 /** The subscription has lapsed, or its owner has turned notifications off. */
 const DEAD_STATUSES = [404, 410];
 
-/** Athletes can name any number of hosts, so all but the browsers' own services share sixteen lines. */
-export function lineOf(service: string): string {
+/** Athletes can name any number of hosts, so all but the browsers' own services share sixteen batches. */
+export function batchOf(service: string): string {
   return BROWSER_SERVICES.find((known) => `.${service}`.endsWith(`.${known}`)) ?? `other-${idOf(service)[0]}`;
 }
 
@@ -50,7 +51,7 @@ export async function queuePushes(deps: NotifyDeps, tx: Tx, pushes: Push[]): Pro
         id: deps.newId(),
         subscriptionId: id,
         athleteId,
-        line: lineOf(service),
+        batch: batchOf(service),
         payload: JSON.stringify(text),
         failures: 0,
         createdAt: now,
@@ -58,18 +59,18 @@ export async function queuePushes(deps: NotifyDeps, tx: Tx, pushes: Push[]): Pro
       })),
   );
   for (const chunk of chunks(rows)) await tx.insertInto("pushMessages").values(chunk).execute();
-  const lines = rows.map((row) => row.line);
-  await wakeLines(deps, tx, SEND_PUSHES, lines);
+  const batches = rows.map((row) => row.batch);
+  await queueRounds(deps, tx, SEND_PUSHES, batches);
 }
 
-export async function sendPushes(deps: NotifyDeps, job: Job<Line>): Promise<void> {
-  const { line } = job.payload;
+export async function sendPushes(deps: NotifyDeps, job: Job<Round>): Promise<void> {
+  const { key: batch } = job.payload;
   const now = deps.clock.now();
   const due = await deps.db
     .selectFrom("pushMessages as message")
     .innerJoin("pushSubscriptions", "pushSubscriptions.id", "message.subscriptionId")
     .select(["message.id", "message.createdAt", "subscriptionId", "subscription", "service", "payload", "failures"])
-    .where("line", "=", line)
+    .where("batch", "=", batch)
     .where("dueAt", "<=", now)
     .orderBy("dueAt")
     .limit(AT_ONCE)
@@ -85,7 +86,8 @@ export async function sendPushes(deps: NotifyDeps, job: Job<Line>): Promise<void
   return endRound(deps, SEND_PUSHES, job, async (tx) => {
     const over: string[] = [];
     for (const { id, subscriptionId, service, answer, failures } of sent) {
-      const dueAt = answer && mayPass(answer) ? retryAt(deps, RETRY_WAITS_MS, failures + 1, answer.retryAfterMs) : null;
+      const waitMs = RETRY_WAITS_MS[failures];
+      const dueAt = answer && waitMs && mayPass(answer) ? retryAt(deps, waitMs, answer.retryAfterMs) : null;
       if (dueAt === null) over.push(id);
       else
         await tx
@@ -101,7 +103,7 @@ export async function sendPushes(deps: NotifyDeps, job: Job<Line>): Promise<void
       }
     }
     if (over.length > 0) await tx.deleteFrom("pushMessages").where("id", "in", over).execute();
-    const waiting = tx.selectFrom("pushMessages").select("dueAt").where("line", "=", line);
+    const waiting = tx.selectFrom("pushMessages").select("dueAt").where("batch", "=", batch);
     return (await waiting.orderBy("dueAt").limit(1).executeTakeFirst())?.dueAt;
   });
 }

@@ -22,7 +22,7 @@ export async function withFigures(deps: KnowingDeps, deliveries: Delivery[]): Pr
   if (!athleteId) return deliveries;
 
   const today = await figuresToday(deps, athleteId).catch((error: unknown) => {
-    // One athlete's trouble must not stop the endpoint's line. A refusal means that they are being erased.
+    // One athlete's trouble must not stop the endpoint's other deliveries. A refusal means that they are being erased.
     if (!(error instanceof Refusal)) deps.log.error({ err: error }, "A webhook goes without today's figures.");
     return null;
   });

@@ -1,6 +1,6 @@
 import type { Selectable } from "kysely";
 import { z } from "zod";
-import { jobKind } from "../../jobs/job.ts";
+import { queueRounds, roundKind } from "../../jobs/rounds.ts";
 import { chunks } from "../../platform/batch.ts";
 import { DAY, iso, isoOrNull } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
@@ -8,19 +8,20 @@ import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
-import { type Line, wakeLines } from "../lines.ts";
 import { FAULTS } from "../post.ts";
 import { refusal } from "../refusals.ts";
 import { getEndpoint } from "./endpoints.ts";
 
-/** An endpoint's id is its line. */
-export const SEND_WEBHOOKS = jobKind<Line>("webhook");
+/** Its key is an endpoint's id. */
+export const SEND_WEBHOOKS = roundKind("webhook");
 
 const KEPT_MS = 14 * DAY;
 
 export type Delivery = Selectable<Tables["webhookDeliveries"]>;
 
-export const DeliveryState = z.enum(["pending", "delivered", "failed"]);
+export const DeliveryState = z
+  .enum(["pending", "delivered", "failed"])
+  .describe("`failed`: its last attempt failed. `nextAttemptAt` says whether another is to come.");
 
 const Attempt = z.object({
   time: z.iso.datetime(),
@@ -48,13 +49,13 @@ type DeliveryView = z.infer<typeof DeliveryView>;
 export async function queueDeliveries(
   deps: Platform,
   tx: Tx,
-  messages: Pick<Delivery, "endpointId" | "athleteId" | "type" | "body" | "bulk">[],
+  messages: Pick<Delivery, "endpointId" | "athleteId" | "type" | "body" | "mentions" | "bulk">[],
 ): Promise<Delivery[]> {
   const common = { ...queuedNow(deps), createdAt: deps.clock.now(), attempts: "[]" };
   const rows = messages.map((message) => ({ id: deps.newId(), ...message, ...common }));
   for (const chunk of chunks(rows)) await tx.insertInto("webhookDeliveries").values(chunk).execute();
-  const lines = rows.map((row) => row.endpointId);
-  await wakeLines(deps, tx, SEND_WEBHOOKS, lines);
+  const endpointIds = rows.map((row) => row.endpointId);
+  await queueRounds(deps, tx, SEND_WEBHOOKS, endpointIds);
   return rows;
 }
 
@@ -67,7 +68,9 @@ export function sendTest(deps: Platform, endpointId: string): Promise<DeliveryVi
   const body = JSON.stringify({ type, timestamp: iso(deps.clock.now()), data: { endpointId } });
   return deps.db.transact(async (tx) => {
     await checkEnabled(tx, endpointId);
-    const [delivery] = await queueDeliveries(deps, tx, [{ endpointId, athleteId: null, type, body, bulk: 0 }]);
+    const [delivery] = await queueDeliveries(deps, tx, [
+      { endpointId, athleteId: null, type, body, mentions: null, bulk: 0 },
+    ]);
     return viewOf(delivery);
   });
 }
@@ -84,16 +87,16 @@ export function resend(deps: Platform, id: string): Promise<DeliveryView> {
         .executeTakeFirst(),
     );
     await checkEnabled(tx, delivery.endpointId);
-    await wakeLines(deps, tx, SEND_WEBHOOKS, [delivery.endpointId]);
+    await queueRounds(deps, tx, SEND_WEBHOOKS, [delivery.endpointId]);
     return delivery;
   });
 }
 
-/** Catches a receiver up after an outage that outlasted the retries. Returns how many it queued. */
+/** Sends now all that have failed, whether or not they had a retry to come. Returns how many it queued. */
 export function resendFailed(deps: Platform, endpointId: string): Promise<number> {
   return deps.db.transact(async (tx) => {
     await checkEnabled(tx, endpointId);
-    await wakeLines(deps, tx, SEND_WEBHOOKS, [endpointId]);
+    await queueRounds(deps, tx, SEND_WEBHOOKS, [endpointId]);
     const { numUpdatedRows } = await tx
       .updateTable("webhookDeliveries")
       .set({ ...queuedNow(deps), bulk: 1 })
@@ -131,12 +134,14 @@ export async function listDeliveries(
 export async function pruneDeliveries({ db }: Platform, now: number): Promise<void> {
   await db
     .deleteFrom("webhookDeliveries")
-    .where("state", "!=", "pending")
     .where("queuedAt", "<", now - KEPT_MS)
+    .where("dueAt", "is", null)
     .execute();
 }
 
-function viewOf(delivery: Omit<Delivery, "body" | "bulk" | "failures" | "queuedAt"> | undefined): DeliveryView {
+function viewOf(
+  delivery: Omit<Delivery, "body" | "mentions" | "bulk" | "failures" | "queuedAt"> | undefined,
+): DeliveryView {
   if (!delivery) throw notFound("delivery");
   const { id, endpointId, athleteId, type, state, createdAt, dueAt, attempts } = delivery;
   const times = { createdAt: iso(createdAt), nextAttemptAt: isoOrNull(dueAt) };

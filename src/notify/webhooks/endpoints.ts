@@ -11,7 +11,7 @@ import { acceptUrl } from "../addresses.ts";
 import type { NotifyDeps } from "../deps.ts";
 import { refusal } from "../refusals.ts";
 
-/** With the twenty lines of pushes, this keeps below the outbound lane's 64 places. */
+/** With the twenty batches of pushes, this keeps below the outbound lane's 64 places. */
 const MOST_ENDPOINTS = 32;
 
 export type Endpoint = Selectable<Tables["webhookEndpoints"]>;

@@ -1,12 +1,14 @@
 import type { Job } from "../../jobs/job.ts";
-import { HOUR, iso, MINUTE, SECOND } from "../../platform/clock.ts";
+import { endRound, type Round } from "../../jobs/rounds.ts";
+import { DAY, HOUR, iso, MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { NotifyDeps } from "../deps.ts";
-import { endRound, type Line, retryAt } from "../lines.ts";
 import { type Answer, post } from "../post.ts";
+import { retryAt } from "../retries.ts";
 import { withFigures } from "./body.ts";
 import { type Attempt, type Delivery, SEND_WEBHOOKS } from "./deliveries.ts";
 import { abandonDeliveries, type Endpoint, secretsOf } from "./endpoints.ts";
+import { releaseBacklog } from "./outages.ts";
 
 const AT_ONCE = 64;
 /** A round starts nothing new after this, so that live news never waits long behind one athlete's history. */
@@ -23,9 +25,9 @@ interface Sent {
 }
 
 /** One round for one endpoint: athletes side by side, and each athlete's events in turn. */
-export async function sendWebhooks(deps: NotifyDeps, job: Job<Line>): Promise<void> {
+export async function sendWebhooks(deps: NotifyDeps, job: Job<Round>): Promise<void> {
   const { db, clock } = deps;
-  const endpointId = job.payload.line;
+  const endpointId = job.payload.key;
   const endpoint = await db.selectFrom("webhookEndpoints").selectAll().where("id", "=", endpointId).executeTakeFirst();
   if (!endpoint) return;
   if (endpoint.disabledBy !== null) return abandonDeliveries(db, endpointId);
@@ -53,7 +55,7 @@ export async function sendWebhooks(deps: NotifyDeps, job: Job<Line>): Promise<vo
   );
 
   return endRound(deps, SEND_WEBHOOKS, job, async (tx) => {
-    await recordHealth(tx, endpoint, sent);
+    await recordHealth(deps, tx, endpoint, sent);
     for (const one of sent) await recordAttempt(deps, tx, one);
     if (sent.some(isGone)) await abandonDeliveries(tx, endpointId);
     return nextDueAt(tx, endpointId);
@@ -79,12 +81,18 @@ function isGone({ answer }: Sent): boolean {
   return answer.status === 410;
 }
 
-async function recordHealth(tx: Tx, endpoint: Endpoint, sent: Sent[]): Promise<void> {
+async function recordHealth(deps: NotifyDeps, tx: Tx, endpoint: Endpoint, sent: Sent[]): Promise<void> {
   const [first] = sent;
   if (!first) return;
   const failingSince = sent.some(({ answer }) => !answer.fault) ? null : (endpoint.failingSince ?? first.startedAt);
   const gone = sent.some(isGone);
   if (!gone && failingSince === endpoint.failingSince) return;
+  if (failingSince === null && endpoint.failingSince !== null)
+    await releaseBacklog(deps, tx, endpoint.id, endpoint.failingSince);
+  else
+    tx.afterCommit(() =>
+      deps.log.warn({ endpointId: endpoint.id, fault: first.answer.fault }, "A webhook receiver is failing."),
+    );
   await tx
     .updateTable("webhookEndpoints")
     .set({ failingSince, ...(gone && { disabledBy: "receiver" }) })
@@ -102,11 +110,13 @@ async function recordAttempt(deps: NotifyDeps, tx: Tx, { delivery, answer, start
     detail: fault ? detail : "",
   };
   const failures = delivery.failures + (fault ? 1 : 0);
-  const dueAt = fault ? retryAt(deps, RETRY_WAITS_MS, failures, retryAfterMs) : null;
+  // Attempts that were brought forward do not shorten the three days that a receiver has.
+  const waitMs = RETRY_WAITS_MS[failures - 1] ?? (endedAt - delivery.queuedAt < 3 * DAY ? DAY : undefined);
+  const dueAt = fault && waitMs ? retryAt(deps, waitMs, retryAfterMs) : null;
   await tx
     .updateTable("webhookDeliveries")
     .set({
-      state: !fault ? "delivered" : dueAt === null ? "failed" : "pending",
+      state: fault ? "failed" : "delivered",
       failures,
       dueAt,
       body: delivery.body,

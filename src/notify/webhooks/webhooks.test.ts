@@ -67,7 +67,7 @@ describeOnEngines("outgoing webhooks", (engine) => {
 
     const [{ id, attempts }] = await receiver.log("?state=failed");
     expect(attempts).toHaveLength(10);
-    expect(attempts[0]).toMatchObject({ fault: "status", status: 500, detail: "Out of\0order" });
+    expect(attempts[0]).toMatchObject({ fault: "status", status: 500, detail: "Out of\ufffdorder" });
     expect(Date.parse(attempts[9].time) - Date.parse(attempts[0].time)).toBeGreaterThan(3 * DAY);
     expect(await app.ok("GET", receiver.path)).toMatchObject({ enabled: true, failingSince: attempts[0].time });
     expect((await app.ok("GET", "/v1/dead-letters")).items).toEqual([]);
@@ -83,7 +83,34 @@ describeOnEngines("outgoing webhooks", (engine) => {
     expect(await app.ok("GET", receiver.path)).toMatchObject({ failingSince: null });
 
     await app.pass(15 * DAY, 15 * DAY);
+    await app.pass(DAY, DAY);
     expect(await receiver.log()).toEqual([]);
+  });
+
+  it("all arrive by themselves when a receiver that was dead for ten days is back", async () => {
+    const app = await start(engine);
+    const receiver = await listening(app, { answer: 503 });
+    const athleteId = await app.athlete();
+    for (let day = 0; day < 10; day += 2) {
+      await tell(app, athleteId);
+      await app.pass(2 * DAY, 8 * HOUR);
+    }
+    const failed = await receiver.log("?state=failed");
+    expect(failed.map(({ nextAttemptAt }) => nextAttemptAt !== null)).toEqual([true, true, false, false, false]);
+    expect(app.logged.filter((line) => line.includes("receiver is failing")).length).toBeGreaterThan(10);
+
+    receiver.answer = 204;
+    await tell(app, athleteId);
+    await app.settle();
+    expect((await receiver.log()).map(({ state }) => state)).toEqual(Array(6).fill("delivered"));
+  });
+
+  it("are all sent again when asked, whether or not they had a retry to come", async () => {
+    const app = await start(engine);
+    const receiver = await listening(app, { answer: 503 });
+    await tell(app, await app.athlete(), "live", 3);
+    await app.settle();
+    expect(await app.ok("POST", `${receiver.path}/resend-failed`)).toEqual({ queued: 3 });
   });
 
   it("send new events at once while an older one waits as long as it was asked to", async () => {
@@ -97,7 +124,7 @@ describeOnEngines("outgoing webhooks", (engine) => {
     receiver.answer = 204;
     await tell(app, athleteId);
     await app.settle();
-    expect((await receiver.log()).map(({ state }) => state)).toEqual(["delivered", "pending"]);
+    expect((await receiver.log()).map(({ state }) => state)).toEqual(["delivered", "failed"]);
     await app.pass(15 * SECOND, 15 * SECOND);
     expect((await receiver.log()).map(({ attempts }) => attempts.length)).toEqual([1, 2]);
   });

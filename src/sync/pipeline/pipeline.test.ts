@@ -138,6 +138,7 @@ describeOnStacks("a workout's road", (stack) => {
     const { athleteId, user, source } = await connectedAndQuiet(app, "garmin");
     const put = app.workerDeps.blobs.put;
     app.workerDeps.blobs.put = async (key, content) => {
+      app.workerDeps.blobs.put = put;
       await put(key, content);
       throw new Error("The worker broke just after archiving.");
     };

@@ -1,9 +1,9 @@
 import type { Migration } from "./migration.ts";
 
-/** What a job is about goes into columns. Every dead letter gets one more run, since most can now heal by themselves. */
+/** What jobs and events are about goes into columns. Every dead letter gets one more run, since most can now heal by themselves. */
 export const jobs: Migration = {
   name: "0002_jobs",
-  async up({ engine, run }) {
+  async up({ engine, run, rewrite }) {
     const source = `substr(subject, 1, ${engine === "sqlite" ? "instr" : "strpos"}(subject, ':') - 1)`;
     // PostgreSQL would refuse the whole payload for half a surrogate pair or a NUL anywhere in it.
     const json = engine === "sqlite" ? "payload" : String.raw`replace(payload, '\u', 'u')::json`;
@@ -36,6 +36,20 @@ export const jobs: Migration = {
 
       alter table recordings add column version integer not null default 2;
       create index recordings_by_version on recordings (version, athlete_id) where version is not null;
+
+      alter table push_messages rename column line to batch;
+      alter table events add column mentions text;
+      alter table webhook_deliveries add column mentions text;
+      update webhook_deliveries set state = 'failed' where state = 'pending' and failures > 0;
     `);
+    await rewrite<{ data: string } & Mentions>("events", ({ data }) => mentionsIn(JSON.parse(data)));
+    await rewrite<{ body: string } & Mentions>("webhook_deliveries", ({ body }) => mentionsIn(JSON.parse(body).data));
   },
 };
+
+type Mentions = { mentions: string };
+
+function mentionsIn(data: { activity?: { recordings: { source: string; sourceId: string }[] } }): Mentions | undefined {
+  const mentions = data.activity?.recordings.map(({ source, sourceId }) => [source, sourceId]);
+  return mentions && { mentions: JSON.stringify(mentions) };
+}

@@ -24,8 +24,8 @@ export interface NotifyTables {
     subscriptionId: string;
     /** Whom it is about, so that it goes with them although it is for their coach. */
     athleteId: string | null;
-    /** Messages of one line are sent by one job. */
-    line: string;
+    /** Messages of one batch are sent by one job. */
+    batch: string;
     payload: string;
     failures: number;
     createdAt: number;
@@ -53,8 +53,11 @@ export interface NotifyTables {
     athleteId: string | null;
     type: string;
     body: string;
+    /** As in the event. */
+    mentions: string | null;
     /** History and imports, which give way to live news. */
     bulk: 0 | 1;
+    /** `failed` is said of the last attempt, whether or not another is due. */
     state: "pending" | "delivered" | "failed";
     /** Since it was last queued by an event or a person. */
     failures: number;
@@ -62,7 +65,7 @@ export interface NotifyTables {
     attempts: string;
     createdAt: number;
     queuedAt: number;
-    /** Set while it is pending. */
+    /** Set while an attempt is to come. */
     dueAt: number | null;
   };
 }
