@@ -25,7 +25,9 @@ export function observe({ rows }: Peephole, api: Api): Observer {
   const current = new Map<string, Activity>();
   const holders = new Map<string, string>();
   const deaths = new Set<string>();
-  let position = 0;
+  /** By id. They are gathered as they come, since one that a wrong clock dated may be pruned early. */
+  const runs = new Map<number, Run>();
+  let [position, lastRun] = [0, 0];
 
   async function column<Value>(sql: string): Promise<Value[]> {
     return (await rows<{ value: Value }>(sql)).map(({ value }) => value);
@@ -38,7 +40,18 @@ export function observe({ rows }: Peephole, api: Api): Observer {
     );
   }
 
+  async function gatherRuns(after: number): Promise<void> {
+    const news = await rows<Run & { id: number }>(
+      `select id, job_id as "jobId", athlete_id as "athleteId", lane, subject, outcome,
+         created_at as "createdAt", started_at as "startedAt", ended_at as "endedAt"
+       from job_runs where id > ${after} order by id`,
+    );
+    for (const { id, ...run } of news) runs.set(id, run);
+    lastRun = Math.max(lastRun, news.at(-1)?.id ?? 0);
+  }
+
   async function look(): Promise<void> {
+    await gatherRuns(lastRun);
     // A replay moves `queued_at`, so each death of a job has a value of its own.
     for (const death of await column<string>("select id || ' ' || queued_at as value from jobs where state = 'dead'")) {
       deaths.add(death);
@@ -79,6 +92,8 @@ export function observe({ rows }: Peephole, api: Api): Observer {
       calendars.set(id, { activities, days: (await api("GET", `/v1/athletes/${id}/training?from=${from}`)).items });
     }
     await look();
+    // On PostgreSQL a lower id may commit later.
+    await gatherRuns(0);
     const counted = new Map<number, number>();
     for (const id of [...deaths].map((death) => Number.parseInt(death, 10)))
       counted.set(id, (counted.get(id) ?? 0) + 1);
@@ -95,11 +110,7 @@ export function observe({ rows }: Peephole, api: Api): Observer {
       deaths: counted,
       deadLetters: await everyItem<DeadLetter>("/v1/dead-letters"),
       unfinished: await unfinished(),
-      runs: await rows<Run>(
-        `select job_id as "jobId", athlete_id as "athleteId", lane, subject, outcome,
-           created_at as "createdAt", started_at as "startedAt", ended_at as "endedAt"
-         from job_runs order by id`,
-      ),
+      runs: [...runs].sort(([a], [b]) => a - b).map(([, run]) => run),
     };
   }
 

@@ -74,7 +74,7 @@ function fateOf(deps: JobDeps, { job, outcome }: Run, now: number): Fate {
   const diedAt = job.diedAt ?? now;
   // Each replay waits half as long as the trouble has lasted, so a short outage heals soon and a long one costs little.
   const soonestMs = outcome.is === "failed" && outcome.ours ? MINUTE : 15 * MINUTE;
-  const replayInMs = Math.min(Math.max((now - diedAt) / 2, soonestMs), DAY);
+  const replayInMs = Math.min(Math.max((now - diedAt) / 2, soonestMs), now - diedAt < 14 * DAY ? DAY : 7 * DAY);
   const dueAt = outcome.is === "failed" ? now + jittered(deps, replayInMs) : null;
   return { job: { state: "dead", attempts: Math.min(job.attempts, mostAttempts(deps)), diedAt, dueAt }, readyAt: now };
 }
