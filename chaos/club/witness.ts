@@ -17,14 +17,14 @@ const PARTS = { activities: "summary", activityFiles: "file" } as const;
 /** It parses no provider's format: a webhook is about a workout if it holds that workout's id and its owner's. */
 export function createWitness(now: () => number): Witness {
   const followed = new Map<string, { copy: Copy; providerUserId: string }>();
-  const edits = new Map<Copy, { unanswered: number; sentAt: number }>();
+  const edits = new Map<Copy, { unanswered: number }>();
   const served: Copy[] = [];
 
   function sendingEdit(copy: Copy, version: number): void {
-    const { unanswered, sentAt } = edits.get(copy) ?? { unanswered: 0, sentAt: 0 };
-    const comesAlong = version > copy.nameSent && (unanswered > 0 || sentAt === now());
+    const { unanswered } = edits.get(copy) ?? { unanswered: 0 };
+    const comesAlong = version > copy.nameSent && unanswered > 0;
     if (copy.reach.ordersEditsBy === "arrival" && (version < copy.nameSent || comesAlong)) copy.editsCrossed = true;
-    edits.set(copy, { unanswered: unanswered + 1, sentAt: now() });
+    edits.set(copy, { unanswered: unanswered + 1 });
     copy.nameSent = Math.max(copy.nameSent, version);
   }
 

@@ -267,7 +267,7 @@ describeOnEngines("erasure", (engine) => {
     await upload(app, athleteId, { "walk.gpx": GPX });
     const broken = vi.spyOn(app.deps.blobs, "deleteAll").mockRejectedValue(new Error("The store is down."));
     await app.ok("DELETE", `/v1/athletes/${athleteId}`);
-    await app.pass(2 * MINUTE, 30 * SECOND);
+    await app.pass(MINUTE, 30 * SECOND);
     expect((await app.ok("GET", "/v1/dead-letters")).items).toHaveLength(1);
     broken.mockRestore();
     await app.pass(10 * MINUTE, 10 * MINUTE);

@@ -141,6 +141,19 @@ describeOnEngines("a clock that is wrong", (engine) => {
   });
 });
 
+it("keeps undated edits in order, in one instant and when the clock goes back between them", async () => {
+  const app = await testApp("sqlite");
+  const [{ athleteId, source, user }] = await connected(app, "garmin");
+  const { workout } = await source.finish(user);
+  for (const name of ["First", "Second", "First"]) await source.edit(workout, { name });
+  await app.settle();
+  expect(await app.activities(athleteId)).toMatchObject([{ name: "First" }]);
+
+  app.clock.advance(-HOUR);
+  await source.edit(workout, { name: "Last" }).then(app.settle);
+  expect(await app.activities(athleteId)).toMatchObject([{ name: "Last" }]);
+});
+
 it("takes a workout that seemed to lie ahead once our own clock is put right", async () => {
   const app = await testApp("sqlite");
   const [{ athleteId, source, user }] = await connected(app, "polar");

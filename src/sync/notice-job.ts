@@ -34,12 +34,22 @@ export function unknownNotice(notice: never): never {
   throw new Error(`This version does not know notices about "${(notice as Notice).about}".`);
 }
 
+export type Numbered = WorkoutNotice & { revision: number | "current" };
+
+/** Above any count of microseconds, by which stored revisions may have been numbered. */
+const FIRST_ARRIVAL = 2 ** 52;
+
+/** Job ids rise in the order of arrival, in every process and whatever the clock says. */
+export function numbered(notice: WorkoutNotice, { id }: Job<unknown>): Numbered {
+  return { ...notice, revision: notice.revision === "arrival" ? FIRST_ARRIVAL + id : notice.revision };
+}
+
 export function noticeJob(envelope: Envelope): NewJob {
   const { athleteId, source, origin, notice } = envelope;
   const lane = origin === "live" ? "live" : "bulk";
   switch (notice.about) {
     case "workout": {
-      const queueKey = notice.revision === "current" ? undefined : idOf(athleteId, source, lane, notice);
+      const queueKey = typeof notice.revision === "number" ? idOf(athleteId, source, lane, notice) : undefined;
       const item = { source, itemId: notice.itemId };
       return SYNC_WORKOUT.job({ ...envelope, notice }, { athleteId, lane, item, queueKey });
     }

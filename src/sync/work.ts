@@ -31,7 +31,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
   return {
     handlers: [
       handle(SYNC_WORKOUT, (job) => syncWorkout(deps, job)),
-      handle(FOLLOW_UP, (job) => followUp(deps, job.payload)),
+      handle(FOLLOW_UP, (job) => followUp(deps, job)),
       handle(REFETCH_FILE, (job) => refetchFile(deps, job.payload)),
       handle(DISCARD_ORIGINALS, (job) => discardOriginals(deps, job.payload)),
       handle(CONNECTED, (job) => startHistory(deps, job.payload.connectionId)),

@@ -13,9 +13,10 @@ export interface WorkoutNotice {
   part: Part;
   /**
    * A notice is a duplicate once this revision of its part, or a later one, is stored: 0 where the source has no
-   * revisions. `current` means "read the state now", which is never a duplicate.
+   * revisions. `current` means "read the state now", which is never a duplicate. `arrival` is an edit that its source neither numbers nor dates: it
+   * counts as later than all that were queued before it.
    */
-  revision: number | "current";
+  revision: number | "current" | "arrival";
   summary: Summary | null;
   /** The download works once, so a retry reads the archived copy. */
   singleUse?: true;

@@ -7,7 +7,7 @@ import { orNull, readReply } from "../wire.ts";
 import { activitySchema, isLeg, summaryNotice } from "./notices.ts";
 
 const fileDetail = z.object({ url: z.string() });
-const listDetail = fileDetail.extend({ revision: z.number() });
+const listDetail = fileDetail.extend({ revision: z.unknown() });
 const listSchema = z.array(orNull(activitySchema));
 
 /** 410 is a used address. An expired one may get that too, or be unknown, or have its own token refused. */
@@ -26,7 +26,8 @@ export async function fetchFile(api: Client, session: Session, { detail, summary
 }
 
 export async function collectSummaries(api: Client, session: Session, notice: ListNotice): Promise<WorkoutNotice[]> {
-  const { url, revision } = listDetail.parse(notice.detail);
+  const { url, revision: pinged } = listDetail.parse(notice.detail);
+  const revision = pinged === 0 ? 0 : "arrival";
   const reply = await api(onBehalfOf(session, { what: "activity summaries", url }));
   const notices = readReply(listSchema, reply, "Garmin's list of summaries").flatMap(
     (activity) => (activity && !isLeg(activity) && summaryNotice(activity, revision)) || [],

@@ -64,16 +64,8 @@ describe("a Garmin webhook", () => {
     const { provider } = await stubbed("garmin");
     const edit = { ...ride, activityId: undefined, summaryId: "42", deviceName: "unknown", distanceInMeters: "far" };
     expect(noticesIn(provider, { manuallyUpdatedActivities: [{ ...edit, activityName: "Hill\0s" }] })).toMatchObject([
-      { itemId: "42", revision: NOW * 1000, summary: { name: "Hills", device: null, distanceM: null } },
+      { itemId: "42", revision: "arrival", summary: { name: "Hills", device: null, distanceM: null } },
     ]);
-  });
-
-  it("numbers edits in the order they came, though in one millisecond or one request", async () => {
-    const { provider } = await stubbed("garmin");
-    const revisions = [[ride, ride], [ride]]
-      .flatMap((edits) => noticesIn(provider, { manuallyUpdatedActivities: edits }))
-      .map(({ revision }) => revision - NOW * 1000);
-    expect(revisions).toEqual([0, 1, 2]);
   });
 
   it("collects pinged summaries at the revision of their ping", async () => {
@@ -83,9 +75,8 @@ describe("a Garmin webhook", () => {
     stub.answer([200, [ride, 7, { ...ride, parentSummaryId: "p" }]], [200, [ride, { ...ride, activityName: "Later" }]]);
     expect(await provider.collect(SESSION, made)).toMatchObject([{ itemId: "9000000001", revision: 0 }]);
     expect(await provider.collect(SESSION, edited)).toMatchObject([
-      { revision: edited.detail.revision, summary: { name: "Later" } },
+      { revision: "arrival", summary: { name: "Later" } },
     ]);
-    expect(edited.detail.revision).toBeGreaterThanOrEqual(NOW * 1000);
   });
 
   it.each([

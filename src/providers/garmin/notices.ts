@@ -44,7 +44,7 @@ export function isLeg(activity: Activity): boolean {
   return activity.parentSummaryId !== null && activity.parentSummaryId !== activity.summaryId;
 }
 
-export function summaryNotice(activity: Activity, revision: number): WorkoutNotice | null {
+export function summaryNotice(activity: Activity, revision: 0 | "arrival"): WorkoutNotice | null {
   // An edit carries no activityId, and its summaryId is the same number.
   const itemId = activity.activityId ?? activity.summaryId;
   const summary = toSummary(activity);

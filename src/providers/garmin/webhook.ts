@@ -1,6 +1,5 @@
 import type { z } from "zod";
 import type { Notice } from "../../vocabulary/notice.ts";
-import type { Instant } from "../../vocabulary/workout.ts";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, Provider } from "../provider.ts";
 import { isSecret } from "../secrets.ts";
@@ -14,34 +13,26 @@ const itemSchema = activitySchema.extend({ userId: id, callbackURL: link });
 type Item = z.infer<typeof itemSchema>;
 
 /** Null for an item that lacks what its type needs. */
-type Reader = (item: Item, arrival: number) => Notice | null;
+type Reader = (item: Item) => Notice | null;
 
 const READERS = new Map<string, Reader>([
   ["activityFiles", (item) => (item.callbackURL ? fileNotice(item, item.callbackURL) : null)],
   ["activities", (item) => pushedOrPinged(item, 0)],
-  // Garmin does not number or date an edit, so its place in the order of arrival puts it after the ones before.
-  ["manuallyUpdatedActivities", pushedOrPinged],
+  ["manuallyUpdatedActivities", (item) => pushedOrPinged(item, "arrival")],
   ["deregistrations", () => ({ about: "account" })],
   ["userPermissionsChange", () => ({ about: "account" })],
 ]);
 
-function pushedOrPinged(item: Item, revision: number): Notice | null {
+function pushedOrPinged(item: Item, revision: 0 | "arrival"): Notice | null {
   const url = item.callbackURL;
   return summaryNotice(item, revision) ?? (url ? { about: "list", detail: { url, revision } } : null);
 }
 
 export function createReceiver(settings: Settings, secret: string, { report }: ProviderContext): Provider["receive"] {
   const isOwn = isOwnAddress(settings);
-  let latest = 0;
-
-  /** In microseconds, and never the same twice: items come in batches, and several requests to a millisecond. */
-  function arrivalAt(receivedAt: Instant): number {
-    latest = Math.max(latest + 1, receivedAt * 1000);
-    return latest;
-  }
 
   /** The item's news, or why it is ignored. */
-  function read(raw: unknown, reader: Reader, receivedAt: Instant): Delivery["news"][number] | string {
+  function read(raw: unknown, reader: Reader): Delivery["news"][number] | string {
     const item = readLeniently(itemSchema, raw, "Garmin's webhook", report);
     if (!item) return "malformed";
     if (isLeg(item)) return "leg";
@@ -49,7 +40,7 @@ export function createReceiver(settings: Settings, secret: string, { report }: P
       const url = URL.parse(item.callbackURL);
       if (!url || !isOwn(url)) return "disallowed-host";
     }
-    const notice = reader(item, arrivalAt(receivedAt));
+    const notice = reader(item);
     return notice ? { providerUserId: item.userId, notice } : "malformed";
   }
 
@@ -67,7 +58,7 @@ export function createReceiver(settings: Settings, secret: string, { report }: P
         continue;
       }
       for (const raw of items) {
-        const outcome = read(raw, reader, request.receivedAt);
+        const outcome = read(raw, reader);
         if (typeof outcome === "string") delivery.ignored.push(`${type}.${outcome}`);
         else delivery.news.push(outcome);
       }

@@ -64,7 +64,8 @@ export async function worthFetching(
 
 function verdictOn({ part, revision }: WorkoutNotice, row: Tables["registry"]): "new" | "unfinished" | "settled" {
   const stored = part === "file" ? row.fileRevision : row.summaryRevision;
-  if (stored !== null && row.deletedAt === null) return revision !== "current" && revision > stored ? "new" : "settled";
+  if (stored !== null && row.deletedAt === null)
+    return typeof revision === "number" && revision > stored ? "new" : "settled";
   return (row.relisted ?? 0) < MOST_RELISTINGS ? "unfinished" : "settled";
 }
 

@@ -4,15 +4,17 @@ import { connectionsHeldBy, type Source } from "../../connections/connections.ts
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { withSession } from "../../connections/session.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
+import type { Job } from "../../jobs/job.ts";
 import { rejected } from "../../jobs/outcome.ts";
 import type { ListNotice } from "../../vocabulary/notice.ts";
 import { whileConnected } from "../catch-up/listed.ts";
-import { type Envelope, type FollowUp, unknownNotice, webhookJob } from "../notice-job.ts";
+import { type Envelope, type FollowUp, numbered, unknownNotice, webhookJob } from "../notice-job.ts";
 
-export function followUp(deps: ConnectionDeps, { athleteId, source, notice }: Envelope<FollowUp>): Promise<void> {
+export function followUp(deps: ConnectionDeps, job: Job<Envelope<FollowUp>>): Promise<void> {
+  const { athleteId, source, notice } = job.payload;
   switch (notice.about) {
     case "list":
-      return collect(deps, { athleteId, source }, notice);
+      return collect(deps, { athleteId, source }, notice, job);
     case "account":
       return confirm(deps, { athleteId, source });
     default:
@@ -34,13 +36,13 @@ async function confirm(deps: ConnectionDeps, source: Source): Promise<void> {
   }
 }
 
-async function collect(deps: ConnectionDeps, source: Source, list: ListNotice): Promise<void> {
+async function collect(deps: ConnectionDeps, source: Source, list: ListNotice, job: Job<unknown>): Promise<void> {
   const connection = (await connectionsHeldBy(deps.db, source.athleteId)).find((one) => one.provider === source.source);
   if (!connection) return;
   const notices = await withSession(deps, { ...source, capability: "workouts" }, async (provider, session) =>
     provider.collect?.(session, list),
   );
   if (!notices) throw rejected("This provider has no lists to collect.");
-  const jobs = notices.map((notice) => webhookJob(connection, notice));
+  const jobs = notices.map((notice) => webhookJob(connection, numbered(notice, job)));
   return whileConnected(deps, connection.id, (tx) => enqueue(deps, tx, jobs));
 }

@@ -15,7 +15,7 @@ type Ending = (typeof ENDINGS)[number];
 
 /** The one road that every notice takes. */
 export async function syncWorkout(deps: ConnectionDeps, job: SyncJob): Promise<Ending> {
-  const claim = await claimItem(deps, job.payload, job.lease);
+  const claim = await claimItem(deps, job);
   if (claim === "held") throw waitUntil(deps.clock.now() + 2 * SECOND, "Another job is working on this workout.");
   if (claim === "completed") {
     deps.counters.add("duplicates", "registry");

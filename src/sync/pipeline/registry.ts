@@ -6,13 +6,13 @@ import type { Queries, Tx } from "../../platform/db/database.ts";
 import { prepared, preparedWrite } from "../../platform/db/prepared.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import type { Platform } from "../../platform/platform.ts";
-import type { Part, WorkoutNotice } from "../../vocabulary/notice.ts";
-import type { Envelope } from "../notice-job.ts";
+import type { Part } from "../../vocabulary/notice.ts";
+import { type Numbered, numbered, type SyncJob } from "../notice-job.ts";
 
 /** The right to process one item. It lasts as long as its job's lease, so the job's heartbeat renews both. */
 export interface Claim {
   key: { athleteId: string; source: string; itemId: string };
-  notice: WorkoutNotice;
+  notice: Numbered;
   lease: Lease;
 }
 
@@ -53,11 +53,9 @@ const takeClaim = preparedWrite((db, args: Held & Revisions & { now: number }) =
 });
 
 /** `completed` is about this part at this revision: an edit or a late file gets a claim of its own. */
-export async function claimItem(
-  { db, clock }: Platform,
-  { athleteId, source, notice }: Envelope<WorkoutNotice>,
-  lease: Lease,
-): Promise<Claim | "completed" | "held"> {
+export async function claimItem({ db, clock }: Platform, job: SyncJob): Promise<Claim | "completed" | "held"> {
+  const { athleteId, source } = job.payload;
+  const [notice, lease] = [numbered(job.payload.notice, job), job.lease];
   const key = { athleteId, source, itemId: notice.itemId };
   const revisions = revisionsOf(notice.part, notice.revision === "current" ? null : notice.revision);
   const [won] = await db.writeOnce(takeClaim({ ...key, ...lease, ...revisions, now: clock.now() }));

@@ -1,6 +1,6 @@
 import type { Migration } from "./migration.ts";
 
-/** What jobs and events are about goes into columns. Every dead letter gets one more run, since most can now heal by themselves. */
+/** What jobs and events are about goes into columns. Dead letters that a fault of ours may have caused begin to replay. */
 export const jobs: Migration = {
   name: "0002_jobs",
   async up({ engine, run, rewrite }) {
@@ -15,7 +15,10 @@ export const jobs: Migration = {
       update jobs set key = ${json} ->> 'importId' where kind in ('unpack-import', 'tally-import');
       update jobs set key = ${json} ->> 'connectionId' where kind = 'import-history';
       update jobs set key = ${json} -> 'notice' ->> 'itemId' where kind = 'look-for-file';
-      update jobs set due_at = died_at where state = 'dead' and due_at is null;
+      update jobs set due_at = died_at where state = 'dead' and due_at is null and (
+        cause like 'It was queued for more than%' or cause like '%clock is wrong.' or not exists (
+          select 1 from job_runs
+          where athlete_id = jobs.athlete_id and job_id = jobs.id and outcome = 'rejected' and note = jobs.cause));
 
       alter table job_runs add column source text not null default '';
       update job_runs set source = ${source};
