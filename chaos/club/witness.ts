@@ -55,6 +55,8 @@ export function createWitness(now: () => number): Witness {
         if (reply.status !== 200) continue;
         copy.acknowledgedAt.push(now());
         for (const [word, part] of Object.entries(PARTS)) if (words.has(word)) copy.acknowledgedParts.add(part);
+        // A summary that is merely sent again does not say that it is newer than the one before.
+        if (copy.reach.ordersEditsBy === "arrival" && !words.has("manuallyUpdatedActivities")) continue;
         copy.nameAcknowledged = Math.max(copy.nameAcknowledged, version);
       }
       return reply;

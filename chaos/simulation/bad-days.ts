@@ -2,8 +2,8 @@ import type { Random } from "../../src/simulator/random.ts";
 
 const DAY_MS = 24 * 3_600_000;
 const AHEAD_MS = 365 * DAY_MS;
-/** Far enough that no instant of the run could be taken for one that this clock gave. */
-const BEHIND_MS = 60 * DAY_MS;
+/** To before the run began, so that no true instant could be taken for one that this clock gave. */
+const BEHIND_MS = 7 * DAY_MS;
 /** About a minute. */
 const TICKS = 20;
 export const DOWNTIME_MS = 8 * DAY_MS;
@@ -33,5 +33,5 @@ export function planBadDays(random: Random, stormTicks: number): BadDays {
 /** When something really happened that the workers' clock dated, in a run that began at `start`. */
 export function trueTime(start: number, instant: number): number {
   if (instant > start + AHEAD_MS / 2) return instant - AHEAD_MS;
-  return instant < start - BEHIND_MS / 10 ? instant + BEHIND_MS : instant;
+  return instant < start ? instant + BEHIND_MS : instant;
 }
