@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { namesOf, settledAthlete } from "../connections/testing/athlete.ts";
-import { HOUR } from "../platform/clock.ts";
+import { HOUR, iso } from "../platform/clock.ts";
 import { testApp } from "../testing/app.ts";
+import { manualClock } from "../testing/clock.ts";
 import { lapwing } from "../testing/process.ts";
 import { scratchStorage } from "../testing/storage.ts";
 
@@ -42,6 +43,16 @@ describe("lapwing doctor and lapwing providers setup", () => {
     expect(checked).toMatchObject({ code: 1, stdout: expect.stringMatching(told) });
     expect(checked.stdout).toMatch(/^Wahoo, with Lapwing \d.*^ok +grant.*^ok +list/ms);
     expect(await run(app, ["doctor"])).toMatchObject({ code: 1, stdout: expect.stringMatching(told) });
+  });
+
+  it("name the downtime that must be resent from Garmin's portal", async () => {
+    const options = { env: { LAPWING_GARMIN_TIER: "starter" }, clock: manualClock(Date.now() - 50 * HOUR) };
+    const { app } = await settledAthlete("sqlite", "garmin", options);
+    const from = iso(app.clock.now());
+    app.clock.advance(48 * HOUR);
+    await app.settle();
+    const { stdout } = await run(app, ["doctor"]);
+    expect(stdout).toMatch(new RegExp(`^note +garmin .* from ${from} to ${iso(app.clock.now())}.*Resend`, "m"));
   });
 
   it("name a setting that is missing", async () => {

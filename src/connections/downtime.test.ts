@@ -75,7 +75,7 @@ describe("downtime", () => {
     expect(await scene.unknown()).toEqual([]);
   });
 
-  it("does not count towards erasing a connection that is being refused", async () => {
+  it("that is only a jump of the clock erases no connection that is being refused", async () => {
     const scene = await settledAthlete(
       "sqlite",
       oneThat(({ eraseOnDisconnect }) => eraseOnDisconnect),

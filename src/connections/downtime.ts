@@ -1,15 +1,14 @@
 import { sql } from "kysely";
 import { z } from "zod";
+import { CLOCK_SLACK_MS } from "../jobs/trusted-time.ts";
 import { chunks } from "../platform/batch.ts";
-import { DAY, HOUR, iso, MINUTE } from "../platform/clock.ts";
+import { DAY, HOUR, iso } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { type ProviderState, saveProviderState } from "./provider-state.ts";
 
 /** Providers send a webhook again for at least this long, or are asked what it said, so a restart loses nothing. */
 const HARMLESS_MS = HOUR;
-/** The clocks of two processes may differ by this much. */
-const SKEW_MS = 5 * MINUTE;
 /** After this long a period weighs on no figure, and the operator is no longer asked to resend it. */
 const WORTH_RESENDING_MS = 60 * DAY;
 
@@ -20,7 +19,7 @@ const WORTH_RESENDING_MS = 60 * DAY;
 export async function accountForClock(deps: Platform, state: ProviderState, now: number): Promise<void> {
   const { provider, watchedAt, downFrom, downUntil, clockBehindMs } = state;
   const stepMs = now - (watchedAt ?? now);
-  if (watchedAt === null || (stepMs >= -SKEW_MS && stepMs <= HARMLESS_MS)) return;
+  if (watchedAt === null || (stepMs >= -CLOCK_SLACK_MS && stepMs <= HARMLESS_MS)) return;
 
   await deps.db.transact(async (tx) => {
     const isOurs = await tx
@@ -31,11 +30,11 @@ export async function accountForClock(deps: Platform, state: ProviderState, now:
       .executeTakeFirst();
     if (!isOurs) return;
     if (stepMs > 0) {
-      const correctedMs = stepMs + SKEW_MS >= (clockBehindMs ?? 0) ? (clockBehindMs ?? 0) : 0;
+      const correctedMs = stepMs + CLOCK_SLACK_MS >= (clockBehindMs ?? 0) ? (clockBehindMs ?? 0) : 0;
       if (correctedMs > 0) await saveProviderState(tx, provider, { clockBehindMs: null });
       return recordDowntime(deps, tx, provider, watchedAt + correctedMs, now);
     }
-    if (downFrom === null || downUntil === null || now >= downUntil || now < downFrom - SKEW_MS) {
+    if (downFrom === null || downUntil === null || now >= downUntil || now < downFrom - CLOCK_SLACK_MS) {
       return saveProviderState(tx, provider, { clockBehindMs: (clockBehindMs ?? 0) - stepMs });
     }
     await tx
@@ -92,13 +91,6 @@ async function moveTimesBack(tx: Tx, provider: string, jumpedTo: number, byMs: n
         where ${ofProvider} and ${column} >= ${jumpedTo}`.execute(tx);
     }
   }
-}
-
-/** The time since `since`, less the latest stretch of it in which Lapwing was not running or its clock jumped. */
-export function watchedMs(state: ProviderState | undefined, since: number, now: number): number {
-  const unwatchedMs = now - (state?.watchedAt ?? now);
-  const downMs = Math.max(0, (state?.downUntil ?? 0) - Math.max(since, state?.downFrom ?? 0));
-  return now - since - downMs - (unwatchedMs > HARMLESS_MS ? unwatchedMs : 0);
 }
 
 export const MissedPeriod = z.object({

@@ -99,6 +99,7 @@ function neverDown(app: TestApp): TestApp {
         .updateTable("providerStates")
         .set({ watchedAt: app.clock.now() + step })
         .execute();
+      await app.deps.db.deleteFrom("clockWatch").execute();
       app.clock.advance(step);
       await app.settle();
     }

@@ -26,6 +26,7 @@ export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   capabilities: {},
   historyItems: {},
   syncGaps: {},
+  confirmedDays: { unique: ["basis", "firstDate", "lastDate"] },
   imports: {},
   events: {},
   webhookDeliveries: {},

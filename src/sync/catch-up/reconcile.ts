@@ -3,14 +3,13 @@ import { CAPABILITY_NAMES, findCapability, resumptionOf } from "../../connection
 import { confirmGrant, removeIfRevoked } from "../../connections/confirm-grant.ts";
 import { type Connection, findConnection, sourceOf, updateConnection } from "../../connections/connections.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
-import { watchedMs } from "../../connections/downtime.ts";
 import { gapToFill, settleGaps } from "../../connections/gaps.ts";
 import { announceConnection } from "../../connections/health.ts";
 import { nextTryAt } from "../../connections/pause.ts";
-import { providerStates } from "../../connections/provider-state.ts";
 import { withSession } from "../../connections/session.ts";
 import { EndJob } from "../../jobs/outcome.ts";
 import { wakeParked } from "../../jobs/requeue.ts";
+import { trustedNow } from "../../jobs/trusted-time.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import { troubleOf } from "../../providers/errors.ts";
@@ -55,7 +54,7 @@ export async function checkConnection(
   const mustGo =
     troubleSince !== null &&
     deps.providers.get(connection.provider)?.eraseOnDisconnect &&
-    watchedMs((await providerStates(deps.db)).get(connection.provider), troubleSince, now) >= REFUSED_FOR_GOOD_MS;
+    (await trustedNow(deps)) - troubleSince >= REFUSED_FOR_GOOD_MS;
   const onRevoked = mustGo ? (refused: Connection) => removeIfRevoked(deps, refused) : undefined;
   try {
     const findings = await withSession(

@@ -46,6 +46,14 @@ describe("downsampling", () => {
     });
     fc.assert(property, { seed: 7, numRuns: 60 });
   });
+
+  it("gives the averages of the range that was asked for, by time and not by the rows that are kept", () => {
+    const timeS = Float64Array.from({ length: 601 }, (_, second) => second);
+    const powerW = timeS.map((second) => (second <= 300 ? 100 : second % 10 === 0 ? 1200 : 200));
+    const leg = { startTime: 0, spans: [[0, 600_000]], streams: { timeS, powerW } };
+    expect(downsample(leg, { points: 20 }).averages).toEqual({ powerW: 200, heartRate: null, speedMps: null });
+    expect(downsample(leg, { points: 20, fromS: 300, toS: 600 }).averages.powerW).toBe(300);
+  });
 });
 
 describe("an activity's detail", () => {

@@ -38,7 +38,7 @@ export default aboutAthlete(function Where(): ReactNode {
         title={removed ? t("unknown.removed", { provider: removed.providerLabel }) : t("where.noWatch")}
         action={connect}
       >
-        {t("where.noWatchNote")}
+        {t(removed ? "unknown.removedNote" : "where.noWatchNote")}
       </Empty>
     </Panel>
   );

@@ -85,6 +85,7 @@ export default {
     undo: "Undo",
     empty: "Nothing has arrived for this day, and a workout may be missing.",
     removed: "Access was removed at {{provider}}",
+    removedNote: "Until the watch is connected again, workouts arrive only from files or by hand.",
     waiting: "Waiting",
     needsReconnecting_one: "One workout waits at {{provider}} until the watch is connected again.",
     needsReconnecting_other: "{{count}} workouts wait at {{provider}} until the watch is connected again.",

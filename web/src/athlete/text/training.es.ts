@@ -88,6 +88,7 @@ export default {
     undo: "Deshacer",
     empty: "No ha llegado nada de este día, y puede faltar un entrenamiento.",
     removed: "Se retiró el acceso en {{provider}}",
+    removedNote: "Hasta que se vuelva a conectar el reloj, los entrenamientos solo llegan desde archivos o a mano.",
     waiting: "En espera",
     needsReconnecting_one: "Un entrenamiento espera en {{provider}} hasta que se vuelva a conectar el reloj.",
     needsReconnecting_other:
