@@ -105,7 +105,7 @@ describeOnEngines("claiming a profile made for someone who has their own", (engi
     expect(await items(`/v1/activities/${activities[3].id}/comments`)).toMatchObject([
       { text: "Well run", unread: true },
     ]);
-    expect((await person.ok("GET", `/v1/activities/${twin.id}`)).id).toBe(activities[3].id);
+    expect((await person.call("GET", `/v1/activities/${twin.id}`)).body.params.activityId).toBe(activities[3].id);
     expect((await person.ok("POST", `/v1/plans/${binned.id}/restore`)).athleteId).toBe(into);
     expect(activities[2]).toMatchObject({ id: only.id, athleteId: into });
     await person.ok("GET", `/v1/activities/${only.id}/legs/0/streams`);
