@@ -1,6 +1,9 @@
 import { expect, it, vi } from "vitest";
+import { pendingJobs } from "../jobs/queries.ts";
 import { AT_ONCE } from "../jobs/runner.ts";
+import { DAY, MINUTE } from "../platform/clock.ts";
 import { testApp } from "../testing/app.ts";
+import { REVOKE_GRANT } from "./jobs.ts";
 import { queueRevocation } from "./revoke.ts";
 import { namesOf } from "./testing/athlete.ts";
 
@@ -31,4 +34,17 @@ it("keeps the outbound lane open while a provider hangs on a crowd of revocation
   }
   await app.settle();
   expect(revoke).toHaveBeenCalledTimes(crowd.length);
+});
+
+it("does not keep the tokens of someone who has left for more than a fortnight of trying", async () => {
+  const [provider] = namesOf();
+  const app = await testApp("sqlite", { providers: [provider] });
+  const { providerUserId, accessToken } = app.sim.provider(provider).addUser();
+  app.sim.provider(provider).inject({ kind: "error", on: "revoke" });
+  const tokens = { accessToken, refreshToken: null, expiresAt: null };
+  await app.deps.db.transact((tx) => queueRevocation(app.deps, tx, { provider, providerUserId, tokens }));
+  await app.pass(MINUTE, 30_000);
+  expect(await pendingJobs(app.deps.db, { kinds: [REVOKE_GRANT] })).toMatchObject([{ state: "dead" }]);
+  await app.pass(14 * DAY, 14 * DAY);
+  expect(await pendingJobs(app.deps.db, { kinds: [REVOKE_GRANT] })).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { enqueue } from "../jobs/enqueue.ts";
-import { failed, waitUntil } from "../jobs/outcome.ts";
-import { MINUTE } from "../platform/clock.ts";
+import type { Job } from "../jobs/job.ts";
+import { dropped, failed, waitUntil } from "../jobs/outcome.ts";
+import { DAY, MINUTE } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { ProviderError, troubleOf } from "../providers/errors.ts";
@@ -21,6 +22,9 @@ type Revocation = Grant & { renewedAt?: number };
 /** Pushes and webhooks share the lane, so a provider that hangs may hold only this many of its places. */
 const AT_ONCE_PER_PROVIDER = 4;
 
+/** The job holds the tokens of someone who has left, so it is not kept for ever. */
+const GIVE_UP_MS = 14 * DAY;
+
 /** The job names no athlete, so that it outlives an erasure when the provider is down. */
 export function queueRevocation(deps: Platform, tx: Tx, grant: Revocation): Promise<void> {
   const payload = { provider: grant.provider, sealed: deps.cipher.seal(JSON.stringify(grant)) };
@@ -29,7 +33,11 @@ export function queueRevocation(deps: Platform, tx: Tx, grant: Revocation): Prom
   return enqueue(deps, tx, [REVOKE_GRANT.job(payload, { athleteId: null, lane: "outbound", group })]);
 }
 
-export async function revokeGrant(deps: ConnectionDeps, { sealed }: { sealed: string }): Promise<void> {
+export async function revokeGrant(
+  deps: ConnectionDeps,
+  { payload: { sealed }, diedAt }: Job<{ sealed: string }>,
+): Promise<void> {
+  if (diedAt !== null && deps.clock.now() - diedAt >= GIVE_UP_MS) throw dropped("The grant could not be given back.");
   const grant: Revocation = JSON.parse(deps.cipher.open(sealed));
   const { providerUserId, tokens } = grant;
   const grants = deps.providers.get(grant.provider)?.grants;

@@ -73,6 +73,8 @@ export interface Job<Payload> {
   payload: Payload;
   /** Failing now makes a dead letter. */
   lastAttempt: boolean;
+  /** When it first became a dead letter, if it has. */
+  diedAt: number | null;
   lease: Lease;
   /** Aborts when the attempt is over without its handler: at the deadline, or when a shutdown hands the job back. */
   signal: AbortSignal;

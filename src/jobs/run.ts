@@ -103,7 +103,7 @@ async function runHandler(
   deps: JobDeps,
   job: ClaimedJob,
   handler: Handler | undefined,
-  controls: Omit<Job<unknown>, "id" | "payload" | "lastAttempt" | "lease">,
+  controls: Omit<Job<unknown>, "id" | "payload" | "lastAttempt" | "diedAt" | "lease">,
 ): Promise<Outcome> {
   if (job.attempts > mostAttempts(deps)) {
     const before = job.cause ? ` Before that: ${job.cause}` : "";
@@ -118,6 +118,7 @@ async function runHandler(
     id: job.id,
     payload: payloadOf(handler.kind, job),
     lastAttempt: job.attempts === mostAttempts(deps),
+    diedAt: job.diedAt,
     lease: job.lease,
   });
   return { is: "done", note: note ?? "done" };

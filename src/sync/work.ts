@@ -39,7 +39,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       handle(IMPORT_HISTORY, (job) => importHistory(deps, job)),
       handle(CHECK_CONNECTION, (job) => checkConnection(deps, job.payload)),
       handle(CHECK_SUBSCRIPTION, (job) => tendSubscription(deps, job.payload.provider)),
-      handle(REVOKE_GRANT, (job) => revokeGrant(deps, job.payload)),
+      handle(REVOKE_GRANT, (job) => revokeGrant(deps, job)),
       handle(ERASE_SOURCE, (job) => eraseSource(deps, job.payload)),
       handle(UPGRADE_WORKOUTS, (job) => upgradeWorkouts(deps, job)),
     ],
