@@ -22,6 +22,15 @@ function rounded(reply) {
   );
 }
 
+/** A workout that was announced on the 15th is a dead letter, yet 0.1.0 took that day and the one before for known. */
+function withUnknownDays(reply) {
+  return JSON.parse(JSON.stringify(reply), (_, day) =>
+    day?.incomplete && ["2026-11-14", "2026-11-15"].includes(day.date)
+      ? { ...day, unknown: "stuck", load: day.load || null, incomplete: expect.arrayContaining(["load", "fitness"]) }
+      : day,
+  );
+}
+
 function schemaOf(path) {
   const sqlite = new Sqlite(path);
   onTestFinished(() => void sqlite.close());
@@ -67,7 +76,7 @@ describe.each(readdirSync(STORED))("the installation that %s left", (version) =>
       [coach, recorded.coachReplies],
     ]) {
       for (const [path, reply] of Object.entries(replies)) {
-        expect(rounded(await caller.ok("GET", path)), path).toMatchObject(rounded(reply));
+        expect(rounded(await caller.ok("GET", path)), path).toMatchObject(withUnknownDays(rounded(reply)));
       }
     }
   });
