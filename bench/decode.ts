@@ -20,7 +20,7 @@ export async function benchDecode(): Promise<void> {
     compare(bytes, measure("lapwing", files), measure("fit-file-parser", files));
 
     const largest = Math.max(...files.map((file) => file.length));
-    const growth = [1, 3, 10].map((times) => {
+    const growth = [1, 2, 4].map((times) => {
       const file = recordingOf(times * largest);
       return { times, megabytes: file.length / MB, ...measure("lapwing", [file]) };
     });

@@ -77,6 +77,7 @@ export function columnOf(samples: Samples, name: ColumnName): Float64Array {
 
 /** A view, not a copy. */
 export function sliceSamples(samples: Samples, from: number, to: number): Samples {
+  if (from === 0 && to === samples.time.length) return samples;
   const columns = new Map([...samples.columns].map(([name, values]) => [name, values.subarray(from, to)]));
   return { time: samples.time.subarray(from, to), columns };
 }

@@ -107,8 +107,8 @@ export class MessageStream {
   private readRun(header: number, layout: Layout, batch: Batch, stop: number): void {
     const { view, records } = this;
     const lastStart = Math.min(stop, this.end - layout.size) - 1;
-    const run = { row: records.table.length, at: this.at + 1, count: 0 };
     const { table } = records;
+    const row = table.length;
     const { stride } = batch;
     let { at, time } = this;
     do {
@@ -116,10 +116,9 @@ export class MessageStream {
       table.addRow(time);
       at += stride;
     } while (at <= lastStart && view.getUint8(at) === header);
-    run.count = table.length - run.row;
+    addRun(records, batch, row, this.at + 1);
     this.at = at;
     this.time = time;
-    addRun(records, batch, run);
   }
 
   private define(header: number): boolean {

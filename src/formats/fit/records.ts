@@ -30,15 +30,14 @@ export interface Batch {
   /** The bytes from one record of a run to the next. */
   stride: number;
   packed: Field | undefined;
-  blocks: { runs: Run[]; rows: number }[];
+  blocks: { runs: Runs; rows: number }[];
 }
 
-/** Records that follow each other with nothing between. `row` and `at` are the first one's. */
-interface Run {
-  row: number;
-  at: number;
-  count: number;
-}
+/**
+ * Records that follow each other with nothing between, as three numbers for each run: the first one's row, where it
+ * lies, and how many there are. Many devices write something else after every record, so objects would cost too much.
+ */
+type Runs = number[];
 
 export function noRecords(view: DataView): RecordIndex {
   const table = new SampleTable(Math.ceil(view.byteLength / SMALL_RECORD_BYTES));
@@ -52,16 +51,18 @@ export function addBatch(index: RecordIndex, { fields, littleEndian, size }: Def
   return batch;
 }
 
-export function addRun(index: RecordIndex, { blocks, packed, stride }: Batch, run: Run): void {
-  const block = blocks.at(-1);
+/** Adds the table's rows from `row` on, the first of which lies at `at`. */
+export function addRun(index: RecordIndex, { blocks, packed, stride }: Batch, row: number, at: number): void {
+  const count = index.table.length - row;
+  const block = blocks.length > 0 ? blocks[blocks.length - 1] : undefined;
   if (block && block.rows < BLOCK_ROWS) {
-    block.runs.push(run);
-    block.rows += run.count;
+    block.runs.push(row, at, count);
+    block.rows += count;
   } else {
-    blocks.push({ runs: [run], rows: run.count });
+    blocks.push({ runs: [row, at, count], rows: count });
   }
   if (!packed) return;
-  for (let i = 0; i < run.count; i++) unpackSpeedAndDistance(index, run.at + i * stride + packed.offset, run.row + i);
+  for (let i = 0; i < count; i++) unpackSpeedAndDistance(index, at + i * stride + packed.offset, row + i);
 }
 
 export async function readRecords({ view, table, batches }: RecordIndex, breathe: Breathe): Promise<Samples> {
@@ -80,8 +81,11 @@ export async function readRecords({ view, table, batches }: RecordIndex, breathe
   return samples;
 }
 
-function fillNumbers(column: Float64Array, view: DataView, runs: Run[], batch: Batch, route: Route): void {
-  for (const { row, at, count } of runs) {
+function fillNumbers(column: Float64Array, view: DataView, runs: Runs, batch: Batch, route: Route): void {
+  for (let run = 0; run < runs.length; run += 3) {
+    const row = runs[run] ?? 0;
+    const at = runs[run + 1] ?? 0;
+    const count = runs[run + 2] ?? 0;
     for (let i = 0; i < count; i++) {
       const raw = readNumber(view, at + i * batch.stride + route.offset, route.type, batch.littleEndian);
       if (!Number.isNaN(raw)) column[row + i] = raw / route.scale - route.shift;
@@ -96,7 +100,7 @@ function fillNumbers(column: Float64Array, view: DataView, runs: Run[], batch: B
 function fillIntegers(
   column: Float64Array,
   view: DataView,
-  runs: Run[],
+  runs: Runs,
   { stride, littleEndian }: Batch,
   { offset, scale, shift }: Route,
   { bytes, signed, invalid }: IntegerType,
@@ -106,9 +110,10 @@ function fillIntegers(
   const invalidBits = invalid | 0;
   // Dividing takes longer than all the rest.
   const asIs = scale === 1 && shift === 0;
-  for (const run of runs) {
-    const end = run.row + run.count;
-    for (let row = run.row, at = run.at + offset + bytes - 4; row < end; row++, at += stride) {
+  for (let run = 0; run < runs.length; run += 3) {
+    const first = runs[run] ?? 0;
+    const end = first + (runs[run + 2] ?? 0);
+    for (let row = first, at = (runs[run + 1] ?? 0) + offset + bytes - 4; row < end; row++, at += stride) {
       const word = view.getInt32(at, littleEndian) << bitsAbove;
       const raw = signed ? word >> spareBits : word >>> spareBits;
       if ((raw | 0) !== invalidBits) column[row] = asIs ? raw : raw / scale - shift;

@@ -58,9 +58,11 @@ function covered({ timeS, distanceM, speedMps }: Streams, rows: Rows): number | 
   const to = rows.at(-1)?.[1] ?? 0;
   let metres = 0;
   if (distanceM) {
-    const known = (value: number): boolean => !Number.isNaN(value);
-    const stretch = distanceM.subarray(from, to);
-    metres = (stretch.findLast(known) ?? 0) - (from === 0 ? 0 : (stretch.find(known) ?? 0));
+    let first = from;
+    let last = to - 1;
+    while (first < last && Number.isNaN(distanceM[first])) first++;
+    while (first < last && Number.isNaN(distanceM[last])) last--;
+    if (first <= last) metres = (distanceM[last] ?? 0) - (from === 0 ? 0 : (distanceM[first] ?? 0));
   } else if (speedMps) {
     metres = integrate(speedMps, timeS, rows).sum;
   }
