@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { corpusPath, describeWithCorpus } from "../testing/needs.ts";
+import { corpusFile, corpusPath, describeWithCorpus } from "../testing/needs.ts";
 import { shownFor } from "./testing/composed.ts";
 
 const read = (path) => readFileSync(corpusPath(`tracks/${path}`));
@@ -37,6 +37,15 @@ describeWithCorpus("phone tracks", () => {
       else expect(shown[field], field).toBe(value);
     }
   });
+
+  it.each(["garmin-fr735xt-pool-swim-chained-hr.fit", "apple-watch-pool-swim.fit"])(
+    "shows %s at the pace that is scored",
+    async (file) => {
+      const { distanceM, movingS, activeS, legs } = await shownFor(corpusFile(file));
+      expect(movingS).toBeLessThan(activeS);
+      expect(distanceM / movingS).toBeCloseTo(legs[0].scoring.inputs.speedMps, 2);
+    },
+  );
 
   it("agrees with Strava and Runkeeper on real ones, except where the file lacks what they knew", async () => {
     const misses = [];
