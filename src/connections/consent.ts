@@ -8,6 +8,7 @@ import type { WebhookRequest } from "../providers/provider.ts";
 import { inTheWay, storeGrant, tokenColumns } from "./connect.ts";
 import { connectionsHeldBy, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
+import { storeHistoryConsent } from "./history-consent.ts";
 import { digestOf, type Link } from "./links.ts";
 import { type ProviderView, providersOnOffer } from "./providers.ts";
 import { type Grant, queueRevocation } from "./revoke.ts";
@@ -30,7 +31,7 @@ export interface Choice extends ProviderView {
 export type Stage =
   | { is: "choosing"; athleteName: string; choices: Choice[] }
   | { is: "leaving"; consentUrl: string }
-  | { is: "connected"; connectionId: string; provider: ProviderView }
+  | { is: "connected"; connectionId: string; provider: ProviderView; purpose: Link["purpose"] }
   | { is: "failed"; reason: Failure; provider: string | null; retryToken: string | null };
 
 export type Progress = Stage & { language: Athlete["language"] | null; returnUrl: string | null };
@@ -106,7 +107,9 @@ export async function openLink(
     .where("tokenHash", "=", link.tokenHash)
     .execute();
   const { redirectUri } = addressesOf(deps, provider.name);
-  return at(link, { is: "leaving", consentUrl: provider.grants.consentUrl({ redirectUri, state, codeVerifier }) });
+  const asking = link.purpose === "history" ? provider.history.consent : provider.grants;
+  if (!asking) return expired(link);
+  return at(link, { is: "leaving", consentUrl: asking.consentUrl({ redirectUri, state, codeVerifier }) });
 }
 
 function newSecrets(): Pick<Trip, "state" | "codeVerifier"> {
@@ -135,10 +138,22 @@ export async function finishConsent(
 
   try {
     const consent = { ...trip, redirectUri: addressesOf(deps, name).redirectUri };
-    const grant = { provider: name, ...(await provider.grants.connect(consent, query)) };
-    const connectionId = await keepOrGiveBack(deps, link.athleteId, grant, trip.replacing);
+    const { athleteId, purpose } = link;
+    const connectionId = purpose
+      ? await storeHistoryConsent(
+          deps,
+          { athleteId, source: name },
+          await provider.history.consent?.redeem(consent, query),
+        )
+      : await keepOrGiveBack(
+          deps,
+          athleteId,
+          { provider: name, ...(await provider.grants.connect(consent, query)) },
+          trip.replacing,
+        );
+    if (!connectionId) return expired(link);
     await deps.db.deleteFrom("connectLinks").where("tokenHash", "=", link.tokenHash).execute();
-    return at(link, { is: "connected", connectionId, provider: offer });
+    return at(link, { is: "connected", connectionId, provider: offer, purpose });
   } catch (error) {
     if (error instanceof ProviderError) deps.log.warn({ provider: name }, error.message);
     return at(link, { is: "failed", reason: failureOf(error), provider: name, retryToken: trip.linkToken });

@@ -146,7 +146,7 @@ function historyOf(
   const message = (isDenied ? troubleNote : shortfall) ?? null;
   const provider = deps.providers.get(row.provider);
   const history = provider?.history;
-  const furthestDays = history?.mayReachDays ?? history?.reachDays ?? null;
+  const furthestDays = history?.consent ? null : (history?.mayReachDays ?? history?.reachDays ?? null);
   const importing = history?.arrivesBy === "list" ? row.historyWaiting + unqueued : null;
   const code = state === "failed" || isDenied ? "providerRefused" : "providerLimit";
   const remaining = { listing: null, importing, done: 0, failed: null }[state];
@@ -160,6 +160,7 @@ function historyOf(
     stored: row.historyStored,
     remaining,
     estimatedEndAt: isMoving ? iso(estimateEnd(provider, { ...standing, remaining })) : null,
+    needsConsent: history?.consent !== undefined && !row.capabilities.history?.tokens,
     furthestDays,
     shortfall: message === null ? null : { code, reason, reachDays, message },
   };

@@ -37,7 +37,7 @@ export function requestHistory(deps: ConnectionDeps, connectionId: string, date:
 
     const isListed = (progress === "importing" || progress === "done") && !shortfall;
     // A list can be asked for twice, so a repeat also looks for files that went missing since the connection was made.
-    const end = provider.history.arrivesBy === "list" ? now : connection.connectedAt;
+    const end = provider.history.arrivesBy === "list" && !provider.history.consent ? now : connection.connectedAt;
     await listAgain(deps, tx, connection, {
       from: Math.min(asked, before),
       to: goesFurther && isListed ? before : end,

@@ -6,6 +6,7 @@ import { DAY, iso, SECOND } from "../platform/clock.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import { providerNamed } from "./connect.ts";
+import { connectionsHeldBy } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { connectionRefusal } from "./refusals.ts";
 
@@ -13,6 +14,7 @@ export type Link = Selectable<Tables["connectLinks"]>;
 
 export const LinkRequest = z.object({
   provider: z.string().nullish().describe("Without it, the page offers every provider that is on."),
+  purpose: z.literal("history").nullish().describe("Asks a connected `provider` for its separate consent to history."),
   returnUrl: z
     .string()
     .max(2000)
@@ -38,7 +40,13 @@ export async function createLink(
   const expiresAt = deps.clock.now() + request.expiresInS * SECOND;
   await deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
-    const link = { tokenHash: digestOf(token), athleteId, provider, returnUrl, expiresAt };
+    const { purpose = null } = request;
+    if (purpose) {
+      const isConnected = (await connectionsHeldBy(tx, athleteId)).some((held) => held.provider === provider);
+      if (!isConnected || !deps.providers.get(provider ?? "")?.history.consent)
+        throw connectionRefusal("noHistoryConsent");
+    }
+    const link = { tokenHash: digestOf(token), athleteId, provider, purpose, returnUrl, expiresAt };
     await tx.insertInto("connectLinks").values(link).execute();
   });
   return { url: `${deps.settings.publicUrl}/connect/${token}`, expiresAt: iso(expiresAt) };

@@ -26,6 +26,10 @@ export const connectionRefusal = refusalsOf({
     ({ choices }: { choices: string }) => `This provider is not set up here. ${choices ? `Use ${choices}` : "None is"}`,
     "provider",
   ),
+  noHistoryConsent: general(
+    "conflict",
+    "Name a provider that the athlete has connected, and whose history `needsConsent`.",
+  ),
   noProviders: general("conflict", "No provider is set up here. See docs/connections.md."),
   returnUrlNotListed: general(
     "invalid",

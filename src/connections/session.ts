@@ -7,6 +7,7 @@ import { callWithToken } from "./call-with-token.ts";
 import type { CapabilityName } from "./capabilities.ts";
 import type { Connection, Source } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
+import { withHistoryConsent } from "./history-consent.ts";
 import { disconnected } from "./tokens.ts";
 
 interface SessionRequest extends Source {
@@ -35,7 +36,8 @@ export async function withSession<Result>(
   // A new workout is a sign that the grant may stand after all, so only background work is held back unasked.
   if (trouble && context.priority === "history" && (retryAt === null || now < retryAt)) throw new Paused(context, now);
 
-  const result = await callWithToken(deps, context, call).catch(async (error: unknown) => {
+  const consented = withHistoryConsent(deps, context, call);
+  const result = await callWithToken(deps, context, consented).catch(async (error: unknown) => {
     if (troubleOf(error) === "unauthorized" && (await work.onRevoked?.(context.connection))) {
       throw disconnected(work.source);
     }

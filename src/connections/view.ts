@@ -63,6 +63,7 @@ export const ConnectionView = z
         .datetime()
         .nullable()
         .describe("When the rest should be in, given the provider's limits and its other histories. Null if unknown."),
+      needsConsent: z.boolean().describe("The past comes only after a connect link whose `purpose` is `history`."),
       furthestDays: z.int().nullable().describe("How far back it is worth asking for. Null where no limit is known."),
       shortfall: z
         .object({

@@ -27,7 +27,7 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   comments: { key: ["id"] },
   commentedRecordings: { key: ["commentId", "recordingId"], through: ["commentId", "comments"] },
   connections: { key: ["id"], withheld: ["tokens"] },
-  capabilities: { key: ["connectionId", "name"] },
+  capabilities: { key: ["connectionId", "name"], withheld: ["tokens"] },
   syncGaps: { key: ["id"] },
   confirmedDays: { key: ["basis", "firstDate", "lastDate"] },
   registry: { key: ["source", "itemId"], withheld: ["claimGroup", "claimFence"] },

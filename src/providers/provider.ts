@@ -46,6 +46,8 @@ export interface Meter {
 export interface Session {
   providerUserId: string;
   accessToken: string;
+  /** From the separate consent to history, while the athlete has given one. */
+  historyToken?: string;
   meter?: Meter;
 }
 
@@ -173,7 +175,15 @@ export interface Page {
 /** Start with a null cursor, and keep the period the same. After a `ProviderError`, ask for the same page again. */
 export type Pager = (session: Session, period: Period, cursor: Json | null) => Promise<Page>;
 
+/** A second consent, with tokens of its own, without which the provider gives less of the past. */
+export interface HistoryConsent extends Pick<Renewal, "refresh"> {
+  consentUrl(consent: Consent): string;
+  /** Throws `ConsentRefused` when the athlete must try again. */
+  redeem(consent: Consent, query: WebhookRequest["query"]): Promise<Tokens>;
+}
+
 export interface History {
+  consent?: HistoryConsent;
   /** With `webhook`, pages are empty: the workouts come later by the usual webhook, unmarked, and no end is signalled. */
   arrivesBy: "list" | "webhook";
   /** How many days from before the connection an athlete can count on. Null where there is no limit. */

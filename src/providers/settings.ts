@@ -31,6 +31,8 @@ export interface Settings extends Endpoints {
   optional(key: string): string | undefined;
   /** Reports a missing value and returns "": a provider with problems is never used. */
   required(key: string): string;
+  /** An http(s) address, with no slash at the end. */
+  address(key: string, fallback: string): string;
   /** `fault` follows the setting's name: "is not a number. Correct it". */
   report(key: string, fault: string): void;
 }
@@ -84,6 +86,7 @@ export function readSettings(
     nameOf: (key) => prefix + key,
     optional,
     required,
+    address,
     report,
   };
 }

@@ -1,5 +1,6 @@
 import { SCHEDULE_EVERY_MS, scheduleChecks } from "../connections/checks.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
+import { dropSpentHistoryTokens } from "../connections/history-consent.ts";
 import {
   CHECK_CONNECTION,
   CHECK_SUBSCRIPTION,
@@ -54,6 +55,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       },
       { name: "prune mended dead letters", everyMs: HOUR, run: (now) => pruneMendedLetters(deps, now) },
       { name: "prune connect links", everyMs: HOUR, run: (now) => pruneLinks(deps, now) },
+      { name: "drop spent history tokens", everyMs: HOUR, run: () => dropSpentHistoryTokens(deps) },
     ],
   };
 }

@@ -42,7 +42,8 @@ function contentOf(stage: Shown, words: Words): { title: string; body: string[] 
   if (stage.is === "connected") {
     const { label, historyDays } = stage.provider;
     const shortfall = historyDays < HISTORY_DAYS ? [words.importMore] : [];
-    const lines = [words.fromNowOn, words.history(historyDays), ...shortfall, words.close];
+    const news = stage.purpose ? [words.pastComing] : [words.fromNowOn, words.history(historyDays), ...shortfall];
+    const lines = [...news, words.close];
     return { title: words.connected(label), body: lines.map((line) => paragraph(line)) };
   }
   const reason = paragraph(words.failures[stage.reason](labelOf(stage.provider ?? "")));

@@ -1,7 +1,7 @@
 import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
-import type { Instant, Summary } from "../../vocabulary/workout.ts";
+import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { withoutFile } from "../late-file.ts";
 import { beganIn, newestFirst } from "../pages.ts";
@@ -9,13 +9,14 @@ import type { Fetched, History, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import { id, measure, offsetIn, orNull, readReply, text } from "../wire.ts";
 import { type PolarApi, readAs } from "./api.ts";
+import { instantOf, localTime } from "./sessions.ts";
 import { polarSport } from "./sports.ts";
 
 const exerciseSchema = z.object({
   id: orNull(id),
   upload_time: text,
   device: text,
-  start_time: orNull(z.iso.datetime({ local: true, offset: true })),
+  start_time: orNull(localTime),
   start_time_utc_offset: offsetIn(60),
   duration: text,
   distance: measure,
@@ -93,8 +94,8 @@ function toNotices(exercises: Exercise[]): WorkoutNotice[] {
 }
 
 function toSummary(exercise: Exercise): Summary | null {
-  const startTime = startOf(exercise);
-  if (startTime === null) return null;
+  if (exercise.start_time === null) return null;
+  const startTime = instantOf(exercise.start_time, exercise.start_time_utc_offset);
   return {
     ...UNKNOWN_TOTALS,
     ...polarSport(exercise.detailed_sport_info, exercise.sport),
@@ -107,13 +108,6 @@ function toSummary(exercise: Exercise): Summary | null {
     avgHr: exercise.heart_rate?.average ?? null,
     maxHr: exercise.heart_rate?.maximum ?? null,
   };
-}
-
-/** `start_time` is the wall clock, which `Date.parse` alone would read in the server's own zone. */
-function startOf({ start_time: start, start_time_utc_offset: offsetS }: Exercise): Instant | null {
-  if (start === null) return null;
-  if (/[+-]\d\d:\d\d$/.test(start)) return Date.parse(start);
-  return Date.parse(start.replace(/Z?$/, "Z")) - (offsetS ?? 0) * 1000;
 }
 
 function secondsIn(duration: string | null): number | null {

@@ -4,7 +4,9 @@ import { createApi } from "./api.ts";
 import { createHistory, createReconciliation, fetchExercise } from "./exercises.ts";
 import { createGrants } from "./grants.ts";
 import { listsFrom } from "./registration.ts";
+import { decode } from "./sessions.ts";
 import { createSubscription } from "./subscription.ts";
+import { withV4History } from "./v4.ts";
 import { receive } from "./webhook.ts";
 
 export const polar: ProviderDefinition = {
@@ -13,6 +15,7 @@ export const polar: ProviderDefinition = {
     label: "Polar",
     eraseOnDisconnect: false,
     attribution: ({ device }) => ({ text: makerAndModel("Polar", device), link: null, derivedText: null }),
+    decode,
   },
   endpoints: {
     apiUrl: "https://www.polaraccesslink.com/v3",
@@ -25,9 +28,12 @@ export const polar: ProviderDefinition = {
     const api = createApi(settings, context);
     return {
       receive: (request) => receive(secret, request, context.report),
-      fetch: (session, notice, attempt) => fetchExercise(api, session, notice, attempt),
+      ...withV4History(
+        { history: createHistory(api), fetch: (...asked) => fetchExercise(api, ...asked) },
+        settings,
+        context,
+      ),
       grants: createGrants(api, settings, context),
-      history: createHistory(api),
       reconciliation: { ...createReconciliation(api), listsFrom: (session) => listsFrom(api, session, context.now()) },
       subscription: createSubscription(api, settings, { hasSecret: secret !== undefined }),
     };

@@ -1,8 +1,10 @@
+import { z } from "zod";
 import { createGrants } from "../core/grants.ts";
 import { oauthRoutes, standardRefusal } from "../core/oauth.ts";
 import type { SimUser } from "../core/provider.ts";
 import { createRateWindows } from "../core/rate-windows.ts";
 import { type Account, type Dialect, hasBasicAuth, type Scope, type Stage } from "../core/stage.ts";
+import { variantsOf } from "../core/variants.ts";
 import {
   bearerToken,
   binary,
@@ -23,6 +25,7 @@ import type { SimWorkout } from "../core/workout.ts";
 import { ALPHANUMERIC } from "../random.ts";
 import { gpx, gzippedTcx } from "./exports.ts";
 import { polarSubscription, type SubscriptionControls } from "./subscription.ts";
+import { v4Routes } from "./v4.ts";
 import { exercise, exerciseEvent, heartRateSamples, polarError } from "./wire.ts";
 
 interface PolarControls extends SubscriptionControls {
@@ -44,6 +47,7 @@ export function polar(stage: Stage): Dialect<PolarControls> {
   const api = `${stage.url}/v3`;
   const grants = createGrants(stage, { accessLifeS: TOKEN_LIFE_S });
   const subscription = polarSubscription(stage);
+  const variants = variantsOf({ v4ReachDays: z.int().min(0).default(90) });
   const registrations = new Map<string, Registration>();
   const memberIds = new Set<string>();
   const withoutConsents = new Set<string>();
@@ -144,6 +148,7 @@ export function polar(stage: Stage): Dialect<PolarControls> {
       API_URL: api,
       TOKEN_URL: `${stage.url}/v2/oauth2/token`,
       AUTHORIZE_URL: `${stage.url}/oauth2/authorization`,
+      V4_AUTH_URL: `${stage.url}/auth`,
     },
     grants,
     windows,
@@ -168,6 +173,7 @@ export function polar(stage: Stage): Dialect<PolarControls> {
       ),
       userRoute("DELETE /v3/users/:id", "revoke", deregister),
       ...subscription.routes,
+      ...v4Routes(stage, variants.chosen),
       ...oauthRoutes(stage, grants, {
         brand: "Polar",
         consentPath: "/oauth2/authorization",
@@ -202,6 +208,7 @@ export function polar(stage: Stage): Dialect<PolarControls> {
       revoked: () => empty(401),
       refuseRefresh: () => standardRefusal("grantType"),
     },
+    variants,
     controls: {
       ...subscription.controls,
       setConsentsAccepted({ providerUserId }, accepted) {

@@ -18,9 +18,13 @@ const SPORTS: Record<Summary["sport"], [string, string, string]> = {
   other: ["OTHER", "OTHER_OUTDOOR", "OTHER_INDOOR"],
 };
 
+export function sportName({ sport, indoor }: Pick<Summary, "sport" | "indoor">): string {
+  return SPORTS[sport][indoor ? 2 : 1];
+}
+
 export function exercise(api: string, workout: SimWorkout): object {
   const { summary } = workout;
-  const [sport, outdoors, indoors] = SPORTS[summary.sport];
+  const [sport] = SPORTS[summary.sport];
   return {
     id: workout.id,
     upload_time: new Date(workout.uploadedAt).toISOString(),
@@ -33,7 +37,7 @@ export function exercise(api: string, workout: SimWorkout): object {
     distance: summary.distanceM,
     heart_rate: { average: summary.avgHr, maximum: summary.maxHr },
     sport: workout.sportCode ? "OTHER" : sport,
-    detailed_sport_info: workout.sportCode ?? (summary.indoor ? indoors : outdoors),
+    detailed_sport_info: workout.sportCode ?? sportName(summary),
     has_route: !summary.indoor && !workout.manual,
   };
 }

@@ -5,6 +5,8 @@ export const history: Migration = {
   up: ({ run }) =>
     run(`
 alter table capabilities add column listing_id text;
+alter table capabilities add column tokens text;
+alter table connect_links add column purpose text;
 
 create table history_items (
   connection_id text not null references connections on delete cascade,

@@ -46,6 +46,8 @@ export interface ConnectionTables {
     shortfallReason: "notAllowed" | "notOffered" | null;
     /** Changes when a listing is started anew, so that the jobs of the one before it stop. */
     listingId: string | null;
+    /** Sealed JSON, where the capability has a consent of its own. */
+    tokens: string | null;
   };
   /** Workouts that a history has listed and not yet queued. */
   historyItems: {
@@ -115,6 +117,8 @@ export interface ConnectionTables {
     athleteId: string;
     /** Null leaves the choice to the athlete. */
     provider: string | null;
+    /** Null for a link that connects. */
+    purpose: "history" | null;
     returnUrl: string | null;
     expiresAt: number;
     /** Of the trip to a consent page that is under way. */

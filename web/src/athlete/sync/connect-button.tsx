@@ -14,16 +14,17 @@ const WEEK_S = 604_800;
 
 interface ConnectButtonProps {
   provider: string;
+  purpose?: "history";
   variant?: "filled" | "light" | "default";
   children: string;
 }
 
 /** Takes the athlete to the provider. Only they can consent there, so a coach gets a link to pass on. */
-export function ConnectButton({ provider, variant, children }: ConnectButtonProps): ReactNode {
+export function ConnectButton({ provider, purpose, variant, children }: ConnectButtonProps): ReactNode {
   const { t } = useTranslation("athlete");
   const format = useFormat();
   const { params, own } = useAthlete();
-  const body = own ? { provider, returnUrl: "/connections" } : { provider, expiresInS: WEEK_S };
+  const body = own ? { provider, purpose, returnUrl: "/connections" } : { provider, purpose, expiresInS: WEEK_S };
   const link = useAction(() => api.call("POST /v1/athletes/{id}/connect-links", { params, body }), {
     onDone: ({ url }) => own && location.assign(url),
     onError: toastError,

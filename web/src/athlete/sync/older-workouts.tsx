@@ -7,6 +7,7 @@ import { Dialog } from "../../ui/dialog.tsx";
 import { Form, useForm } from "../../ui/form.tsx";
 import { Note } from "../../ui/layout.tsx";
 import { useAthlete } from "../athlete-page.tsx";
+import { ConnectButton } from "./connect-button.tsx";
 import type { Connection } from "./health-sentence.ts";
 
 /** Before any provider's first workout. */
@@ -30,6 +31,7 @@ function HowFarBack({ connection, onClose }: { connection: Connection; onClose()
   const { t } = useTranslation("athlete");
   const { today } = useAthlete();
   const { id, providerLabel: provider, history } = connection;
+  const [consenting, setConsenting] = useState(false);
   const form = useForm(
     { reach: "all", from: `${Number(today.slice(0, 4)) - 1}-01-01` },
     ({ reach, from }) =>
@@ -37,8 +39,20 @@ function HowFarBack({ connection, onClose }: { connection: Connection; onClose()
         params: { id },
         body: { from: reach === "all" ? EVERYTHING : from },
       }),
-    onClose,
+    () => (history.needsConsent ? setConsenting(true) : onClose()),
   );
+  if (consenting) {
+    return (
+      <Dialog title={t("older.title", { provider })} onClose={onClose}>
+        <Stack>
+          <p>{t("older.consent", { provider })}</p>
+          <ConnectButton provider={connection.provider} purpose="history">
+            {t("older.continue", { provider })}
+          </ConnectButton>
+        </Stack>
+      </Dialog>
+    );
+  }
   return (
     <Dialog title={t("older.title", { provider })} onClose={onClose}>
       <Form form={form} submit={t("older.submit")} onCancel={onClose}>

@@ -68,9 +68,9 @@ export default {
   history: {
     listing: "Asking {{provider}} for past workouts…",
     importing: "Bringing in past workouts: {{count}} so far.",
-    done_zero: "No past workouts came with the connection.",
-    done_one: "One past workout came with the connection.",
-    done_other: "{{count}} past workouts came with the connection.",
+    done_zero: "No past workouts have come from {{provider}}.",
+    done_one: "One past workout has come from {{provider}}.",
+    done_other: "{{count}} past workouts have come from {{provider}}.",
     failed: "Past workouts could not all be fetched.",
     estimate: "They should be in by about {{time}}.",
     remaining: "Still to come: {{count}}.",
@@ -87,6 +87,9 @@ export default {
     from: "From",
     note: "They come in the background, newest first, and you can close this page. {{provider}} limits how fast, so years of workouts can take days. New workouts do not wait for them.",
     submit: "Get them",
+    consent:
+      "{{provider}} asks separately before it shares past workouts. Use the account that is connected here. It may share only about 90 days.",
+    continue: "Continue at {{provider}}",
   },
   where: {
     title: "Where is my workout?",

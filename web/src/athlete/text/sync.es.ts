@@ -73,9 +73,9 @@ export default {
   history: {
     listing: "Pidiendo a {{provider}} los entrenamientos anteriores…",
     importing: "Trayendo entrenamientos anteriores: van {{count}}.",
-    done_zero: "La conexión no trajo entrenamientos anteriores.",
-    done_one: "La conexión trajo un entrenamiento anterior.",
-    done_other: "La conexión trajo {{count}} entrenamientos anteriores.",
+    done_zero: "No han llegado entrenamientos anteriores de {{provider}}.",
+    done_one: "Ha llegado un entrenamiento anterior de {{provider}}.",
+    done_other: "Han llegado {{count}} entrenamientos anteriores de {{provider}}.",
     failed: "No se pudieron traer todos los entrenamientos anteriores.",
     estimate: "Deberían estar hacia el {{time}}.",
     remaining: "Pendientes: {{count}}.",
@@ -92,6 +92,9 @@ export default {
     from: "Desde",
     note: "Llegan en segundo plano, primero los más recientes, y puedes cerrar esta página. {{provider}} limita el ritmo, así que varios años pueden tardar días. Los entrenamientos nuevos no esperan.",
     submit: "Traerlos",
+    consent:
+      "{{provider}} pide un permiso aparte para compartir los entrenamientos anteriores. Usa la cuenta que está conectada aquí. Puede que solo comparta unos 90 días.",
+    continue: "Continuar en {{provider}}",
   },
   where: {
     title: "¿Dónde está mi entreno?",

@@ -26,6 +26,10 @@ export default {
     en: "This provider is not set up here. Ask your admin.",
     es: "Este proveedor no está configurado aquí. Consulta a tu administrador.",
   },
+  noHistoryConsent: {
+    en: "This provider is not connected, or needs no separate permission for past workouts.",
+    es: "Este proveedor no está conectado o no necesita un permiso aparte para los entrenamientos anteriores.",
+  },
   noProviders: {
     en: "No provider is set up here yet. Ask your admin.",
     es: "Aún no hay ningún proveedor configurado. Consulta a tu administrador.",
