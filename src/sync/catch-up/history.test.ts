@@ -72,6 +72,20 @@ it("keeps to its share of the budget through a restart, and ends when it said it
   expect(scene.remote.calls.recent().filter(({ status }) => status === 429)).toEqual([]);
 });
 
+it("stops at one batch of dead letters in an outage, and goes on by itself after it", async () => {
+  const scene = await settledAthlete("sqlite", "wahoo");
+  for (let day = 0; day < 25; day++) daysAgo(scene, 100 + day);
+  const outage = scene.remote.inject({ kind: "error", on: "download" });
+  await ask(scene, "2000-01-01");
+  await scene.app.pass(25 * MINUTE, 30_000);
+  const tried = scene.remote.calls.recent().flatMap(({ kind, path }) => (kind === "download" ? path : []));
+  expect(new Set(tried).size).toBe(10);
+  expect(await historyOf(scene)).toMatchObject({ state: "importing", estimatedEndAt: null });
+  outage.clear();
+  await scene.app.pass(2 * HOUR, 30 * MINUTE);
+  expect(await historyOf(scene)).toMatchObject({ state: "done", stored: 25 });
+});
+
 it("loses nothing when an earlier date is asked for in the middle of a listing", async () => {
   const scene = await settledAthlete("sqlite", "suunto");
   const ids = [400, 90].map((days) => daysAgo(scene, days));

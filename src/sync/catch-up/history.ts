@@ -5,12 +5,13 @@ import { settleGaps } from "../../connections/gaps.ts";
 import { announceConnection, viewOfConnection } from "../../connections/health.ts";
 import { listingJob } from "../../connections/history-request.ts";
 import type { Listing } from "../../connections/jobs.ts";
+import { providerStates, recoveryOf } from "../../connections/provider-state.ts";
 import { withSession } from "../../connections/session.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import { type Job, jobKind } from "../../jobs/job.ts";
 import { EndJob, waitUntil } from "../../jobs/outcome.ts";
 import { cancelJobs, pendingJobs } from "../../jobs/queries.ts";
-import { MINUTE } from "../../platform/clock.ts";
+import { HOUR, MINUTE } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import type { Period } from "../../providers/provider.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
@@ -112,6 +113,9 @@ export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<I
     before: id,
   });
   if (parked.length === 0) {
+    if (await isFailingWholesale(deps.db, connection)) {
+      throw waitUntil(deps.clock.now() + HOUR, "The provider is failing.", recoveryOf(connection.provider));
+    }
     return whileConnected(deps, connectionId, async (tx, locked) => {
       await keepForLater(tx, locked, unqueued);
       if ((await historyOf(tx, connectionId)).progress === "importing") await advance(deps, tx, locked, work);
@@ -119,6 +123,14 @@ export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<I
   }
   const until = Math.max(...parked.map(({ dueAt }) => dueAt ?? 0), deps.clock.now() + LOOK_AGAIN_MS);
   throw waitUntil(until, "The last batch is waiting.", resumptionOf(connectionId, "history"));
+}
+
+/** Going on through an outage would make a dead letter of every workout. Those that there are find out when it ends. */
+async function isFailingWholesale(db: Queries, { athleteId, provider }: Connection): Promise<boolean> {
+  if (!(await providerStates(db)).get(provider)?.failure) return false;
+  const dead = await pendingJobs(db, { groups: [athleteId], lanes: ["bulk"], source: provider, states: ["dead"] });
+  // Some of the batch may be replaying just now.
+  return dead.filter(({ dueAt }) => dueAt !== null).length >= BATCH / 2;
 }
 
 async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, work: Import): Promise<void> {
