@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
 import { viewerOfKey } from "../accounts/keys.ts";
 import { announce } from "../events/outbox.ts";
+import { pruneEvents } from "../events/prune.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import { apiAt } from "../testing/api.ts";
 import { testApp } from "../testing/app.ts";
@@ -79,7 +80,9 @@ describeOnEngines("the event stream", (engine) => {
   it("says so when it cannot resume, and goes on from the present", async () => {
     const { app, coach, athlete } = await club(engine);
     await tell(app, athlete.athleteId, [1, 2]);
-    await app.pass(8 * DAY, 8 * DAY);
+    app.clock.advance(8 * DAY);
+    await app.settle();
+    await pruneEvents(app.deps, app.clock.now());
     await tell(app, athlete.athleteId, [3]);
     const [pruned, ahead, kept] = await Promise.all(["1", "99", "2"].map((id) => coach.follow(id)));
     for (const stream of [pruned, ahead]) expect(await stream.until("stream.reset")).toMatchObject([{ id: "3" }]);
