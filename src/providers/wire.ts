@@ -101,7 +101,7 @@ export const paragraphs = textOfUpTo(LONGEST.description);
 export const flag = z.boolean().catch(false);
 
 /** Some providers write a figure as text: "141.20". */
-export function numeric(schema: z.ZodType<number>): z.ZodType<number> {
+function numeric(schema: z.ZodType<number>): z.ZodType<number> {
   const isDecimal = (value: unknown): boolean => typeof value === "string" && /^-?\d{1,15}(\.\d+)?$/.test(value);
   return z.preprocess((value) => (isDecimal(value) ? Number(value) : value), schema);
 }

@@ -15,7 +15,7 @@ import type { Json, WorkoutNotice } from "../vocabulary/notice.ts";
 import { CHANNELS } from "../vocabulary/workout.ts";
 
 /** A message holds counts, statuses and the names of fields, and never an id, a name, a date or a figure of the athlete's. */
-export interface CheckStep {
+interface CheckStep {
   verdict: "ok" | "note" | "fail";
   topic: string;
   message: string;
