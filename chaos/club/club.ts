@@ -22,6 +22,8 @@ export interface Account {
   athleteId: string;
   remote: SimProvider;
   user: SimUser;
+  /** Connected by a key, and so sent no webhooks. */
+  polled: boolean;
 }
 
 /** Made-up athletes, and everything that they will do. */
@@ -47,6 +49,10 @@ export const SEASON_MS = (WORKOUTS_EACH - HISTORY_EACH) * APART_MS;
 export async function foundClub(setting: Setting, size: { workouts: number; seasonStart: number }): Promise<Club> {
   const { sim, api, observer, random, reaches, witness } = setting;
   const sources = [...reaches.keys()];
+  const shared = sources.filter((name) => !reaches.get(name)?.oneAccount);
+  // Unpacking is done on other threads, whose timing no seed decides.
+  sim.provider("intervals").vary({ gzip: false });
+  sim.provider("garmin-personal").vary({ deflate: false });
   const club: Club = {
     truth: { athletes: [] },
     accounts: [],
@@ -97,6 +103,7 @@ export async function foundClub(setting: Setting, size: { workouts: number; seas
           return remote.announce(sent);
         };
         club.deeds.push({ at, run: announce });
+        if (account.polled) club.deeds.push({ at: at + random.next() * 0.05, run: () => askToSync(api, athlete.id) });
         if (outing.halved || take.unreadable) continue;
         club.deeds.push(...afterthoughts(setting, at, { athlete, workout, copy, remote, held: () => held }));
       }
@@ -104,24 +111,16 @@ export async function foundClub(setting: Setting, size: { workouts: number; seas
   }
 
   for (let pair = 0; pair * 2 * WORKOUTS_EACH < size.workouts; pair++) {
-    const first = sources[pair % sources.length] ?? "";
-    const names =
-      pair % 5 === 2
-        ? [
-            first,
-            pick(
-              random,
-              sources.filter((name) => name !== first),
-            ),
-          ]
-        : [first];
+    const first = sources[pair] ?? shared[pair % shared.length] ?? "";
+    const others = shared.filter((name) => name !== first);
+    const names = pair % 5 === 2 ? [first, pick(random, others)] : [first];
     const outings = Array.from({ length: WORKOUTS_EACH }, (_, index) =>
       planOuting(random, size.seasonStart + HOUR_MS + (index - HISTORY_EACH) * APART_MS, names.length > 1),
     );
     const usual = { from: dateOf(size.seasonStart - 48 * HOUR_MS), watts: 200 + random.below(50) };
     const retested = { from: dateOf(size.seasonStart + SEASON_MS / 2), watts: 280 + random.below(50) };
 
-    for (const twin of ["a", "b"]) {
+    for (const twin of shared.includes(first) ? ["a", "b"] : ["a"]) {
       const { id } = await api("POST", "/v1/athletes", { name: `Made-up athlete ${pair}${twin}`, timeZone: "UTC" });
       const athlete: Athlete = { id, workouts: [], ftp: [usual, retested] };
       const enter = ({ from, watts }: typeof usual): Promise<unknown> =>
@@ -129,11 +128,11 @@ export async function foundClub(setting: Setting, size: { workouts: number; seas
       await enter(usual);
       club.deeds.push({ at: random.next(), run: () => enter(retested) });
 
-      const accounts = names.map((name) => ({
-        athleteId: id,
-        remote: sim.provider(name),
-        user: sim.provider(name).addUser(),
-      }));
+      const accounts = names.map((name) => {
+        const remote = sim.provider(name);
+        const polled = twin === "a" && remote.takesKeys;
+        return { athleteId: id, remote, user: polled ? remote.addUnconnectedUser() : remote.addUser(), polled };
+      });
       for (const [index, outing] of outings.entries())
         schedule(athlete, accounts, `${pair}.${index}`, outing, index < HISTORY_EACH);
       for (const account of accounts) await connect(api, account);
@@ -145,8 +144,14 @@ export async function foundClub(setting: Setting, size: { workouts: number; seas
   return club;
 }
 
-export function connect(api: Api, { athleteId, remote, user }: Account): Promise<unknown> {
-  return api("POST", `/v1/athletes/${athleteId}/connections`, { provider: remote.name, ...remote.tokensOf(user) });
+export function connect(api: Api, { athleteId, remote, user, polled }: Account): Promise<unknown> {
+  const body = polled ? remote.byKey(user) : { provider: remote.name, ...remote.tokensOf(user) };
+  return api("POST", `/v1/athletes/${athleteId}/connections`, body);
+}
+
+export async function askToSync(api: Api, athleteId: string): Promise<void> {
+  const { items } = await api("GET", `/v1/athletes/${athleteId}/connections`);
+  for (const { id } of items) await api("POST", `/v1/connections/${id}/sync`);
 }
 
 function blankCopy(source: string, { sha256, unreadable }: Take, reaches: Map<string, Reach>, history: boolean): Copy {

@@ -1,4 +1,4 @@
-import { type Club, connect, type Setting } from "./club.ts";
+import { askToSync, type Club, connect, type Setting } from "./club.ts";
 
 /** All that people do about the faults. No one touches a dead letter. */
 export async function reconnectIfAsked({ api }: Setting, { accounts, counts }: Club): Promise<void> {
@@ -13,8 +13,5 @@ export async function reconnectIfAsked({ api }: Setting, { accounts, counts }: C
 
 /** Has every connection checked, as its schedule would in some hours. */
 export async function syncNow({ api }: Setting, { truth }: Club): Promise<void> {
-  for (const athlete of truth.athletes) {
-    const { items } = await api("GET", `/v1/athletes/${athlete.id}/connections`);
-    for (const { id } of items) await api("POST", `/v1/connections/${id}/sync`);
-  }
+  for (const { id } of truth.athletes) await askToSync(api, id);
 }

@@ -43,6 +43,8 @@ interface Twins {
 
 export function* twinsOf(truth: Truth, shown: Shown): Generator<Twins> {
   for (const [one, twin] of groupBy(sightings(truth, shown), ({ workout }) => workout.key).values()) {
+    // The one account that some sources allow cannot be had twice.
+    if (!twin && one?.athlete.workouts.some(({ copies }) => copies.some(({ reach }) => reach.oneAccount))) continue;
     if (!one || !twin) throw new Error("A workout has no twin.");
     const [ours = [], theirs = []] = [one, twin].map(({ workout, recordings }) =>
       workout.copies.map((copy) => stateOf(recordings.get(copy))),

@@ -7,6 +7,10 @@ export interface Reach {
   /** It can be asked for the days before the connection, and answers with a list. */
   givesHistory: boolean;
   servesFilesOnce: boolean;
+  /** Its list gives each workout as it stands now, so an edit needs no webhook. */
+  listsEdits?: true;
+  /** An installation can connect one account only. */
+  oneAccount?: true;
   /** How the later of two versions is known, where asking for the current one is not the way. */
   ordersEditsBy?: "second" | "arrival";
 }
@@ -21,4 +25,9 @@ export const REACHES = new Map<string, Reach>([
   ["suunto", { ...UPLOADS, lists: true, givesHistory: true }],
   ["wahoo", { ...UPLOADS, lists: true, givesHistory: true, ordersEditsBy: "second" }],
   ["coros", { ...UPLOADS, lists: true, givesHistory: true }],
+  ["intervals", { ...UPLOADS, lists: true, givesHistory: true, confirmsDeletions: true, listsEdits: true }],
+  [
+    "garmin-personal",
+    { ...UPLOADS, lists: true, givesHistory: true, confirmsDeletions: true, listsEdits: true, oneAccount: true },
+  ],
 ]);

@@ -81,8 +81,9 @@ export function* noNewsSwallowed(truth: Truth, shown: Shown): Generator<string> 
 
     const [only, ...others] = workout.copies;
     if (rename || !only || others.length > 0 || !isOwed(only) || only.editsCrossed) continue;
-    if (only.nameAcknowledged > 0 && only.names.indexOf(activity.name ?? "") < only.nameAcknowledged) {
-      yield `${nameOf(only)} was renamed "${only.names[only.nameAcknowledged]}", and shows "${activity.name}".`;
+    const owed = only.reach.listsEdits ? only.names.length - 1 : only.nameAcknowledged;
+    if (owed > 0 && only.names.indexOf(activity.name ?? "") < owed) {
+      yield `${nameOf(only)} was renamed "${only.names[owed]}", and shows "${activity.name}".`;
     }
   }
 }

@@ -27,7 +27,7 @@ export type Rule =
   | "coach"
   | "admin"
   /** `team` is the athlete and their coaches. `self` is the athlete alone, or their coach until they claim it. */
-  | { who: "team" | "self"; of: OwnerOf };
+  | { who: "team" | "self"; of: OwnerOf; orAdmin?: true };
 
 export const theAthlete: OwnerOf = async (_db, id) => id;
 
@@ -71,6 +71,7 @@ export async function authorize(
   if (rule === "public" || rule === "signedIn") return;
   if (typeof rule === "string") return requireRole(db, viewer, rule);
 
+  if (rule.orAdmin && (await holdsRole(db, viewer, "admin"))) return;
   const athleteId = await rule.of(db, id ?? "");
   const seen = athleteId && (await athletesSeenBy(db, viewer).where("athletes.id", "=", athleteId).executeTakeFirst());
   if (!seen) throw notFound("item");
@@ -81,8 +82,13 @@ export async function authorize(
 async function requireRole(db: Queries, viewer: Viewer, role: "person" | "coach" | "admin"): Promise<void> {
   if (role === "person") {
     if (viewer.kind === "key") throw accountRefusal("needsPerson");
-  } else if (viewer.kind === "person") {
-    const held = await db.selectFrom("people").select(role).where("id", "=", viewer.id).executeTakeFirst();
-    if (!held?.[role]) throw accountRefusal(role === "coach" ? "needsCoach" : "needsAdmin");
+  } else if (!(await holdsRole(db, viewer, role))) {
+    throw accountRefusal(role === "coach" ? "needsCoach" : "needsAdmin");
   }
+}
+
+async function holdsRole(db: Queries, viewer: Viewer, role: "coach" | "admin"): Promise<boolean> {
+  if (viewer.kind === "key") return true;
+  const held = await db.selectFrom("people").select(role).where("id", "=", viewer.id).executeTakeFirst();
+  return Boolean(held?.[role]);
 }

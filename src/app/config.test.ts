@@ -22,9 +22,10 @@ function variablesRead() {
 
 it("has a row in docs/settings.md for every variable that it reads, and for no other", () => {
   const page = readFileSync(new URL("../../docs/settings.md", import.meta.url), "utf8");
+  const withApps = PROVIDER_NAMES.filter((name) => createSimulator().provider(name).takesTokens);
   const listed = page
     .match(/^\|[^|]*/gm)
     .flatMap((firstCell) => firstCell.match(/(LAPWING|AWS)_\w+/g) ?? [])
-    .flatMap((variable) => PROVIDER_NAMES.map((name) => variable.replace("_NAME_", `_${name.toUpperCase()}_`)));
+    .flatMap((variable) => withApps.map((name) => variable.replace("_NAME_", `_${name.toUpperCase()}_`)));
   expect([...new Set(listed)].sort()).toEqual([...variablesRead()].sort());
 });

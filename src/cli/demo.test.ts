@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { request } from "undici";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { generateFit } from "../simulator/fit/generate.ts";
-import { PROVIDER_NAMES } from "../simulator/providers.ts";
+import { BRAND_NAMES } from "../simulator/providers.ts";
 import { describeInBrowser, expectAccessible, openPage, PHONE, settled } from "../testing/browser.ts";
 import { lapwing, serveProcess } from "../testing/process.ts";
 
@@ -55,7 +55,7 @@ describeInBrowser("the demo in a browser", () => {
     expect(attention).toHaveLength(5);
     const activities = await coach("/v1/activities?limit=500");
     expect(new Set(activities.map(({ athleteId }) => athleteId)).size).toBe(12);
-    expect(new Set(activities.map(({ recordings }) => recordings[0].source))).toEqual(new Set(PROVIDER_NAMES));
+    expect(new Set(activities.map(({ recordings }) => recordings[0].source))).toEqual(new Set(BRAND_NAMES));
     expect(activities.filter(({ name }) => /triath?l/i.test(name)).map(({ legs }) => legs.length)).toEqual([5, 5]);
 
     await coach("/v1/me", "PATCH", { language: "es" });

@@ -63,7 +63,8 @@ function failure(error: unknown): CheckResult {
 function settings({ settings: { publicUrl }, providers }: AppDeps): CheckResult[] {
   const valid: CheckResult = ["ok", `Valid. The public address is ${publicUrl}.`];
   if (providers.size === 0) return [valid, ["note", "No provider is on, so workouts arrive only by upload."]];
-  if (publicUrl.startsWith("https:")) return [valid];
+  if (publicUrl.startsWith("https:") || ![...providers.values()].some(({ subscription }) => subscription))
+    return [valid];
   return [valid, ["note", "Real providers send webhooks only to an https address. Set LAPWING_PUBLIC_URL to one."]];
 }
 
@@ -109,6 +110,7 @@ async function receivers({ db, clock }: AppDeps): Promise<CheckResult[]> {
 }
 
 async function subscription(deps: AppDeps, provider: Provider): Promise<CheckResult[]> {
+  if (!provider.subscription) return [];
   const { state, message } = await provider.subscription.check(addressesOf(deps, provider.name));
   return [[state === "active" ? "ok" : state === "unknown" ? "note" : "fail", message]];
 }

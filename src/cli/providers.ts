@@ -46,7 +46,7 @@ export function providersCommand(): Command {
 
 /** A provider keeps one subscription for an app, so whoever has it now would stop getting workouts. */
 async function refuseToTakeOver(deps: AppDeps, { name, label, subscription }: Provider): Promise<void> {
-  if ((await subscription.check(addressesOf(deps, name))).state !== "elsewhere") return;
+  if ((await subscription?.check(addressesOf(deps, name)))?.state !== "elsewhere") return;
   throw new Error(
     `${label}'s subscription is not this installation's, and may be another's, which would then get no webhooks. ` +
       `To bring it to ${deps.settings.publicUrl}, run this again with --take-over. Nothing was changed.`,

@@ -16,7 +16,8 @@ export const OWN_COUNT = "own-count";
 /** Our window can straddle two of the provider's. More calls than both allow prove that the quota is a larger one. */
 const OUTGROWN = 2;
 
-export type Budget = Pick<ProviderState, "windows" | "liveHeldUntil" | "bulkHeldUntil">;
+/** A provider's or, with `keyId`, one key's. */
+export type Budget = Pick<ProviderState, "windows" | "liveHeldUntil" | "bulkHeldUntil"> & { keyId: string | null };
 type Reading = RateWindow & { readAt: number };
 
 /** What this process knows and the database may not. */
@@ -25,12 +26,13 @@ interface Gauge {
   unanswered: number;
 }
 
-const gauges = new WeakMap<Provider, Gauge>();
+const gauges = new WeakMap<Provider, Map<string, Gauge>>();
 
 /** The gauge, brought up to date with what other processes have shared. */
-function gaugeOf(provider: Provider, shared: string | null): Gauge {
-  const gauge = gauges.get(provider) ?? { readings: new Map<string, Reading>(), unanswered: 0 };
-  gauges.set(provider, gauge);
+function gaugeOf(provider: Provider, shared: string | null, budgetId = provider.name): Gauge {
+  const budgets = gauges.get(provider) ?? new Map<string, Gauge>();
+  const gauge = budgets.get(budgetId) ?? { readings: new Map<string, Reading>(), unanswered: 0 };
+  gauges.set(provider, budgets.set(budgetId, gauge));
   for (const reading of JSON.parse(shared ?? "[]") as Reading[]) {
     const own = gauge.readings.get(reading.name);
     if (!own || (reading.readAt - own.readAt || reading.used - own.used) > 0) gauge.readings.set(reading.name, reading);
@@ -42,8 +44,8 @@ function gaugeOf(provider: Provider, shared: string | null): Gauge {
   return gauge;
 }
 
-export function windowsOf(provider: Provider, shared: string | null): Reading[] {
-  return [...gaugeOf(provider, shared).readings.values()];
+export function windowsOf(provider: Provider, shared: string | null, keyId?: string | null): Reading[] {
+  return [...gaugeOf(provider, shared, keyId ?? provider.name).readings.values()];
 }
 
 /** The soonest that history could have made this many calls. */
@@ -55,7 +57,7 @@ export function whenHistoryCanSpend(
 ): number {
   if (calls === 0) return now;
   let until = Math.max(now, budget?.liveHeldUntil ?? 0, budget?.bulkHeldUntil ?? 0);
-  for (const { name, limit, used, resetsAt, lengthMs } of windowsOf(provider, budget?.windows ?? null)) {
+  for (const { name, limit, used, resetsAt, lengthMs } of windowsOf(provider, budget?.windows ?? null, budget?.keyId)) {
     const everyMs = name === OWN_COUNT ? provider.quota?.perMs : lengthMs;
     if (everyMs === undefined || (name === OWN_COUNT && used >= limit * OUTGROWN)) continue;
     const share = Math.ceil(Math.max(1, limit * SHARES.history));
@@ -76,7 +78,8 @@ export interface SessionMeter extends Meter {
 }
 
 export function openMeter(deps: Platform, provider: Provider, budget: Budget, priority: Priority): SessionMeter {
-  const gauge = gaugeOf(provider, budget.windows);
+  const budgetId = budget.keyId ?? provider.name;
+  const gauge = gaugeOf(provider, budget.windows, budgetId);
   const heldUntil = Math.max(budget.liveHeldUntil ?? 0, priority === "live" ? 0 : (budget.bulkHeldUntil ?? 0));
   let sentAt: number | undefined;
   let calls = 0;
@@ -103,7 +106,7 @@ export function openMeter(deps: Platform, provider: Provider, budget: Budget, pr
   /** The reply in hand may be a download that works only once, so a failure here must not lose it. */
   async function share(): Promise<void> {
     await deps.db
-      .transact((tx) => saveProviderState(tx, provider.name, { windows: JSON.stringify([...gauge.readings.values()]) }))
+      .transact((tx) => saveProviderState(tx, budgetId, { windows: JSON.stringify([...gauge.readings.values()]) }))
       .catch((error: unknown) => deps.log.warn({ err: error }, "A call budget could not be shared."));
   }
 
@@ -154,7 +157,7 @@ export class HeldBack extends ProviderError {
 }
 
 /** A refusal of background work does not stop live work, since the limit may be one of its own. */
-export function holdCalls({ db }: Platform, provider: string, priority: Priority, until: number): Promise<void> {
+export function holdCalls({ db }: Platform, budgetId: string, priority: Priority, until: number): Promise<void> {
   const column = priority === "live" ? "liveHeldUntil" : "bulkHeldUntil";
-  return db.transact((tx) => saveProviderState(tx, provider, { [column]: Math.ceil(until) }));
+  return db.transact((tx) => saveProviderState(tx, budgetId, { [column]: Math.ceil(until) }));
 }

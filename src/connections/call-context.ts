@@ -19,7 +19,7 @@ export interface CallContext {
   /** Replaced at each renewal, so that a refusal pauses the connection only if it still has the tokens that were sent. */
   connection: Connection;
   capability: { name: CapabilityName } & Pick<Capability, "trouble" | "troubleNote" | "retryAt">;
-  /** What all of the provider's athletes share. */
+  /** What all of the provider's athletes share, but for the budget, which may be their key's. */
   shared: Budget & Pick<ProviderState, "provider" | "failure" | "failingSince" | "failedAt">;
 }
 
@@ -32,9 +32,13 @@ const readContext = prepared((db, { athleteId, source, capability }: Wanted) =>
       join.onRef("capabilities.connectionId", "=", "connections.id").on("capabilities.name", "=", capability),
     )
     .leftJoin("providerStates", "providerStates.provider", "connections.provider")
+    .leftJoin("providerStates as budget", (join) =>
+      join.on((eb) => eb("budget.provider", "=", eb.fn.coalesce("connections.keyId", "connections.provider"))),
+    )
     .selectAll("connections")
     .select(["grantedAt", "trouble", "troubleNote", "retryAt"])
-    .select(["windows", "liveHeldUntil", "bulkHeldUntil", "failure", "failingSince", "failedAt"])
+    .select(["budget.windows", "budget.liveHeldUntil", "budget.bulkHeldUntil"])
+    .select(["providerStates.failure", "providerStates.failingSince", "providerStates.failedAt"])
     .where("connections.athleteId", "=", athleteId)
     .where("connections.provider", "=", source),
 );

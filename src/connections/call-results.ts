@@ -54,12 +54,13 @@ async function endingOf(
     case "limited": {
       // Live work that must wait long is written down, since that is how a connection's health shows it.
       const isNews = priority === "live" && trouble.until > Math.max(shared.liveHeldUntil ?? 0, now + MINUTE);
-      if (isNews || !(error instanceof HeldBack)) await holdCalls(deps, shared.provider, priority, trouble.until);
+      if (isNews || !(error instanceof HeldBack))
+        await holdCalls(deps, shared.keyId ?? shared.provider, priority, trouble.until);
       return waitUntil(trouble.until, note);
     }
     case "misconfigured":
       await noteFailure(deps, shared, { failure: "misconfigured", note });
-      await holdCalls(deps, shared.provider, "history", now + MISCONFIGURED_WAIT_MS);
+      await holdCalls(deps, shared.keyId ?? shared.provider, "history", now + MISCONFIGURED_WAIT_MS);
       return waitUntil(
         now + MISCONFIGURED_WAIT_MS,
         note,

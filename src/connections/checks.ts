@@ -28,8 +28,9 @@ const DOWNTIME_MS = 2.5 * SCHEDULE_EVERY_MS;
 const SUBSCRIPTION_EVERY_MS = 6 * HOUR;
 const SYNC_NOW_EVERY_MS = MINUTE;
 
-/** A check renews a token that is due, so it also keeps an idle connection alive. */
-export function checkEveryMs({ reconciliation, grants }: Provider, connections: number): number {
+/** A check renews a token that is due, so it also keeps an idle connection alive. `connections` share an app or a key. */
+export function checkEveryMs({ reconciliation, grants }: Provider, connections: number, byKey = false): number {
+  if (byKey && grants.key) return Math.round(grants.key.pollEveryMs(connections));
   const keepAliveMs = grants.renewal?.keepAliveMs ?? Number.POSITIVE_INFINITY;
   return Math.round(Math.min(reconciliation?.everyMs(connections) ?? DAY, keepAliveMs / 2));
 }
@@ -53,7 +54,7 @@ export async function scheduleChecks(deps: ConnectionDeps): Promise<void> {
     const subscriptionDueAt = dueAt <= now ? now + SUBSCRIPTION_EVERY_MS : dueAt;
     await deps.db.transact(async (tx) => {
       await saveProviderState(tx, provider.name, { watchedAt: now, subscriptionDueAt });
-      if (dueAt > now) return;
+      if (dueAt > now || !provider.subscription) return;
       await enqueue(deps, tx, [CHECK_SUBSCRIPTION.job({ provider: provider.name }, { athleteId: null, lane: "bulk" })]);
     });
   }
@@ -103,7 +104,7 @@ function queueDueChecks(deps: ConnectionDeps, provider: Provider): Promise<void>
     const now = deps.clock.now();
     const due = await tx
       .selectFrom("connections")
-      .select(["id", "athleteId", "provider"])
+      .select(["id", "athleteId", "provider", "keyId"])
       .where("provider", "=", provider.name)
       .where("nextCheckAt", "<=", now)
       .orderBy("nextCheckAt")
@@ -112,9 +113,22 @@ function queueDueChecks(deps: ConnectionDeps, provider: Provider): Promise<void>
       .skipLocked()
       .execute();
     if (due.length === 0) return;
-    const nextCheckAt = now + checkEveryMs(provider, await countConnections(tx, provider.name));
-    const ids = due.map(({ id }) => id);
-    await tx.updateTable("connections").set({ nextCheckAt }).where("id", "in", ids).execute();
+    const sharers = await tx
+      .selectFrom("connections")
+      .select(({ fn }) => ["keyId", fn.countAll<number>().as("count")])
+      .where("provider", "=", provider.name)
+      .groupBy("keyId")
+      .execute();
+    const waits = new Map(sharers.map(({ keyId, count }) => [keyId, checkEveryMs(provider, count, keyId !== null)]));
+    for (const waitMs of new Set(waits.values())) {
+      const ids = due.filter(({ keyId }) => waits.get(keyId) === waitMs).map(({ id }) => id);
+      if (ids.length === 0) continue;
+      await tx
+        .updateTable("connections")
+        .set({ nextCheckAt: now + waitMs })
+        .where("id", "in", ids)
+        .execute();
+    }
     await enqueue(
       deps,
       tx,

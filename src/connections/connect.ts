@@ -2,7 +2,7 @@ import { lockAthlete } from "../athletes/athletes.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import { DAY, HOUR } from "../platform/clock.ts";
 import { isUniqueViolation, type Tx } from "../platform/db/database.ts";
-import type { Provider } from "../providers/provider.ts";
+import { type Provider, takesConsent } from "../providers/provider.ts";
 import { capabilitiesOf, findCapability, grantCapability, updateCapability } from "./capabilities.ts";
 import {
   type Connection,
@@ -33,6 +33,13 @@ export function providerNamed({ providers }: ConnectionDeps, name: string): Prov
   throw connectionRefusal("providerNotSetUp", { choices: [...providers.keys()].join(", ") });
 }
 
+/** For what only a provider with a consent page can do. */
+export function consentingProvider(deps: ConnectionDeps, name: string): Provider {
+  const provider = providerNamed(deps, name);
+  if (takesConsent(provider.grants)) return provider;
+  throw connectionRefusal("takesOnlyKeys", { provider: provider.label });
+}
+
 /** The connections that must go before the athlete can have a new one with this provider. */
 export function inTheWay(deps: ConnectionDeps, held: Connection[], provider: string): Connection[] {
   return held.filter((connection) => !deps.settings.severalSources || connection.provider === provider);
@@ -40,7 +47,7 @@ export function inTheWay(deps: ConnectionDeps, held: Connection[], provider: str
 
 /** Takes tokens that another system holds. It calls no provider: the first job finds out whether they work. */
 export async function adoptGrant(deps: ConnectionDeps, athleteId: string, grant: Grant): Promise<ConnectionView> {
-  const { renewal } = providerNamed(deps, grant.provider).grants;
+  const { renewal } = consentingProvider(deps, grant.provider).grants;
   const tokens = { ...grant.tokens, expiresAt: renewal ? grant.tokens.expiresAt : null };
   return storeGrant(deps, athleteId, { ...grant, tokens }, { consented: false, replacing: [] });
 }
@@ -106,8 +113,9 @@ export function tokenColumns(
 }
 
 async function create(deps: ConnectionDeps, tx: Tx, athleteId: string, grant: Grant): Promise<ConnectionView> {
-  const { provider, providerUserId } = grant;
+  const { provider, providerUserId, keyId = null } = grant;
   const now = deps.clock.now();
+  const pollMs = keyId === null ? undefined : deps.providers.get(provider)?.grants.key?.pollEveryMs(1);
   const connection = await tx
     .insertInto("connections")
     .values({
@@ -118,7 +126,8 @@ async function create(deps: ConnectionDeps, tx: Tx, athleteId: string, grant: Gr
       slot: (await connectionsHeldBy(tx, athleteId)).length === 0 ? "only" : provider,
       ...tokenColumns(deps, grant.tokens),
       connectedAt: now,
-      nextCheckAt: now + FIRST_CHECK_MS,
+      nextCheckAt: now + (pollMs ?? FIRST_CHECK_MS),
+      keyId,
     })
     .returningAll()
     .executeTakeFirstOrThrow();
@@ -130,7 +139,7 @@ async function create(deps: ConnectionDeps, tx: Tx, athleteId: string, grant: Gr
 }
 
 async function reconnect(deps: ConnectionDeps, tx: Tx, connection: Connection, grant: Grant): Promise<ConnectionView> {
-  await updateConnection(tx, connection.id, tokenColumns(deps, grant.tokens));
+  await updateConnection(tx, connection.id, { ...tokenColumns(deps, grant.tokens), keyId: grant.keyId ?? null });
   // The new consent may allow the history that the first one withheld.
   const history = await findCapability(tx, connection.id, "history");
   if (history?.shortfall && history.progress !== "listing") {

@@ -4,7 +4,7 @@ import { MINUTE } from "../platform/clock.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { ConsentRefused, ProviderError } from "../providers/errors.ts";
 import { factsOf } from "../providers/list.ts";
-import type { WebhookRequest } from "../providers/provider.ts";
+import { takesConsent, type WebhookRequest } from "../providers/provider.ts";
 import { inTheWay, storeGrant, tokenColumns } from "./connect.ts";
 import { connectionsHeldBy, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
@@ -80,7 +80,7 @@ export async function openLink(
 
   const held = await connectionsHeldBy(deps.db, link.athleteId);
   const choices = providersOnOffer(deps)
-    .filter(({ name }) => link.provider === null || name === link.provider)
+    .filter(({ name, connectsBy }) => connectsBy.includes("consent") && (link.provider ?? name) === name)
     .map((offer) => {
       const isReturning = held.some(({ provider }) => provider === offer.name);
       const replaces = (isReturning ? [] : inTheWay(deps, held, offer.name)).map(({ id, provider }) => {
@@ -92,7 +92,12 @@ export async function openLink(
 
   const choice = choices.find(({ name }) => name === (chosen.provider ?? link.provider));
   const provider = choice && deps.providers.get(choice.name);
-  if (!choice || !provider || choice.replaces.some(({ id }) => !chosen.replacing.includes(id))) {
+  if (
+    !choice ||
+    !provider ||
+    !takesConsent(provider.grants) ||
+    choice.replaces.some(({ id }) => !chosen.replacing.includes(id))
+  ) {
     return at(link, { is: "choosing", athleteName: link.name, choices });
   }
 
@@ -133,7 +138,13 @@ export async function finishConsent(
   const trip: Trip = JSON.parse(deps.cipher.open(link.trip));
   const provider = deps.providers.get(name);
   const offer = providersOnOffer(deps).find((each) => each.name === trip.provider);
-  if (!spent || !provider || offer?.name !== name || link.expiresAt + GRACE_MS <= deps.clock.now())
+  if (
+    !spent ||
+    !provider ||
+    !takesConsent(provider.grants) ||
+    offer?.name !== name ||
+    link.expiresAt + GRACE_MS <= deps.clock.now()
+  )
     return expired(link);
 
   try {
@@ -174,7 +185,7 @@ async function keepOrGiveBack(
       // A new consent can end the account's earlier tokens, so whoever has the account gets the new ones.
       const owner = await tx
         .updateTable("connections")
-        .set(tokenColumns(deps, tokens))
+        .set({ ...tokenColumns(deps, tokens), keyId: null })
         .where((eb) => eb.and({ provider, providerUserId }))
         .returning("id")
         .executeTakeFirst();

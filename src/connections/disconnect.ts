@@ -98,8 +98,14 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
   return true;
 }
 
-function giveBack(deps: Platform, tx: Tx, { provider, providerUserId, tokens }: Connection): Promise<void> {
-  return queueRevocation(deps, tx, { provider, providerUserId, tokens: JSON.parse(deps.cipher.open(tokens)) });
+/** A key is its owner's to end, and may be in use elsewhere. */
+async function giveBack(
+  deps: Platform,
+  tx: Tx,
+  { provider, providerUserId, tokens, keyId }: Connection,
+): Promise<void> {
+  if (keyId !== null) return;
+  await queueRevocation(deps, tx, { provider, providerUserId, tokens: JSON.parse(deps.cipher.open(tokens)) });
 }
 
 async function beginErasure(deps: Platform, tx: Tx, source: Source): Promise<void> {

@@ -1,11 +1,15 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR, MINUTE, SECOND } from "../platform/clock.ts";
+import { checkProvider } from "../sync/provider-check.ts";
 import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import {
+  connectByKey,
   consentAt,
   deadLetters,
   everythingStored,
+  KEYED,
+  keyedAthlete,
   linkFor,
   namesOf,
   PROVIDERS,
@@ -36,14 +40,14 @@ function watchForLeaks({ app, remote, user, athleteId }) {
     saw: (reply) => shown.push(reply),
     async look() {
       const { accessToken, refreshToken } = remote.tokensOf(user) ?? {};
-      for (const token of [accessToken, refreshToken]) if (token) secrets.add(token);
+      for (const token of [accessToken, refreshToken, remote.byKey(user)?.apiKey]) if (token) secrets.add(token);
       for (const path of [...paths, "/v1/dead-letters", "/v1/providers/health"]) shown.push(await app.ok("GET", path));
       // A job's payload is gone once it is done, so the database is read while jobs still wait.
       stored.push(await everythingStored(app));
     },
     async leaked() {
       const text = [JSON.stringify(shown), ...app.logged, ...stored, await everythingStored(app)].join();
-      expect(secrets.size).toBeGreaterThan(2);
+      expect(secrets.size).toBeGreaterThan(remote.takesTokens ? 2 : 1);
       return [...secrets]
         .filter((secret) => text.includes(secret))
         .concat(JSON.stringify(shown).match(/token=\w+/g) ?? []);
@@ -242,6 +246,108 @@ describe.each(PROVIDERS.filter(({ reconciliation }) => reconciliation))("$name",
     await app.pass(2 * everyMs, everyMs);
     expect(remote.calls.count("list")).toBeGreaterThan(listsBefore);
     expect(reads()).toBe(readsBefore);
+  });
+});
+
+describeOnEngines("every provider that takes a key", (engine) => {
+  it.each(KEYED)("$name goes from key to disconnection through every fault, and leaks no secret", async ({ name }) => {
+    const scene = await keyedAthlete(engine, name);
+    const { app, remote } = scene;
+    const leaks = watchForLeaks(scene);
+    const past = [70, 59, 20, 3].map((days) => scene.record({ start: app.clock.now() - days * DAY }).id);
+    const expected = past.slice(1);
+    const { id } = await connectByKey(scene);
+    await app.pass(5 * MINUTE, 5 * MINUTE);
+    expect(await scene.calendar()).toEqual(expected);
+    expect(await scene.connection()).toMatchObject({ byKey: true, history: { state: "done", stored: 3 } });
+
+    expected.push(scene.record().id);
+    await app.pass(10 * MINUTE, 5 * MINUTE);
+    expect(await scene.calendar()).toEqual(expected);
+    expect((await scene.events("activity.created")).at(-1).origin).toBe("live");
+
+    const onList = ["error", "throttle", "revoked", "firewall"].map((kind) => ({ kind, on: "list" }));
+    const onFile = ["error", "throttle", "revoked", "cut", "corrupt", "stub"].map((kind) => ({ kind, on: "download" }));
+    for (const fault of [...onList, ...onFile]) {
+      const injected = remote.inject({ ...fault, times: 1 });
+      expected.push(scene.record().id);
+      await app.pass(10 * MINUTE, 10 * MINUTE);
+      await leaks.look();
+      await app.pass(32 * MINUTE, 16 * MINUTE);
+      expect([fault, injected.hits, await scene.calendar()]).toEqual([fault, 1, expected]);
+    }
+    expect(await deadLetters(app)).toEqual([]);
+
+    const reads = () => remote.calls.count("download") + remote.calls.count("detail");
+    const before = reads();
+    await app.pass(DAY, 12 * HOUR);
+    expect(reads()).toBe(before);
+
+    const steps = [];
+    await checkProvider(app.deps, scene.provider, undefined, (step) => steps.push(step));
+    expect(steps.map(({ verdict }) => verdict)).not.toContain("fail");
+    expect(steps.at(-1).topic).toBe("decode");
+    leaks.saw(steps);
+
+    await app.ok("DELETE", `/v1/connections/${id}`);
+    const calls = remote.calls.count();
+    await app.pass(HOUR, HOUR);
+    expect([remote.calls.count(), await scene.calendar()]).toEqual([calls, expected]);
+    expect(await leaks.leaked()).toEqual([]);
+  });
+
+  it.each(KEYED)("$name follows edits, late uploads and deletions", async ({ name }) => {
+    const scene = await keyedAthlete(engine, name);
+    const { app, remote, athleteId } = scene;
+    const daysAgo = (days, input) => scene.record({ start: app.clock.now() - days * DAY, ...input });
+    const [old, kept, typed, gone] = [daysAgo(50), daysAgo(4), daysAgo(3, { manual: true }), daysAgo(2)];
+    const { id } = await connectByKey(scene);
+    await app.pass(5 * MINUTE, 5 * MINUTE);
+
+    await remote.edit(kept, { name: "Renamed", sport: "walk", distanceM: 1234 });
+    await remote.edit(typed, { name: "Typed in" });
+    await remote.delete(gone);
+    const late = daysAgo(20);
+    await app.pass(10 * MINUTE, 10 * MINUTE);
+    expect(await scene.calendar()).toEqual([old.id, late.id, kept.id, typed.id]);
+    expect((await app.activities(athleteId)).slice(0, 2)).toMatchObject([
+      { name: "Typed in" },
+      { name: "Renamed", sport: "walk", distanceM: 1234 },
+    ]);
+
+    // Further back than a poll looks: found at once on request, and otherwise within a day.
+    const later = daysAgo(55);
+    await app.ok("POST", `/v1/connections/${id}/sync`);
+    await app.settle();
+    expect((await scene.calendar())[0]).toBe(later.id);
+    await remote.delete(old);
+    await app.pass(DAY, 12 * HOUR);
+    expect(await scene.calendar()).toEqual([later.id, late.id, kept.id, typed.id]);
+  });
+});
+
+describe.each(KEYED)("$name by a key", ({ name }) => {
+  it("is never called until someone connects", async () => {
+    const { app, remote } = await keyedAthlete("sqlite", name);
+    await app.pass(DAY, 8 * HOUR);
+    expect(remote.calls.count()).toBe(0);
+  });
+
+  it("connects nothing while it is down, and loses nothing in a later outage", async () => {
+    const scene = await keyedAthlete("sqlite", name);
+    const { app, remote, athleteId, user } = scene;
+    remote.inject({ kind: "error", times: 1 });
+    const refused = await app.call("POST", `/v1/athletes/${athleteId}/connections`, remote.byKey(user));
+    expect([refused.status, refused.body.code, await scene.connection()]).toEqual([503, "keyUnchecked", undefined]);
+
+    await connectByKey(scene);
+    await app.settle();
+    remote.inject({ kind: "error", forMs: 3 * HOUR });
+    const expected = [scene.record().id];
+    await app.pass(2 * HOUR, HOUR);
+    expect((await scene.connection()).health.code).toBe("providerDown");
+    await app.pass(2 * HOUR, HOUR);
+    await expectWhole(scene, expected);
   });
 });
 

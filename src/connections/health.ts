@@ -6,6 +6,7 @@ import { chunks } from "../platform/batch.ts";
 import { DAY, iso, isoOrNull } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { factsOf } from "../providers/list.ts";
+import type { Budget } from "./budget.ts";
 import { CAPABILITY_NAMES, type Capability, type CapabilityName } from "./capabilities.ts";
 import { type Connection, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
@@ -13,10 +14,11 @@ import { type Diagnosis, diagnoseProvider, healthOf } from "./diagnosis.ts";
 import { type Backlogs, estimateEnd, historyBacklogs } from "./history-estimate.ts";
 import { type ProviderState, providerStates } from "./provider-state.ts";
 import type { ConnectionView } from "./view.ts";
+import { hasWithheld, withheldCounts } from "./withheld.ts";
 
 const QUIET_MS = 7 * DAY;
 
-/** Three queries for every 500 athletes. Inside a transaction, pass it as `db`. */
+/** Three queries for every 500 athletes, and one more if any has workouts withheld. Inside a transaction, pass it as `db`. */
 export async function connectionsOf(
   deps: ConnectionDeps,
   athleteIds: string[],
@@ -27,9 +29,14 @@ export async function connectionsOf(
     const found = await withEvidence(db, ids);
     if (found.length === 0) continue;
     const granted = byAthlete(await db.selectFrom("capabilities").selectAll().where("athleteId", "in", ids).execute());
+    const withheld = found.some(({ anyWithheld }) => anyWithheld) ? await withheldCounts(db, ids) : () => [];
     for (const row of found) {
       const own = granted(row.athleteId).filter(({ connectionId }) => connectionId === row.id);
-      rows.push({ ...row, capabilities: Object.fromEntries(own.map((one) => [one.name, one])) });
+      rows.push({
+        ...row,
+        withheld: withheld(row.id),
+        capabilities: Object.fromEntries(own.map((one) => [one.name, one])),
+      });
     }
   }
   const states = rows.length > 0 ? await providerStates(db) : undefined;
@@ -61,17 +68,19 @@ export async function announceConnection(
   return connection;
 }
 
-type Row = Evidence & { capabilities: Partial<Record<CapabilityName, Capability>> };
+type Row = Evidence & Pick<ConnectionView, "withheld"> & { capabilities: Partial<Record<CapabilityName, Capability>> };
 
-type Evidence = Connection & {
-  lastWorkoutAt: number | null;
-  lastStoredAt: number | null;
-  historyStored: number;
-  historyWaiting: number;
-  waiting: number;
-  failed: number;
-  failingSince: number | null;
-};
+type Evidence = Connection &
+  Budget & {
+    lastWorkoutAt: number | null;
+    lastStoredAt: number | null;
+    historyStored: number;
+    historyWaiting: number;
+    waiting: number;
+    failed: number;
+    failingSince: number | null;
+    anyWithheld: 1 | null;
+  };
 
 /** What is known of a connection's workouts is read from where it already lies, so that a sync writes nothing more. */
 function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
@@ -80,8 +89,15 @@ function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
   return db
     .selectFrom("connections as c")
     .leftJoin("capabilities as h", (join) => join.onRef("h.connectionId", "=", "c.id").on("h.name", "=", "history"))
+    .leftJoin("providerStates as budget", (join) =>
+      join.on((eb) => eb("budget.provider", "=", eb.fn.coalesce("c.keyId", "c.provider"))),
+    )
     .selectAll("c")
     .select([
+      "budget.windows",
+      "budget.liveHeldUntil",
+      "budget.bulkHeldUntil",
+      hasWithheld("c.id"),
       sql<number | null>`(select start_time ${recorded} order by end_time desc limit 1)`.as("lastWorkoutAt"),
       jobs.lastDoneAt.as("lastStoredAt"),
       sql<number>`(select count(*) ${recorded} and end_time >= h.period_from and start_time < c.connected_at)`.as(
@@ -106,12 +122,14 @@ function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined
     providerLabel: labelOf(provider),
     state: row.capabilities.workouts?.trouble ? "paused" : "active",
     health: healthOf(provider, diagnose(deps, row, state)),
+    byKey: row.keyId !== null,
     connectedAt: iso(row.connectedAt),
     lastSyncAt: isoOrNull(Math.max(row.checkedAt ?? 0, row.lastStoredAt ?? 0) || null),
     lastWorkoutAt: isoOrNull(row.lastWorkoutAt),
     waitingWorkouts: row.waiting,
     failedWorkouts: row.failed,
     erasesOnDisconnect: factsOf(provider)?.eraseOnDisconnect ?? false,
+    withheld: row.withheld,
     capabilities: CAPABILITY_NAMES.flatMap((name) => {
       const { trouble: reason, troubleSince = null } = row.capabilities[name] ?? {};
       if (reason === undefined) return [];
@@ -126,7 +144,7 @@ function diagnose(deps: ConnectionDeps, row: Row, state: ProviderState | undefin
   if (workouts?.trouble && deps.providers.has(row.provider)) {
     return { code: workouts.trouble, since: workouts.troubleSince, retryAt: row.nextCheckAt };
   }
-  const shared = diagnoseProvider(deps, row.provider, state);
+  const shared = diagnoseProvider(deps, row.provider, state && { ...state, liveHeldUntil: row.liveHeldUntil });
   if (shared) return shared;
   if (row.failingSince !== null) return { code: "workoutsFailing", since: row.failingSince };
   const since = row.lastWorkoutAt ?? row.connectedAt;
@@ -136,7 +154,7 @@ function diagnose(deps: ConnectionDeps, row: Row, state: ProviderState | undefin
 function historyOf(
   deps: ConnectionDeps,
   row: Row,
-  budget: ProviderState | undefined,
+  shared: ProviderState | undefined,
   backlogs: Backlogs,
 ): ConnectionView["history"] {
   const { progress, periodFrom, unqueued = 0, shortfall, trouble, troubleNote } = row.capabilities.history ?? {};
@@ -150,8 +168,8 @@ function historyOf(
   const importing = history?.arrivesBy === "list" ? row.historyWaiting + unqueued : null;
   const code = state === "failed" || isDenied ? "providerRefused" : "providerLimit";
   const remaining = { listing: null, importing, done: 0, failed: null }[state];
-  const isMoving = provider && remaining && !trouble && !budget?.failure;
-  const standing = { connectionId: row.id, budget, backlogs, now: deps.clock.now() };
+  const isMoving = provider && remaining && !trouble && !shared?.failure;
+  const standing = { connectionId: row.id, budget: row, backlogs, now: deps.clock.now() };
   // Where the key's reach is found out by asking, what came shows it.
   const reachDays = row.historyStored > 0 ? furthestDays : (history?.reachDays ?? null);
   return {

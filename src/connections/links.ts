@@ -5,7 +5,8 @@ import { lockAthlete } from "../athletes/athletes.ts";
 import { DAY, iso, SECOND } from "../platform/clock.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
-import { providerNamed } from "./connect.ts";
+import { takesConsent } from "../providers/provider.ts";
+import { consentingProvider } from "./connect.ts";
 import { connectionsHeldBy } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { connectionRefusal } from "./refusals.ts";
@@ -33,8 +34,8 @@ export async function createLink(
   athleteId: string,
   request: z.infer<typeof LinkRequest>,
 ): Promise<{ url: string; expiresAt: string }> {
-  if (deps.providers.size === 0) throw connectionRefusal("noProviders");
-  const provider = request.provider ? providerNamed(deps, request.provider).name : null;
+  const provider = request.provider ? consentingProvider(deps, request.provider).name : null;
+  if (![...deps.providers.values()].some(({ grants }) => takesConsent(grants))) throw connectionRefusal("noProviders");
   const returnUrl = request.returnUrl ? allowedReturn(deps, request.returnUrl) : null;
   const token = randomBytes(32).toString("base64url");
   const expiresAt = deps.clock.now() + request.expiresInS * SECOND;

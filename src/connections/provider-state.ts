@@ -17,8 +17,20 @@ export function recoveryOf(provider: string): string {
   return `provider:${provider}`;
 }
 
+/** A person's key has limits of its own, and so a row of its own, under its id. Only its budget is filled in. */
+const OF_A_KEY = "%/%";
+
+export async function pruneKeyBudgets({ db }: Platform): Promise<void> {
+  const inUse = db.selectFrom("connections").select("keyId").where("keyId", "is not", null);
+  await db
+    .deleteFrom("providerStates")
+    .where("provider", "like", OF_A_KEY)
+    .where("provider", "not in", inUse)
+    .execute();
+}
+
 export async function providerStates(db: Queries): Promise<Map<string, ProviderState>> {
-  const rows = await db.selectFrom("providerStates").selectAll().execute();
+  const rows = await db.selectFrom("providerStates").selectAll().where("provider", "not like", OF_A_KEY).execute();
   return new Map(rows.map((row) => [row.provider, row]));
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { iso, isoOrNull } from "../platform/clock.ts";
-import type { Provider } from "../providers/provider.ts";
+import { type Provider, takesConsent } from "../providers/provider.ts";
 import { windowsOf } from "./budget.ts";
 import { checkEveryMs } from "./checks.ts";
 import { HISTORY_DAYS } from "./connect.ts";
@@ -18,6 +18,10 @@ export const ProviderView = z
     historyDays: z.int().describe("How many days of past workouts a new connection can count on."),
     reconciles: z.boolean().describe("Whether it can be asked for workouts that its webhooks missed."),
     erasesOnDisconnect: z.boolean(),
+    connectsBy: z
+      .array(z.enum(["consent", "key", "operatorKey"]))
+      .describe("By a connect link, by a person's `apiKey`, or by the operator's own key in the settings."),
+    keyUrl: z.string().nullable().describe("The page on which a key is made."),
   })
   .meta({ id: "Provider" });
 export type ProviderView = z.infer<typeof ProviderView>;
@@ -26,9 +30,19 @@ export function providersOnOffer({ providers }: ConnectionDeps): ProviderView[] 
   return [...providers.values()].map(offerOf);
 }
 
-function offerOf({ name, label, history, reconciliation, eraseOnDisconnect }: Provider): ProviderView {
+function offerOf({ name, label, history, reconciliation, eraseOnDisconnect, grants }: Provider): ProviderView {
   const historyDays = Math.min(history.reachDays ?? HISTORY_DAYS, HISTORY_DAYS);
-  return { name, label, historyDays, reconciles: reconciliation !== null, erasesOnDisconnect: eraseOnDisconnect };
+  const connectsBy: ProviderView["connectsBy"] = takesConsent(grants) ? ["consent"] : [];
+  if (grants.key) connectsBy.push(grants.key.from === "person" ? "key" : "operatorKey");
+  return {
+    name,
+    label,
+    historyDays,
+    reconciles: reconciliation !== null,
+    erasesOnDisconnect: eraseOnDisconnect,
+    connectsBy,
+    keyUrl: grants.key?.madeAt ?? null,
+  };
 }
 
 export const ProviderHealth = ProviderView.extend({
@@ -84,7 +98,8 @@ export async function providerHealth(deps: ConnectionDeps): Promise<ProviderHeal
       missedPeriods: provider.reconciliation ? [] : (missed.get(name) ?? []),
       connections: all,
       pausedConnections: paused,
-      checkEveryS: checkEveryMs(provider, all) / 1000,
+      checkEveryS:
+        (takesConsent(provider.grants) ? checkEveryMs(provider, all) : checkEveryMs(provider, 1, true)) / 1000,
       budgets: windowsOf(provider, state?.windows ?? null).map(({ name, limit, used, resetsAt }) =>
         resetsAt > now ? { name, limit, used, resetsAt: iso(resetsAt) } : { name, limit, used: 0, resetsAt: null },
       ),

@@ -30,7 +30,35 @@ export const connectionRefusal = refusalsOf({
     "conflict",
     "Name a provider that the athlete has connected, and whose history `needsConsent`.",
   ),
-  noProviders: general("conflict", "No provider is set up here. See docs/connections.md."),
+  noProviders: general("conflict", "No provider with a consent page is set up here. See docs/connections.md."),
+  takesOnlyKeys: [
+    "invalid",
+    ({ provider }: About) => `${provider} is connected by a key, and has no consent here`,
+    "provider",
+  ],
+  takesNoKey: ["invalid", ({ provider }: About) => `${provider} takes no key here. Make a connect link`, "provider"],
+  keyNeeded: ["invalid", ({ provider }: About) => `Must be the API key from the settings at ${provider}`, "apiKey"],
+  keyRefused: ["invalid", ({ provider }: About) => `${provider} does not accept this key. Copy it again`, "apiKey"],
+  keyIsOperators: [
+    "invalid",
+    ({ provider }: About) => `${provider}'s terms allow only the operator's own key, from the settings. Leave this out`,
+    "apiKey",
+  ],
+  operatorKeyRefused: [
+    "conflict",
+    ({ provider, url }: About & { url: string }) =>
+      `${provider} does not accept the key in the settings. Make a new one at ${url}, set it, and restart Lapwing.`,
+  ],
+  keyUnchecked: [
+    "unavailable",
+    ({ provider }: About) =>
+      `${provider} could not be asked about the key, so nothing is connected. Try again shortly.`,
+  ],
+  notCoachedThere: [
+    "invalid",
+    ({ provider }: About) => `Must be the key's owner, or an athlete whom they coach at ${provider}`,
+    "providerUserId",
+  ],
   returnUrlNotListed: general(
     "invalid",
     "Must be on this site, or be listed in LAPWING_CONNECT_RETURN_URLS",

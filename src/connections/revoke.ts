@@ -15,6 +15,8 @@ export interface Grant {
   provider: string;
   providerUserId: string;
   tokens: Tokens;
+  /** Set for a grant that is a key. */
+  keyId?: string;
 }
 
 type Revocation = Grant & { renewedAt?: number };

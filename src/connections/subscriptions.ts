@@ -10,6 +10,7 @@ export function addressesOf({ settings: { publicUrl } }: ConnectionDeps, provide
 
 /** The lines are for the operator's eyes, and may hold a secret. Throws `ProviderError`. */
 export async function setUpSubscription(deps: ConnectionDeps, provider: Provider): Promise<string[]> {
+  if (!provider.subscription) return [`${provider.label} is polled, so there is nothing to set up.`];
   const lines = await provider.subscription.setUp(addressesOf(deps, provider.name));
   // Nothing may come between the operator and a secret that is shown only once.
   await Promise.allSettled([
@@ -22,7 +23,7 @@ export async function setUpSubscription(deps: ConnectionDeps, provider: Provider
 /** Switches a subscription back on. One that points elsewhere may be another installation's, and is left alone. */
 export async function tendSubscription(deps: ConnectionDeps, name: string): Promise<void> {
   const provider = deps.providers.get(name);
-  if (!provider) return;
+  if (!provider?.subscription) return;
   try {
     const { state, message } = await provider.subscription.check(addressesOf(deps, name));
     await saveProviderState(deps.db, name, { subscriptionState: state, subscriptionNote: message });

@@ -2,10 +2,10 @@ import type { Selectable } from "kysely";
 import { z } from "zod";
 import type { Athlete } from "../athletes/athletes.ts";
 import { byAthlete } from "../athletes/by-athlete.ts";
-import { dateInZone } from "../athletes/local-time.ts";
+import { dateInZone, zoneOffsetS } from "../athletes/local-time.ts";
 import { pendingJobs } from "../jobs/queries.ts";
 import { chunks } from "../platform/batch.ts";
-import { DAY, HOUR, isoOrNull, MINUTE } from "../platform/clock.ts";
+import { DAY, HOUR, isoOrNull, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -16,6 +16,7 @@ import type { ConnectionDeps } from "./deps.ts";
 import { diagnoseProvider } from "./diagnosis.ts";
 import { BREAKS, type Gap } from "./gaps.ts";
 import { providerStates } from "./provider-state.ts";
+import { hasWithheld } from "./withheld.ts";
 
 export type KnowingDeps = Platform & Pick<ConnectionDeps, "providers">;
 
@@ -53,13 +54,14 @@ export async function unknownDaysOf(deps: KnowingDeps, athletes: Athlete[]): Pro
   const ids = athletes.map(({ id }) => id);
   const sources = await db
     .selectFrom("connections")
-    .select(["athleteId", "provider", "connectedAt", "checkedAt"])
+    .select(["athleteId", "provider", "connectedAt", "checkedAt", hasWithheld("connections.id")])
     .where("athleteId", "in", ids)
     .execute();
   const doubts = byAthlete<Doubt>([
     ...(await gapsOf(db, ids)),
     ...(await providerTroubleOf(deps, sources)),
     ...(await stuckWorkoutsOf(deps, sources)),
+    ...(sources.some(({ anyWithheld }) => anyWithheld) ? await withheldWorkoutsOf(db, athletes) : []),
   ]);
   const confirmed = byAthlete(await db.selectFrom("confirmedDays").selectAll().where("athleteId", "in", ids).execute());
   return new Map(
@@ -192,4 +194,25 @@ async function stuckWorkoutsOf({ db, clock }: KnowingDeps, sources: ConnectedSou
       lost: state === "dead" && dueAt === null ? 1 : 0,
       known: [],
     }));
+}
+
+/** The day of a workout that its provider may not pass on, unless one has come for that day by another way. */
+async function withheldWorkoutsOf(db: Queries, athletes: Athlete[]): Promise<Doubt[]> {
+  const zones = new Map(athletes.map(({ id, timeZone }) => [id, timeZone]));
+  const withheld = await db
+    .selectFrom("withheldWorkouts as w")
+    .innerJoin("connections", "connections.id", "w.connectionId")
+    .leftJoin("activities as a", (join) =>
+      join.onRef("a.athleteId", "=", "w.athleteId").onRef("a.localDate", "=", "w.localDate"),
+    )
+    .select(["w.athleteId", "w.localDate", "connections.provider"])
+    .distinct()
+    .where("w.athleteId", "in", [...zones.keys()])
+    .where("a.id", "is", null)
+    .execute();
+  return withheld.map(({ athleteId, localDate, provider }) => {
+    const noon = Date.parse(localDate) + 12 * HOUR;
+    const at = noon - zoneOffsetS(zones.get(athleteId) ?? "UTC", noon) * SECOND;
+    return { athleteId, provider, reason: "withheld", beganAt: at, endedAt: at, lost: 1, known: [] };
+  });
 }

@@ -38,12 +38,16 @@ export const ConnectionView = z
     providerLabel: z.string(),
     state: z.enum(["active", "paused"]).describe("A paused connection keeps its tokens and its work."),
     health: Health,
+    byKey: z.boolean().describe("It was made by a key, and is polled."),
     connectedAt: z.iso.datetime(),
     lastSyncAt: z.iso.datetime().nullable().describe("When the provider last gave a workout or passed a check."),
     lastWorkoutAt: z.iso.datetime().nullable().describe("The start of the newest workout from this source."),
     waitingWorkouts: z.int().describe("Announced by the provider and not yet stored, history aside."),
     failedWorkouts: z.int().describe("Those that are dead letters."),
     erasesOnDisconnect: z.boolean().describe("The provider's terms make its workouts go with the connection."),
+    withheld: z
+      .array(z.object({ origin: z.string(), count: z.int(), message: z.string() }))
+      .describe("Workouts that the provider lists and may not pass on, by the service that they came from."),
     capabilities: z
       .array(
         z.object({

@@ -8,7 +8,7 @@ import { adoptGrant } from "../connections/connect.ts";
 import { createPlan } from "../plans/create.ts";
 import { systemClock } from "../platform/clock.ts";
 import type { SimProvider, SimUser } from "../simulator/core/provider.ts";
-import { PROVIDER_NAMES } from "../simulator/providers.ts";
+import { BRAND_NAMES, PROVIDER_NAMES } from "../simulator/providers.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import { ADMIN_NAME, CAST, type Character, COACH_NAME, GROUPS, physiologyOf } from "./cast.ts";
 import { type Entry, seasonOf } from "./season.ts";
@@ -89,9 +89,9 @@ export function addPerson(
   });
 }
 
-/** The providers take turns. */
+/** The brands take turns. */
 export async function connectWatch(rig: Rig, athleteId: string, name: string, turn: number): Promise<Wearer> {
-  const provider = rig.simulator.provider(PROVIDER_NAMES[turn % PROVIDER_NAMES.length] ?? "");
+  const provider = rig.simulator.provider(BRAND_NAMES[turn % BRAND_NAMES.length] ?? "");
   const { providerUserId, accessToken, refreshToken = null, expiresAt } = provider.addUser({ name });
   const tokens = { accessToken, refreshToken, expiresAt: expiresAt ? Date.parse(expiresAt) : null };
   const { id } = await adoptGrant(rig.deps, athleteId, { provider: provider.name, providerUserId, tokens });

@@ -29,7 +29,7 @@ const ADMITTED = {
 function expected(route, caller) {
   const rule = ruleOf(route);
   if (rule !== "public" && caller === "read-only key" && route.method !== "GET") return 403;
-  if (ADMITTED[rule].includes(caller)) return "admitted";
+  if (ADMITTED[rule].includes(caller) || (caller === "admin" && route.access.orAdmin)) return "admitted";
   if (caller === "stranger" || caller === "revoked key") return 401;
   return route.access.of && caller !== "their coach" ? 404 : 403;
 }

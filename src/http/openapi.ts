@@ -102,7 +102,8 @@ export function schemaOf(route: AnyRoute, tag: string): FastifySchema {
   return {
     operationId: operationIdOf(route),
     summary: route.summary,
-    description: WHO[typeof access === "string" ? access : access.who],
+    description:
+      typeof access === "string" ? WHO[access] : `${WHO[access.who]}${access.orAdmin ? " An admin may too." : ""}`,
     tags: [tag],
     params: z.object(Object.fromEntries(params)),
     ...(takesKey(route) && { headers: KeyHeader }),

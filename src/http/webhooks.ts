@@ -30,7 +30,7 @@ export function serveWebhooks(server: FastifyInstance, deps: HttpDeps): void {
     childLoggerFactory: (log) => log,
     async handler({ method, params, query, headers, body = NO_BODY, log }, response) {
       const provider = deps.providers.get(params.provider);
-      if (!provider) return sendRefusal(response, httpRefusal("noSuchProvider"));
+      if (!provider?.receive) return sendRefusal(response, httpRefusal("noSuchProvider"));
       try {
         const { reply } = await intake(provider, {
           method: method === "POST" ? "POST" : "GET",

@@ -28,6 +28,7 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   commentedRecordings: { key: ["commentId", "recordingId"], through: ["commentId", "comments"] },
   connections: { key: ["id"], withheld: ["tokens"] },
   capabilities: { key: ["connectionId", "name"], withheld: ["tokens"] },
+  withheldWorkouts: { key: ["connectionId", "itemId"] },
   syncGaps: { key: ["id"] },
   confirmedDays: { key: ["basis", "firstDate", "lastDate"] },
   registry: { key: ["source", "itemId"], withheld: ["claimGroup", "claimFence"] },

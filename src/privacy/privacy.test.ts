@@ -112,7 +112,9 @@ describeOnEngines("an export", (engine) => {
     expect(json("profile.json")).toMatchObject({ account: { email: one.person.email }, groups: ["Squad"] });
     expect(json("data/thresholds.json")).toMatchObject([{ entered: { ftpW: 250 } }]);
     expect(json("data/comments.json")).toMatchObject([{ text: "Heavy legs", createdAt: expect.stringMatching(/Z$/) }]);
-    expect(Object.keys(EXPORTED).filter((table) => json(`data/${table}.json`).length === 0)).toEqual(["syncGaps"]);
+    expect(Object.keys(EXPORTED).filter((table) => json(`data/${table}.json`).length === 0)).toEqual([
+      "withheldWorkouts",
+    ]);
 
     const originals = Object.entries(files).filter(([name]) => name.startsWith("originals/"));
     const sums = activities.flatMap(({ recordings }) => recordings.flatMap((r) => r.originals.map((o) => o.sha256)));

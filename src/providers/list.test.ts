@@ -6,15 +6,16 @@ const context = { now: () => NOW };
 const polar = { LAPWING_POLAR_CLIENT_ID: "a", LAPWING_POLAR_CLIENT_SECRET: "b" };
 
 describe("provider settings", () => {
-  it("turn nothing on without a client id", () => {
+  it("turn on nothing that needs a client id without one", () => {
     const env = { LAPWING_GARMIN_CLIENT_ID: " ", LAPWING_POLAR_CLIENT_SECRET: "b" };
-    expect(configureProviders(env, context)).toEqual({ providers: [], problems: [] });
+    expect(configureProviders(env, context)).toMatchObject({ providers: [{ name: "intervals" }], problems: [] });
+    expect(configureProviders({ ...env, LAPWING_INTERVALS_KEYS: "false" }, context).providers).toEqual([]);
   });
 
   it("list every problem, and keep the providers that have none", () => {
     const env = { ...polar, LAPWING_SUUNTO_CLIENT_ID: "a", LAPWING_SUUNTO_API_URL: "localhost:80" };
     const { providers, problems } = configureProviders(env, context);
-    expect(providers.map(({ name }) => name)).toEqual(["polar"]);
+    expect(providers.map(({ name }) => name)).toEqual(["polar", "intervals"]);
     expect(problems.map((problem) => problem.split(" ")[0]).sort()).toEqual(
       ["API_URL", "CLIENT_SECRET", "SUBSCRIPTION_KEY", "WEBHOOK_SECRET"].map((key) => `LAPWING_SUUNTO_${key}`),
     );
@@ -26,8 +27,8 @@ describe("provider settings", () => {
       LAPWING_STRAVA_CLIENT_SECRET: "b",
       LAPWING_STRAVA_WEBHOOK_SECRET: "c",
     };
-    expect(configureProviders({ ...env, LAPWING_STRAVA_APPROVED: approved }, context)).toEqual({
-      providers: [],
+    expect(configureProviders({ ...env, LAPWING_STRAVA_APPROVED: approved }, context)).toMatchObject({
+      providers: [{ name: "intervals" }],
       problems: [expect.stringMatching(/^LAPWING_STRAVA_APPROVED/)],
     });
   });

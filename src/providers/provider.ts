@@ -57,7 +57,9 @@ export type Fetched =
   /** The workout exists but its file cannot be had. `why` is a sentence for the athlete. */
   | { found: "summary"; summary: Summary; why: string }
   /** The provider confirms that the workout is gone. */
-  | { found: "deleted" };
+  | { found: "deleted" }
+  /** The provider has the workout and may not pass it on. Whatever is stored of it stays. */
+  | { found: "withheld"; why: string };
 
 /** The credit that a provider's terms ask for wherever one of its recordings is shown. */
 interface Attribution {
@@ -82,8 +84,8 @@ export interface ProviderFacts {
 
 /** One provider's wire format. It holds its settings and touches no database. */
 export interface Provider extends ProviderFacts {
-  /** Verifies, then parses. Calls no one and decodes nothing. Throws `WebhookRefused`. */
-  receive(request: WebhookRequest): Delivery;
+  /** Verifies, then parses. Calls no one and decodes nothing. Throws `WebhookRefused`. Absent if it is only polled. */
+  receive?(request: WebhookRequest): Delivery;
   /** Gets a `file` part. Throws `ProviderError`. On the last attempt it settles for what there is. */
   fetch(session: Session, notice: WorkoutNotice, attempt: { last: boolean }): Promise<Fetched>;
   /** Whether files are taken from this host. Only a provider that links to its files has it. */
@@ -94,7 +96,8 @@ export interface Provider extends ProviderFacts {
   history: History;
   /** Null where the provider forbids asking, so that a missed webhook can only be resent from its portal. */
   reconciliation: Reconciliation | null;
-  subscription: Subscription;
+  /** Absent if it is only polled. */
+  subscription?: Subscription;
   /** A quota that its replies do not state, so that we must count our own calls against it. */
   quota?: { calls: number; perMs: number };
 }
@@ -121,14 +124,37 @@ export interface Consent {
  */
 export type GrantState = "active" | "permission-missing" | "revoked";
 
-/** An athlete's permission, from consent to revocation. Every call may throw `ProviderError`. */
-export interface Grants {
+/** Connecting by the provider's consent page. */
+export interface ConsentGrants {
   consentUrl(consent: Consent): string;
   /**
    * Turns the query that the browser came back with into an account that is ready to sync. Throws `ConsentRefused`
    * when the athlete must try again.
    */
   connect(consent: Consent, query: WebhookRequest["query"]): Promise<{ providerUserId: string; tokens: Tokens }>;
+}
+
+/** An account that a key can read. */
+export interface KeyAccount {
+  providerUserId: string;
+  name: string | null;
+}
+
+/** Connecting by a key. A key gets no webhooks, has rate limits of its own, and is never revoked by us. */
+export interface KeyGrants {
+  /** Who gives it: a person, in the request, or the operator, in the settings. */
+  from: "person" | "settings";
+  /** The page on which a key is made. */
+  madeAt: string;
+  /** Asks the provider whose key it is, and whom they coach there. The trouble is `unauthorized` for a bad key. */
+  open(apiKey: string | null): Promise<{ owner: KeyAccount; coached: KeyAccount[]; tokens: Tokens }>;
+  /** How often to poll each of the connections that share one key. */
+  pollEveryMs(connections: number): number;
+}
+
+/** An athlete's permission, given by consent or by a key, until it is revoked. Every call may throw `ProviderError`. */
+export interface Grants extends Partial<ConsentGrants> {
+  key?: KeyGrants;
   /** Null where tokens cannot be renewed: there a rejected token means that the athlete must reconnect. */
   renewal: Renewal | null;
   /** Confirms an `account` notice, or tells a quiet athlete from a broken connection. It costs one call. */
@@ -137,6 +163,10 @@ export interface Grants {
   confirmsRefusals?: true;
   /** A token that is rejected counts as revoked already, so pass one that has not expired. */
   revoke(session: Session): Promise<void>;
+}
+
+export function takesConsent(grants: Grants): grants is Grants & ConsentGrants {
+  return grants.consentUrl !== undefined;
 }
 
 export interface Renewal {
@@ -170,6 +200,16 @@ export interface Page {
   shortfallReason?: "notAllowed" | "notOffered";
   /** With a shortfall: from when on it did give everything, counting earlier pages. Left out if it vouches for nothing. */
   wholeFrom?: Instant;
+  withheld?: Withheld[];
+}
+
+/** A workout that is listed, but that the terms of the service it came from keep from us. */
+export interface Withheld {
+  itemId: string;
+  /** In the athlete's own calendar. */
+  localDate: string;
+  /** That service, as people write it. */
+  origin: string;
 }
 
 /** Start with a null cursor, and keep the period the same. After a `ProviderError`, ask for the same page again. */
@@ -208,6 +248,12 @@ export interface Reconciliation {
    * be gone, and this notice finds out.
    */
   recheck?(itemId: string): WorkoutNotice;
+  /** Whether such a workout may be missing from these notices for another reason than deletion, and so is kept. */
+  mayBeHidden?(stored: Summary, listed: WorkoutNotice[]): boolean;
+  /** A listed summary is the workout as it stands now, so one that differs from the stored summary is an edit. */
+  showsEdits?: true;
+  /** Once a day, and on request, the period begins this long ago, though never before the connection's history. */
+  rescanMs?: number;
 }
 
 /** Where this installation can be reached. */

@@ -22,10 +22,8 @@ interface Endpoints {
   authorizeUrl: string;
 }
 
-/** The settings that every provider has, and a way to read its own. Keys leave out `LAPWING_NAME_`. */
-export interface Settings extends Endpoints {
-  clientId: string;
-  clientSecret: string;
+/** Reads one provider's settings. Keys leave out `LAPWING_NAME_`. */
+export interface SettingsReader {
   /** The setting's name in full. */
   nameOf(key: string): string;
   optional(key: string): string | undefined;
@@ -37,56 +35,70 @@ export interface Settings extends Endpoints {
   report(key: string, fault: string): void;
 }
 
-/** What a provider's folder gives to the list. */
+/** The settings of an OAuth app. */
+export interface Settings extends SettingsReader, Endpoints {
+  clientId: string;
+  clientSecret: string;
+}
+
+export type Adapter = Omit<Provider, keyof ProviderFacts>;
+
+/** What a provider's folder gives to the list. It is on once its app has a client id. */
 export interface ProviderDefinition {
   facts: ProviderFacts;
   endpoints: Endpoints;
-  create(settings: Settings, context: ProviderContext): Omit<Provider, keyof ProviderFacts>;
+  create(settings: Settings, context: ProviderContext): Adapter;
 }
 
-/** Null when the provider is off. Whatever is wrong, now or in a later read, is added to `problems`. */
-export function readSettings(
-  env: Environment,
-  { facts, endpoints }: ProviderDefinition,
-  problems: string[],
-): Settings | null {
-  const prefix = `LAPWING_${facts.name.toUpperCase()}_`;
+/** The same for a provider that needs no app. It gives null when its settings leave it off. */
+export interface KeyedDefinition {
+  facts: ProviderFacts;
+  createKeyed(settings: SettingsReader, context: ProviderContext): Adapter | null;
+}
+
+/** Whatever is wrong with a setting that is read is added to `problems`. */
+export function settingsReader(env: Environment, { name }: ProviderFacts, problems: string[]): SettingsReader {
+  const nameOf = (key: string): string => `LAPWING_${name.toUpperCase().replaceAll("-", "_")}_${key}`;
   // A value pasted from a portal or mounted from a file often ends in a newline.
-  const optional = (key: string): string | undefined => env[prefix + key]?.trim() || undefined;
+  const optional = (key: string): string | undefined => env[nameOf(key)]?.trim() || undefined;
+  return readerOf({ nameOf, optional, report: (key, fault) => void problems.push(`${nameOf(key)} ${fault}.`) });
+}
 
-  function report(key: string, fault: string): void {
-    problems.push(`${prefix}${key} ${fault}, or unset ${prefix}CLIENT_ID to turn ${facts.label} off.`);
-  }
+function readerOf({ nameOf, optional, report }: Omit<SettingsReader, "required" | "address">): SettingsReader {
+  return {
+    nameOf,
+    optional,
+    report,
+    required(key) {
+      const value = optional(key);
+      if (!value) report(key, "is missing. Set it");
+      return value ?? "";
+    },
+    address(key, fallback) {
+      const url = URL.parse(optional(key) ?? fallback);
+      if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname) {
+        return url.href.replace(/\/+$/, "");
+      }
+      report(key, `must be an http(s) address with no query or password, such as ${fallback}. Correct it`);
+      return fallback;
+    },
+  };
+}
 
-  function required(key: string): string {
-    const value = optional(key);
-    if (!value) report(key, "is missing. Set it");
-    return value ?? "";
-  }
-
-  function address(key: string, fallback: string): string {
-    const url = URL.parse(optional(key) ?? fallback);
-    if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname) {
-      return url.href.replace(/\/+$/, "");
-    }
-    report(key, `must be an http(s) address with no query or password, such as ${fallback}. Correct it`);
-    return fallback;
-  }
-
-  const clientId = optional("CLIENT_ID");
+/** Null when there is no app. `label` names what would be off without it. */
+export function readApp(reader: SettingsReader, label: string, endpoints: Endpoints): Settings | null {
+  const clientId = reader.optional("CLIENT_ID");
   if (!clientId) return null;
-  const apiUrl = address("API_URL", endpoints.apiUrl);
+  const orOff = `or unset ${reader.nameOf("CLIENT_ID")} to turn ${label} off`;
+  const settings = readerOf({ ...reader, report: (key, fault) => reader.report(key, `${fault}, ${orOff}`) });
+  const apiUrl = settings.address("API_URL", endpoints.apiUrl);
   const inFull = (endpoint: string): string => (endpoint.startsWith("/") ? apiUrl + endpoint : endpoint);
   return {
+    ...settings,
     clientId,
-    clientSecret: required("CLIENT_SECRET"),
+    clientSecret: settings.required("CLIENT_SECRET"),
     apiUrl,
-    tokenUrl: address("TOKEN_URL", inFull(endpoints.tokenUrl)),
-    authorizeUrl: address("AUTHORIZE_URL", inFull(endpoints.authorizeUrl)),
-    nameOf: (key) => prefix + key,
-    optional,
-    required,
-    address,
-    report,
+    tokenUrl: settings.address("TOKEN_URL", inFull(endpoints.tokenUrl)),
+    authorizeUrl: settings.address("AUTHORIZE_URL", inFull(endpoints.authorizeUrl)),
   };
 }

@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { namesOf } from "../connections/testing/athlete.ts";
 import { readWorkout } from "../formats/read.ts";
 import { startSimulator } from "../simulator/simulator.ts";
-import { configureProviders, PROVIDER_FACTS } from "./list.ts";
+import { configureProviders } from "./list.ts";
 import { CONSENT, FIRST, LAST, NOW, troubleIn } from "./testing/stub.ts";
 import { DAY_MS, HOUR_MS } from "./time.ts";
 
@@ -16,7 +16,8 @@ async function setUp(name) {
   const simulator = await startSimulator({ now });
   onTestFinished(() => simulator.close());
   const remote = simulator.provider(name);
-  const configure = (env) => configureProviders({ ...simulator.settings([name]), ...env }, { now }).providers[0];
+  const configure = (env) =>
+    configureProviders({ ...simulator.settings([name]), ...env }, { now }).providers.find((one) => one.name === name);
   const provider = configure();
   const news = [];
 
@@ -60,7 +61,7 @@ async function allPages(page, session, period) {
   return notices;
 }
 
-describe.each(PROVIDER_FACTS.map(({ name }) => name))("%s, against its simulator", (name) => {
+describe.each(namesOf())("%s, against its simulator", (name) => {
   it("connects, takes in a workout and disconnects", async () => {
     const { remote, provider, news, connect, finish } = await setUp(name);
     const user = remote.addUnconnectedUser();

@@ -30,7 +30,7 @@ export interface ConsentChoice {
 
 export interface Simulator {
   url: string;
-  /** The `LAPWING_*` variables that point Lapwing at these providers, by default at all. */
+  /** The `LAPWING_*` variables that point Lapwing at these providers, by default at all, and at any that is on without them. */
   settings(providerNames?: readonly string[]): Record<string, string>;
   /** Webhooks go to Lapwing at this address: over HTTP, or through `transport`. */
   deliverTo(lapwingBaseUrl: string, transport?: Transport): void;
@@ -116,7 +116,12 @@ export function createSimulator(options: SimulatorOptions & { url?: string } = {
     url,
     handle,
     fetch: fetchThrough(handle),
-    settings: (names = PROVIDER_NAMES) => Object.assign({}, ...names.map((name) => running(name).settings())),
+    settings: (names = PROVIDER_NAMES) =>
+      Object.assign(
+        {},
+        ...names.map((name) => running(name).settings(true)),
+        ...PROVIDER_NAMES.map((name) => running(name).settings(false)),
+      ),
     deliverTo(lapwingBaseUrl, transport = overHttp) {
       receiver = { url: lapwingBaseUrl.replace(/\/$/, ""), transport };
     },

@@ -39,6 +39,8 @@ export async function checkProvider(
 ): Promise<void> {
   const connection = await connectionToCheck(deps, provider, connectionId);
   await attempt("webhooks", tell, async () => {
+    if (!provider.subscription)
+      return tell({ verdict: "ok", topic: "webhooks", message: "None is needed: it is polled." });
     const { state, message } = await provider.subscription.check(addressesOf(deps, provider.name));
     tell({ verdict: state === "active" ? "ok" : state === "unknown" ? "note" : "fail", topic: "webhooks", message });
   });
@@ -95,7 +97,7 @@ async function checkCalls(deps: ConnectionDeps, provider: Provider, connection: 
   );
   if (!fetched) return;
   if (fetched.found === "deleted") return note("file", "The newest workout is listed, but is said to be gone.");
-  if (fetched.found === "summary") return note("file", fetched.why);
+  if (fetched.found !== "file") return note("file", fetched.why);
   for (const original of fetched.originals) {
     ok("file", `${Math.ceil(original.length / 1000)} kB came.`);
     await attempt("decode", tell, async () => {

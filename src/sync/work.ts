@@ -10,6 +10,7 @@ import {
   REVOKE_GRANT,
 } from "../connections/jobs.ts";
 import { pruneLinks } from "../connections/links.ts";
+import { pruneKeyBudgets } from "../connections/provider-state.ts";
 import { revokeGrant } from "../connections/revoke.ts";
 import { tendSubscription } from "../connections/subscriptions.ts";
 import { handle } from "../jobs/job.ts";
@@ -56,6 +57,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       { name: "prune mended dead letters", everyMs: HOUR, run: (now) => pruneMendedLetters(deps, now) },
       { name: "prune connect links", everyMs: HOUR, run: (now) => pruneLinks(deps, now) },
       { name: "drop spent history tokens", everyMs: HOUR, run: () => dropSpentHistoryTokens(deps) },
+      { name: "prune key budgets", everyMs: HOUR, run: () => pruneKeyBudgets(deps) },
     ],
   };
 }

@@ -119,7 +119,9 @@ export function athletesAt(api: Api, sim: Simulator): Athletes {
     athlete,
     async connected(provider, profile) {
       const [athleteId, user] = [await athlete(profile), sim.provider(provider).addUser()];
-      await api.ok("POST", `/v1/athletes/${athleteId}/connections`, { provider, ...user });
+      const remote = sim.provider(provider);
+      const body = remote.takesTokens ? { provider, ...user } : remote.byKey(user);
+      await api.ok("POST", `/v1/athletes/${athleteId}/connections`, body);
       return { athleteId, user };
     },
     activities: async (athleteId) => (await api.ok("GET", `/v1/athletes/${athleteId}/activities?limit=500`)).items,

@@ -9,6 +9,7 @@ export const UNKNOWN_REASONS = [
   "downtime",
   "providerTrouble",
   "stuck",
+  "withheld",
   "beforeConnection",
 ] as const;
 export type UnknownReason = (typeof UNKNOWN_REASONS)[number];

@@ -18,6 +18,8 @@ export interface WorkoutNotice {
    */
   revision: number | "current" | "arrival";
   summary: Summary | null;
+  /** The athlete has changed the workout at its source, so the summary that comes with the file outranks it. */
+  edited?: true;
   /** The download works once, so a retry reads the archived copy. */
   singleUse?: true;
   /** Set when we come back for a file that was missing: one try will do, and this many more are to follow. */

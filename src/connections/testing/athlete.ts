@@ -4,7 +4,7 @@ import { HOUR, SECOND } from "../../platform/clock.ts";
 import { dataTables, rawRows } from "../../platform/db/catalog.ts";
 import type { Engine } from "../../platform/db/database.ts";
 import { configureProviders } from "../../providers/list.ts";
-import type { Provider } from "../../providers/provider.ts";
+import { type Provider, takesConsent } from "../../providers/provider.ts";
 import type { SimProvider, SimUser } from "../../simulator/core/provider.ts";
 import type { SimWorkout, WorkoutInput } from "../../simulator/core/workout.ts";
 import { type ConsentChoice, createSimulator } from "../../simulator/simulator.ts";
@@ -13,8 +13,12 @@ import { type TestApp, type TestAppOptions, testApp } from "../../testing/app.ts
 import type { UnknownDaysView } from "../unknown-days.ts";
 import type { ConnectionView } from "../view.ts";
 
-/** Every provider, for choosing tests by what each can do. None of these is ever called. */
-export const PROVIDERS: Provider[] = configureProviders(createSimulator().settings(), { now: () => 0 }).providers;
+/** For choosing tests by what each can do. None of these is ever called. */
+const ALL: Provider[] = configureProviders(createSimulator().settings(), { now: () => 0 }).providers;
+/** Those that connect by consent and send webhooks. */
+export const PROVIDERS = ALL.filter(({ grants }) => takesConsent(grants));
+/** Those that connect by a key and are polled. */
+export const KEYED = ALL.filter(({ grants }) => grants.key);
 
 export function namesOf(able: (provider: Provider) => unknown = () => true): string[] {
   return PROVIDERS.filter(able).map(({ name }) => name);
@@ -87,6 +91,17 @@ export async function settledAthlete(engine: Engine, name: string, options: Test
   const { athleteId, user } = await app.connected(name);
   await app.pass(2 * HOUR, HOUR);
   return sceneOf(app, name, athleteId, user);
+}
+
+/** Yet to connect, at an installation that has no app with the provider. */
+export async function keyedAthlete(engine: Engine, name: string): Promise<Scene> {
+  const env = { [`LAPWING_${name.toUpperCase()}_CLIENT_ID`]: "" };
+  const app = neverDown(await testApp(engine, { providers: [name], env }));
+  return sceneOf(app, name, await app.athlete(), app.sim.provider(name).addUnconnectedUser());
+}
+
+export function connectByKey({ app, athleteId, remote, user }: Scene): Promise<ConnectionView> {
+  return app.ok("POST", `/v1/athletes/${athleteId}/connections`, remote.byKey(user));
 }
 
 /** A long step of the clock looks like downtime, whose catch-up would hide a schedule that does not work. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { theAthlete } from "../../accounts/access.ts";
+import { authorize, theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
 import { syncNow } from "../../connections/checks.ts";
 import { adoptGrant, providerNamed } from "../../connections/connect.ts";
@@ -8,6 +8,7 @@ import { disconnect, eraseFormerSource } from "../../connections/disconnect.ts";
 import { markResent } from "../../connections/downtime.ts";
 import { connectionsOf } from "../../connections/health.ts";
 import { requestHistory } from "../../connections/history-request.ts";
+import { accountsOfKey, connectByKey, KeyAccountView } from "../../connections/keys.ts";
 import { createLink, LinkRequest } from "../../connections/links.ts";
 import { ProviderHealth, ProviderView, providerHealth, providersOnOffer } from "../../connections/providers.ts";
 import { ConnectionView } from "../../connections/view.ts";
@@ -24,24 +25,36 @@ const Token = z
 const ID_FAULT =
   "Must be the provider's id for the user. Send it as text if it has over 15 digits, which JSON numbers lose";
 
-const Adoption = z.strictObject({
-  provider: z.string().trim().toLowerCase(),
-  providerUserId: z.union(
-    [
-      z
-        .string()
-        .trim()
-        .regex(/^\P{Cc}{1,200}$/u, ID_FAULT),
-      z.int(ID_FAULT).min(0, ID_FAULT),
-    ],
-    ID_FAULT,
-  ),
-  accessToken: Token.min(1),
-  refreshToken: Token.nullish(),
-  expiresAt: z.iso
-    .datetime({ offset: true, error: "Must be an ISO 8601 time with its offset, such as 2026-11-15T12:00:00Z" })
-    .nullish(),
-});
+const ApiKey = Token.min(1).max(200);
+
+const NewConnection = z
+  .strictObject({
+    provider: z.string().trim().toLowerCase(),
+    providerUserId: z
+      .union(
+        [
+          z
+            .string()
+            .trim()
+            .regex(/^\P{Cc}{1,200}$/u, ID_FAULT),
+          z.number().refine((id) => Number.isSafeInteger(id) && id >= 0, ID_FAULT),
+        ],
+        ID_FAULT,
+      )
+      .optional()
+      .describe("Needed with `accessToken`. With a coach's `apiKey`, it chooses one of their athletes."),
+    apiKey: ApiKey.optional().describe("For a provider that `connectsBy` a key. It is checked first."),
+    replacing: z.array(z.string()).max(20).default([]).describe("With a key: the connections that it may replace."),
+    accessToken: Token.min(1).optional().describe("Only an admin may adopt tokens."),
+    refreshToken: Token.nullish(),
+    expiresAt: z.iso
+      .datetime({ offset: true, error: "Must be an ISO 8601 time with its offset, such as 2026-11-15T12:00:00Z" })
+      .nullish(),
+  })
+  .refine(({ accessToken, providerUserId }) => !accessToken || providerUserId !== undefined, {
+    error: ID_FAULT,
+    path: ["providerUserId"],
+  });
 
 export const connectionRoutes = [
   route({
@@ -93,24 +106,39 @@ export const connectionRoutes = [
   }),
   route({
     method: "POST",
+    path: "/v1/providers/{provider}/accounts",
+    summary: "Check an API key, and list the accounts that it can connect",
+    access: "signedIn",
+    body: z.strictObject({ apiKey: ApiKey }),
+    reply: listOf(KeyAccountView),
+    async handle({ deps, viewer, params: { provider }, body }) {
+      return { items: await accountsOfKey(deps, viewer, { provider, ...body }), nextCursor: null };
+    },
+  }),
+  route({
+    method: "POST",
     path: "/v1/athletes/{id}/connections",
     repeat: "restart",
-    summary: "Adopt tokens that you already hold",
-    // Nothing proves that the account is the athlete's, and whoever names it receives its webhooks.
-    access: "admin",
-    body: Adoption,
+    summary: "Connect by a key, or adopt tokens that you already hold",
+    access: { who: "self", of: theAthlete, orAdmin: true },
+    body: NewConnection,
     status: 201,
     reply: ConnectionView,
-    handle: ({ deps, params, body: { provider, providerUserId, accessToken, refreshToken, expiresAt } }) =>
-      adoptGrant(deps, params.id, {
-        provider,
-        providerUserId: String(providerUserId),
-        tokens: {
-          accessToken,
-          refreshToken: refreshToken || null,
-          expiresAt: expiresAt ? Date.parse(expiresAt) : null,
-        },
-      }),
+    async handle({ deps, viewer, params, body }) {
+      const { provider, apiKey, accessToken, refreshToken, expiresAt, replacing } = body;
+      const providerUserId = body.providerUserId?.toString();
+      // Only a person's own key proves anything. Whoever adopts an account receives its webhooks.
+      if (!apiKey) await authorize(deps.db, viewer, "admin", { id: params.id, writes: true });
+      if (apiKey || !accessToken || !providerUserId) {
+        return connectByKey(deps, params.id, { provider, apiKey, providerUserId, replacing });
+      }
+      const tokens = {
+        accessToken,
+        refreshToken: refreshToken || null,
+        expiresAt: expiresAt ? Date.parse(expiresAt) : null,
+      };
+      return adoptGrant(deps, params.id, { provider, providerUserId, tokens });
+    },
   }),
   route({
     method: "DELETE",

@@ -25,6 +25,7 @@ export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   connections: {},
   capabilities: {},
   historyItems: {},
+  withheldWorkouts: {},
   syncGaps: {},
   confirmedDays: { unique: ["basis", "firstDate", "lastDate"] },
   imports: {},

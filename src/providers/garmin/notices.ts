@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import type { SportKind } from "../../vocabulary/sport.ts";
 import { sportNamed } from "../../vocabulary/sport-words.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
@@ -14,6 +15,11 @@ const exception = sportTable({
   "hike snowshoe": ["SNOW_SHOE_WS"],
   other: ["STAIR_CLIMBING", "FLOOR_CLIMBING"],
 });
+
+/** Garmin's Personal API has the same names, in lower case. */
+export function sportOf(activityType: string | null | undefined): SportKind {
+  return exception(activityType?.toUpperCase() ?? null) ?? sportNamed(activityType);
+}
 
 /** A summary, or the few of its fields that a file ping repeats. */
 export const activitySchema = z.object({
@@ -64,7 +70,7 @@ function toSummary(activity: Activity): Summary | null {
   const steps = activity.averageRunCadenceInStepsPerMinute;
   return {
     ...UNKNOWN_TOTALS,
-    ...(exception(activity.activityType) ?? sportNamed(activity.activityType)),
+    ...sportOf(activity.activityType),
     name: activity.activityName,
     description: activity.activityDescription,
     device: activity.deviceName?.toLowerCase() === "unknown" ? null : activity.deviceName,

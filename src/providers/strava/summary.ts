@@ -1,11 +1,7 @@
 import { z } from "zod";
-import type { Kind, Sport } from "../../vocabulary/sport.ts";
-import { sportNamed } from "../../vocabulary/sport-words.ts";
 import { type Summary, UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
+import { sportOnTrainer } from "../sport-codes.ts";
 import { amount, flag, id, measure, offsetIn, orNull, paragraphs, text } from "../wire.ts";
-
-/** Strava has no sport for these: `trainer` marks them. */
-const MACHINES: Partial<Record<Sport, Kind>> = { run: "treadmill", walk: "treadmill", ride: "trainer", row: "machine" };
 
 /** What an activity and a lap have in common. */
 export const totalsSchema = z.object({
@@ -43,15 +39,12 @@ export function hasMeasuredPower(activity: Activity): boolean {
 }
 
 export function toSummary(activity: Activity): Summary {
-  const { sport, kind, indoor } = sportNamed(activity.sport_type ?? activity.type);
   return {
     ...UNKNOWN_TOTALS,
     name: activity.name,
     description: activity.description,
     device: activity.device_name,
-    sport,
-    kind: kind ?? ((activity.trainer && MACHINES[sport]) || null),
-    indoor: indoor || activity.trainer,
+    ...sportOnTrainer(activity.sport_type ?? activity.type, activity.trainer),
     startTime: activity.start_date,
     utcOffsetS: activity.utc_offset,
     elapsedS: activity.elapsed_time,

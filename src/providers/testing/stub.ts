@@ -61,10 +61,14 @@ export async function stubbed(name: string, settings: Environment = {}): Promise
     AUTHORIZE_URL: `${stub.url}/oauth/authorize`,
     ...settings,
   };
-  const env = Object.entries(values).map(([key, value]) => [`LAPWING_${name.toUpperCase()}_${key}`, value]);
+  const env = Object.entries(values).map(([key, value]) => [
+    `LAPWING_${name.toUpperCase().replaceAll("-", "_")}_${key}`,
+    value,
+  ]);
   const { providers, problems } = configureProviders(Object.fromEntries(env), { now: () => NOW });
-  if (!providers[0]) throw new Error(problems.join("\n"));
-  return { provider: providers[0], stub };
+  const provider = providers.find((one) => one.name === name);
+  if (!provider) throw new Error(problems.join("\n"));
+  return { provider, stub };
 }
 
 export function webhook(body: unknown, rest: Partial<WebhookRequest> = {}): WebhookRequest {
@@ -82,7 +86,7 @@ export function fileOf(itemId: string, rest: Partial<WorkoutNotice> = {}): Worko
 /** The status with which a webhook is answered. */
 export function statusOf(provider: Provider, request: WebhookRequest): unknown {
   try {
-    provider.receive(request);
+    provider.receive?.(request);
     return 200;
   } catch (error) {
     return (error as { status?: number }).status ?? error;

@@ -27,12 +27,16 @@ function section(provider: SimProvider): Html {
       (user) =>
         html`<option value="${user.providerUserId}">${user.name}${user.connected ? "" : " (not connected)"}</option>`,
     );
+  const keys = provider
+    .users()
+    .slice(-200)
+    .flatMap((user) => (user.apiKey ? html`<p>${user.name}'s API key: <code>${user.apiKey}</code></p>` : []));
   const faults = provider.faults().map(({ kind }) => kind);
   const last = provider.deliveries().at(-1);
   const lastWebhook = last ? last.status || "no reply. Is Lapwing running?" : "none sent";
   return html`<section id="${name}"><h2>${name.charAt(0).toUpperCase()}${name.slice(1)}</h2>
 <p>Users: ${provider.users().length} · Calls: ${provider.calls.count()} · Faults: ${faults.join(", ") || "none"} ·
-Last webhook: ${lastWebhook}</p>
+Last webhook: ${lastWebhook}</p>${keys}
 <form method="post" action="/control/${name}/workouts">
 <label>User <select name="providerUserId" required>${people}</select></label>
 <label>Sport <select name="sport">${options(SPORTS)}</select></label>

@@ -30,15 +30,20 @@ interface UserOptions {
 export interface SimProvider {
   name: string;
   offsetOnlyInFile: boolean;
+  /** It has apps, whose tokens Lapwing can adopt. */
+  takesTokens: boolean;
+  takesKeys: boolean;
   /** The app's registration. Changes take effect at once. */
   app: Stage["app"];
   /** A user who has consented, by default to everything. */
   addUser(options?: UserOptions & { permissions?: string[] }): ConnectedUser;
   /** A user who has yet to go through the consent page. */
   addUnconnectedUser(options?: UserOptions): SimUser;
-  users(): (SimUser & { name: string; connected: boolean; workouts: number })[];
+  users(): (SimUser & { name: string; connected: boolean; workouts: number; apiKey?: string })[];
   /** The newest tokens, or undefined if the user is not connected. */
   tokensOf(user: SimUser): ConnectedUser | undefined;
+  /** The body that Lapwing takes to connect the user by a key. Undefined if the provider has no keys. */
+  byKey(user: SimUser): { provider: string; apiKey?: string } | undefined;
   /** Stores a workout and tells no one: history, or a webhook that was lost. */
   record(user: SimUser, input?: WorkoutInput): SimWorkout;
   workout(id: string): SimWorkout | undefined;
@@ -79,7 +84,7 @@ export interface World extends Pick<Stage, "now" | "receiverUrl" | "transport"> 
 export interface RunningProvider<Controls = object> {
   controls: SimProvider & Controls;
   dispatch: Dispatch;
-  settings(): Record<string, string>;
+  settings(asked: boolean): Record<string, string>;
   deliverDue(): Promise<void>;
 }
 
@@ -142,6 +147,8 @@ export function runProvider<Controls>(
   const provider: SimProvider = {
     name,
     offsetOnlyInFile: dialect.offsetOnlyInFile ?? false,
+    takesTokens: !dialect.noApp,
+    takesKeys: dialect.keyOf !== undefined,
     app: stage.app,
     addUser(options) {
       const account = openAccount(options);
@@ -156,11 +163,13 @@ export function runProvider<Controls>(
         name: account.name,
         connected: account.connectedAt !== undefined,
         workouts: account.workouts.filter((workout) => !workout.deleted).length,
+        apiKey: dialect.keyOf?.(account),
       })),
     tokensOf(user) {
       const grant = grants.newest(accountOf(user));
       return grant && connectedUser(grant);
     },
+    byKey: (user) => dialect.keyOf && { provider: name, apiKey: dialect.keyOf(accountOf(user)) },
     record(user, input = {}) {
       const account = accountOf(user);
       const id = dialect.newWorkoutId(firstSerial + stage.workouts.size);
@@ -222,16 +231,16 @@ export function runProvider<Controls>(
     controls: Object.assign(provider, dialect.controls),
     dispatch: createDispatch({ stage, dialect, faults, log: calls.add, sleep: world.sleep }),
     deliverDue: courier.deliverDue,
-    settings() {
+    settings(asked) {
       const { clientId, clientSecret, webhookSecret } = stage.app;
-      const own = {
-        CLIENT_ID: clientId,
-        CLIENT_SECRET: clientSecret,
-        WEBHOOK_SECRET: webhookSecret,
-        ...dialect.settings,
-      };
+      const app = dialect.noApp
+        ? {}
+        : { CLIENT_ID: clientId, CLIENT_SECRET: clientSecret, WEBHOOK_SECRET: webhookSecret };
+      const prefix = `LAPWING_${name.toUpperCase().replaceAll("-", "_")}_`;
       return Object.fromEntries(
-        Object.entries(own).map(([key, value]) => [`LAPWING_${name.toUpperCase()}_${key}`, value]),
+        Object.entries({ ...app, ...dialect.settings })
+          .filter(([key]) => asked || dialect.alwaysSet?.includes(key))
+          .map(([key, value]) => [prefix + key, value]),
       );
     },
   };

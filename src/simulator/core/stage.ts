@@ -76,6 +76,12 @@ export interface Dialect<Controls = object> {
   newWorkoutId(serial: number): string;
   /** Beside the app's credentials, without the `LAPWING_NAME_` prefix. */
   settings: Record<string, string>;
+  /** It has no apps, and so no credentials for one. */
+  noApp?: true;
+  /** Those of its settings that Lapwing needs even when it is not asked for, since it is on by default. */
+  alwaysSet?: string[];
+  /** Where a person can make a key for their account. Undefined while it is the operator's, in the settings. */
+  keyOf?(account: Account): string | undefined;
   grants: Grants;
   windows: RateWindows;
   routes: Route[];

@@ -7,6 +7,7 @@ import { listingJob } from "../../connections/history-request.ts";
 import type { Listing } from "../../connections/jobs.ts";
 import { providerStates, recoveryOf } from "../../connections/provider-state.ts";
 import { withSession } from "../../connections/session.ts";
+import { noteWithheld } from "../../connections/withheld.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import { type Job, jobKind } from "../../jobs/job.ts";
 import { EndJob, waitUntil } from "../../jobs/outcome.ts";
@@ -75,6 +76,7 @@ export async function listHistory(deps: ConnectionDeps, { found = [], ...listing
       await announceConnection(deps, tx, "connection.updated", connection);
       return;
     }
+    await noteWithheld(tx, connection, page.withheld);
     const source = sourceOf(connection);
     if (listingId !== null && listing.pages === 0) await reopenMissingFiles(tx, source);
     await keepForLater(tx, connection, await worthFetching(tx, source, [...found, ...page.notices]));

@@ -52,14 +52,31 @@ export async function worthFetching(
       fresh.push(revived ? { ...revived, summary: notice.summary } : { ...notice, looksLeft: 0 });
       again.push(notice.itemId);
     }
-    if (again.length === 0) continue;
-    await tx
-      .updateTable("registry")
-      .set({ relisted: sql`coalesce(relisted, 0) + 1` })
-      .where((eb) => eb.and({ athleteId, source }).and("itemId", "in", again))
-      .execute();
+    await spendGoes(tx, { athleteId, source }, again);
   }
   return fresh;
+}
+
+/** Those of the notices whose items have a go left, which is now spent. */
+export async function withGoesLeft(tx: Tx, source: Source, notices: WorkoutNotice[]): Promise<WorkoutNotice[]> {
+  const spent = await spendGoes(
+    tx,
+    source,
+    notices.map(({ itemId }) => itemId),
+  );
+  return notices.filter(({ itemId }) => spent.includes(itemId));
+}
+
+async function spendGoes(tx: Tx, { athleteId, source }: Source, itemIds: string[]): Promise<string[]> {
+  if (itemIds.length === 0) return [];
+  const rows = await tx
+    .updateTable("registry")
+    .set({ relisted: sql`coalesce(relisted, 0) + 1` })
+    .where((eb) => eb.and({ athleteId, source }).and("itemId", "in", itemIds))
+    .where(sql`coalesce(relisted, 0)`, "<", MOST_RELISTINGS)
+    .returning("itemId")
+    .execute();
+  return rows.map(({ itemId }) => itemId);
 }
 
 function verdictOn({ part, revision }: WorkoutNotice, row: Tables["registry"]): "new" | "unfinished" | "settled" {

@@ -7,6 +7,7 @@ import { gapToFill, settleGaps } from "../../connections/gaps.ts";
 import { announceConnection } from "../../connections/health.ts";
 import { nextTryAt } from "../../connections/pause.ts";
 import { withSession } from "../../connections/session.ts";
+import { noteWithheld } from "../../connections/withheld.ts";
 import { EndJob } from "../../jobs/outcome.ts";
 import { wakeParked } from "../../jobs/requeue.ts";
 import { trustedNow } from "../../jobs/trusted-time.ts";
@@ -16,7 +17,8 @@ import { troubleOf } from "../../providers/errors.ts";
 import type { Pager, Period, Provider, Session } from "../../providers/provider.ts";
 import type { Json, Origin, WorkoutNotice } from "../../vocabulary/notice.ts";
 import { leftToHistory } from "./history-items.ts";
-import { itemsUnderWay, MOST_PAGES, queueListed, whileConnected, wholeFromAfter, worthFetching } from "./listed.ts";
+import { MOST_PAGES, queueListed, whileConnected, wholeFromAfter, worthFetching } from "./listed.ts";
+import { changesIn, type Listing } from "./mirror.ts";
 
 /** A workout that ended this recently is still news to the athlete, however it was found. */
 const NEWS_MS = 2 * DAY;
@@ -30,15 +32,13 @@ const SYNCED_LATE_MS = DAY;
 /** A workout uploaded a moment ago may be dated a moment ahead. */
 const CLOCKS_DIFFER_MS = MINUTE;
 
-interface Findings {
-  period: Period;
-  notices: WorkoutNotice[];
+interface Findings extends Listing {
   /** From when in the period the provider gave all that it received, or null. */
   wholeFrom: number | null;
 }
 
 /**
- * Finds out whether a connection works, and queues what its webhooks missed. A check that fails is not retried as a
+ * Finds out whether a connection works, and queues what its webhooks missed or, without any, all that is new. A check that fails is not retried as a
  * job but put back on the schedule, so an outage leaves no dead letter for each athlete.
  */
 export async function checkConnection(
@@ -56,14 +56,15 @@ export async function checkConnection(
     deps.providers.get(connection.provider)?.eraseOnDisconnect &&
     (await trustedNow(deps)) - troubleSince >= REFUSED_FOR_GOOD_MS;
   const onRevoked = mustGo ? (refused: Connection) => removeIfRevoked(deps, refused) : undefined;
+  const rescanFrom = await rescanStart(deps, connection, now);
   try {
     const findings = await withSession(
       deps,
       { ...sourceOf(connection), capability: "workouts", origin: "check", onRevoked },
-      (provider, session) => ask(provider, session, { connection, now, gap }),
+      (provider, session) => ask(provider, session, { connection, now, gap, rescanFrom }),
     );
     return await whileConnected(deps, connectionId, (tx, locked) =>
-      record(deps, tx, locked, { findings, gap, checkedAt: now }),
+      record(deps, tx, locked, { findings, gap, checkedAt: now, isRescan: rescanFrom !== null }),
     );
   } catch (error) {
     if (!(error instanceof EndJob)) throw error;
@@ -73,14 +74,29 @@ export async function checkConnection(
   }
 }
 
+/** Where the check begins if it is to look far back, as the first of each day and one that was asked for do. */
+async function rescanStart(deps: ConnectionDeps, connection: Connection, now: number): Promise<number | null> {
+  const rescanMs = deps.providers.get(connection.provider)?.reconciliation?.rescanMs;
+  const lastAt = connection.checkedAt ?? connection.connectedAt;
+  const isDue = Math.floor(lastAt / DAY) < Math.floor(now / DAY) || (connection.syncAskedAt ?? 0) >= lastAt;
+  if (rescanMs === undefined || !isDue) return null;
+  const history = await findCapability(deps.db, connection.id, "history");
+  return history?.progress === "done" ? Math.max(history.periodFrom ?? now, now - rescanMs) : null;
+}
+
 async function ask(
   { reconciliation, history, ...provider }: Provider,
   session: Session,
-  { connection, now, gap }: { connection: Connection; now: number; gap: Period | null },
+  {
+    connection,
+    now,
+    gap,
+    rescanFrom,
+  }: { connection: Connection; now: number; gap: Period | null; rescanFrom: number | null },
 ): Promise<Findings | null> {
   if (reconciliation) {
     const since = connection.checkedAt ?? connection.connectedAt;
-    const from = Math.min(since, gap?.from ?? now, reconciliation.recheck ? now - MIRRORED_MS : now);
+    const from = Math.min(since, rescanFrom ?? now, gap?.from ?? now, reconciliation.recheck ? now - MIRRORED_MS : now);
     const findings = await allPages(reconciliation.page, session, { from, to: now + CLOCKS_DIFFER_MS });
     if (!gap || !reconciliation.listsFrom || findings.wholeFrom === null) return findings;
     return { ...findings, wholeFrom: Math.max(findings.wholeFrom, await reconciliation.listsFrom(session)) };
@@ -89,19 +105,20 @@ async function ask(
   if (!gap) return null;
   // Where asking is forbidden, a gap is history, and comes the way that history does: by when each workout began.
   const period = { from: Math.min(gap.from, Math.max(gap.from - SYNCED_LATE_MS, connection.connectedAt)), to: gap.to };
-  if (period.to - period.from < SECOND) return { period, notices: [], wholeFrom: period.from };
+  if (period.to - period.from < SECOND) return { period, notices: [], withheld: [], wholeFrom: period.from };
   return allPages(history.page, session, period).catch((error: unknown) => {
     if (troubleOf(error) !== "permanent") throw error;
-    return { period, notices: [], wholeFrom: null };
+    return { period, notices: [], withheld: [], wholeFrom: null };
   });
 }
 
 async function allPages(pager: Pager, session: Session, period: Period): Promise<Findings> {
-  const findings: Findings = { period, notices: [], wholeFrom: period.from };
+  const findings: Findings = { period, notices: [], withheld: [], wholeFrom: period.from };
   let cursor: Json | null = null;
   for (let pages = 0; pages < MOST_PAGES; pages++) {
     const page = await pager(session, period, cursor);
     findings.notices.push(...page.notices);
+    findings.withheld.push(...(page.withheld ?? []));
     findings.wholeFrom = wholeFromAfter(findings.wholeFrom, page);
     if (page.next === null) return findings;
     cursor = page.next;
@@ -113,12 +130,20 @@ async function record(
   deps: ConnectionDeps,
   tx: Tx,
   connection: Connection,
-  { findings, gap, checkedAt }: { findings: Findings | null; gap: Period | null; checkedAt: number },
+  {
+    findings,
+    gap,
+    checkedAt,
+    isRescan,
+  }: { findings: Findings | null; gap: Period | null; checkedAt: number; isRescan: boolean },
 ): Promise<void> {
   await updateConnection(tx, connection.id, { checkedAt });
   // A job can park in the very moment that its connection resumes.
   for (const name of CAPABILITY_NAMES) await wakeParked(deps, tx, resumptionOf(connection.id, name));
-  if (findings) await queueMissed(deps, tx, connection, findings);
+  if (findings) {
+    await queueMissed(deps, tx, connection, findings);
+    await queueChanges(deps, tx, connection, { ...findings, listedAt: checkedAt, isRescan });
+  }
   if (findings && gap) {
     await settleGaps(deps, tx, sourceOf(connection), { by: "check", to: gap.to, wholeFrom: findings.wholeFrom });
   }
@@ -143,31 +168,25 @@ async function queueMissed(deps: ConnectionDeps, tx: Tx, connection: Connection,
     source,
     missed.map((notice) => ({ notice, origin: originOf(notice, now) })),
   );
-  if (!recheck || findings.wholeFrom !== findings.period.from) return;
+}
 
-  const seen = new Set(findings.notices.map(({ itemId }) => itemId));
-  const { from, to } = findings.period;
-  const stored = await tx
-    .selectFrom("recordings")
-    .select("itemId")
-    .where((eb) =>
-      eb
-        .and({ ...source })
-        .and("endTime", ">=", from)
-        .and("startTime", ">=", from)
-        .and("startTime", "<", to),
-    )
-    .execute();
-  const absent = stored.map(({ itemId }) => itemId).filter((itemId) => !seen.has(itemId));
-  if (absent.length === 0) return;
-  const underWay = await itemsUnderWay(tx, source, absent);
-  const doubted = absent.filter((itemId) => !underWay.has(itemId));
+async function queueChanges(
+  deps: ConnectionDeps,
+  tx: Tx,
+  connection: Connection,
+  findings: Findings & { listedAt: number; isRescan: boolean },
+): Promise<void> {
+  const isWhole = findings.wholeFrom === findings.period.from;
+  await noteWithheld(tx, connection, findings.withheld, isWhole ? findings.period : undefined);
+  const reconciliation = deps.providers.get(connection.provider)?.reconciliation;
+  if (!reconciliation || !isWhole) return;
+  const changes = await changesIn(tx, sourceOf(connection), reconciliation, findings);
   // A deletion has a deadline, so it does not wait behind history.
   await queueListed(
     deps,
     tx,
-    source,
-    doubted.map((itemId) => ({ notice: recheck(itemId), origin: "live" })),
+    sourceOf(connection),
+    changes.map((notice) => ({ notice, origin: "live" })),
   );
 }
 

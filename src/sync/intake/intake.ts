@@ -19,7 +19,7 @@ export function openIntake(deps: Platform): Intake {
   });
 
   return async (provider, request) => {
-    const delivery = provider.receive(request);
+    const delivery = provider.receive?.(request) ?? { news: [], ignored: [] };
     if (delivery.news.length > 0) await store(delivery.news.map((news) => ({ provider: provider.name, ...news })));
     deps.counters.add("notices", provider.name, delivery.news.length);
     for (const type of delivery.ignored) deps.counters.add("ignored", `${provider.name} ${asLabel(type)}`);

@@ -22,16 +22,17 @@ export function commitParts(
   claim: Claim,
   parts: Parts,
 ): Promise<void> {
-  const { athleteId, origin } = envelope;
+  const { athleteId, origin, notice } = envelope;
   // A download that came damaged may come whole another time.
   const mayImprove = !envelope.archived && lacksWholeFile(parts);
+  const edit = notice.edited && parts.file?.summary && { summary: { summary: parts.file.summary, edited: true } };
   return deps.db.transactFor(athleteId, async (tx) => {
     const [athlete, before] = await Promise.all([
       lockAthlete(tx, athleteId),
       recordingOrBlank(tx, claim.key),
       completeClaim(deps, tx, claim, mayImprove ? "incomplete" : "stored"),
     ]);
-    const activity = await recordParts(deps, tx, athlete, { before, cause: origin, parts });
+    const activity = await recordParts(deps, tx, athlete, { before, cause: origin, parts: { ...parts, ...edit } });
     if (mayImprove) await awaitFile(deps, tx, envelope);
     if (activity.recordings.length > 1) tx.afterCommit(() => deps.counters.add("duplicates", "matching"));
   });

@@ -4,6 +4,7 @@ import type { ConnectionDeps } from "../../connections/deps.ts";
 import { withSession } from "../../connections/session.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import { isFileStoreKnownToFail, waitForFileStore } from "../../jobs/file-store.ts";
+import { dropped } from "../../jobs/outcome.ts";
 import { keepInJob } from "../../jobs/queries.ts";
 import { SECOND } from "../../platform/clock.ts";
 import { idOf } from "../../platform/ids.ts";
@@ -13,7 +14,7 @@ import { type ArchivedFile, archive, fromArchive, originalsPrefix } from "../arc
 import { noticeJob, type SyncJob } from "../notice-job.ts";
 
 export type Obtained =
-  | Exclude<Fetched, { found: "file" }>
+  | Extract<Fetched, { found: "summary" | "deleted" }>
   /** `final` means that no retry could get other bytes. Without `files`, they are to be read from the archive. */
   | { found: "file"; originals: Original[]; files?: ArchivedFile[]; summary: Summary | null; final: boolean };
 
@@ -39,6 +40,7 @@ async function fetchFiles(
     return provider.fetch(session, notice, { last: job.lastAttempt });
   });
   job.step("fetched");
+  if (fetched.found === "withheld") throw dropped(fetched.why);
   if (fetched.found !== "file") return fetched;
 
   const files = await Promise.all(fetched.originals.map(store));

@@ -12,7 +12,8 @@ type Connection = ReplyOf<"POST /v1/athletes/{id}/connections">;
 
 export function AdoptTokens({ athleteId: id, onClose }: { athleteId: string; onClose(): void }): ReactNode {
   const { t } = useTranslation("admin");
-  const providers = useApi("GET /v1/providers").data?.items ?? [];
+  const providers =
+    useApi("GET /v1/providers").data?.items.filter(({ connectsBy }) => connectsBy.includes("consent")) ?? [];
   const [adopted, setAdopted] = useState<Connection | null>(null);
   const form = useForm(
     { provider: "", providerUserId: "", accessToken: "", refreshToken: "" },

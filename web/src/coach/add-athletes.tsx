@@ -14,6 +14,7 @@ import { Form, useForm } from "../ui/form.tsx";
 import { Columns, Note, Page, Panel } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
+import { KeyAthletes } from "./key-athletes.tsx";
 import { ClaimLink } from "./manage-athlete.tsx";
 
 const ZONES = zoneChoices(BROWSER_ZONE);
@@ -31,6 +32,7 @@ export default function AddAthletes(): ReactNode {
           <NewProfile />
         </Panel>
       </Columns>
+      <KeyAthletes />
     </Page>
   );
 }

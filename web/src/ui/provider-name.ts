@@ -1,4 +1,10 @@
+const NAMES: Record<string, string> = {
+  coros: "COROS",
+  intervals: "Intervals.icu",
+  "garmin-personal": "Garmin Connect",
+};
+
 /** A brand as its owner writes it. */
 export function providerName(provider: string): string {
-  return provider === "coros" ? "COROS" : provider.charAt(0).toUpperCase() + provider.slice(1);
+  return NAMES[provider] ?? provider.charAt(0).toUpperCase() + provider.slice(1);
 }

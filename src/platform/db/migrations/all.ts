@@ -3,6 +3,7 @@ import { jobs } from "./0002_jobs.ts";
 import { connections } from "./0003_connections.ts";
 import { activities } from "./0004_activities.ts";
 import { imports } from "./0005_imports.ts";
+import { sources } from "./0006_sources.ts";
 import { history } from "./0007_history.ts";
 import { requests } from "./0008_requests.ts";
 import { people } from "./0009_people.ts";
@@ -16,6 +17,7 @@ export const MIGRATIONS: Migration[] = [
   connections,
   activities,
   imports,
+  sources,
   history,
   requests,
   people,

@@ -19,7 +19,11 @@ export interface ConnectionTables {
     checkedAt: number | null;
     nextCheckAt: number;
     syncAskedAt: number | null;
+    /** Set if it was made by a key. Connections that share one share its call budget, in `providerStates`. */
+    keyId: string | null;
   };
+  /** Workouts that a provider lists and may not pass on. */
+  withheldWorkouts: { connectionId: string; itemId: string; athleteId: string; localDate: string; origin: string };
   /** A row for each thing that a connection has been granted. */
   capabilities: {
     connectionId: string;

@@ -2,13 +2,14 @@ import { Button, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../../api/api.ts";
-import { useAction } from "../../api/queries.ts";
+import { useAction, useAll, useApi } from "../../api/queries.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { CopyField } from "../../ui/copy-field.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Note } from "../../ui/layout.tsx";
 import { toastError } from "../../ui/toast.tsx";
 import { useAthlete } from "../athlete-page.tsx";
+import { KeyButton } from "./key-button.tsx";
 
 const WEEK_S = 604_800;
 
@@ -19,8 +20,18 @@ interface ConnectButtonProps {
   children: string;
 }
 
+/** Connects in the provider's own way. A connection that was made by a key is mended with one. */
+export function ConnectButton(props: ConnectButtonProps): ReactNode {
+  const { params } = useAthlete();
+  const offer = useApi("GET /v1/providers").data?.items.find(({ name }) => name === props.provider);
+  const held = useAll("GET /v1/athletes/{id}/connections", { params }).data ?? [];
+  const byKey = held.some(({ provider, byKey }) => provider === props.provider && byKey);
+  if (!offer?.keyUrl || (offer.connectsBy.includes("consent") && !byKey)) return <ConsentButton {...props} />;
+  return <KeyButton {...props} offer={offer} />;
+}
+
 /** Takes the athlete to the provider. Only they can consent there, so a coach gets a link to pass on. */
-export function ConnectButton({ provider, purpose, variant, children }: ConnectButtonProps): ReactNode {
+function ConsentButton({ provider, purpose, variant, children }: ConnectButtonProps): ReactNode {
   const { t } = useTranslation("athlete");
   const format = useFormat();
   const { params, own } = useAthlete();

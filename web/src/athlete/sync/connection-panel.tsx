@@ -43,10 +43,15 @@ export function ConnectionPanel({ connection, manage }: { connection: Connection
       <Stack gap="sm">
         {health.fault ? (
           <Notice tone="warn">
-            {healthSentence(connection)} {t(`watch.move.${needsAthlete && !inCharge ? "coach" : health.fault}`)}
+            {healthSentence(connection)}{" "}
+            {needsAthlete && inCharge && connection.byKey
+              ? t("key.refused")
+              : t(`watch.move.${needsAthlete && !inCharge ? "coach" : health.fault}`)}
           </Notice>
         ) : (
-          <p>{healthSentence(connection)}</p>
+          <p>
+            {healthSentence(connection)} {connection.byKey && t("key.polled", { provider })}
+          </p>
         )}
         <Facts>
           <Fact label={t("watch.lastSync")}>{lastSyncAt ? format.ago(lastSyncAt) : t("watch.never")}</Fact>
@@ -58,6 +63,7 @@ export function ConnectionPanel({ connection, manage }: { connection: Connection
           )}
           {failedWorkouts > 0 && <Fact label={t("watch.failed")}>{failedWorkouts}</Fact>}
         </Facts>
+        <Withheld connection={connection} />
         {manage && <History connection={connection} />}
         <Group gap="xs">
           {inCharge && (needsAthlete || manage) && (
@@ -114,6 +120,16 @@ function History({ connection: { history, providerLabel: provider } }: { connect
   );
 }
 
+function Withheld({ connection: { withheld, providerLabel: provider } }: { connection: Connection }): ReactNode {
+  const { t } = useTranslation("athlete");
+  const { pathTo } = useAthlete();
+  return withheld.map(({ origin, count }) => (
+    <Notice key={origin} tone="info">
+      {t("key.withheld", { count, origin, provider })} <Link to={pathTo("import")}>{t("key.withheldAdvice")}</Link>
+    </Notice>
+  ));
+}
+
 function Disconnect({ connection, onClose }: { connection: Connection; onClose(): void }): ReactNode {
   const { t } = useTranslation("athlete");
   const { id, providerLabel: provider, erasesOnDisconnect } = connection;
@@ -125,7 +141,7 @@ function Disconnect({ connection, onClose }: { connection: Connection; onClose()
   return (
     <Dialog title={t("watch.disconnectTitle", { provider })} onClose={onClose}>
       <Form form={form} submit={t("watch.disconnect")} danger onCancel={onClose}>
-        <p>{t("watch.disconnectNote", { provider })}</p>
+        <p>{t(connection.byKey ? "key.disconnectNote" : "watch.disconnectNote", { provider })}</p>
         {erasesOnDisconnect ? (
           <Notice tone="warn">{t("watch.erases", { provider })}</Notice>
         ) : (

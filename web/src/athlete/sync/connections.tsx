@@ -8,6 +8,7 @@ import { AthletePage, aboutAthlete, useAthlete, useInCharge } from "../athlete-p
 import { ConnectButton } from "./connect-button.tsx";
 import { ConnectionPanel } from "./connection-panel.tsx";
 import type { Connection } from "./health-sentence.ts";
+import { KeyButton, useIsOperator } from "./key-button.tsx";
 
 const REASONS = [
   "expired",
@@ -62,10 +63,14 @@ export default aboutAthlete(function Connections(): ReactNode {
 function Providers({ held }: { held: Connection[] }): ReactNode {
   const { t } = useTranslation("athlete");
   const providers = useApi("GET /v1/providers");
+  const isOperator = useIsOperator();
   return (
     <Loaded query={providers}>
       {({ items, severalSources }) => {
-        const others = items.filter(({ name }) => !held.some(({ provider }) => provider === name));
+        const others = items.filter(
+          ({ name, connectsBy }) =>
+            !held.some(({ provider }) => provider === name) && (isOperator || !connectsBy.includes("operatorKey")),
+        );
         if (others.length === 0) return held.length === 0 && <Notice>{t("watch.noProviders")}</Notice>;
         const replaced = severalSources ? undefined : held[0];
         return (
@@ -79,19 +84,28 @@ function Providers({ held }: { held: Connection[] }): ReactNode {
               <Notice tone="warn">{t("watch.erases", { provider: replaced.providerLabel })}</Notice>
             )}
             <Rows>
-              {others.map(({ name, label, historyDays, erasesOnDisconnect }) => (
+              {others.map((offer) => (
                 <Row
-                  key={name}
-                  title={label}
+                  key={offer.name}
+                  title={offer.label}
                   actions={
-                    <ConnectButton provider={name} variant="light">
-                      {t(replaced ? "watch.change" : "watch.connect", { provider: label })}
-                    </ConnectButton>
+                    <>
+                      {offer.connectsBy.length > 1 && (
+                        <KeyButton offer={offer} variant="subtle">
+                          {t("key.instead")}
+                        </KeyButton>
+                      )}
+                      <ConnectButton provider={offer.name} variant="light">
+                        {t(replaced ? "watch.change" : "watch.connect", { provider: offer.label })}
+                      </ConnectButton>
+                    </>
                   }
                 >
                   <Note>
-                    {historyDays > 0 ? t("watch.brings", { count: historyDays }) : t("watch.bringsNone")}{" "}
-                    {erasesOnDisconnect && t("watch.willErase")}
+                    {offer.connectsBy.includes("key") && `${t("key.offer")} `}
+                    {offer.connectsBy.includes("operatorKey") && `${t("key.operatorOffer")} `}
+                    {offer.historyDays > 0 ? t("watch.brings", { count: offer.historyDays }) : t("watch.bringsNone")}{" "}
+                    {offer.erasesOnDisconnect && t("watch.willErase")}
                   </Note>
                 </Row>
               ))}

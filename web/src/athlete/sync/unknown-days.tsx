@@ -21,7 +21,10 @@ export function useMissingDays(): (Unknown & { from: string })[] {
   const { unknown, today } = useAthlete();
   const recent = unknown.flatMap(({ from, ...days }) => {
     const isComing = days.pending && ["stuck", "beforeConnection"].includes(days.reason);
-    return from === null || isComing || (days.to ?? today) <= addDays(today, -RECENT_DAYS) ? [] : { ...days, from };
+    // A day each would fill the page, so the connection counts these in one notice.
+    return from === null || isComing || days.reason === "withheld" || (days.to ?? today) <= addDays(today, -RECENT_DAYS)
+      ? []
+      : { ...days, from };
   });
   return [...new Map(recent.map((days) => [`${days.from} ${days.to}`, days])).values()];
 }

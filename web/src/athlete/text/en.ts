@@ -1,3 +1,4 @@
+import keys from "./keys.en.ts";
 import settings from "./settings.en.ts";
 import sync from "./sync.en.ts";
 import training from "./training.en.ts";
@@ -16,5 +17,6 @@ export default {
   },
   ...training,
   ...sync,
+  ...keys,
   ...settings,
 } as const;

@@ -1,5 +1,6 @@
 import type { Translation } from "../../text/translation.ts";
 import type en from "./en.ts";
+import keys from "./keys.es.ts";
 import settings from "./settings.es.ts";
 import sync from "./sync.es.ts";
 import training from "./training.es.ts";
@@ -18,5 +19,6 @@ export default {
   },
   ...training,
   ...sync,
+  ...keys,
   ...settings,
 } satisfies Translation<typeof en>;

@@ -75,6 +75,7 @@ export default {
       downtime: "Lapwing was not running, and did not hear from {{provider}}.",
       providerTrouble: "Lapwing cannot hear from {{provider}}.",
       stuck: "A workout from {{provider}} could not be stored.",
+      withheld: "{{provider}} has a workout that it may not pass on.",
       beforeConnection: "{{provider}} did not share what came before it was connected.",
     },
     pending: "Lapwing will fetch what it can.",

@@ -78,6 +78,7 @@ export default {
       downtime: "Lapwing no estaba en marcha y no recibió nada de {{provider}}.",
       providerTrouble: "Lapwing no puede recibir nada de {{provider}}.",
       stuck: "No se pudo guardar un entrenamiento de {{provider}}.",
+      withheld: "{{provider}} tiene un entrenamiento que no puede transmitir.",
       beforeConnection: "{{provider}} no compartió lo anterior a la conexión.",
     },
     pending: "Lapwing traerá lo que pueda.",

@@ -34,6 +34,38 @@ export default {
     en: "No provider is set up here yet. Ask your admin.",
     es: "Aún no hay ningún proveedor configurado. Consulta a tu administrador.",
   },
+  takesOnlyKeys: {
+    en: "{{provider}} is connected with a key here, on the athlete's own page.",
+    es: "Aquí {{provider}} se conecta con una clave, en la página del atleta.",
+  },
+  takesNoKey: {
+    en: "{{provider}} takes no key here.",
+    es: "Aquí {{provider}} no admite claves.",
+  },
+  keyNeeded: {
+    en: "Paste the API key from your {{provider}} settings.",
+    es: "Pega la clave de API de tus ajustes de {{provider}}.",
+  },
+  keyRefused: {
+    en: "{{provider}} does not accept this key. Copy it again.",
+    es: "{{provider}} no acepta esta clave. Vuelve a copiarla.",
+  },
+  keyIsOperators: {
+    en: "{{provider}} allows only the operator's own key, from the settings.",
+    es: "{{provider}} solo permite la clave del propio operador, puesta en la configuración.",
+  },
+  operatorKeyRefused: {
+    en: "{{provider}} does not accept the key in the settings. Make a new one at {{url}}, set it, and restart Lapwing.",
+    es: "{{provider}} no acepta la clave de la configuración. Crea otra en {{url}}, ponla y reinicia Lapwing.",
+  },
+  keyUnchecked: {
+    en: "{{provider}} is not answering, so the key could not be checked. Try again shortly.",
+    es: "{{provider}} no responde y no se ha podido comprobar la clave. Inténtalo dentro de un rato.",
+  },
+  notCoachedThere: {
+    en: "The key's owner does not coach this athlete at {{provider}}.",
+    es: "El dueño de la clave no entrena a este atleta en {{provider}}.",
+  },
   returnUrlNotListed: {
     en: "Open Lapwing at its own address and try again.",
     es: "Abre Lapwing en su propia dirección e inténtalo de nuevo.",

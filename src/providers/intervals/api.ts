@@ -1,0 +1,56 @@
+import type { Instant } from "../../vocabulary/workout.ts";
+import { type Call, createClient, sameOriginAs } from "../client.ts";
+import { paceCalls } from "../pace.ts";
+import type { RateWindow, Session } from "../provider.ts";
+import { countsIn } from "../rate-headers.ts";
+import type { ProviderContext } from "../settings.ts";
+import { DAY_MS, endOf, MINUTE_MS } from "../time.ts";
+import type { HttpReply } from "../transport.ts";
+
+export const LABEL = "Intervals.icu";
+
+/** A key is stored as the user name and password that it is sent as, which also tells it from an app's token. */
+export const KEY_PREFIX = "API_KEY:";
+
+/** Under its limit of 10, since calls that leave evenly do not arrive so. */
+const CALLS_PER_SECOND = 8;
+
+export type IntervalsApi = (
+  session: Pick<Session, "accessToken" | "meter">,
+  path: string,
+  call: Omit<Call, "url">,
+) => Promise<HttpReply>;
+
+export function createApi(apiUrl: string, context: ProviderContext): IntervalsApi {
+  const awaitTurn = paceCalls(context, CALLS_PER_SECOND);
+  const client = createClient(context, {
+    label: LABEL,
+    allows: sameOriginAs(apiUrl),
+    windows: (reply) => windowsOf(reply, context.now()),
+  });
+  return async ({ accessToken, meter }, path, call) => {
+    const authorization = isKey({ accessToken })
+      ? `Basic ${Buffer.from(accessToken).toString("base64")}`
+      : `Bearer ${accessToken}`;
+    await awaitTurn();
+    return client({ ...call, url: apiUrl + path, headers: { ...call.headers, authorization }, meter });
+  };
+}
+
+export function isKey({ accessToken }: Pick<Session, "accessToken">): boolean {
+  return accessToken.startsWith(KEY_PREFIX);
+}
+
+/** The quarter of an hour rolls, so only waiting all of it is sure to free it. The day ends at midnight UTC. */
+function windowsOf(reply: HttpReply, now: Instant): RateWindow[] {
+  const limits = countsIn(reply, "x-ratelimit-limit");
+  const remaining = countsIn(reply, "x-ratelimit-remaining");
+  const periods = [
+    { name: "15-minutes", lengthMs: 15 * MINUTE_MS, resetsAt: now + 15 * MINUTE_MS },
+    { name: "day", lengthMs: DAY_MS, resetsAt: endOf(DAY_MS, now) },
+  ];
+  return periods.flatMap((period, index) => {
+    const [limit, left] = [limits[index], remaining[index]];
+    return limit === undefined || left === undefined ? [] : { ...period, limit, used: limit - left };
+  });
+}

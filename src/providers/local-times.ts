@@ -1,0 +1,22 @@
+import { z } from "zod";
+import type { Instant } from "../vocabulary/workout.ts";
+import { DAY_MS } from "./time.ts";
+import { instantMs } from "./wire.ts";
+
+/** A date and time, read as UTC unless it names an offset. A space may stand for the `T`. */
+export const dateTime = z
+  .string()
+  .regex(/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?$/)
+  .transform((value) => Date.parse(value.replace(" ", "T") + (/Z$|[+-]\d\d:\d\d$/.test(value) ? "" : "Z")))
+  .pipe(instantMs);
+
+/** For a provider that gives a start twice: in UTC, and as the athlete's clock showed it. */
+export function offsetBetween(utc: Instant, local: Instant | null): number | null {
+  return local !== null && Math.abs(local - utc) <= DAY_MS ? Math.round((local - utc) / 60_000) * 60 : null;
+}
+
+/** The first and last dates that a period may touch in any time zone, for a list that goes by local dates. */
+export function datesAround({ from, to }: { from: Instant; to: Instant }): [first: string, last: string] {
+  const dateOf = (instant: Instant): string => new Date(instant).toISOString().slice(0, 10);
+  return [dateOf(from - DAY_MS), dateOf(to + DAY_MS)];
+}
