@@ -19,7 +19,7 @@ const MOST_A_DAY = 12;
 /** Two a day for 500 athletes. More would hold their locks long enough to delay their workouts. */
 const MOST_COPIED = 7000;
 
-type Draft = Omit<StoredPlan, "id" | "link">;
+type Draft = Omit<StoredPlan, "id" | "link" | "estimated" | "missing">;
 type Copy = Draft & { copyKey: string };
 
 export async function createPlan(deps: ConnectionDeps, athleteId: string, input: PlanInput): Promise<PlanView> {
@@ -104,7 +104,7 @@ async function notYetThere(tx: Tx, copies: Copy[], there: StoredPlan[]): Promise
 
 export function draftOf(athleteId: string, input: Omit<PlanInput, "sport"> & Pick<Draft, "sport">): Draft {
   const { date, sport, name = null, notes = null, durationS = null, distanceM = null, load = null } = input;
-  return { athleteId, date, sport, name, notes, durationS, distanceM, load };
+  return { athleteId, date, sport, name, notes, durationS, distanceM, load, workout: null, steps: input.steps ?? null };
 }
 
 export function checkPlanDate({ clock }: ConnectionDeps, athletes: Athlete[], field: string, date: string): void {
@@ -145,7 +145,14 @@ async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlet
 
 async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: (Draft | Copy)[]): Promise<StoredPlan[]> {
   if (drafts.length === 0) return [];
-  const rows = drafts.map((draft) => ({ id: deps.newId(), copyKey: null, ...draft, link: null }));
+  const rows = drafts.map((draft) => ({
+    id: deps.newId(),
+    copyKey: null,
+    ...draft,
+    steps: draft.steps && JSON.stringify(draft.steps),
+    figuring: null,
+    link: null,
+  }));
   const athleteIds = [...new Set(drafts.map(({ athleteId }) => athleteId))];
   const dates = [...new Set(drafts.map(({ date }) => date))];
   for (const chunk of chunks(rows)) await tx.insertInto("plans").values(chunk).execute();

@@ -22,7 +22,11 @@ export async function editPlan(deps: ConnectionDeps, id: string, changes: Partia
   await changePlan(deps, id, async (tx, plan, athlete) => {
     const draft = draftOf(athlete.id, { ...plan, ...changes });
     if (draft.date !== plan.date) checkPlanDate(deps, [athlete], "date", draft.date);
-    await tx.updateTable("plans").set(draft).where("id", "=", id).execute();
+    await tx
+      .updateTable("plans")
+      .set({ ...draft, steps: draft.steps && JSON.stringify(draft.steps) })
+      .where("id", "=", id)
+      .execute();
     await checkRoom(tx, [athlete.id], [draft.date]);
     return [draft.date];
   });

@@ -8,9 +8,17 @@ import type { StoredPlan } from "./view.ts";
 
 type Which = (eb: ExpressionBuilder<Tables, "plans">) => Expression<SqlBool>;
 
-export function planOfRow({ copyKey: _, ...row }: Selectable<Tables["plans"]>): StoredPlan {
-  // Only a checked sport is written.
-  return { ...row, sport: row.sport as Sport, link: row.link === null ? null : JSON.parse(row.link) };
+export function planOfRow({ copyKey: _, figuring, ...row }: Selectable<Tables["plans"]>): StoredPlan {
+  const { estimated = [], missing = [] } = JSON.parse(figuring ?? "{}");
+  return {
+    ...row,
+    // Only a checked sport is written.
+    sport: row.sport as Sport,
+    steps: JSON.parse(row.steps ?? "null"),
+    estimated,
+    missing,
+    link: JSON.parse(row.link ?? "null"),
+  };
 }
 
 /** By date, then by age. */

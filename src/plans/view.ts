@@ -3,6 +3,7 @@ import { lineOfText } from "../athletes/athletes.ts";
 import { LocalDate } from "../athletes/local-time.ts";
 import { prose } from "../vocabulary/prose.ts";
 import { SPORTS } from "../vocabulary/sport.ts";
+import { MissingThreshold, Steps } from "../vocabulary/steps.ts";
 
 const PlanSport = z.enum(SPORTS).exclude(["transition"]);
 
@@ -14,6 +15,7 @@ export const PlanInput = z.strictObject({
   durationS: z.number().min(1).max(172_800).nullish(),
   distanceM: z.number().min(1).max(1_000_000).nullish(),
   load: z.number().min(1).max(2000).nullish(),
+  steps: Steps.nullish(),
 });
 export type PlanInput = z.infer<typeof PlanInput>;
 
@@ -43,6 +45,12 @@ export const PlanView = z
     durationS: amount,
     distanceM: amount,
     load: amount,
+    workout: z.string().nullable().describe("The steps as text."),
+    steps: Steps.nullable(),
+    estimated: z
+      .array(z.enum(["durationS", "distanceM", "load"]))
+      .describe("Amounts that the steps leave open, and that rest on a typical pace or effort. They are not judged."),
+    missing: z.array(MissingThreshold).describe("What the athlete lacks for the steps' targets."),
     link: PlanLink.nullable(),
     status: z.enum([...Compliance.options, "planned", "missed", "cannotSync", "nothingUploaded"]),
   })

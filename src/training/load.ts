@@ -1,7 +1,7 @@
 import { isJourney, type Sport } from "../vocabulary/sport.ts";
 import type { LegDigest } from "./digest.ts";
 import { type Histogram, isBelievableHeartRate } from "./series.ts";
-import type { ResolvedThresholds, Sex, Thresholds } from "./thresholds.ts";
+import { forSport, type ResolvedThresholds, type Sex, type Thresholds } from "./thresholds.ts";
 
 type LoadMethod = "power" | "pace" | "swimPace" | "heartRate" | "rpe" | "duration";
 
@@ -157,7 +157,7 @@ const HIGHEST_MEAN_OF_MAX = 1.1;
 const FROZEN_RESERVE = 0.25;
 
 function byHeartRate(leg: ScorableLeg, activeS: number, resolved: ResolvedThresholds): Score | PassReason {
-  const { restHr, maxHr, thresholdHr, sex } = resolved;
+  const { restHr, maxHr, thresholdHr, sex } = forSport(resolved, leg.sport);
   const sampled = leg.digest?.heartRate;
   const beats: Histogram = sampled ?? { from: leg.avgHr ?? 0, step: 1, seconds: leg.avgHr ? [activeS] : [] };
   const reserve = (bpm: number): number =>

@@ -1,5 +1,7 @@
+import type { Sport } from "../vocabulary/sport.ts";
 import type { DeviceSettings } from "../vocabulary/workout.ts";
 import { addDays, type DateRange } from "./dates.ts";
+import { type OwnZones, ZONE_SETS } from "./zone-sets.ts";
 
 export interface Thresholds {
   ftpW: number | null;
@@ -10,8 +12,26 @@ export interface Thresholds {
   swimPaceSPer100m: number | null;
 }
 
-/** A null field says nothing: the value of an earlier entry carries on. */
-export type DatedThresholds = Thresholds & { date: string };
+/** In its own sport, each takes the place of `thresholdHr`. */
+export const SPORT_HEART_RATES = ["runThresholdHr", "rideThresholdHr", "swimThresholdHr"] as const;
+export type SportHeartRate = (typeof SPORT_HEART_RATES)[number];
+
+/** A null field says nothing: the value of an earlier entry carries on. So does each set of zones. */
+export type ThresholdEntry = Thresholds & Record<SportHeartRate, number | null> & { zones: OwnZones | null };
+export type DatedThresholds = ThresholdEntry & { date: string };
+
+export const EMPTY_ENTRY: ThresholdEntry = {
+  ftpW: null,
+  restHr: null,
+  maxHr: null,
+  thresholdHr: null,
+  runPaceSPerKm: null,
+  swimPaceSPer100m: null,
+  runThresholdHr: null,
+  rideThresholdHr: null,
+  swimThresholdHr: null,
+  zones: null,
+};
 
 export type Sex = "male" | "female";
 
@@ -24,13 +44,14 @@ export interface Threshold {
 }
 
 /** The values in force on one day. Always `restHr < thresholdHr < maxHr`. */
-export interface ResolvedThresholds {
+export interface ResolvedThresholds extends Record<SportHeartRate, Threshold | null> {
   ftpW: Threshold | null;
   restHr: Threshold;
   maxHr: Threshold;
   thresholdHr: Threshold;
   runPaceSPerKm: Threshold | null;
   swimPaceSPer100m: Threshold | null;
+  zones: OwnZones;
   sex: Sex | null;
 }
 
@@ -43,13 +64,16 @@ export interface ThresholdSources {
 }
 
 /** What a person can have. A value outside is a slip of the keyboard or a device's placeholder. */
-export const THRESHOLD_LIMITS: Record<keyof Thresholds, { min: number; max: number }> = {
+export const THRESHOLD_LIMITS: Record<keyof Thresholds | SportHeartRate, { min: number; max: number }> = {
   ftpW: { min: 30, max: 700 },
   restHr: { min: 25, max: 120 },
   maxHr: { min: 100, max: 230 },
   thresholdHr: { min: 80, max: 220 },
   runPaceSPerKm: { min: 140, max: 1200 },
   swimPaceSPer100m: { min: 45, max: 400 },
+  runThresholdHr: { min: 80, max: 220 },
+  rideThresholdHr: { min: 80, max: 220 },
+  swimThresholdHr: { min: 80, max: 220 },
 };
 
 export function isWithinLimits(field: keyof Thresholds, value: number): boolean {
@@ -87,6 +111,19 @@ export function resolveThresholds({ entered, date, device, sex, birthYear }: Thr
   return { ...others, restHr, maxHr, thresholdHr, sex };
 }
 
+/** With the sport's own threshold heart rate, where it has one. A maximum that is not above it gives way. */
+export function forSport(thresholds: ResolvedThresholds, sport: Sport): ResolvedThresholds {
+  const thresholdHr =
+    sport === "run" || sport === "ride" || sport === "swim" ? thresholds[`${sport}ThresholdHr`] : null;
+  const { restHr, maxHr } = thresholds;
+  if (!thresholdHr || thresholdHr.value <= restHr.value) return thresholds;
+  if (maxHr.value >= thresholdHr.value + (maxHr.source === "entered" ? 1 : LEAST_HEADROOM_BPM)) {
+    return { ...thresholds, thresholdHr };
+  }
+  const value = restHr.value + (thresholdHr.value - restHr.value) / THRESHOLD_SHARE;
+  return { ...thresholds, thresholdHr, maxHr: { value, source: "derived" } };
+}
+
 function guessMaxHr(rest: number, threshold: number | undefined, date: string, birthYear: number | null): Threshold {
   const age = birthYear === null ? 0 : Number(date.slice(0, 4)) - birthYear;
   const guess: Threshold =
@@ -107,7 +144,7 @@ function offer(taken: HeartRates, field: HeartRate, threshold: Threshold): void 
   if (fits) taken[field] ??= threshold;
 }
 
-type Entered = Pick<ResolvedThresholds, "ftpW" | "runPaceSPerKm" | "swimPaceSPer100m"> & { heartRates: HeartRates };
+type Entered = Omit<ResolvedThresholds, HeartRate | "sex"> & { heartRates: HeartRates };
 
 function enteredOn(entered: readonly DatedThresholds[], date: string): Entered {
   const oldestFirst = entered.toSorted((a, b) => (a.date < b.date ? -1 : 1));
@@ -116,8 +153,9 @@ function enteredOn(entered: readonly DatedThresholds[], date: string): Entered {
     ...oldestFirst.filter((entry) => entry.date <= date).reverse(),
     ...oldestFirst.filter((entry) => entry.date > date),
   ];
-  const entryFor = (field: keyof Thresholds): DatedThresholds | undefined => bySay.find((entry) => entry[field]);
-  const inForce = (field: keyof Thresholds): Threshold | null => {
+  type Field = keyof typeof THRESHOLD_LIMITS;
+  const entryFor = (field: Field): DatedThresholds | undefined => bySay.find((entry) => entry[field]);
+  const inForce = (field: Field): Threshold | null => {
     const value = entryFor(field)?.[field];
     return value ? { value, source: "entered" } : null;
   };
@@ -130,10 +168,19 @@ function enteredOn(entered: readonly DatedThresholds[], date: string): Entered {
       if (value && entry === entryFor(field)) offer(heartRates, field, { value, source: "entered" });
     }
   }
+  const zones: OwnZones = {};
+  for (const set of ZONE_SETS) {
+    const starts = bySay.find((entry) => entry.zones?.[set])?.zones?.[set];
+    if (starts) zones[set] = starts;
+  }
   return {
     ftpW: inForce("ftpW"),
     runPaceSPerKm: inForce("runPaceSPerKm"),
     swimPaceSPer100m: inForce("swimPaceSPer100m"),
+    runThresholdHr: inForce("runThresholdHr"),
+    rideThresholdHr: inForce("rideThresholdHr"),
+    swimThresholdHr: inForce("swimThresholdHr"),
+    zones,
     heartRates,
   };
 }

@@ -9,7 +9,8 @@ import {
   powerSeries,
   type Recorded,
 } from "./series.ts";
-import type { ResolvedThresholds, Threshold } from "./thresholds.ts";
+import { forSport, type ResolvedThresholds, type Threshold } from "./thresholds.ts";
+import { zoneStarts } from "./zone-sets.ts";
 
 interface Zone {
   /** Counted from 1. */
@@ -23,20 +24,16 @@ interface Zone {
 /** Null without the samples or the threshold. Power zones are for rides: an FTP says nothing about run power. */
 export type TimeInZones = Record<"heartRate" | "power", { threshold: Threshold; zones: Zone[] } | null>;
 
-/** Where zone 2 and each later one start, in percent of threshold. Those for runs and rides are Joe Friel's. */
-const HEART_RATE_STARTS: Partial<Record<Sport, number[]>> = { run: [85, 90, 95, 100], ride: [81, 90, 94, 100] };
-const OTHER_HEART_RATE_STARTS = [68, 83, 94, 105];
-const POWER_STARTS = [55, 75, 90, 105, 120, 150];
-
 /** Exact for heart rate. A digest counts power in steps of 10 W, and a step that spans two zones is shared out. */
 export function timeInZones(
   sport: Sport,
   { heartRate, power }: Pick<LegDigest, "heartRate" | "power">,
-  { thresholdHr, ftpW }: ResolvedThresholds,
+  thresholds: ResolvedThresholds,
 ): TimeInZones {
+  const { thresholdHr, ftpW, zones } = forSport(thresholds, sport);
   return {
-    heartRate: split(heartRate, thresholdHr, HEART_RATE_STARTS[sport] ?? OTHER_HEART_RATE_STARTS),
-    power: sport === "ride" ? split(power, ftpW, POWER_STARTS) : null,
+    heartRate: split(heartRate, thresholdHr, zoneStarts("heartRate", sport, zones)),
+    power: sport === "ride" ? split(power, ftpW, zoneStarts("power", sport, zones)) : null,
   };
 }
 

@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
-import { EnteredThresholds, setThresholds, thresholdsOf } from "../../athletes/thresholds.ts";
+import { EnteredThresholds, setThresholds, thresholdsOf, Zones } from "../../athletes/thresholds.ts";
 import {
   raceSuggestion,
   suggestionsFor,
   swimTestSuggestion,
   thresholdsInForce,
 } from "../../calendar/figures/thresholds.ts";
+import { SPORT_HEART_RATES } from "../../training/thresholds.ts";
 import { listOf, route } from "../route.ts";
 
-const Field = EnteredThresholds.keyof();
+const Field = EnteredThresholds.keyof().exclude(["zones", ...SPORT_HEART_RATES]);
 const amount = z.number().nullable();
 const positive = z.coerce.number<number>().positive();
 
@@ -23,6 +24,10 @@ const ThresholdEntry = z
     thresholdHr: amount,
     runPaceSPerKm: amount,
     swimPaceSPer100m: amount,
+    runThresholdHr: amount,
+    rideThresholdHr: amount,
+    swimThresholdHr: amount,
+    zones: Zones.nullable(),
   })
   .meta({ id: "ThresholdEntry", description: "Where a value is null, that of an earlier entry carries on." });
 
@@ -37,6 +42,10 @@ const ThresholdsInForce = z
     thresholdHr: Threshold,
     runPaceSPerKm: Threshold.nullable(),
     swimPaceSPer100m: Threshold.nullable(),
+    runThresholdHr: Threshold.nullable(),
+    rideThresholdHr: Threshold.nullable(),
+    swimThresholdHr: Threshold.nullable(),
+    zones: Zones.describe("Only the sets that were changed."),
   })
   .meta({ id: "ThresholdsInForce" });
 

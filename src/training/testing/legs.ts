@@ -2,7 +2,13 @@ import type { Sport } from "../../vocabulary/sport.ts";
 import { CHANNELS, type Channel, type RecordedLeg, type Streams, UNKNOWN_DETAILS } from "../../vocabulary/workout.ts";
 import { digestLeg } from "../digest.ts";
 import type { ScorableLeg } from "../load.ts";
-import { type DatedThresholds, type ResolvedThresholds, resolveThresholds, type Sex } from "../thresholds.ts";
+import {
+  type DatedThresholds,
+  EMPTY_ENTRY,
+  type ResolvedThresholds,
+  resolveThresholds,
+  type Sex,
+} from "../thresholds.ts";
 
 export const START = Date.UTC(2025, 5, 1, 8);
 
@@ -63,8 +69,7 @@ export function summaryOf(sport: Sport, known: Partial<ScorableLeg>): ScorableLe
 }
 
 export function entry(date: string, values: Partial<DatedThresholds>): DatedThresholds {
-  const heartRates = { restHr: null, maxHr: null, thresholdHr: null };
-  return { date, ftpW: null, ...heartRates, runPaceSPerKm: null, swimPaceSPer100m: null, ...values };
+  return { date, ...EMPTY_ENTRY, ...values };
 }
 
 export function thresholdsOf(values: Partial<DatedThresholds>, sex: Sex | null = null): ResolvedThresholds {

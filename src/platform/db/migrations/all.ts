@@ -8,6 +8,7 @@ import { history } from "./0007_history.ts";
 import { requests } from "./0008_requests.ts";
 import { people } from "./0009_people.ts";
 import { installation } from "./0010_installation.ts";
+import { steps } from "./0011_steps.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
@@ -22,4 +23,5 @@ export const MIGRATIONS: Migration[] = [
   requests,
   people,
   installation,
+  steps,
 ];

@@ -13,6 +13,12 @@ export interface PlanTables {
     durationS: number | null;
     distanceM: number | null;
     load: number | null;
+    /** The steps as text: as it was typed, or else written from them. */
+    workout: string | null;
+    /** JSON. Where it is set, the three amounts are worked out from it and from the athlete's thresholds. */
+    steps: string | null;
+    /** JSON of what came of working them out. */
+    figuring: string | null;
     /** JSON of its pairing, which is wholly derived from plans, activities and manual links. */
     link: string | null;
     /** For a copy: names the plan it was made from and how many days on, whatever has become of either since. */

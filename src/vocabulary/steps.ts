@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { prose } from "./prose.ts";
+import {
+  fitsStepLimits,
+  MEASURES,
+  STEP_KINDS,
+  STEP_LIMITS,
+  TARGET_WORDS,
+  VALUE_LIMITS,
+  ZONED_MEASURES,
+} from "./step-terms.ts";
+
+const rises = ({ low, high }: { low: number; high: number }): boolean => low <= high;
+const MUST_RISE = { path: ["high"], message: "Must not be under low" };
+
+const StepEnd = z.discriminatedUnion("by", [
+  z.strictObject({ by: z.literal("time"), seconds: z.number().min(1).max(STEP_LIMITS.seconds) }),
+  z.strictObject({ by: z.literal("distance"), meters: z.number().min(1).max(STEP_LIMITS.meters) }),
+  z.strictObject({ by: z.literal("lap") }).describe("When the athlete presses the lap button."),
+]);
+export type StepEnd = z.infer<typeof StepEnd>;
+
+const percent = z.number().min(STEP_LIMITS.percent.min).max(STEP_LIMITS.percent.max);
+const zone = z.number().int().min(1).max(STEP_LIMITS.zone);
+const rpm = z.number().min(VALUE_LIMITS.cadence.min).max(VALUE_LIMITS.cadence.max);
+const measure = z
+  .enum(ZONED_MEASURES)
+  .optional()
+  .describe("By default the sport's own (pace or power), or else heart rate, as the athlete's thresholds allow.");
+
+const Target = z.discriminatedUnion("by", [
+  z
+    .strictObject({ by: z.literal("value"), measure: z.enum(MEASURES), low: z.number(), high: z.number() })
+    .refine(rises, MUST_RISE)
+    .refine(
+      ({ measure, low, high }) => low >= VALUE_LIMITS[measure].min && high <= VALUE_LIMITS[measure].max,
+      "Must be a value that a person can reach",
+    )
+    .describe("Pace is in metres a second, so `low` is the slower end. Effort is from 1 to 10."),
+  z
+    .strictObject({
+      by: z.literal("share"),
+      measure: z.enum([...ZONED_MEASURES, "maxHeartRate"]).optional(),
+      low: percent,
+      high: percent,
+    })
+    .refine(rises, MUST_RISE)
+    .describe("Percent of the threshold. For pace it is of the speed, so 105 is faster."),
+  z.strictObject({ by: z.literal("zone"), measure, low: zone, high: zone }).refine(rises, MUST_RISE),
+  z.strictObject({ by: z.literal("word"), measure, word: z.enum(TARGET_WORDS) }),
+]);
+export type Target = z.infer<typeof Target>;
+
+export const Step = z
+  .strictObject({
+    kind: z.enum(STEP_KINDS),
+    end: StepEnd,
+    target: Target.optional(),
+    ramp: z.enum(["up", "down"]).optional().describe("The target moves from one end of its range to the other."),
+    cadence: z.strictObject({ low: rpm, high: rpm }).refine(rises, MUST_RISE).optional(),
+    note: prose(STEP_LIMITS.note).optional().describe("For the athlete. It also keeps text that was not understood."),
+  })
+  .meta({ id: "Step" });
+export type Step = z.infer<typeof Step>;
+
+export interface Repeat<Leaf = Step> {
+  kind: "repeat";
+  /** Passes in all. */
+  count: number;
+  steps: Steps<Leaf>;
+}
+
+/** A structured workout. Text, the editor, files and providers' formats are all views of this value. */
+export type Steps<Leaf = Step> = (Leaf | Repeat<Leaf>)[];
+
+/** Spelt out level by level, so that no input can make the check recurse without end. */
+export function treeOf<Leaf>(
+  leaf: z.ZodType<Leaf, Leaf> & z.core.$ZodTypeDiscriminable,
+  depth: number = STEP_LIMITS.depth,
+): z.ZodType<Steps<Leaf>, Steps<Leaf>> {
+  if (depth === 0) return z.array(leaf).min(1).max(STEP_LIMITS.written);
+  const repeat = z.strictObject({
+    kind: z.literal("repeat"),
+    count: z.number().int().min(1).max(STEP_LIMITS.count),
+    steps: treeOf(leaf, depth - 1),
+  });
+  return z
+    .array(z.discriminatedUnion("kind", [leaf, repeat]))
+    .min(1)
+    .max(STEP_LIMITS.written);
+}
+
+export const Steps = treeOf(Step)
+  .refine(fitsStepLimits, `Must have at most ${STEP_LIMITS.written} steps, and ${STEP_LIMITS.done} with repetitions`)
+  .meta({ id: "Steps" });
+
+export const MissingThreshold = z
+  .enum(["ftpW", "runPaceSPerKm", "swimPaceSPer100m", "thresholdHr", "maxHr", "zone", "noneForSport"])
+  .describe("`zone`: the athlete has fewer zones. `noneForSport`: this sport has no threshold for the measure.");
+export type MissingThreshold = z.infer<typeof MissingThreshold>;
+
+const TargetRange = z.object({ measure: z.enum(MEASURES), low: z.number(), high: z.number() });
+/** In the units of a target by value. */
+export type TargetRange = z.infer<typeof TargetRange>;
+
+export const ResolvedStep = Step.extend({
+  range: TargetRange.nullable().describe("Null without a target, for one that goes by feel, or if `missing` is set."),
+  missing: MissingThreshold.nullable(),
+}).meta({ id: "ResolvedStep" });
+export type ResolvedStep = z.infer<typeof ResolvedStep>;
