@@ -81,3 +81,8 @@ export function fitsStepLimits(steps: readonly Tree[]): boolean {
   const { depth, written, done } = sizeOfSteps(steps);
   return depth <= STEP_LIMITS.depth && written <= STEP_LIMITS.written && done <= STEP_LIMITS.done;
 }
+
+/** Whether a range rises, and lies within these limits. */
+export function isWithin({ min, max }: { min: number; max: number }, low: number, high = low): boolean {
+  return min <= low && low <= high && high <= max;
+}

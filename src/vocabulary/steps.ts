@@ -2,6 +2,7 @@ import { z } from "zod";
 import { prose } from "./prose.ts";
 import {
   fitsStepLimits,
+  isWithin,
   MEASURES,
   STEP_KINDS,
   STEP_LIMITS,
@@ -33,7 +34,7 @@ const Target = z.discriminatedUnion("by", [
     .strictObject({ by: z.literal("value"), measure: z.enum(MEASURES), low: z.number(), high: z.number() })
     .refine(rises, MUST_RISE)
     .refine(
-      ({ measure, low, high }) => low >= VALUE_LIMITS[measure].min && high <= VALUE_LIMITS[measure].max,
+      ({ measure, low, high }) => low > high || isWithin(VALUE_LIMITS[measure], low, high),
       "Must be a value that a person can reach",
     )
     .describe("Pace is in metres a second, so `low` is the slower end. Effort is from 1 to 10."),

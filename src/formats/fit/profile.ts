@@ -10,7 +10,7 @@ export const TIMER_EVENT = 0;
 export const TIMER_START = 0;
 export const TIMER_STOPS = [1, 4, 8, 9];
 
-/** The messages that are read whole, with the numbers of the fields we use. `text` and `units` are strings. */
+/** The messages that are read whole, with the numbers of the fields we use. `text`, `notes` and `units` are strings. */
 const PROFILE = {
   fileId: { number: 0, fields: { type: 0, maker: 1, product: 2, created: 4, text: 8 } },
   userProfile: { number: 3, fields: { restHr: 8, maxHr: 11 } },
@@ -33,7 +33,15 @@ const PROFILE = {
   },
   event: { number: 21, fields: { event: 0, type: 1 } },
   deviceInfo: { number: 23, fields: { index: 0, maker: 2, product: 4, text: 27 } },
-  workout: { number: 26, fields: { steps: 6, text: 8 } },
+  workout: { number: 26, fields: { sport: 4, steps: 6, text: 8, subSport: 11, notes: 17 } },
+  workoutStep: {
+    number: 27,
+    fields: {
+      ...{ index: 254, text: 0, notes: 8, intensity: 7, endType: 1, endValue: 2 },
+      ...{ targetType: 3, targetValue: 4, low: 5, high: 6 },
+      ...{ secondType: 19, secondValue: 20, secondLow: 21, secondHigh: 22 },
+    },
+  },
   activity: { number: 34, fields: { localTime: 5 } },
   length: { number: 101, fields: { start: 2, elapsedMs: 3, strokes: 5, isActive: 12 } },
   clockCorrelation: { number: 162, fields: { systemTime: 1 } },
@@ -58,7 +66,7 @@ type Name = keyof typeof PROFILE;
 
 /** Fields that are absent or invalid are left out. `time` is in FIT seconds, and NaN before the first timestamp. */
 export type Message<N extends Name> = { time: number } & {
-  [F in keyof (typeof PROFILE)[N]["fields"]]?: F extends "text" | "units" ? string : number;
+  [F in keyof (typeof PROFILE)[N]["fields"]]?: F extends "text" | "notes" | "units" ? string : number;
 };
 
 export type Messages = { [N in Name]: Message<N>[] };
@@ -106,7 +114,7 @@ export function summaryReader(
     for (const field of fields) {
       const { key } = field;
       const value =
-        key === "text" || key === "units"
+        key === "text" || key === "notes" || key === "units"
           ? readText(view, at + field.offset, field.size)
           : readNumber(view, at + field.offset, field.type, definition.littleEndian);
       if (value !== "" && !Number.isNaN(value)) message[key] = value;

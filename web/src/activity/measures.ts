@@ -6,7 +6,7 @@ import { providerName } from "../ui/provider-name.ts";
 
 export type Leg = Activity["legs"][number];
 export type LegParams = { id: string; leg: string };
-export type ThresholdField = keyof BodyOf<"PUT /v1/athletes/{id}/thresholds/{date}">;
+export type ThresholdField = Exclude<keyof BodyOf<"PUT /v1/athletes/{id}/thresholds/{date}">, "zones">;
 
 type Amount = number | null | undefined;
 

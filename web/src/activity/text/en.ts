@@ -35,6 +35,9 @@ export default {
     ftpW: "Cycling power (FTP)",
     runPaceSPerKm: "Threshold running pace",
     swimPaceSPer100m: "Threshold swimming pace",
+    runThresholdHr: "Threshold heart rate, running",
+    rideThresholdHr: "Threshold heart rate, cycling",
+    swimThresholdHr: "Threshold heart rate, swimming",
   },
   thresholdSource: {
     entered: "Entered",

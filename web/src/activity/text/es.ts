@@ -38,6 +38,9 @@ export default {
     ftpW: "Potencia en bici (FTP)",
     runPaceSPerKm: "Ritmo umbral de carrera",
     swimPaceSPer100m: "Ritmo umbral de natación",
+    runThresholdHr: "Pulso umbral en carrera",
+    rideThresholdHr: "Pulso umbral en bici",
+    swimThresholdHr: "Pulso umbral en natación",
   },
   thresholdSource: {
     entered: "Introducido",

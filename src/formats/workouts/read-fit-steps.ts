@@ -1,0 +1,119 @@
+import { fitsStepLimits, isWithin, STEP_LIMITS, type StepKind, VALUE_LIMITS } from "../../vocabulary/step-terms.ts";
+import type { Step, StepEnd, Steps, Target } from "../../vocabulary/steps.ts";
+import type { Message } from "../fit/profile.ts";
+import { noteOf } from "./note.ts";
+
+type FitStep = Message<"workoutStep">;
+type Origin = "workoutFile" | "recording";
+
+export interface FitSteps {
+  steps: Steps;
+  /** The file's own index, as laps name it, of each step in the order that they are done. */
+  order: number[];
+}
+
+const TIME = 0;
+const DISTANCE = 1;
+const OPEN = 5;
+const REPEAT = 6;
+const LAST_CONDITIONAL_REPEAT = 13;
+const REPETITION_TIME = 28;
+const INDEX_MASK = 0x0fff;
+
+const KINDS: Record<number, StepKind> = { 1: "rest", 2: "warmup", 3: "cooldown", 4: "rest" };
+const MEASURES: Record<number, "pace" | "heartRate" | "cadence" | "power"> = {
+  0: "pace",
+  1: "heartRate",
+  3: "cadence",
+  4: "power",
+  7: "power",
+  8: "power",
+  9: "power",
+  10: "power",
+};
+
+/** Ends that a step of ours cannot have. Such a step ends by the lap button, and says this in its note. */
+const OTHER_ENDS: Record<number, (value: number) => string> = {
+  2: (value) => `HR < ${value > 100 ? value - 100 : `${value}%`}`,
+  3: (value) => `HR > ${value > 100 ? value - 100 : `${value}%`}`,
+  4: (value) => `${value} kcal`,
+  29: (value) => `${value} reps`,
+};
+
+/** Null if there are no steps, or if they are more than a workout may have. */
+export function readFitSteps(messages: readonly FitStep[], origin: Origin): FitSteps | null {
+  // A recording may hold its workout twice over.
+  const byIndex = new Map(messages.map((message, at) => [(message.index ?? at) & INDEX_MASK, message]));
+  if (byIndex.size > STEP_LIMITS.written) return null;
+
+  const blocks: (FitSteps & { from: number })[] = [];
+  for (const [index, message] of [...byIndex].sort(([a], [b]) => a - b)) {
+    const { endType = OPEN, endValue = 0, targetValue = 1 } = message;
+    if (endType < REPEAT || endType > LAST_CONDITIONAL_REPEAT) {
+      blocks.push({ from: index, steps: [stepOf(message, origin)], order: [index] });
+      continue;
+    }
+    // A repeat follows its block, and names the block's first step. One that runs until a condition is read as one pass.
+    const first = blocks.findIndex(({ from }) => from >= endValue);
+    if (first < 0 || endType !== REPEAT || targetValue < 1) continue;
+    const inside = blocks.splice(first);
+    const once = inside.flatMap(({ order }) => order);
+    if (targetValue > STEP_LIMITS.count || targetValue * once.length > STEP_LIMITS.done) return null;
+    blocks.push({
+      from: inside[0]?.from ?? index,
+      steps: [{ kind: "repeat", count: targetValue, steps: inside.flatMap(({ steps }) => steps) }],
+      order: Array.from({ length: targetValue }, () => once).flat(),
+    });
+  }
+  const steps = blocks.flatMap((block) => block.steps);
+  return steps.length > 0 && fitsStepLimits(steps) ? { steps, order: blocks.flatMap(({ order }) => order) } : null;
+}
+
+function stepOf(message: FitStep, origin: Origin): Step {
+  const { endType = OPEN, endValue = 0, intensity = 0, text, notes } = message;
+  const targets = [
+    targetOf(message.targetType, message.targetValue, message.low, message.high, origin),
+    targetOf(message.secondType, message.secondValue, message.secondLow, message.secondHigh, origin),
+  ];
+  const target = targets.find((one) => one && one.measure !== "cadence");
+  const cadence = targets.find((one) => one?.measure === "cadence");
+  const note = noteOf([text, notes, OTHER_ENDS[endType]?.(endValue)]);
+  return {
+    kind: KINDS[intensity] ?? "work",
+    end: endOf(endType, endValue),
+    ...(target && { target }),
+    ...(cadence?.by === "value" && { cadence: { low: cadence.low, high: cadence.high } }),
+    ...(note && { note }),
+  };
+}
+
+function endOf(type: number, value: number): StepEnd {
+  const [seconds, meters] = [value / 1000, value / 100];
+  if ((type === TIME || type === REPETITION_TIME) && isWithin({ min: 1, max: STEP_LIMITS.seconds }, seconds)) {
+    return { by: "time", seconds };
+  }
+  if (type === DISTANCE && isWithin({ min: 1, max: STEP_LIMITS.meters }, meters)) return { by: "distance", meters };
+  return { by: "lap" };
+}
+
+function targetOf(type = -1, zone = 0, from = 0, to = 0, origin: Origin = "workoutFile"): Target | undefined {
+  const measure = MEASURES[type];
+  if (!measure) return undefined;
+  const [least, most] = [Math.min(from || to, to || from), Math.max(from, to)];
+  // A recording may state both a zone and what that zone was on the day, which says more.
+  if (most === 0) {
+    const isZone = measure !== "cadence" && zone >= 1 && zone <= STEP_LIMITS.zone;
+    return isZone ? { by: "zone", measure, low: zone, high: zone } : undefined;
+  }
+
+  const offset = measure === "power" ? 1000 : measure === "heartRate" ? 100 : 0;
+  // Up to the offset is a percentage, except that devices write plain watts into their recordings.
+  if (most <= offset && !(measure === "power" && origin === "recording")) {
+    const [low, high] = [Math.max(least, STEP_LIMITS.percent.min), most];
+    if (!isWithin(STEP_LIMITS.percent, low, high)) return undefined;
+    return { by: "share", measure: measure === "power" ? "power" : "maxHeartRate", low, high };
+  }
+  const plain = (raw: number): number => (measure === "pace" ? raw / 1000 : most > offset ? raw - offset : raw);
+  const [low, high] = [Math.max(plain(least), VALUE_LIMITS[measure].min), plain(most)];
+  return isWithin(VALUE_LIMITS[measure], low, high) ? { by: "value", measure, low, high } : undefined;
+}
