@@ -22,7 +22,8 @@ const en = {
     permissionMissing: (label) =>
       `${label} did not allow your workouts to be shared. Leave that permission on, and accept any terms that ${label} is waiting for.`,
     providerError: (label) => `${label} could not finish connecting. Try again in a few minutes.`,
-    accountTaken: (label) => `This ${label} account is connected to another athlete. Disconnect it there first.`,
+    accountTaken: (label) =>
+      `This ${label} account is connected to another athlete. Disconnect it there first, or ask your admin to.`,
     sourceTaken: () => "You already have another account connected. Disconnect it first.",
     stillErasing: (label) => `Your earlier ${label} workouts are still being deleted. Try again in a minute.`,
   } as Record<Failure, (label: string) => string>,
@@ -52,7 +53,8 @@ const es: Words = {
     permissionMissing: (label) =>
       `${label} no permitió compartir tus entrenamientos. Deja activado ese permiso y acepta las condiciones que tengas pendientes en ${label}.`,
     providerError: (label) => `${label} no pudo completar la conexión. Inténtalo de nuevo en unos minutos.`,
-    accountTaken: (label) => `Esta cuenta de ${label} está conectada a otro atleta. Desconéctala allí primero.`,
+    accountTaken: (label) =>
+      `Esta cuenta de ${label} está conectada a otro atleta. Desconéctala allí primero, o pídeselo a tu administrador.`,
     sourceTaken: () => "Ya tienes otra cuenta conectada. Desconéctala primero.",
     stillErasing: (label) => `Aún se están borrando tus entrenamientos de ${label}. Inténtalo de nuevo en un minuto.`,
   },

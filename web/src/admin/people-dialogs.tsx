@@ -1,15 +1,12 @@
-import { Checkbox, NativeSelect, Stack, TextInput } from "@mantine/core";
+import { Checkbox, Stack, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, type ReplyOf } from "../api/api.ts";
-import { useApi } from "../api/queries.ts";
 import type { Person } from "../api/session.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, type FormState, useForm } from "../ui/form.tsx";
-import { Note } from "../ui/layout.tsx";
 import { Notice } from "../ui/states.tsx";
-import { toast } from "../ui/toast.tsx";
 import { ShownOnce } from "./shown-once.tsx";
 
 const STAFF = ["coach", "admin"] as const;
@@ -76,36 +73,6 @@ export function Invite({ onClose }: Closable): ReactNode {
       <Form form={form} submit={t("invite.submit")} onCancel={onClose}>
         <TextInput label={t("invite.note")} maxLength={200} data-autofocus {...form.field("note")} />
         <RoleChoice form={form} />
-      </Form>
-    </Dialog>
-  );
-}
-
-export function AdoptTokens({ athleteId, onClose }: Closable & { athleteId: string }): ReactNode {
-  const { t } = useTranslation("admin");
-  const providers = useApi("GET /v1/providers").data?.items ?? [];
-  const form = useForm(
-    { provider: "", providerUserId: "", accessToken: "", refreshToken: "" },
-    (body) => api.call("POST /v1/athletes/{id}/connections", { params: { id: athleteId }, body }),
-    ({ providerLabel }) => {
-      toast(t("adopt.done", { provider: providerLabel }));
-      onClose();
-    },
-  );
-  const needed = { required: true, autoComplete: "off" };
-  return (
-    <Dialog title={t("adopt.title")} onClose={onClose}>
-      <Form form={form} onCancel={onClose}>
-        <Note>{t("adopt.note")}</Note>
-        <NativeSelect
-          label={t("adopt.provider")}
-          data={["", ...providers.map(({ name, label }) => ({ value: name, label }))]}
-          {...needed}
-          {...form.field("provider")}
-        />
-        <TextInput label={t("adopt.user")} {...needed} {...form.field("providerUserId")} />
-        <TextInput label={t("adopt.accessToken")} {...needed} {...form.field("accessToken")} />
-        <TextInput label={t("adopt.refreshToken")} autoComplete="off" {...form.field("refreshToken")} />
       </Form>
     </Dialog>
   );

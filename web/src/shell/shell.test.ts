@@ -12,7 +12,7 @@ describeInBrowser("the shell", () => {
     const page = await openPage(app, "/account", { as: athlete });
     await expectAccessible(page);
     await page.getByText("Dark").click();
-    const saved = page.waitForResponse(`**/v1/athletes/${athlete.athleteId}`);
+    const saved = page.waitForResponse((reply) => reply.request().method() === "PATCH");
     await page.getByText("Español").click();
     await page.getByRole("heading", { name: "Cuenta" }).waitFor();
     await saved;
