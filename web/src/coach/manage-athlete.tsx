@@ -25,6 +25,7 @@ export function ManageAthlete({
   const me = useMe();
   const [ending, setEnding] = useState<"release" | "erase" | null>(null);
   const params = { id: athleteId };
+  const own = athleteId === me.athleteId;
   const sharing = useApi("GET /v1/athletes/{id}/sharing", { params }, { enabled: !ending });
   const groups = useAll("GET /v1/groups").data ?? [];
 
@@ -35,7 +36,7 @@ export function ManageAthlete({
         : api.call("DELETE /v1/athletes/{id}/coaches/{coachId}", { params: { ...params, coachId: me.id } });
     return (
       <Confirm title={name} action={t(`manage.${ending}`)} onConfirm={end} onClose={onClose}>
-        {t(`manage.${ending}Warning`)}
+        {t(`manage.${ending}Warning`)} {ending === "release" && !sharing.data?.claimed && t("manage.leavesUnclaimed")}
       </Confirm>
     );
   }
@@ -53,22 +54,21 @@ export function ManageAthlete({
                 ))}
               </Stack>
             )}
-            {claimed ? <Note>{t("manage.claimed")}</Note> : <ClaimLink athleteId={athleteId} />}
-            {athleteId !== me.athleteId && (
-              <>
-                <Divider />
-                <Group gap="xs">
-                  <Button variant="default" onClick={() => setEnding("release")}>
-                    {t("manage.release")}
-                  </Button>
-                  {!claimed && (
-                    <Button variant="subtle" color="red" onClick={() => setEnding("erase")}>
-                      {t("manage.erase")}
-                    </Button>
-                  )}
-                </Group>
-              </>
-            )}
+            {claimed ? <Note>{t(own ? "manage.own" : "manage.claimed")}</Note> : <ClaimLink athleteId={athleteId} />}
+
+            <Divider />
+            <Group gap="xs">
+              {!own && (
+                <Button variant="default" onClick={() => setEnding("release")}>
+                  {t("manage.release")}
+                </Button>
+              )}
+              {(own || !claimed) && (
+                <Button variant="subtle" color="red" onClick={() => setEnding("erase")}>
+                  {t("manage.erase")}
+                </Button>
+              )}
+            </Group>
           </Stack>
         )}
       </Loaded>

@@ -17,7 +17,7 @@ export function athletesIn({ athletes, groups }: Team, who: string): Athlete[] {
   return athletes.filter(({ id }) => members.has(id));
 }
 
-export function hasGone({ athletes, groups }: Team, who: string): boolean {
+function hasGone({ athletes, groups }: Team, who: string): boolean {
   return who !== "" && ![...athletes, ...groups].some(({ id }) => id === who);
 }
 
@@ -36,6 +36,7 @@ export function WhoSelect({ team, ...props }: NativeSelectProps & { team: Team }
     <NativeSelect
       data={[...gone, { value: "", label: t("everyone") }, ...sections.filter(({ items }) => items.length > 0)]}
       {...props}
+      error={gone.length > 0 ? t("planner.gone") : props.error}
     />
   );
 }

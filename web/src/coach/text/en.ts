@@ -75,6 +75,9 @@ export default {
       "Load ratio sets the last 7 days against the 4-week average. The risk index flags training patterns and does not predict injury.",
   },
   manage: {
+    own: "This is your own profile as an athlete. If you do not train here, erase it to leave your roster. Your account as a coach stays.",
+    leavesUnclaimed:
+      "They have no account, so unless another coach has the profile, only an admin will see it, and any watch goes on syncing. You may prefer to send them a claim link first.",
     claimed: "This athlete has an account of their own.",
     release: "Stop coaching",
     releaseWarning: "You will no longer see this athlete. Their workouts and plans stay as they are.",
@@ -149,6 +152,7 @@ export default {
     deleteWarning: "Its athletes stay on your roster, with their plans.",
   },
   planner: {
+    gone: "This athlete or group is no longer yours to plan for.",
     title: "Planner",
     create: "New workout",
     who: "Whose plans",

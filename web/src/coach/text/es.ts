@@ -78,6 +78,9 @@ export default {
       "El ratio de carga compara los últimos 7 días con la media de 4 semanas. El índice de riesgo señala patrones de entrenamiento y no predice lesiones.",
   },
   manage: {
+    own: "Este es tu propio perfil de atleta. Si no entrenas aquí, bórralo para salir de tu lista. Tu cuenta de entrenador se conserva.",
+    leavesUnclaimed:
+      "No tiene cuenta: salvo que otro entrenador tenga el perfil, solo lo verá un administrador, y su reloj seguirá sincronizando. Quizá prefieras enviarle antes un enlace para reclamarlo.",
     claimed: "Tiene su propia cuenta.",
     release: "Dejar de entrenar",
     releaseWarning: "Dejarás de ver a esta persona. Sus entrenamientos y planes quedan como están.",
@@ -152,6 +155,7 @@ export default {
     deleteWarning: "Sus atletas siguen en tu equipo, con sus planes.",
   },
   planner: {
+    gone: "Ya no puedes planificar para este atleta o grupo.",
     title: "Planificación",
     create: "Nueva sesión",
     who: "Planes de",
