@@ -45,8 +45,15 @@ const APART_MS = 4 * HOUR_MS;
 /** The workouts lie in a span this long. Watches sync them after it, in any order. */
 export const SEASON_MS = (WORKOUTS_EACH - HISTORY_EACH) * APART_MS;
 
+interface Size {
+  workouts: number;
+  seasonStart: number;
+  /** Polled athletes press "Sync now" during the run, after which the next press waits out a minute. */
+  impatient?: true;
+}
+
 /** Athletes come as twins, who record the same files and meet different faults. */
-export async function foundClub(setting: Setting, size: { workouts: number; seasonStart: number }): Promise<Club> {
+export async function foundClub(setting: Setting, size: Size): Promise<Club> {
   const { sim, api, observer, random, reaches, witness } = setting;
   const sources = [...reaches.keys()];
   const shared = sources.filter((name) => !reaches.get(name)?.oneAccount);
@@ -103,7 +110,8 @@ export async function foundClub(setting: Setting, size: { workouts: number; seas
           return remote.announce(sent);
         };
         club.deeds.push({ at, run: announce });
-        if (account.polled) club.deeds.push({ at: at + random.next() * 0.05, run: () => askToSync(api, athlete.id) });
+        if (account.polled && size.impatient)
+          club.deeds.push({ at: at + random.next() * 0.05, run: () => askToSync(api, athlete.id) });
         if (outing.halved || take.unreadable) continue;
         club.deeds.push(...afterthoughts(setting, at, { athlete, workout, copy, remote, held: () => held }));
       }

@@ -146,7 +146,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   }
 
   const setting = { sim, api, observer, witness, random, reaches: REACHES };
-  const club = await foundClub(setting, { workouts, seasonStart: clock.now() });
+  const club = await foundClub(setting, { workouts, seasonStart: clock.now(), impatient: true });
   // No worker has run yet, so histories are fetched in the storm, beside the live work.
   clock.advance(SEASON_MS);
 
