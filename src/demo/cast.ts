@@ -1,4 +1,4 @@
-import type { Physiology } from "../simulator/fit/spec.ts";
+import type { Physiology } from "../simulator/fit/terms.ts";
 
 export type Discipline = "runner" | "cyclist" | "triathlete" | "beginner";
 /** Why someone needs attention. */

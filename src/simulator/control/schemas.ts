@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { FAULT_KINDS } from "../core/faults.ts";
 import { CALL_KINDS } from "../core/wire.ts";
-import { SPORTS } from "../fit/spec.ts";
+import { SPORTS } from "../fit/terms.ts";
 
 // The control page posts forms, where every value is text.
 const flag = z.union([z.boolean(), z.stringbool()]);

@@ -2,6 +2,7 @@ import { modelWorkout } from "./model.ts";
 import { FIT_EPOCH_MS, FIT_SPORTS, MESSAGE } from "./profile.ts";
 import { type WorkoutSpec, wholeSecondMs } from "./spec.ts";
 import { averageSpeedMps, lapsOf, type Totals, type Track, totalsOf } from "./track.ts";
+import { pluginFields, writeGuide } from "./write-guide.ts";
 import { type Field, type FitWriter, fitWriter } from "./writer.ts";
 
 const MAKERS: Record<string, number> = { garmin: 1, suunto: 23, wahoo: 32, polar: 123, coros: 294 };
@@ -16,6 +17,7 @@ export function generateFit(spec: WorkoutSpec, onlyLeg?: number): Uint8Array {
   const activeS = tracks.reduce((sum, track) => sum + track.samples.length, 0);
   const fit = fitWriter(activeS);
   writeIdentity(fit, start, spec.device, spec.seed);
+  if (spec.guide) writeGuide(fit, spec.guide);
 
   let firstLap = 0;
   let end = 0;
@@ -26,13 +28,17 @@ export function generateFit(spec: WorkoutSpec, onlyLeg?: number): Uint8Array {
     writeLaps(fit, track, start, firstLap);
     writeTimer(fit, end, EVENT_TYPE.stopAll);
     const codes = FIT_SPORTS[track.sport];
-    fit.message(MESSAGE.session, [
-      ...totalsFields(totals, index, EVENT.session, 1),
-      [5, "enum", codes.sport],
-      [6, "enum", track.indoor ? codes.indoors : codes.outdoors],
-      [25, "u16", firstLap],
-      [26, "u16", track.lapStarts.length],
-    ]);
+    fit.message(
+      MESSAGE.session,
+      [
+        ...totalsFields(totals, index, EVENT.session, 1),
+        [5, "enum", codes.sport],
+        [6, "enum", track.indoor ? codes.indoors : codes.outdoors],
+        [25, "u16", firstLap],
+        [26, "u16", track.lapStarts.length],
+      ],
+      pluginFields(spec.guide),
+    );
     firstLap += track.lapStarts.length;
   }
   fit.message(MESSAGE.activity, [
@@ -98,6 +104,7 @@ function writeLaps(fit: FitWriter, track: Track, start: number, firstLap: number
     fit.message(MESSAGE.lap, [
       ...totalsFields(totalsOf(lap, start), firstLap + index, EVENT.lap, 0),
       [25, "enum", FIT_SPORTS[track.sport].sport],
+      ...(track.lapSteps ? [[71, "u16", track.lapSteps[index]] satisfies Field] : []),
     ]);
   }
 }

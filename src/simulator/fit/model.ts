@@ -1,69 +1,10 @@
 import { type Random, seededRandom } from "../random.ts";
+import { GAITS, STATIONARY, steadySpeed } from "./gaits.ts";
+import { stintsOf } from "./guide.ts";
 import { loopFrom } from "./route.ts";
-import { type Leg, legsOf, type Physiology, pausesOf, type Sport, TYPICAL_ATHLETE, type WorkoutSpec } from "./spec.ts";
+import { type Leg, legsOf, pausesOf, TYPICAL_ATHLETE, type WorkoutSpec } from "./spec.ts";
+import type { Physiology } from "./terms.ts";
 import type { Sample, Track } from "./track.ts";
-
-/** How a sport turns effort (1 is threshold) into movement. */
-interface Gait {
-  intensity: number;
-  /** The next second's speed. */
-  speed(effort: number, grade: number, current: number, athlete: Physiology): number;
-  cadence(effort: number): number;
-  /** How far effort strays from its target. */
-  unevenness: number;
-  /** Hill height for each metre of loop. */
-  hilliness: number;
-  lapM: number;
-}
-
-const ease = (current: number, target: number): number => current + (target - current) * 0.3;
-
-const ON_FOOT: Gait = {
-  intensity: 0.8,
-  speed: (effort, grade, current, athlete) => ease(current, (effort * 1000) / athlete.runPaceSPerKm / (1 + 3 * grade)),
-  cadence: (effort) => 72 + 17 * effort,
-  unevenness: 0.02,
-  hilliness: 0.004,
-  lapM: 1000,
-};
-
-const STATIONARY: Gait = {
-  intensity: 0.5,
-  speed: () => Number.NaN,
-  cadence: () => Number.NaN,
-  unevenness: 0.15,
-  hilliness: 0,
-  lapM: Number.POSITIVE_INFINITY,
-};
-
-const GAITS: Record<Sport, Gait> = {
-  run: ON_FOOT,
-  walk: { ...ON_FOOT, intensity: 0.38, cadence: (effort) => 45 + 30 * effort },
-  transition: { ...ON_FOOT, intensity: 0.55, hilliness: 0 },
-  ride: {
-    intensity: 0.72,
-    speed(effort, grade, current, athlete) {
-      const massKg = athlete.weightKg + 9;
-      const pushN = (effort * athlete.ftpW) / Math.max(current, 2);
-      const resistanceN = 0.21 * current * current + massKg * 9.81 * (0.005 + grade);
-      return Math.min(19, Math.max(1.5, current + (pushN - resistanceN) / massKg));
-    },
-    cadence: (effort) => 70 + 22 * effort,
-    unevenness: 0.09,
-    hilliness: 0.003,
-    lapM: 5000,
-  },
-  swim: {
-    ...ON_FOOT,
-    // Drag makes a swimmer's speed the cube root of effort.
-    speed: (effort, _, current, athlete) => ease(current, (Math.cbrt(effort) * 100) / athlete.swimPaceSPer100m),
-    cadence: (effort) => 20 + 12 * effort,
-    hilliness: 0,
-    lapM: 500,
-  },
-  strength: STATIONARY,
-  other: STATIONARY,
-};
 
 const PARK = { lat: 40.4193, lon: -3.7492 };
 const HEART_LAG_S = 28;
@@ -92,6 +33,8 @@ function modelLeg(leg: Leg, athlete: Physiology, home: typeof PARK, progress: Pr
   const targetAt = effortPlan(leg, intensity);
   const pauses = pausesOf(leg);
   const track: Track = { sport: leg.sport, indoor, samples: [], lapStarts: [] };
+  const stints = leg.guide ? stintsOf(leg.guide, leg.sport, athlete) : [];
+  let [stintAt, stintEndS, stintEndM] = [-1, 0, 0];
 
   let { atS, heartRate } = progress;
   let [legM, speedMps, stray, lap] = [0, 0, 0, -1];
@@ -102,18 +45,31 @@ function modelLeg(leg: Leg, athlete: Physiology, home: typeof PARK, progress: Pr
       heartRate += (athlete.restHr + 25 - heartRate) * (1 - Math.exp(-pause.forS / 70));
     }
     const place = placeAt?.(legM);
-    const grade = place?.grade ?? 0;
-    const target = targetAt(second);
+    if (second === stintEndS) {
+      stintAt++;
+      stintEndS += stints[stintAt]?.seconds ?? 0;
+      stintEndM += stints[stintAt]?.meters ?? 0;
+    }
+    const stint = stints[stintAt];
+    const grade = stint ? 0 : (place?.grade ?? 0);
+    const target = stint?.effort ?? targetAt(second);
     stray += (random.next() - 0.5) * gait.unevenness - stray * 0.08;
     const effort = Math.max(0.05, target * (1 + stray + grade * gait.unevenness * 30));
-    speedMps = gait.speed(effort, grade, speedMps, athlete);
+    const leftS = stintEndS - second;
+    // An athlete who is guided paces the step so that it ends on its distance, and holds a heart rate against drift.
+    if (stint) speedMps = ((stintEndM - legM) / leftS) * (leftS > 1 ? 1 + stray : 1);
+    else speedMps = gait.speed(effort, grade, speedMps, athlete);
 
-    const driftBpm = Math.min(8, (second / 900) * intensity);
+    const driftBpm = stint ? 0 : Math.min(8, (second / 900) * intensity);
     const steadyHr = athlete.restHr + (athlete.thresholdHr - athlete.restHr) * (0.12 + 0.86 * effort) + driftBpm;
     heartRate += (Math.min(athlete.maxHr, steadyHr) - heartRate) / HEART_LAG_S;
 
-    const nowLap = leg.lapS ? Math.floor(second / leg.lapS) : leg.intervals ? target : Math.floor(legM / gait.lapM);
-    if (nowLap !== lap) track.lapStarts.push(second);
+    const byEffort = stint ? 0 : leg.intervals ? target : Math.floor(legM / gait.lapM);
+    const nowLap = leg.lapS ? Math.floor(second / leg.lapS) : byEffort;
+    if (nowLap !== lap || leftS === stint?.seconds) {
+      track.lapStarts.push(second);
+      if (stint && leg.guide?.keeps !== "laps") track.lapSteps = [...(track.lapSteps ?? []), stint.index];
+    }
     lap = nowLap;
 
     const sample: Sample = {
@@ -124,7 +80,7 @@ function modelLeg(leg: Leg, athlete: Physiology, home: typeof PARK, progress: Pr
       distanceM: gait === STATIONARY ? Number.NaN : progress.distanceM + legM,
       speedMps,
       heartRate: Math.round(heartRate),
-      cadence: Math.round(gait.cadence(effort)),
+      cadence: Math.round(stint?.cadence ?? gait.cadence(effort)),
       powerW: hasPower ? Math.round(effort * athlete.ftpW) : Number.NaN,
     };
     track.samples.push(sample);
@@ -143,8 +99,7 @@ function routeFor(
   random: Random,
 ): ReturnType<typeof loopFrom> {
   const gait = GAITS[leg.sport];
-  let cruiseMps = 0;
-  for (let second = 0; second < 60; second++) cruiseMps = gait.speed(intensity, 0, cruiseMps, athlete);
+  const cruiseMps = steadySpeed(gait, intensity, athlete);
   const lengthM = Math.max(200, cruiseMps * leg.durationS * 0.97);
   return loopFrom(home, lengthM, Math.min(400, lengthM * gait.hilliness), random);
 }

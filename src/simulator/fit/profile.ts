@@ -1,6 +1,29 @@
-import type { Sport } from "./spec.ts";
+import type { Sport } from "./terms.ts";
 
-export const MESSAGE = { fileId: 0, session: 18, lap: 19, record: 20, event: 21, deviceInfo: 23, activity: 34 };
+export const MESSAGE = {
+  fileId: 0,
+  session: 18,
+  lap: 19,
+  record: 20,
+  event: 21,
+  deviceInfo: 23,
+  workout: 26,
+  workoutStep: 27,
+  activity: 34,
+  trainingFile: 72,
+  fieldDescription: 206,
+  developer: 207,
+};
+
+/** In the order of their codes. */
+export const STEP_INTENSITIES = ["active", "rest", "warmup", "cooldown"] as const;
+
+export const STEP_TARGETS = {
+  speed: { code: 0, scale: 1000, offset: 0 },
+  heartRate: { code: 1, scale: 1, offset: 100 },
+  cadence: { code: 3, scale: 1, offset: 0 },
+  power: { code: 4, scale: 1, offset: 1000 },
+};
 
 /** FIT counts seconds from the last midnight of 1989. */
 export const FIT_EPOCH_MS = Date.UTC(1989, 11, 31);

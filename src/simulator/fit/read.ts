@@ -1,5 +1,5 @@
 import { FIT_EPOCH_MS, FIT_SPORTS, MESSAGE, SEMICIRCLES_PER_DEGREE } from "./profile.ts";
-import { SPORTS } from "./spec.ts";
+import { SPORTS } from "./terms.ts";
 import { type LegSummary, measured, type Sample, type Summary, summaryOf } from "./track.ts";
 
 /** Whole-number fields by their number. Invalid ones are left out. */

@@ -1,5 +1,5 @@
-export const SPORTS = ["run", "ride", "swim", "walk", "strength", "transition", "other"] as const;
-export type Sport = (typeof SPORTS)[number];
+import { type Guide, stintsOf } from "./guide.ts";
+import type { Physiology, Sport } from "./terms.ts";
 
 /** Unix milliseconds, a date, or ISO 8601 text. */
 export type Instant = number | Date | string;
@@ -12,6 +12,8 @@ interface LegSpec {
   intensity?: number;
   /** Placed in the middle of the leg, with a lap for each effort and each rest. */
   intervals?: { count: number; workS: number; restS: number; intensity: number };
+  /** Steps to follow, which set the duration and the effort. */
+  guide?: Guide;
   /** `atS` is on the timer. */
   pauses?: { atS: number; forS: number }[];
   /** Laps by time. By default they are by distance. */
@@ -20,16 +22,6 @@ interface LegSpec {
   indoor?: boolean;
   /** Rides have a power meter by default, runs do not. */
   power?: boolean;
-}
-
-export interface Physiology {
-  ftpW: number;
-  restHr: number;
-  thresholdHr: number;
-  maxHr: number;
-  runPaceSPerKm: number;
-  swimPaceSPer100m: number;
-  weightKg: number;
 }
 
 export interface WorkoutSpec extends Omit<LegSpec, "sport"> {
@@ -76,11 +68,14 @@ export function legsOf(spec: Omit<WorkoutSpec, "start">): Leg[] {
     (sport === "triathlon"
       ? TRIATHLON.map(([sport, share]) => ({ sport, intensity, durationS: Math.max(1, durationS * share) }))
       : [{ ...spec, sport }]);
-  const legs = given.map((leg) => ({
-    ...leg,
-    sport: leg.sport ?? "run",
-    durationS: Math.round(leg.durationS ?? 3600),
-  }));
+  const legs = given.map(({ sport = "run", durationS = 3600, ...leg }) => {
+    const stints = leg.guide && stintsOf(leg.guide, sport, { ...TYPICAL_ATHLETE, ...spec.athlete });
+    return {
+      ...leg,
+      sport,
+      durationS: stints?.reduce((sum, { seconds }) => sum + seconds, 0) ?? Math.round(durationS),
+    };
+  });
   if (legs.length === 0 || !legs.every((leg) => leg.durationS >= 1 && leg.durationS <= LONGEST_S)) {
     throw new RangeError("A workout needs at least one leg, each lasting from 1 second to 48 hours.");
   }

@@ -1,4 +1,4 @@
-import type { Sport } from "./spec.ts";
+import type { Sport } from "./terms.ts";
 
 /** One second of a workout. What the device did not measure is NaN. */
 export interface Sample {
@@ -23,6 +23,8 @@ export interface Track {
   samples: Sample[];
   /** The index of each lap's first sample. */
   lapStarts: number[];
+  /** The step of a guide that each lap belongs to. */
+  lapSteps?: number[];
 }
 
 export interface Totals {

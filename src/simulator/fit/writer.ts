@@ -15,7 +15,7 @@ const TYPES = {
 export type Field = [number, keyof typeof TYPES, (number | string)?];
 
 export interface FitWriter {
-  message(global: number, fields: Field[]): void;
+  message(global: number, fields: Field[], developerFields?: Field[]): void;
   /** The one message that is written thousands of times, so it has a path of its own. */
   record(timestamp: number, sample: Sample): void;
   finish(): Uint8Array;
@@ -43,7 +43,7 @@ export function fitWriter(expectedRecords: number): FitWriter {
   let at = HEADER_BYTES;
   const locals: number[] = [];
 
-  function begin(global: number, fields: Field[]): void {
+  function begin(global: number, fields: Field[], developerFields: Field[] = []): void {
     if (at + LARGEST_MESSAGE_BYTES > bytes.length) {
       const larger = Buffer.alloc(bytes.length * 2);
       bytes.copy(larger);
@@ -54,16 +54,21 @@ export function fitWriter(expectedRecords: number): FitWriter {
     if (local < 0) {
       local = locals.push(global) - 1;
       const layout = fields.flatMap(([number, type]) => [number, TYPES[type].size, TYPES[type].code]);
-      bytes.set([0x40 | local, 0, 0, global & 0xff, global >> 8, fields.length, ...layout], at);
+      const extra = developerFields.flatMap(([number, type]) => [number, TYPES[type].size, 0]);
+      if (extra.length > 0) layout.push(developerFields.length, ...extra);
+      bytes.set(
+        [(extra.length > 0 ? 0x60 : 0x40) | local, 0, 0, global & 0xff, global >> 8, fields.length, ...layout],
+        at,
+      );
       at += 6 + layout.length;
     }
     bytes[at++] = local;
   }
 
   return {
-    message(global, fields) {
-      begin(global, fields);
-      for (const [, type, value] of fields) {
+    message(global, fields, developerFields = []) {
+      begin(global, fields, developerFields);
+      for (const [, type, value] of [...fields, ...developerFields]) {
         const { size } = TYPES[type];
         const invalid = 256 ** size - 1;
         if (typeof value === "string") bytes.write(value, at, size - 1);
