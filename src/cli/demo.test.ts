@@ -53,6 +53,8 @@ describeInBrowser("the demo in a browser", () => {
       expect.arrayContaining(["injuryReported", "riskUp", "connectionBroken", "missedWorkout", "silent"]),
     );
     expect(attention).toHaveLength(5);
+    const [waiting] = await coach("/v1/me/inbox");
+    expect(waiting.latest).toMatchObject({ unread: true, text: expect.stringContaining("Achilles") });
     const activities = await coach("/v1/activities?limit=500");
     expect(new Set(activities.map(({ athleteId }) => athleteId)).size).toBe(12);
     expect(new Set(activities.map(({ recordings }) => recordings[0].source))).toEqual(new Set(BRAND_NAMES));
