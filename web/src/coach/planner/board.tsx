@@ -51,7 +51,7 @@ export function Board({ athletes, alone, monday, onEdit, onShow }: BoardProps): 
   if (athletes.length === 0) {
     return (
       <Panel>
-        <Empty title={t("planner.emptyGroup")} action={<Link to="/groups">{t("groups.title")}</Link>} />
+        <Empty title={t("planner.nobody")} action={<Link to="/groups">{t("groups.title")}</Link>} />
       </Panel>
     );
   }

@@ -172,7 +172,7 @@ export default {
     unplanned: "Unplanned, load {{load}}",
     copiedTo: "Copied to {{date}}.",
     page: "Page {{number}}",
-    emptyGroup: "This group has no members",
+    nobody: "There is nobody here to plan for",
     help: "Drag a workout to move it, or press Shift with an arrow key: sideways for a day, up or down for a week. Drop it on another athlete to copy it.",
   },
   copy: {

@@ -175,7 +175,7 @@ export default {
     unplanned: "Sin plan, carga {{load}}",
     copiedTo: "Copiada al {{date}}.",
     page: "Página {{number}}",
-    emptyGroup: "Este grupo no tiene miembros",
+    nobody: "Aquí no hay nadie para quien planificar",
     help: "Arrastra una sesión para moverla, o pulsa Mayús con una flecha: a los lados, un día; arriba o abajo, una semana. Suéltala sobre otro atleta para copiarla.",
   },
   copy: {
