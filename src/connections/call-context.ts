@@ -51,11 +51,12 @@ export async function loadCallContext(
 ): Promise<CallContext> {
   const [row] = await readContext(deps.db, { athleteId, source, capability: name });
   if (!row) throw disconnected(source);
-  if (row.grantedAt === null) throw dropped(`The ${labelOf(source)} connection does not cover ${name}.`);
+  if (row.grantedAt === null)
+    throw dropped("permissionMissing", `The ${labelOf(source)} connection does not cover ${name}.`);
   const provider = deps.providers.get(source);
   if (!provider) {
     const note = `${labelOf(source)} is turned off in the settings.`;
-    throw waitUntil(deps.clock.now() + HOUR, note, resumptionOf(row.id, name));
+    throw waitUntil(deps.clock.now() + HOUR, "providerOff", note, resumptionOf(row.id, name));
   }
   const capability = { name, trouble: row.trouble, troubleNote: row.troubleNote, retryAt: row.retryAt };
   const meter = openMeter(deps, provider, row, priority);

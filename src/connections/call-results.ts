@@ -16,7 +16,14 @@ export class Paused extends EndJob {
   constructor({ connection, capability }: Pick<CallContext, "connection" | "capability">, now: number) {
     const what = capability.name === "workouts" ? "connection" : capability.name;
     const note = `The ${labelOf(connection.provider)} ${what} is paused. ${capability.troubleNote}`;
-    super(waitUntil(capability.retryAt ?? now + DAY, note, resumptionOf(connection.id, capability.name)).outcome);
+    super(
+      waitUntil(
+        capability.retryAt ?? now + DAY,
+        capability.trouble ?? "reconnectNeeded",
+        note,
+        resumptionOf(connection.id, capability.name),
+      ).outcome,
+    );
   }
 }
 
@@ -39,7 +46,7 @@ export async function recordFailure(
     justAnnounced,
   });
   const now = deps.clock.now();
-  if (!paused) return waitUntil(now, "The tokens were replaced during the call.");
+  if (!paused) return waitUntil(now, "otherWork", "The tokens were replaced during the call.");
   return new Paused({ connection, capability: { ...capability, ...paused, troubleNote: error.message } }, now);
 }
 
@@ -56,21 +63,22 @@ async function endingOf(
       const isNews = priority === "live" && trouble.until > Math.max(shared.liveHeldUntil ?? 0, now + MINUTE);
       if (isNews || !(error instanceof HeldBack))
         await holdCalls(deps, shared.keyId ?? shared.provider, priority, trouble.until);
-      return waitUntil(trouble.until, note);
+      return waitUntil(trouble.until, "rateLimited", note);
     }
     case "misconfigured":
       await noteFailure(deps, shared, { failure: "misconfigured", note });
       await holdCalls(deps, shared.keyId ?? shared.provider, "history", now + MISCONFIGURED_WAIT_MS);
       return waitUntil(
         now + MISCONFIGURED_WAIT_MS,
+        "misconfigured",
         note,
         priority === "live" ? recoveryOf(shared.provider) : undefined,
       );
     case "transient":
       await noteFailure(deps, shared, { failure: "transient", note });
-      return failed(note);
+      return failed("providerDown", note);
     default:
-      return rejected(note);
+      return rejected("providerRefused", note);
   }
 }
 

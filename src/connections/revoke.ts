@@ -43,7 +43,7 @@ export async function revokeGrant(
   const grant: Revocation = JSON.parse(deps.cipher.open(sealed));
   const { providerUserId, tokens } = grant;
   const grants = deps.providers.get(grant.provider)?.grants;
-  if (!grants) throw failed(`${labelOf(grant.provider)} is turned off in the settings.`);
+  if (!grants) throw failed("providerOff", `${labelOf(grant.provider)} is turned off in the settings.`);
   // Providers revoke the account's whole grant, which would take the new connection with it.
   const connected = await recipientsOf(deps.db, { userIds: [providerUserId] });
   if (connected.some(({ provider }) => provider === grant.provider)) return;
@@ -61,7 +61,9 @@ export async function revokeGrant(
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
     const { trouble, message } = error;
-    throw trouble.kind === "limited" ? waitUntil(trouble.until, message) : failed(message);
+    throw trouble.kind === "limited"
+      ? waitUntil(trouble.until, "rateLimited", message)
+      : failed("providerDown", message);
   }
   await deps.db
     .deleteFrom("heldNotices")

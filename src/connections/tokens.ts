@@ -59,7 +59,7 @@ async function renewOnce(deps: ConnectionDeps, { grants, label }: Provider, stal
     const current = await stillThere(deps, stale);
     if (current.tokensId !== stale.tokensId) return current;
     if ((current.renewalRefusedAt ?? 0) > now - REFUSAL_STANDS_MS) throw refusal;
-    throw waitUntil(now + SECOND, `Another worker is renewing the athlete's ${label} token.`);
+    throw waitUntil(now + SECOND, "otherWork", `Another worker is renewing the athlete's ${label} token.`);
   }
 
   const tokens = await grants.renewal.refresh(tokensOf(deps, stale)).catch(async (error: unknown) => {
@@ -105,5 +105,5 @@ async function stillThere({ db }: ConnectionDeps, { id, provider }: Connection):
 }
 
 export function disconnected(provider: string): EndJob {
-  return dropped(`The athlete has disconnected ${labelOf(provider)}.`);
+  return dropped("disconnected", `The athlete has disconnected ${labelOf(provider)}.`);
 }

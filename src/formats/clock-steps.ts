@@ -17,7 +17,7 @@ export interface ClockStep {
 export const CLOCK_WARNINGS = {
   step: "The device's clock was corrected during the workout, so the times on the wrong side were moved.",
   rollover: "The device's date was 1,024 weeks early, as after a GPS week rollover, and was corrected.",
-};
+} as const;
 
 /**
  * Finds where the clock was set while the samples, in the order of the file, carried on. A long pause looks much the

@@ -3,6 +3,7 @@ import { DAY, iso, isoOrNull } from "../platform/clock.ts";
 import { numberInCursor, type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
+import { CauseCodeField } from "./outcome.ts";
 import { requeue } from "./requeue.ts";
 
 export const KEPT_MS = 14 * DAY;
@@ -16,6 +17,7 @@ export const DeadLetter = z
     subject: z.string().nullable().describe("The source and its id for the workout."),
     attempts: z.int(),
     cause: z.string(),
+    causeCode: CauseCodeField,
     diedAt: z.iso.datetime(),
     replaysAt: z.iso.datetime().nullable().describe("Null if retrying cannot help. Otherwise it replays by itself."),
     expiresAt: z.iso.datetime().describe("It is kept at least until then, and for as long as its work is missing."),
@@ -27,7 +29,7 @@ export type DeadLetter = z.infer<typeof DeadLetter>;
 export async function listDeadLetters({ db }: Platform, page: PageRequest): Promise<Page<DeadLetter>> {
   const rows = await db
     .selectFrom("jobs")
-    .select(["id", "athleteId", "kind", "subject", "attempts", "cause", "diedAt", "dueAt"])
+    .select(["id", "athleteId", "kind", "subject", "attempts", "cause", "causeCode", "diedAt", "dueAt"])
     .where("diedAt", "is not", null)
     .where("state", "=", "dead")
     .$if(page.cursor !== undefined, (query) => query.where("id", "<", numberInCursor(page.cursor)))

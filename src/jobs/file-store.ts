@@ -36,7 +36,7 @@ export async function isFileStoreKnownToFail({ db }: Platform): Promise<boolean>
 }
 
 export function waitForFileStore({ clock }: Platform): EndJob {
-  return waitUntil(clock.now() + 6 * HOUR, "Lapwing cannot write to its file store just now.", PARKED_ON);
+  return waitUntil(clock.now() + 6 * HOUR, "storeDown", "Lapwing cannot write to its file store just now.", PARKED_ON);
 }
 
 /** Ends the trouble once the store works. A job may park just after that, so parked jobs count as trouble too. */

@@ -31,7 +31,10 @@ export async function workBatch(
       return { ...left, at: deps.clock.now() };
     }),
   );
-  await runner.stopAfter(unfinished, { graceMs, ending: failed("The function ran out of time.", { ours: true }) });
+  await runner.stopAfter(unfinished, {
+    graceMs,
+    ending: failed("tookTooLong", "The function ran out of time.", { ours: true }),
+  });
 
   // Only now, or a message could reach another invocation while this one still answers for it.
   const now = deps.clock.now();

@@ -113,7 +113,7 @@ describeWithPostgres("SQS", () => {
 describeWithPostgres("a function's batch", () => {
   it("gives back a failing job's message and those behind it, which keep their order and attempts", async () => {
     const { invoke, postponed, ran, deps } = await batchRig(["a1", "b1", "a2", "a3", "b2"], (name, run) =>
-      name === "a2" && run === 1 ? failed("503") : undefined,
+      name === "a2" && run === 1 ? failed("providerDown", "503") : undefined,
     );
     expect(await invoke(["a1", "b1", "a2", "a3", "b2"])).toEqual(["a2", "a3"]);
     expect(await attempts(deps)).toEqual({ a2: 1, a3: 0 });
@@ -131,7 +131,9 @@ describeWithPostgres("a function's batch", () => {
 
   it("charges nothing for a wait, and lets go of a parked job's message", async () => {
     const { invoke, postponed, deps } = await batchRig(["a1", "b1", "b2"], (name, _run, now) =>
-      name === "b2" ? undefined : waitUntil(now + (name === "a1" ? 40 * SECOND : 10 * MINUTE), "Rate limit."),
+      name === "b2"
+        ? undefined
+        : waitUntil(now + (name === "a1" ? 40 * SECOND : 10 * MINUTE), "rateLimited", "Rate limit."),
     );
     expect(await invoke(["a1", "b1", "b2"])).toEqual(["a1"]);
     expect(postponed()).toEqual([["a1", 40]]);

@@ -66,14 +66,27 @@ function matching(filter: JobFilter): Which {
 
 export type PendingJob = Pick<
   Row,
-  "id" | "kind" | "athleteId" | "source" | "key" | "state" | "cause" | "createdAt" | "dueAt" | "diedAt"
+  "id" | "kind" | "athleteId" | "source" | "key" | "state" | "cause" | "causeCode" | "createdAt" | "dueAt" | "diedAt"
 > & { itemId: string | null };
 
 /** Jobs that are not done, newest first: queued, running, parked or dead. */
 export async function pendingJobs(db: Queries, filter: JobFilter, most?: number): Promise<PendingJob[]> {
   const rows = await db
     .selectFrom("jobs")
-    .select(["id", "kind", "athleteId", "source", "subject", "key", "state", "cause", "createdAt", "dueAt", "diedAt"])
+    .select([
+      "id",
+      "kind",
+      "athleteId",
+      "source",
+      "subject",
+      "key",
+      "state",
+      "cause",
+      "causeCode",
+      "createdAt",
+      "dueAt",
+      "diedAt",
+    ])
     .where(matching(filter))
     .orderBy("id", "desc")
     .$call((query) => (most === undefined ? query : query.limit(most)))

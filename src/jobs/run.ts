@@ -85,18 +85,21 @@ export function startAttempt(deps: JobDeps, job: ClaimedJob, handler: Handler | 
     checkDeadline() {
       if (uninterruptible > 0 || clock.now() < deadline) return;
       const after = steps.length > 0 ? `, after the step "${steps.at(-1)?.name}"` : "";
-      cutShort(failed(`It was stopped at its deadline of ${deadlineMs / SECOND} s${after}.`, { ours: true }));
+      cutShort(
+        failed("tookTooLong", `It was stopped at its deadline of ${deadlineMs / SECOND} s${after}.`, { ours: true }),
+      );
     },
   };
 }
 
 async function endingOf(deps: JobDeps, error: unknown, log: Job<unknown>["log"]): Promise<EndJob> {
   if (error instanceof EndJob) return error;
-  if (isHeld(error)) return waitUntil(deps.clock.now() + HOUR, error.message, HOLD);
-  if (error instanceof DatabaseUnavailable) return waitUntil(deps.clock.now() + 5 * SECOND, error.message);
+  if (isHeld(error)) return waitUntil(deps.clock.now() + HOUR, "onHold", error.message, HOLD);
+  if (error instanceof DatabaseUnavailable)
+    return waitUntil(deps.clock.now() + 5 * SECOND, "databaseDown", error.message);
   if (!(await fileStoreWorks(deps))) return waitForFileStore(deps);
   log.error({ err: error }, "The job threw.");
-  return failed(error instanceof Error ? error.message : String(error), { ours: true });
+  return failed("unexpected", error instanceof Error ? error.message : String(error), { ours: true });
 }
 
 async function runHandler(
@@ -107,11 +110,15 @@ async function runHandler(
 ): Promise<Outcome> {
   if (job.attempts > mostAttempts(deps)) {
     const before = job.cause ? ` Before that: ${job.cause}` : "";
-    throw failed(`The worker stopped during the last attempt.${before}`, { ours: true });
+    throw failed("interrupted", `The worker stopped during the last attempt.${before}`, { ours: true });
   }
-  if (!handler) throw failed(`This version has no handler for "${job.kind}" jobs.`, { ours: true });
+  if (!handler) throw failed("otherVersion", `This version has no handler for "${job.kind}" jobs.`, { ours: true });
   if (job.version > handler.kind.upgrades.length + 1) {
-    throw waitUntil(deps.clock.now() + MINUTE, "A newer version of Lapwing wrote this job, and must run it.");
+    throw waitUntil(
+      deps.clock.now() + MINUTE,
+      "otherVersion",
+      "A newer version of Lapwing wrote this job, and must run it.",
+    );
   }
   const note = await handler.run({
     ...controls,

@@ -29,7 +29,8 @@ export function startRunner(deps: JobDeps, handlerList: Handler[]): Runner {
   const running = new Map<ClaimedJob, Attempt>();
   const settle = batched((runs: Run[]) => settleRuns(deps, runs).then(() => runs));
   const leaseMs = deps.settings.leaseS * SECOND;
-  const handedBack = (): EndJob => waitUntil(clock.now(), "The worker shut down, and handed the job back.");
+  const handedBack = (): EndJob =>
+    waitUntil(clock.now(), "interrupted", "The worker shut down, and handed the job back.");
   let over = false;
 
   const heartbeat = startLoop(deps, { name: "heartbeat", everyMs: leaseMs / 3 }, async () => {

@@ -14,10 +14,11 @@ export interface PastRun {
   endedAt: number;
   outcome: Outcome["is"];
   note: string;
+  code: string | null;
   steps: Step[];
 }
 
-const COLUMNS = ["jobId", "createdAt", "startedAt", "endedAt", "outcome", "note", "steps"] as const;
+const COLUMNS = ["jobId", "createdAt", "startedAt", "endedAt", "outcome", "note", "code", "steps"] as const;
 
 function parsed(row: Omit<PastRun, "steps"> & { steps: string }): PastRun {
   return { ...row, steps: JSON.parse(row.steps) };

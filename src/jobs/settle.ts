@@ -48,7 +48,12 @@ export function settleRuns(deps: JobDeps, runs: Run[]): Promise<void> {
       const fate = fateOf(deps, run, now);
       await tx
         .updateTable("jobs")
-        .set({ cause: noteOf(run), ...fate.job, ...(fate.job.state && { queuedAt: now }) })
+        .set({
+          cause: noteOf(run),
+          causeCode: run.outcome.code ?? null,
+          ...fate.job,
+          ...(fate.job.state && { queuedAt: now }),
+        })
         .where("id", "=", run.job.id)
         .execute();
       releaseGroups(tx, [run.job.groupKey], fate.readyAt);
@@ -93,7 +98,12 @@ function recordRuns(tx: Tx, runs: Run[], endedAt: number): void {
   const rows = runs.flatMap((run) => {
     const { id: jobId, lane, athleteId, subject, source, createdAt } = run.job;
     if (subject === null || source === null) return [];
-    const what = { outcome: run.outcome.is, note: noteOf(run), steps: JSON.stringify(run.steps) };
+    const what = {
+      outcome: run.outcome.is,
+      note: noteOf(run),
+      code: run.outcome.code ?? null,
+      steps: JSON.stringify(run.steps),
+    };
     return { jobId, lane, athleteId, subject, source, createdAt, startedAt: run.startedAt, endedAt, ...what };
   });
   tx.send(insertRuns(rows));

@@ -22,7 +22,7 @@ describeOnQueues("the job queue", (stack) => {
       if (active.size === 3) together.fire();
       await together.fired;
       active.delete(name[0]);
-      return name === "a2" && run < 3 ? failed("Not yet.") : undefined;
+      return name === "a2" && run < 3 ? failed("providerDown", "Not yet.") : undefined;
     });
     start();
     start();
@@ -82,7 +82,7 @@ describeOnQueues("the job queue", (stack) => {
 
   it("charges no attempt for waits, and keeps a short one in line", async () => {
     const { add, start, pass, ran, dead } = await taskRig(stack, (name, run, now) =>
-      name === "a1" && run <= 5 ? waitUntil(now + MINUTE, "Rate limit.") : undefined,
+      name === "a1" && run <= 5 ? waitUntil(now + MINUTE, "rateLimited", "Rate limit.") : undefined,
     );
     start();
     await add(["a1", "a2"]);
@@ -93,7 +93,7 @@ describeOnQueues("the job queue", (stack) => {
 
   it("parks a long wait, which frees the group, never expires and can be woken early", async () => {
     const { add, start, pass, settle, ran, deps } = await taskRig(stack, (name, run, now) =>
-      name !== "a3" && run === 1 ? waitUntil(now + 20 * DAY, "Paused.", name) : undefined,
+      name !== "a3" && run === 1 ? waitUntil(now + 20 * DAY, "reconnectNeeded", "Paused.", name) : undefined,
     );
     start();
     await add(["a1", "a2", "a3"]);
@@ -109,7 +109,7 @@ describeOnQueues("the job queue", (stack) => {
 
   it("makes a rejected job a dead letter at once, keeps it 14 days, and lets the group go on", async () => {
     const { add, start, pass, ran, dead, deps } = await taskRig(stack, (name) =>
-      name === "a1" ? rejected("Nonsense.") : undefined,
+      name === "a1" ? rejected("undecodable", "Nonsense.") : undefined,
     );
     start();
     await add(["a1", "a2"]);
@@ -125,8 +125,8 @@ describeOnQueues("the job queue", (stack) => {
 
   it("keeps for its full time a dead letter that had died before a long wait", async () => {
     const { add, start, pass, dead, deps } = await taskRig(stack, (_name, run, now) => {
-      if (run <= 3) return failed("503");
-      return run === 4 ? waitUntil(now + 20 * DAY, "Paused.") : rejected("Gone.");
+      if (run <= 3) return failed("providerDown", "503");
+      return run === 4 ? waitUntil(now + 20 * DAY, "reconnectNeeded", "Paused.") : rejected("providerRefused", "Gone.");
     });
     start();
     await add(["a1"]);
@@ -139,7 +139,7 @@ describeOnQueues("the job queue", (stack) => {
     let broken = true;
     const { add, start, pass, dead, ran } = await taskRig(stack, (name) => {
       if (broken && name === "b1") throw new Error("A bug.");
-      return broken ? failed("503") : undefined;
+      return broken ? failed("providerDown", "503") : undefined;
     });
     start();
     await add(["a1", "b1"]);
@@ -155,7 +155,7 @@ describeOnQueues("the job queue", (stack) => {
   });
 
   it("gives a replayed dead letter all its attempts, whatever its queue key", async () => {
-    const { add, start, pass, dead, ran, deps } = await taskRig(stack, () => failed("No."));
+    const { add, start, pass, dead, ran, deps } = await taskRig(stack, () => failed("providerDown", "No."));
     start();
     await add(["a1"], { queueKey: "key" });
     for (const ms of [5 * SECOND, 30 * SECOND]) await pass(ms);

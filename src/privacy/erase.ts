@@ -54,7 +54,8 @@ export function beginErasure(deps: Platform, athleteId: string): Promise<void> {
 export async function erase(deps: Platform, erasure: Erasure): Promise<void> {
   const { db, blobs, clock } = deps;
   const { athleteId } = erasure;
-  const later = (): EndJob => waitUntil(clock.now() + 2 * SECOND, "Work for the athlete is still under way.");
+  const later = (): EndJob =>
+    waitUntil(clock.now() + 2 * SECOND, "otherWork", "Work for the athlete is still under way.");
 
   // A running job may be renewing the very tokens that the grant is to be revoked with.
   if (!(await stopWork(deps, athleteId))) throw later();

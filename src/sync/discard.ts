@@ -27,7 +27,7 @@ export async function discardOriginals(
   if (due.length > 0) await forgetMentions(deps.db, source, new Set(due.map(({ itemId }) => itemId)));
   const isOver = due.length > 0 && (await deleteEarlierVersions(deps, source)) && due.length === tombstones.length;
   if (isOver || tombstones.length === 0) return;
-  throw waitUntil(now + GRACE_MS, "A deleted workout's events are kept for an hour.");
+  throw waitUntil(now + GRACE_MS, "scheduled", "A deleted workout's events are kept for an hour.");
 }
 
 async function deleteUnused({ db, blobs }: Platform, { athleteId, source }: Source, keys: string[]): Promise<void> {

@@ -30,7 +30,8 @@ export async function eraseSource(
   while ((await deps.db.transact((tx) => removeSome(deps, tx, source))) === AT_ONCE);
   await deps.db.transact((tx) => removeTraces(tx, source));
   await deps.blobs.deleteAll(originalsPrefix(source.athleteId, source.source));
-  if (mustRepeat) throw waitUntil(deps.clock.now() + 2 * SECOND, "A job of this athlete is still running.");
+  if (mustRepeat)
+    throw waitUntil(deps.clock.now() + 2 * SECOND, "otherWork", "A job of this athlete is still running.");
 }
 
 async function removeSome(deps: Platform, tx: Tx, { athleteId, source }: Source): Promise<number> {

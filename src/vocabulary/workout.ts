@@ -1,4 +1,5 @@
 import type { SportKind } from "./sport.ts";
+import type { Warning } from "./warnings.ts";
 
 /** Milliseconds since the Unix epoch. Only the API and the command line turn these into ISO 8601. */
 export type Instant = number;
@@ -104,7 +105,7 @@ export interface Workout extends Remarks {
   format: string;
   /** Cut short or corrupt: the legs cover the readable part. */
   damaged: boolean;
-  warnings: string[];
+  warnings: Warning[];
   name: string | null;
   /** Maker and model, such as "Garmin Edge 810". */
   device: string | null;

@@ -1,3 +1,4 @@
+import type { Warning } from "../../vocabulary/warnings.ts";
 import type { Instant } from "../../vocabulary/workout.ts";
 import { acrossStep, CLOCK_WARNINGS, type ClockStep, findClockStep, isRolledOver, ROLLOVER_S } from "../clock-steps.ts";
 import { credibleOffset } from "../utc-offset.ts";
@@ -20,13 +21,13 @@ export interface FitClock {
   duration: (seconds: number) => number;
   utcOffsetS: number | null;
   wallClock: true | undefined;
-  warnings: string[];
+  warnings: Warning[];
 }
 
 interface Anchor {
   shiftS: number;
   wallClock?: true;
-  warnings: string[];
+  warnings: Warning[];
 }
 
 export function fitClock(contents: FitContents): FitClock {

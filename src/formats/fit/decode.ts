@@ -1,3 +1,4 @@
+import type { Warning } from "../../vocabulary/warnings.ts";
 import type { Breathe } from "../breathe.ts";
 import { inOrder, type Samples } from "../samples.ts";
 import { isFitHeader } from "../sniff.ts";
@@ -19,7 +20,7 @@ export interface FitContents {
   /** In order, and in milliseconds on that clock. */
   heartBeats: Samples;
   /** What is wrong with the bytes, for a person to read. */
-  damage: string | null;
+  damage: Warning | null;
 }
 
 /** Decodes a FIT file and any that are chained behind it, as far as the bytes allow. */
@@ -40,7 +41,7 @@ export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<Fi
     return addBatch(index, definition, routesOf(definition, descriptions));
   };
 
-  let damage: string | null = null;
+  let damage: Warning | null = null;
   for (let start = 0; isFitHeader(bytes, start); ) {
     const body = start + view.getUint8(start);
     const declaredEnd = body + view.getUint32(start + 4, true);

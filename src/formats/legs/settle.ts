@@ -1,5 +1,6 @@
 import type { Kind } from "../../vocabulary/sport.ts";
 import { cut } from "../../vocabulary/text.ts";
+import type { Warning } from "../../vocabulary/warnings.ts";
 import {
   type Instant,
   LONGEST,
@@ -49,7 +50,7 @@ export async function settleWorkout(draft: Draft, breathe: Breathe): Promise<Wor
     if (!leg) continue;
     legs.push(leg);
     const where = draft.legs.length > 1 ? `Leg ${legs.length} (${leg.sport}): ` : "";
-    warnings.push(...explainDerived(leg, drafted.stated).map((warning) => where + warning));
+    warnings.push(...explainDerived(leg, drafted.stated).map((warning): Warning => `${where}${warning}`));
   }
   if (legs.length === 0) {
     throw draft.damaged
@@ -185,7 +186,7 @@ function placeLaps(laps: Stated[], legStart: Instant, elapsedS: number): { lap: 
   return endS <= elapsedS + laps.length + 5 ? endToEnd.filter(isInside) : asStated;
 }
 
-function explainDerived(leg: RecordedLeg, stated: Stated): string[] {
+function explainDerived(leg: RecordedLeg, stated: Stated): Warning[] {
   const derived = TOTALS.filter((key) => leg.derived.includes(key));
   const missing = derived.filter((key) => !stated[key]).map((key) => LABELS[key]);
   const shown = (key: keyof Totals, value: number | null | undefined): string =>
@@ -194,9 +195,9 @@ function explainDerived(leg: RecordedLeg, stated: Stated): string[] {
     ...derived
       .filter((key) => stated[key])
       .map(
-        (key) =>
+        (key): Warning =>
           `The stated ${LABELS[key]} (${shown(key, stated[key])}) is impossible; ${shown(key, leg[key])} is used.`,
       ),
-    ...(missing.length > 0 ? [`Worked out from the samples: ${missing.join(", ")}.`] : []),
+    ...(missing.length > 0 ? [`Worked out from the samples: ${missing.join(", ")}.` as const] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import type { Warning } from "../../vocabulary/warnings.ts";
 import type { Instant } from "../../vocabulary/workout.ts";
 import { acrossStep, CLOCK_WARNINGS, findClockStep, isRolledOver, ROLLOVER_S } from "../clock-steps.ts";
 import type { Samples } from "../samples.ts";
@@ -9,7 +10,7 @@ const NO_REAL_TRACKS = [Date.UTC(1999, 7, 21), Date.UTC(2002, 0)] as const;
  * Puts right, in place, the times of points that are still in the order of the file. Returns what does the same for
  * the file's other times. `savedAt` is the time that the file gives for itself.
  */
-export function mendClock(samples: Samples, warnings: Set<string>, savedAt?: Instant): (time: Instant) => Instant {
+export function mendClock(samples: Samples, warnings: Set<Warning>, savedAt?: Instant): (time: Instant) => Instant {
   const { time } = samples;
   const step = findClockStep(samples, 1000);
   const first = acrossStep(time[0] ?? 0, step);

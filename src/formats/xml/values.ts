@@ -1,4 +1,5 @@
 import { cut } from "../../vocabulary/text.ts";
+import type { Warning } from "../../vocabulary/warnings.ts";
 import type { Instant } from "../../vocabulary/workout.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
@@ -10,7 +11,7 @@ const EARLIEST = Date.UTC(1985, 0);
 
 /** Reads the numbers and times of one document, and remembers what was odd about them. */
 export class Values {
-  readonly warnings = new Set<string>();
+  readonly warnings = new Set<Warning>();
   private utcOffsetS: number | null = null;
   private zoneless = false;
   private unreadable: string | null = null;
@@ -39,16 +40,17 @@ export class Values {
   draft(
     found: Pick<Draft, "format" | "name" | "device" | "description">,
     legs: DraftLeg[],
-    damage: string | null,
+    damage: Warning | null,
   ): Draft {
     const timed = legs.some((leg) => leg.samples.time.length > 0 || leg.stated.startTime !== undefined);
     if (this.unreadable && !timed) throw new UnreadableFile("corrupt", `No time could be read: ${this.unreadable}.`);
-    const warnings = [
+    const noticed: (Warning | "" | false | null)[] = [
       damage,
       ...this.warnings,
       this.zoneless && "The times name no time zone, so they were read as UTC.",
       this.unreadable && `Some values were left out: ${this.unreadable}.`,
-    ].filter((warning) => typeof warning === "string");
+    ];
+    const warnings = noticed.flatMap((warning) => warning || []);
     const settings = { maxHr: null, restHr: null, thresholdHr: null, ftpW: null };
     return { ...found, damaged: damage !== null, warnings, utcOffsetS: this.utcOffsetS, settings, legs };
   }

@@ -1,6 +1,7 @@
 import { TextDecoder } from "node:util";
 import { SaxesParser } from "saxes";
 import { cut } from "../../vocabulary/text.ts";
+import type { Warning } from "../../vocabulary/warnings.ts";
 import type { Breathe } from "../breathe.ts";
 import { UnreadableFile } from "../errors.ts";
 import { LIMITS, limitBytes, limitCount } from "../limits.ts";
@@ -22,7 +23,7 @@ export interface Visitor {
 class Malformed extends Error {}
 
 /** Streams a document through `visitor` up to its first fault, and describes that fault if there is one. */
-export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Breathe): Promise<string | null> {
+export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Breathe): Promise<Warning | null> {
   const parser = new SaxesParser();
   const path: string[] = [];
   let text = "";

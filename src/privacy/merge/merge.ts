@@ -32,11 +32,11 @@ const LONGEST_UPLOAD_MS = HOUR;
 export async function mergeProfiles(deps: Platform, job: Job<Merge>): Promise<void> {
   const { db, blobs } = deps;
   const { from, into } = job.payload;
-  if (await ownerOfProfile(db, from)) throw dropped("Someone else has claimed the profile.");
+  if (await ownerOfProfile(db, from)) throw dropped("notWanted", "Someone else has claimed the profile.");
   if (!(await isPresent(db, into))) return eraseBoth(deps, job.payload);
 
   const made = await db.selectFrom("athletes").select("erasingSince").where("id", "=", from).executeTakeFirst();
-  if (made?.erasingSince) throw dropped("The profile is being erased.");
+  if (made?.erasingSince) throw dropped("notWanted", "The profile is being erased.");
   if (made) {
     await waitForCalm(deps, db, job.payload);
     await copyFiles(deps, job);
@@ -71,7 +71,7 @@ function filesOf(athleteId: string): string {
 }
 
 function later({ clock }: Platform, note: string): Error {
-  return waitUntil(clock.now() + 2 * SECOND, note);
+  return waitUntil(clock.now() + 2 * SECOND, "otherWork", note);
 }
 
 async function waitForCalm(deps: Platform, db: Queries, { from, into }: Merge): Promise<void> {
@@ -105,7 +105,7 @@ async function moveRows(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
   // Stronger than the usual lock: it also keeps out new rows that name the athlete, which the deletion would take.
   await tx.selectFrom("athletes").select("id").where("id", "=", from).forUpdate().execute();
   await checkMergeable(tx, merge);
-  if (await ownerOfProfile(tx, from)) throw dropped("Someone else has claimed the profile.");
+  if (await ownerOfProfile(tx, from)) throw dropped("notWanted", "Someone else has claimed the profile.");
   await waitForCalm(deps, tx, merge);
   if (!(await reassignJobs(deps, tx, { ...merge, heldOn: filesOf(from) }))) throw later(deps, "A job is running.");
 

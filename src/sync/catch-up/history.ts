@@ -124,7 +124,7 @@ export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<I
     });
   }
   const until = Math.max(...parked.map(({ dueAt }) => dueAt ?? 0), deps.clock.now() + LOOK_AGAIN_MS);
-  throw waitUntil(until, "The last batch is waiting.", resumptionOf(connectionId, "history"));
+  throw waitUntil(until, "otherWork", "The last batch is waiting.", resumptionOf(connectionId, "history"));
 }
 
 /** Going on through an outage would make a dead letter of every workout. Those that there are find out when it ends. */

@@ -32,7 +32,7 @@ export function saveCheckpoint(deps: Platform, key: ImportKey, checkpoint: Check
     await lockAthlete(tx, athleteId);
     const row = await importRow(tx, importId);
     if (row?.state !== "unpacking" || row.place !== JSON.stringify(from)) {
-      throw dropped("Another run has taken the import over.");
+      throw dropped("otherWork", "Another run has taken the import over.");
     }
 
     const counts = countsOf(row);

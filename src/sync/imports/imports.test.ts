@@ -198,7 +198,7 @@ describeOnEngines("an import", (engine) => {
   it("says why a workout could not be stored, and takes the file at the next try", async () => {
     const { app, athleteId } = await start();
     const { transactFor } = app.deps.db;
-    app.deps.db.transactFor = () => Promise.reject(rejected("The calendar is full."));
+    app.deps.db.transactFor = () => Promise.reject(rejected("unexpected", "The calendar is full."));
     const { state, results } = await upload(app, athleteId, runs(1));
     expect(state).toBe("done");
     expect(results).toMatchObject([{ result: "failed", reason: "notStored", cause: "The calendar is full." }]);

@@ -19,7 +19,7 @@ export function takingTurns(clock: Clock): TakeTurn {
       smallOnes = turn.catch(() => {});
       return turn;
     }
-    if (largeIsRunning) throw waitUntil(clock.now() + 2 * SECOND, "Another export is being unpacked.");
+    if (largeIsRunning) throw waitUntil(clock.now() + 2 * SECOND, "otherWork", "Another export is being unpacked.");
     largeIsRunning = true;
     await unpack().finally(() => (largeIsRunning = false));
   };

@@ -42,7 +42,7 @@ async function collect(deps: ConnectionDeps, source: Source, list: ListNotice, j
   const notices = await withSession(deps, { ...source, capability: "workouts" }, async (provider, session) =>
     provider.collect?.(session, list),
   );
-  if (!notices) throw rejected("This provider has no lists to collect.");
+  if (!notices) throw rejected("unexpected", "This provider has no lists to collect.");
   const jobs = notices.map((notice) => webhookJob(connection, numbered(notice, job)));
   return whileConnected(deps, connection.id, (tx) => enqueue(deps, tx, jobs));
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { recordingIdOf } from "../../calendar/recording.ts";
+import { CauseCodeField } from "../../jobs/outcome.ts";
 import { type PendingJob, pendingJobs } from "../../jobs/queries.ts";
 import { jobsThatRan, type PastRun, runsOf } from "../../jobs/runs.ts";
 import { iso, isoOrNull } from "../../platform/clock.ts";
@@ -12,6 +13,7 @@ const Attempt = z.object({
   endedAt: z.iso.datetime(),
   outcome: z.enum(["done", "wait", "failed", "rejected"]),
   note: z.string(),
+  code: CauseCodeField,
   steps: z.array(z.object({ name: z.string(), at: z.iso.datetime() })),
 });
 
@@ -24,6 +26,7 @@ export const Journey = z
     receivedAt: z.iso.datetime(),
     state: z.enum(["queued", "retrying", "waiting", "dead", "dropped", ...ENDINGS]),
     cause: z.string().nullable().describe("Why it is waiting or has stopped."),
+    causeCode: CauseCodeField,
     resumesAt: z.iso.datetime().nullable(),
     attempts: z.array(Attempt),
   })
@@ -84,20 +87,25 @@ export async function listJourneys(
 
 type Attempt = z.infer<typeof Attempt>;
 
-function attemptOf({ startedAt, endedAt, outcome, note, steps }: PastRun): Attempt {
+function attemptOf({ startedAt, endedAt, outcome, note, code, steps }: PastRun): Attempt {
   const timed = steps.map(({ name, at }) => ({ name, at: iso(at) }));
-  return { startedAt: iso(startedAt), endedAt: iso(endedAt), outcome, note, steps: timed };
+  return { startedAt: iso(startedAt), endedAt: iso(endedAt), outcome, note, code, steps: timed };
 }
 
 function progressOf(
   job: PendingJob | undefined,
   last: Attempt | undefined,
-): Pick<Journey, "state" | "cause" | "resumesAt"> {
+): Pick<Journey, "state" | "cause" | "causeCode" | "resumesAt"> {
   if (!job || last?.outcome === "done") {
     const ending = ENDINGS.find((name) => name === last?.note);
-    return { state: ending ?? "dropped", cause: ending ? null : (last?.note ?? null), resumesAt: null };
+    return {
+      state: ending ?? "dropped",
+      cause: ending ? null : (last?.note ?? null),
+      causeCode: last?.code ?? null,
+      resumesAt: null,
+    };
   }
   const whileQueued = last === undefined ? "queued" : last.outcome === "wait" ? "waiting" : "retrying";
   const state = ({ queued: whileQueued, parked: "waiting", dead: "dead" } as const)[job.state];
-  return { state, cause: job.cause, resumesAt: isoOrNull(job.dueAt) };
+  return { state, cause: job.cause, causeCode: job.causeCode, resumesAt: isoOrNull(job.dueAt) };
 }

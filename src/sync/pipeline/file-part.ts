@@ -24,15 +24,15 @@ export async function filePartOf(
     if (!(error instanceof UnreadableFile)) throw error;
     const cause = `The file was archived but cannot be decoded. ${error.message}`;
     const hopeless = final || error.reason === "too-large";
-    throw hopeless ? rejected(cause) : failed(cause);
+    throw hopeless ? rejected("undecodable", cause) : failed("undecodable", cause);
   });
-  if (!workout) throw rejected("The uploaded file is no longer in the archive.");
+  if (!workout) throw rejected("originalMissing", "The uploaded file is no longer in the archive.");
   if (workout.damaged && !final && !lastAttempt && notice.looksLeft === undefined) {
-    throw failed(`The download is damaged. ${workout.warnings.join(" ")}`);
+    throw failed("damagedDownload", `The download is damaged. ${workout.warnings.join(" ")}`);
   }
   const wrongClock = clockFault(workout, deps.clock.now());
   // The clock that is wrong may be ours.
-  if (wrongClock) throw failed(wrongClock);
+  if (wrongClock) throw failed("wrongClock", wrongClock);
   return { originals, workout, readBy: READING_VERSION, summary, missing: null };
 }
 

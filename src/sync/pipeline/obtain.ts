@@ -40,7 +40,7 @@ async function fetchFiles(
     return provider.fetch(session, notice, { last: job.lastAttempt });
   });
   job.step("fetched");
-  if (fetched.found === "withheld") throw dropped(fetched.why);
+  if (fetched.found === "withheld") throw dropped("withheld", fetched.why);
   if (fetched.found !== "file") return fetched;
 
   const files = await Promise.all(fetched.originals.map(store));

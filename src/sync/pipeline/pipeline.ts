@@ -16,7 +16,8 @@ type Ending = (typeof ENDINGS)[number];
 /** The one road that every notice takes. */
 export async function syncWorkout(deps: ConnectionDeps, job: SyncJob): Promise<Ending> {
   const claim = await claimItem(deps, job);
-  if (claim === "held") throw waitUntil(deps.clock.now() + 2 * SECOND, "Another job is working on this workout.");
+  if (claim === "held")
+    throw waitUntil(deps.clock.now() + 2 * SECOND, "otherWork", "Another job is working on this workout.");
   if (claim === "completed") {
     deps.counters.add("duplicates", "registry");
     return "duplicate";
@@ -42,7 +43,7 @@ async function store(deps: ConnectionDeps, job: SyncJob, claim: Claim): Promise<
   const { notice } = envelope;
   if (envelope.parts) {
     const wrongClock = clockFault({ legs: legsOf(envelope.parts) }, deps.clock.now());
-    if (wrongClock) throw failed(wrongClock);
+    if (wrongClock) throw failed("wrongClock", wrongClock);
     await commitParts(deps, envelope, claim, envelope.parts);
     return "stored";
   }

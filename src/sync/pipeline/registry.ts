@@ -102,7 +102,7 @@ export async function completeClaim(
   const completed = revisionsOf(part, result !== "stored" ? null : revision === "current" ? 0 : revision);
   const deletedAt = result === "deleted" ? clock.now() : null;
   const [ours] = await complete(tx, { ...key, ...lease, ...completed, deletedAt });
-  if (!ours) throw failed("The lease ran out, and another worker took the workout over.");
+  if (!ours) throw failed("interrupted", "The lease ran out, and another worker took the workout over.");
 }
 
 /** Returns false if another worker had taken the item over. */

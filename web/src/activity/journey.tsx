@@ -9,6 +9,7 @@ import { Note, Panel, Row, Rows } from "../ui/layout.tsx";
 import { Loaded, More } from "../ui/states.tsx";
 import { type Tone, toneStyle } from "../ui/tone.ts";
 import css from "./activity.module.css";
+import { causeSentence } from "./causes.ts";
 import { sourceName } from "./measures.ts";
 import { Particulars } from "./particulars.tsx";
 import { STOPS, timeSince } from "./stops.ts";
@@ -85,6 +86,7 @@ export function JourneyRow({
       }
     >
       <p className={css.prose}>
+        {journey.causeCode && `${causeSentence(journey.causeCode)} `}
         {t(`journey.meaning.${state}`)}{" "}
         {resumesAt && !isPaused && state !== "queued" && t("journey.resumes", { when: format.moment(resumesAt) })}{" "}
         {children}

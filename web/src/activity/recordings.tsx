@@ -11,6 +11,7 @@ import { type Activity, Attribution } from "../ui/activity-row.tsx";
 import { Badge } from "../ui/badges.tsx";
 import { Note, Panel, Row, Rows } from "../ui/layout.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
+import { warningSentences } from "./causes.ts";
 import { Choose } from "./choose.tsx";
 import { sourceName } from "./measures.ts";
 import { Particulars } from "./particulars.tsx";
@@ -81,6 +82,9 @@ function Recording({
       </Note>
       {recording.damaged && <Note>{t("recordings.damagedNote")}</Note>}
       {recording.fileMissing && <Note>{t("recordings.fileMissing")}</Note>}
+      {warningSentences(recording.warnings).map((sentence) => (
+        <Note key={sentence}>{sentence}</Note>
+      ))}
       <Particulars lines={[recording.fileMissing, ...recording.warnings]} />
       <Group gap="xs" mt="xs">
         {originals.map(({ sha256 }, file) => (

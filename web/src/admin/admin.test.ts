@@ -27,7 +27,11 @@ describeInBrowser("the admin's pages", () => {
     await expectAccessible(page);
     await page.getByRole("link", { name: "Review and replay" }).click();
     const letter = page.getByRole("listitem").filter({ hasText: "Made-up runner" });
-    expect(await letter.innerText()).toMatch(/503.*Gave up after 3 attempts/s);
+    expect(await letter.innerText()).toMatch(/^The provider did not answer.*Polar.*Gave up after 3 attempts/s);
+    expect(await letter.locator("details").textContent()).toContain("503");
+    expect((await app.ok("GET", `/v1/athletes/${athleteId}/journeys`)).items).toMatchObject([
+      { causeCode: "providerDown", attempts: Array(3).fill({ code: "providerDown" }) },
+    ]);
     await expectAccessible(page);
     expect(await app.activities(athleteId)).toEqual([]);
 

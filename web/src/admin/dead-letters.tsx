@@ -2,6 +2,9 @@ import { Button, Text } from "@mantine/core";
 import { IconCircleCheck, IconRefresh } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { causeSentence } from "../activity/causes.ts";
+import { sourceName } from "../activity/measures.ts";
+import { Particulars } from "../activity/particulars.tsx";
 import { api, type ItemOf, problemOf } from "../api/api.ts";
 import { useAction, useAll, usePages } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";
@@ -24,20 +27,22 @@ async function replayAll(letters: DeadLetter[]): Promise<void> {
 }
 
 export default function DeadLetters(): ReactNode {
-  const { t } = useTranslation("admin");
+  const { t } = useTranslation(["admin", "activity"]);
   const format = useFormat();
   const letters = usePages("GET /v1/dead-letters", { query: { limit: 50 } }, WATCHING);
-  // An admin knows athletes by their accounts, and by profile only those whom they also coach.
-  const names = new Map([
-    ...(useAll("GET /v1/athletes").data ?? []).map(({ id, name }) => [id, name] as const),
-    ...(useAll("GET /v1/people").data ?? []).map(({ athleteId, name }) => [athleteId, name] as const),
-  ]);
+  const names = new Map(useAll("GET /v1/profiles").data?.map(({ id, name }) => [id, name]));
   const replay = useAction(replayAll, {
     onError: toastError,
     onDone: (_, { length: count }) => toast(t("dead.replayed", { count })),
   });
   const shown = letters.data ?? [];
   const [dismissing, setDismissing] = useState<string | null>(null);
+
+  function about({ athleteId, subject }: DeadLetter): string {
+    const [source] = subject?.split(":") ?? [];
+    const what = source ? t("dead.workout", { source: sourceName(source) }) : t("dead.otherWork");
+    return [names.get(athleteId ?? ""), what].filter(Boolean).join(" · ");
+  }
 
   const all = shown.length > 1 && (
     <Button leftSection={<IconRefresh size={17} />} loading={replay.isPending} onClick={() => replay.mutate(shown)}>
@@ -53,7 +58,7 @@ export default function DeadLetters(): ReactNode {
               {items.map((letter) => (
                 <Row
                   key={letter.id}
-                  title={<span lang="en">{letter.cause}</span>}
+                  title={causeSentence(letter.causeCode)}
                   actions={
                     <>
                       {letter.replaysAt && (
@@ -68,17 +73,14 @@ export default function DeadLetters(): ReactNode {
                     </>
                   }
                 >
-                  <Text size="sm">
-                    {letter.athleteId &&
-                      `${names.get(letter.athleteId) ?? t("dead.athlete", { id: letter.athleteId })} · `}
-                    <code>{[letter.kind, letter.subject].join(" ")}</code>
-                  </Text>
+                  <Text size="sm">{about(letter)}</Text>
                   <Note>
                     {t("dead.story", {
                       count: letter.attempts,
                       when: format.moment(letter.diedAt),
                     })}
                   </Note>
+                  <Particulars lines={[letter.cause, [letter.kind, letter.subject].join(" ")]} />
                 </Row>
               ))}
             </Rows>

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { causeSentence } from "../activity/causes.ts";
 import { STOPS, timeSince } from "../activity/stops.ts";
 import { useMe } from "../api/session.ts";
 import { useFormat } from "../format/use-format.ts";
@@ -72,10 +73,10 @@ function Stops({ journey: { receivedAt, attempts, state, activityId } }: { journ
     <>
       <ol className={css.stops}>
         <li data-state="passed">{t("stop.received")}</li>
-        {setbacks.map(({ endedAt, note }, index) => (
+        {setbacks.map(({ endedAt, code }, index) => (
           <li key={endedAt} data-state="failed">
             {t("journey.failed", { number: index + 1 })} <span>{since(endedAt)}</span>
-            <small lang="en">{note}</small>
+            <small>{causeSentence(code)}</small>
           </li>
         ))}
         {!stalled &&

@@ -42,10 +42,16 @@ create table trash (
 create index trash_of_athlete on trash (athlete_id);
 `;
 
+const CAUSES = `
+alter table jobs add column cause_code text;
+alter table job_runs add column code text;
+`;
+
 export const requests: Migration = {
   name: "0008_requests",
   async up({ run }) {
     await run(REQUESTS);
     await run(EDITS);
+    await run(CAUSES);
   },
 };

@@ -29,6 +29,7 @@ export interface JobTables {
     parkedOn: string | null;
     /** Why it last waited or failed. */
     cause: string | null;
+    causeCode: string | null;
     /** When it first became a dead letter. Replaying by itself does not move this. */
     diedAt: number | null;
   };
@@ -56,6 +57,7 @@ export interface JobTables {
     endedAt: number;
     outcome: "done" | "wait" | "failed" | "rejected";
     note: string;
+    code: string | null;
     /** JSON list of named instants. */
     steps: string;
   };
