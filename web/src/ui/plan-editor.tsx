@@ -118,7 +118,9 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
           <Group grow align="flex-start" mb={6}>
             <AmountField label={t("plan.minutes")} {...form.field("durationS")} />
             <AmountField
-              label={t("plan.distance", { unit: unit.label })}
+              label={t("plan.distance")}
+              aria-label={`${t("plan.distance")} (${unit.label})`}
+              unit={unit.label}
               allowDecimal={unit.metres > 1}
               {...form.field("distanceM")}
             />

@@ -93,8 +93,8 @@ function Planner({ team }: { team: Team }): ReactNode {
           >
             <IconChevronRight size={18} />
           </ActionIcon>
-          <DateJump date={monday} onJump={(week) => show({ week })} />
         </Group>
+        <DateJump date={monday} onJump={(week) => show({ week })} />
       </Group>
       {alone && <Projection athleteId={alone.id} from={addDays(monday, -28)} to={last} />}
       <Board

@@ -124,7 +124,7 @@ export default {
     sport: "Sport",
     date: "Date",
     minutes: "Minutes",
-    distance: "Distance ({{unit}})",
+    distance: "Distance",
     targetsNote: "Give any of the three, or none. Without a load, Lapwing estimates one.",
     notes: "Notes",
     deleted: "The plan is deleted.",

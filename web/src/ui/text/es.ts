@@ -127,7 +127,7 @@ export default {
     sport: "Deporte",
     date: "Fecha",
     minutes: "Minutos",
-    distance: "Distancia ({{unit}})",
+    distance: "Distancia",
     targetsNote: "Indica cualquiera de los tres, o ninguno. Si falta la carga, Lapwing la estima.",
     notes: "Notas",
     deleted: "Sesión eliminada.",
