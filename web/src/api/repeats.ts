@@ -1,6 +1,6 @@
 import { type Client, newIdempotencyKey } from "../../../src/client/client.ts";
 
-const DOUBLE_CLICK_MS = 1000;
+const DOUBLE_CLICK_MS = 600;
 const RETRY_MS = 10 * 60_000;
 
 /** By what was sent. `until` is how long sending the same again counts as a repeat. */
@@ -19,14 +19,15 @@ export function repeatable(client: Client): Client {
   async function call(operation: string, options: object = {}): Promise<unknown> {
     if (operation.startsWith("GET")) return send(operation, options);
     const sent = JSON.stringify([operation, options], fileFacts);
+    const sentAt = Date.now();
     const earlier = keys.get(sent);
-    const key = earlier && earlier.until > Date.now() ? earlier.key : newIdempotencyKey();
+    const key = earlier && earlier.until > sentAt ? earlier.key : newIdempotencyKey();
     keys.set(sent, { key, until: Number.POSITIVE_INFINITY, answered: false });
     try {
       const reply = await send(operation, { ...options, idempotencyKey: key });
       // After another change, and above all a deletion, the same again is meant.
       for (const [other, { answered }] of keys) if (answered || operation.startsWith("DELETE")) keys.delete(other);
-      keys.set(sent, { key, until: Date.now() + DOUBLE_CLICK_MS, answered: true });
+      keys.set(sent, { key, until: sentAt + DOUBLE_CLICK_MS, answered: true });
       return reply;
     } catch (error) {
       keys.set(sent, { key, until: Date.now() + RETRY_MS, answered: false });

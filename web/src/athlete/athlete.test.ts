@@ -208,6 +208,8 @@ describeInBrowser("an athlete's pages", () => {
     const page = await openPage(app, "/calendar?view=week", { as: athlete, locale: "es-ES" });
     await press(page, "Copiar a la semana siguiente");
     await page.getByText("Se copió un plan a la semana siguiente.").waitFor();
+    // Sooner, the same again would be a double click.
+    await page.clock.setSystemTime(app.clock.now() + 60_000);
     await press(page, "Copiar a la semana siguiente");
     await page.getByText("La semana siguiente ya tiene estos planes.").waitFor();
     expect((await athlete.ok("GET", "/v1/plans")).items.map(({ date }) => date).sort()).toEqual([
