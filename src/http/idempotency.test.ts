@@ -2,6 +2,7 @@ import { describe, expect, it, vi } from "vitest";
 import { createKey } from "../accounts/keys.ts";
 import { createClient } from "../client/client.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
+import { pruneRequests } from "../platform/requests.ts";
 import { apiAt } from "../testing/api.ts";
 import { testApp } from "../testing/app.ts";
 
@@ -110,11 +111,12 @@ describe("Idempotency-Key", () => {
     await app.ok("DELETE", `/v1/athletes/${erased.body.id}`);
     expect((await create("erased")).body.code).toBe("replyLost");
 
-    await app.pass(DAY - HOUR, DAY);
+    app.clock.advance(DAY - HOUR);
     expect((await create("kept")).body).toEqual(kept.body);
-    await app.pass(2 * HOUR, DAY);
-    expect(await rows(app, "requests")).toEqual([]);
+    app.clock.advance(2 * HOUR);
     expect((await create("kept")).body.id).not.toBe(kept.body.id);
+    await pruneRequests(app.deps, app.clock.now());
+    expect(await rows(app, "requests")).toHaveLength(1);
   });
 
   it("signs in someone whose sign-up lost its reply, and forgets that with their account", async () => {
