@@ -49,7 +49,8 @@ export function withHistoryConsent<Result>(
     } catch (error) {
       if (!(error instanceof ProviderError)) throw error;
       const { kind } = error.trouble;
-      if (kind === "transient" || kind === "misconfigured") throw failed(error.message);
+      if (kind === "transient") throw failed("providerDown", error.message);
+      if (kind === "misconfigured") throw failed("misconfigured", error.message);
       if (kind !== "unauthorized" && kind !== "forbidden") throw error;
       await held.replace(null);
       return call(provider, session);

@@ -39,7 +39,8 @@ export async function revokeGrant(
   deps: ConnectionDeps,
   { payload: { sealed }, diedAt }: Job<{ sealed: string }>,
 ): Promise<void> {
-  if (diedAt !== null && deps.clock.now() - diedAt >= GIVE_UP_MS) throw dropped("The grant could not be given back.");
+  if (diedAt !== null && deps.clock.now() - diedAt >= GIVE_UP_MS)
+    throw dropped("providerDown", "The grant could not be given back.");
   const grant: Revocation = JSON.parse(deps.cipher.open(sealed));
   const { providerUserId, tokens } = grant;
   const grants = deps.providers.get(grant.provider)?.grants;

@@ -116,7 +116,12 @@ export async function importHistory(deps: ConnectionDeps, { id, payload }: Job<I
   });
   if (parked.length === 0) {
     if (await isFailingWholesale(deps.db, connection)) {
-      throw waitUntil(deps.clock.now() + HOUR, "The provider is failing.", recoveryOf(connection.provider));
+      throw waitUntil(
+        deps.clock.now() + HOUR,
+        "providerDown",
+        "The provider is failing.",
+        recoveryOf(connection.provider),
+      );
     }
     return whileConnected(deps, connectionId, async (tx, locked) => {
       await keepForLater(tx, locked, unqueued);
