@@ -16,6 +16,7 @@ const SENTENCES: Record<HealthCode, (label: string) => string> = {
   workoutsFailing: (label) => `Some workouts could not be fetched from ${label}. They will be tried again.`,
   misconfigured: (label) => `${label} refuses this installation's settings. Its operator must correct them.`,
   webhooksMissing: (label) => `${label} is not announcing workouts here, so they arrive late.`,
+  storageFailing: (label) => `This installation cannot store files. Workouts from ${label} wait until it can.`,
   turnedOff: (label) => `${label} is turned off in this installation's settings.`,
 };
 
@@ -39,6 +40,7 @@ export function diagnoseProvider(
 ): Diagnosis | undefined {
   if (!deps.providers.has(provider)) return { code: "turnedOff" };
   if (!state) return undefined;
+  if (state.storageFailingSince !== null) return { code: "storageFailing", since: state.storageFailingSince };
   if (state.failure === "misconfigured") return { code: "misconfigured", since: state.failingSince };
   if ((state.liveHeldUntil ?? 0) > deps.clock.now()) return { code: "rateLimited", retryAt: state.liveHeldUntil };
   if (isDown(state)) return { code: "providerDown", since: state.failingSince };

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
+import { noteTrouble } from "../platform/troubles.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { scheduleChecks } from "./checks.ts";
 import { oneThat, settledAthlete } from "./testing/athlete.ts";
@@ -63,6 +64,17 @@ describe("downtime", () => {
     expect([await scene.unknown(), (await healthOf(scene)).missedPeriods]).toEqual([[], []]);
   });
 
+  it("that is only a jump of the clock leaves no budget spent and no check put off", async () => {
+    const scene = await settledAthlete("sqlite", "suunto");
+    const { app, provider } = scene;
+    provider.quota.calls = 1;
+    await setClock(scene, 20 * DAY);
+    await setClock(scene, MINUTE - 20 * DAY);
+    const missed = scene.record();
+    await app.pass(9 * DAY, DAY);
+    expect(await scene.calendar()).toEqual([missed.id]);
+  });
+
   it("stays unknown beyond the 30 days that Polar lists", async () => {
     const scene = await settledAthlete("sqlite", "polar");
     await setClock(scene, 35 * DAY);
@@ -91,6 +103,14 @@ describe("downtime", () => {
 });
 
 describe("a provider's health", () => {
+  it("is not ok, nor is a connection's, while files cannot be stored", async () => {
+    const scene = await settledAthlete("sqlite", "polar");
+    await noteTrouble(scene.app.deps, { kind: "fileStore" }, "The disk is full.");
+    const health = { code: "storageFailing", fault: "operator", canSync: false };
+    expect([await healthOf(scene), await scene.connection()]).toMatchObject([{ health }, { health }]);
+    expect(await scene.unknown()).toEqual([]);
+  });
+
   it("shows a failure with its time, and clears it with no workout to help", async () => {
     const scene = await settledAthlete("sqlite", "garmin");
     const { app, remote } = scene;

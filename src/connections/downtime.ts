@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { z } from "zod";
 import { CLOCK_SLACK_MS } from "../jobs/trusted-time.ts";
 import { chunks } from "../platform/batch.ts";
@@ -41,7 +41,8 @@ export async function accountForClock(deps: Platform, state: ProviderState, now:
       .deleteFrom("syncGaps")
       .where((eb) => eb.and({ provider, reason: "downtime" }).and("beganAt", ">=", downFrom))
       .execute();
-    await saveProviderState(tx, provider, { downFrom: null, downUntil: null, windows: null });
+    await saveProviderState(tx, provider, { downFrom: null, downUntil: null });
+    await sql`update provider_states set windows = null where ${ofProviderOrItsKeys(provider)}`.execute(tx);
     await moveTimesBack(tx, provider, downUntil, -stepMs);
     await recordDowntime(deps, tx, provider, downFrom, downUntil + stepMs);
   });
@@ -79,13 +80,17 @@ const TIMES = {
   providerStates: ["failingSince", "failedAt", "liveHeldUntil", "bulkHeldUntil", "subscriptionDueAt"],
 };
 
+function ofProviderOrItsKeys(provider: string): RawBuilder<unknown> {
+  return sql`(provider = ${provider} or provider like ${`${provider}/%`})`;
+}
+
 /** Corrects every time that was written while the clock was ahead. */
 async function moveTimesBack(tx: Tx, provider: string, jumpedTo: number, byMs: number): Promise<void> {
   for (const [table, columns] of Object.entries(TIMES)) {
     const ofProvider =
       table === "capabilities"
         ? sql`connection_id in (select id from connections where provider = ${provider})`
-        : sql`provider = ${provider}`;
+        : ofProviderOrItsKeys(provider);
     for (const column of columns.map((name) => sql.ref(name))) {
       await sql`update ${sql.table(table)} set ${column} = ${column} - ${byMs}
         where ${ofProvider} and ${column} >= ${jumpedTo}`.execute(tx);

@@ -6,7 +6,10 @@ import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 
-export type ProviderState = Selectable<Tables["providerStates"]>;
+export type ProviderState = Selectable<Tables["providerStates"]> & {
+  /** The file store's trouble, which holds up every provider's workouts. */
+  storageFailingSince: number | null;
+};
 type Failing = Pick<ProviderState, "failure" | "failingSince" | "failedAt">;
 
 /** Failures with no success between them are an outage once they span this long. One bad workout's retries do not. */
@@ -30,7 +33,13 @@ export async function pruneKeyBudgets({ db }: Platform): Promise<void> {
 }
 
 export async function providerStates(db: Queries): Promise<Map<string, ProviderState>> {
-  const rows = await db.selectFrom("providerStates").selectAll().where("provider", "not like", OF_A_KEY).execute();
+  const storage = db.selectFrom("troubles").select("since").where("kind", "=", "fileStore").limit(1);
+  const rows = await db
+    .selectFrom("providerStates")
+    .selectAll()
+    .select(storage.as("storageFailingSince"))
+    .where("provider", "not like", OF_A_KEY)
+    .execute();
   return new Map(rows.map((row) => [row.provider, row]));
 }
 

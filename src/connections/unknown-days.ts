@@ -153,8 +153,8 @@ async function providerTroubleOf(deps: KnowingDeps, sources: ConnectedSource[]):
   return sources.flatMap(({ athleteId, provider, connectedAt, checkedAt }) => {
     const state = states.get(provider);
     const trouble = diagnoseProvider(deps, provider, state);
-    // Under a rate limit webhooks still come, and whatever they announce is stuck.
-    if (!trouble || trouble.code === "rateLimited") return [];
+    // Under a rate limit or with no file store, webhooks still come, and whatever they announce is stuck.
+    if (!trouble || trouble.code === "rateLimited" || trouble.code === "storageFailing") return [];
     const beganAt = trouble.since ?? (trouble.code === "turnedOff" ? state?.watchedAt : checkedAt) ?? connectedAt;
     return { athleteId, provider, reason: "providerTrouble", beganAt, endedAt: null, lost: 0, known: [] };
   });

@@ -14,6 +14,7 @@ export const FAULT_OF = {
   workoutsFailing: "provider",
   misconfigured: "operator",
   webhooksMissing: "operator",
+  storageFailing: "operator",
   turnedOff: "operator",
 } as const;
 export type HealthCode = keyof typeof FAULT_OF;

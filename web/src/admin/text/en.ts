@@ -116,6 +116,7 @@ export default {
     reconnectNeeded: "Reconnect",
     permissionMissing: "No permission",
     providerDown: "Not answering",
+    storageFailing: "Storage failing",
     revoked: "Revoked",
     callsFailing: "Calls failing",
     rateLimited: "Rate limited",

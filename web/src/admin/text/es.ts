@@ -119,6 +119,7 @@ export default {
     reconnectNeeded: "Reconectar",
     permissionMissing: "Sin permiso",
     providerDown: "No responde",
+    storageFailing: "Fallo de almacenamiento",
     revoked: "Revocado",
     callsFailing: "Llamadas fallidas",
     rateLimited: "Límite alcanzado",

@@ -9,6 +9,7 @@ import { ConnectButton } from "./connect-button.tsx";
 import { ConnectionPanel } from "./connection-panel.tsx";
 import type { Connection } from "./health-sentence.ts";
 import { KeyButton, useIsOperator } from "./key-button.tsx";
+import { MissingDays } from "./unknown-days.tsx";
 
 const REASONS = [
   "expired",
@@ -22,7 +23,8 @@ const REASONS = [
 
 export default aboutAthlete(function Connections(): ReactNode {
   const { t } = useTranslation("athlete");
-  const { params, pathTo } = useAthlete();
+  const { params, pathTo, unknown } = useAthlete();
+  const wasRemoved = unknown.some(({ reason, to }) => reason === "revoked" && to === null);
   const inCharge = useInCharge();
   const connections = useAll("GET /v1/athletes/{id}/connections", { params }, { everyMs: 5000 });
   // The consent page sends the browser back with its outcome.
@@ -39,6 +41,7 @@ export default aboutAthlete(function Connections(): ReactNode {
       {status === "failed" && (
         <Notice tone="bad">{t(`watch.failure.${REASONS.find((each) => each === reason) ?? "providerError"}`)}</Notice>
       )}
+      <MissingDays />
       <Loaded query={connections}>
         {(items) => (
           <>
@@ -48,7 +51,7 @@ export default aboutAthlete(function Connections(): ReactNode {
             {inCharge ? (
               <Providers held={items} />
             ) : (
-              <Notice>{t(items.length ? "watch.onlyAthlete" : "watch.noneForCoach")}</Notice>
+              <Notice>{t(items.length || wasRemoved ? "watch.onlyAthlete" : "watch.noneForCoach")}</Notice>
             )}
           </>
         )}

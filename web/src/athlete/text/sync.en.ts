@@ -12,6 +12,7 @@ export default {
     misconfigured: "{{provider}} refuses this Lapwing’s settings.",
     webhooksMissing: "{{provider}} is not announcing workouts here, so they arrive late.",
     turnedOff: "{{provider}} is turned off on this Lapwing.",
+    storageFailing: "This Lapwing cannot store files, so workouts from {{provider}} are waiting.",
   },
   watch: {
     lead: "Connect once, and each workout arrives as soon as the watch syncs with its own app.",

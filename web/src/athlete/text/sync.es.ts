@@ -15,6 +15,7 @@ export default {
     misconfigured: "{{provider}} rechaza la configuración de este Lapwing.",
     webhooksMissing: "{{provider}} no está avisando de los entrenamientos, así que llegan tarde.",
     turnedOff: "{{provider}} está desactivado en este Lapwing.",
+    storageFailing: "Este Lapwing no puede guardar archivos, así que los entrenamientos de {{provider}} esperan.",
   },
   watch: {
     lead: "Conéctalo una vez y cada entrenamiento llegará en cuanto el reloj se sincronice con su app.",
