@@ -132,6 +132,8 @@ describe("the cost in queries", () => {
       withSession(app.deps, { athleteId, source: METERED, capability: "workouts" }, ({ grants }, session) =>
         grants.check(session),
       );
+    // The first call also reads whether this installation is a held copy.
+    await call();
     expect(await statementsOf(app.deps, call)).toEqual(["select"]);
 
     const ids = [athleteId, ...Array.from({ length: 499 }, app.deps.newId)];

@@ -47,7 +47,8 @@ export async function scheduleChecks(deps: ConnectionDeps): Promise<void> {
     if (state?.watchedAt && now - state.watchedAt > DOWNTIME_MS) await catchUpAfterDowntime(deps, provider);
     if (state) await accountForClock(deps, state, now);
     if (state) await checkFailingProvider(deps, state);
-    await queueDueChecks(deps, provider);
+    // New workouts that have waited for a limit to reset get the first minute of the new window.
+    if (now >= (state?.liveHeldUntil ?? 0) + MINUTE) await queueDueChecks(deps, provider);
 
     // A new installation is given an hour in which to set its subscriptions up.
     const dueAt = Math.min(state?.subscriptionDueAt ?? now + HOUR, now + SUBSCRIPTION_EVERY_MS);
