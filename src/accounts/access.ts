@@ -5,14 +5,17 @@ import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { accountRefusal } from "./refusals.ts";
 
-/** Who is asking. A key acts for the whole installation. */
+/** Who is asking. A key acts for the whole installation, and a token for one athlete. */
 export interface Viewer {
-  kind: "key" | "person";
+  kind: "key" | "person" | "token";
+  /** For a token it is the athlete's, so that limits, repeats and comments outlast a renewal. */
   id: string;
   name: string;
   readOnly: boolean;
-  /** The sign-in that a person is using. */
+  /** The sign-in that a person is using, or the token's own id. */
   sessionId?: string;
+  /** Of a token. */
+  expiresAt?: number;
 }
 
 /** Finds the athlete that a route's `{id}` belongs to. */
@@ -26,8 +29,15 @@ export type Rule =
   | "person"
   | "coach"
   | "admin"
+  | "key"
   /** `team` is the athlete and their coaches. `self` is the athlete alone, or their coach until they claim it. */
-  | { who: "team" | "self"; of: OwnerOf; orAdmin?: true };
+  | {
+      who: "team" | "self" | "key";
+      of: OwnerOf;
+      orAdmin?: true;
+      /** For what a stolen token must not do: give access that outlasts it, or erase for good. */
+      noTokens?: true;
+    };
 
 export const theAthlete: OwnerOf = async (_db, id) => id;
 
@@ -51,6 +61,7 @@ export function sightlines(db: Queries) {
 export function athletesSeenBy(db: Queries, viewer: Viewer): SelectQueryBuilder<Tables, "athletes", { id: string }> {
   const everyone = db.selectFrom("athletes").select("athletes.id").where("athletes.erasingSince", "is", null);
   if (viewer.kind === "key") return everyone;
+  if (viewer.kind === "token") return everyone.where("athletes.id", "=", viewer.id);
   const theirs = db.selectFrom(sightlines(db)).select("athleteId").where("personId", "=", viewer.id);
   return everyone.where("athletes.id", "in", theirs);
 }
@@ -67,7 +78,7 @@ export async function authorize(
   rule: Rule,
   { id, writes }: { id: string | undefined; writes: boolean },
 ): Promise<void> {
-  if (writes && viewer.readOnly) throw accountRefusal("readOnlyKey");
+  if (writes && viewer.readOnly) throw accountRefusal(viewer.kind === "token" ? "readOnlyToken" : "readOnlyKey");
   if (rule === "public" || rule === "signedIn") return;
   if (typeof rule === "string") return requireRole(db, viewer, rule);
 
@@ -75,12 +86,17 @@ export async function authorize(
   const athleteId = await rule.of(db, id ?? "");
   const seen = athleteId && (await athletesSeenBy(db, viewer).where("athletes.id", "=", athleteId).executeTakeFirst());
   if (!seen) throw notFound("item");
-  if (rule.who === "team" || viewer.kind === "key") return;
+  if (rule.who === "key") return requireRole(db, viewer, "key");
+  if (rule.noTokens && viewer.kind === "token") throw accountRefusal("notForTokens");
+  if (rule.who === "team" || viewer.kind !== "person") return;
   if (((await ownerOfProfile(db, athleteId)) ?? viewer.id) !== viewer.id) throw accountRefusal("needsAthlete");
 }
 
-async function requireRole(db: Queries, viewer: Viewer, role: "person" | "coach" | "admin"): Promise<void> {
-  if (role === "person") {
+async function requireRole(db: Queries, viewer: Viewer, role: "person" | "coach" | "admin" | "key"): Promise<void> {
+  if (viewer.kind === "token") throw accountRefusal("notForTokens");
+  if (role === "key") {
+    if (viewer.kind !== "key") throw accountRefusal("forKeys");
+  } else if (role === "person") {
     if (viewer.kind === "key") throw accountRefusal("needsPerson");
   } else if (!(await holdsRole(db, viewer, role))) {
     throw accountRefusal(role === "coach" ? "needsCoach" : "needsAdmin");

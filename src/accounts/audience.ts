@@ -5,7 +5,7 @@ import { sessionTime } from "./sessions.ts";
 
 /** What open streams may be sent right now. */
 export interface Audience {
-  /** False once the key is revoked or the session has ended. */
+  /** False once the key or the token is revoked, or the session has ended. */
   admits(viewer: Viewer): boolean;
   /** Rises when the viewer's pages should read everything again. For a key it never does. */
   refreshesOf(viewer: Viewer): number;
@@ -20,6 +20,12 @@ const validCredentials = prepared((db, { ids, now }: { ids: string[]; now: strin
     .selectFrom("apiKeys")
     .select((eb) => ["id", eb.lit<number | null>(0).as("count")])
     .where(isIn(db, "id", ids))
+    .unionAll(
+      db
+        .selectFrom("athleteTokens")
+        .select((eb) => ["id", eb.lit<number | null>(0).as("count")])
+        .where(isIn(db, "id", ids)),
+    )
     .unionAll(
       db
         .selectFrom("sessions")
@@ -52,7 +58,7 @@ export async function audienceOf(db: Queries, viewers: Viewer[], athleteIds: str
   const [credentials, athletes, lines] = await Promise.all([
     validCredentials(db, { ids: [...new Set(viewers.map(credentialOf))], now: sessionTime() }),
     ids.length > 0 ? presentAthletes(db, { ids }) : [],
-    ids.length > 0 && viewers.some((viewer) => viewer.kind !== "key") ? sightlinesTo(db, { ids }) : [],
+    ids.length > 0 && viewers.some((viewer) => viewer.kind === "person") ? sightlinesTo(db, { ids }) : [],
   ]);
 
   const valid = new Map(credentials.map(({ id, count }) => [id, count]));
@@ -65,6 +71,9 @@ export async function audienceOf(db: Queries, viewers: Viewer[], athleteIds: str
   return {
     admits: (viewer) => valid.has(credentialOf(viewer)),
     refreshesOf: (viewer) => valid.get(credentialOf(viewer)) ?? 0,
-    seenBy: (viewer) => (viewer.kind === "key" ? present : (byPerson.get(viewer.id) ?? NOBODY)),
+    seenBy({ kind, id }) {
+      if (kind === "token") return present.has(id) ? new Set([id]) : NOBODY;
+      return kind === "key" ? present : (byPerson.get(id) ?? NOBODY);
+    },
   };
 }

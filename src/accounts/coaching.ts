@@ -45,9 +45,9 @@ export function editAthlete(deps: Platform, viewer: Viewer, id: string, changes:
   return deps.db.transact(async (tx) => {
     const before = await lockAthlete(tx, id);
     const differs = (field: keyof Profile): boolean => changes[field] !== undefined && changes[field] !== before[field];
+    // An application files events under `externalId`, so anyone else who could change it could pose as another user.
+    if (viewer.kind !== "key" && differs("externalId")) throw accountRefusal("needsKey");
     if (viewer.kind === "person") {
-      // An application files events under `externalId`, so a person who could change it could pose as another user.
-      if (differs("externalId")) throw accountRefusal("needsKey");
       const field = (["name", "language"] as const).find(differs);
       const isOthers = ((await ownerOfProfile(tx, id)) ?? viewer.id) !== viewer.id;
       if (field && isOthers) throw accountRefusal("athletesOwn", { field });

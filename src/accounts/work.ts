@@ -12,6 +12,7 @@ export function accountWork({ db, clock }: AccountDeps): BackgroundWork {
       .deleteFrom("sessions")
       .where("expiresAt", "<=", sessionTime(clock.now() - now))
       .execute();
+    await db.deleteFrom("athleteTokens").where("expiresAt", "<=", now).execute();
     await db.deleteFrom("links").where("expiresAt", "<=", now).execute();
     await db.deleteFrom("attempts").where("endsAt", "<=", clock.now()).execute();
     // No window is this long, unless a clock that was ahead began it.

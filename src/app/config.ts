@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { AccountSettings } from "../accounts/deps.ts";
 import { ConnectionSettings } from "../connections/deps.ts";
+import { CorsSettings } from "../http/headers.ts";
 import { WebSettings } from "../http/web-app.ts";
 import { NotifySettings } from "../notify/deps.ts";
 import type { AwsAccess } from "../platform/aws.ts";
@@ -86,6 +87,7 @@ const Settings = z.object({
   ...ConnectionSettings.shape,
   ...NotifySettings.shape,
   ...WebSettings.shape,
+  ...CorsSettings.shape,
 });
 
 export interface Config {

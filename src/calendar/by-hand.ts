@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { lineOfText, lockAthlete } from "../athletes/athletes.ts";
+import { offsetIn } from "../formats/utc-offset.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
@@ -92,7 +93,7 @@ export function changeActivity(
 }
 
 function withMeasures(
-  { clock }: Platform,
+  deps: Platform,
   recording: Recording,
   { startTime, ...measures }: Partial<z.infer<typeof Measures>> & { sport?: Sport },
 ): Recording {
@@ -100,19 +101,19 @@ function withMeasures(
   const summary: Summary = Object.assign({ ...BLANK_SUMMARY, ...recording.parts.summary?.summary }, measures, start);
   summary.distanceM ||= null;
 
-  if (summary.startTime > clock.now() + DAY) {
-    throw calendarRefusal("startsInFuture");
-  }
-  if (summary.startTime < 0) throw calendarRefusal("startsTooEarly");
-  const fastestMps = FASTEST_MPS[recording.edits.sport?.value ?? summary.sport] ?? FASTEST_OF_ANY_MPS;
-  if ((summary.distanceM ?? 0) > fastestMps * (summary.activeS ?? 0)) {
-    throw calendarRefusal("tooFarForTime");
-  }
+  checkMeasures(deps, { ...summary, sport: recording.edits.sport?.value ?? summary.sport });
   const parts = { summary: { summary, edited: false } };
   return { ...recording, parts, legs: legsOf(parts) };
 }
 
-/** Many libraries write UTC as +00:00, so that says no more than Z about where the athlete was. */
-function offsetIn(time: string): number | null {
-  return time.endsWith("Z") ? null : (Date.parse(`${time.slice(0, -6)}Z`) - Date.parse(time)) / SECOND || null;
+/** Refuses what only a slip can explain. */
+export function checkMeasures({ clock }: Platform, summary: Summary): void {
+  if (summary.startTime > clock.now() + DAY) {
+    throw calendarRefusal("startsInFuture");
+  }
+  if (summary.startTime < 0) throw calendarRefusal("startsTooEarly");
+  const fastestMps = FASTEST_MPS[summary.sport] ?? FASTEST_OF_ANY_MPS;
+  if ((summary.distanceM ?? 0) > fastestMps * (summary.activeS ?? 0)) {
+    throw calendarRefusal("tooFarForTime");
+  }
 }

@@ -34,7 +34,12 @@ export function composeActivity(id: string, group: Recording[], scorer: Scorer):
   const localDate = dateAtOffset(start, utcOffsetS);
 
   const rpe = remark(bestFirst, "rpe");
-  const legs = takes.map((take) => legView(take, { localDate, rpe }, scorer));
+  const legs = takes.map((take) => {
+    // A figure for the whole workout holds whichever recording counts, but cannot be shared out among legs.
+    const stating = takes.length === 1 ? bestFirst : [take.recording];
+    const statedLoad = stating.map(({ parts }) => parts.file?.statedLoad).find((load) => load !== undefined);
+    return legView(take, { localDate, rpe, statedLoad }, scorer);
+  });
   const heaviest = legs.reduce((a, b) => ((b.load ?? 0) > (a.load ?? 0) ? b : a));
 
   return {
@@ -79,11 +84,11 @@ export function thresholdsFor(recording: Recording, date: string, { athlete, thr
 
 function legView(
   { recording, leg, index }: Take,
-  { localDate, rpe }: { localDate: string; rpe: number | null },
+  { localDate, ...said }: { localDate: string; rpe: number | null; statedLoad: number | undefined },
   scorer: Scorer,
 ): LegView {
   const resolved = thresholdsFor(recording, localDate, scorer);
-  const { load, method, inputs, ...scoring } = scoreLeg({ ...leg, rpe }, resolved);
+  const { load, method, inputs, ...scoring } = scoreLeg({ ...leg, ...said }, resolved);
   const { spans: _spans, digest: _digest, outline: _outline, noise: _noise, ...totals } = leg;
   return {
     ...totals,

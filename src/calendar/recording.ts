@@ -24,6 +24,8 @@ export interface Original {
   bytes: number;
   /** Which of the file's workouts is meant, from 0, if it holds several. */
   workout?: number | undefined;
+  /** It is the JSON that an app sent. */
+  fromApp?: true;
 }
 
 /** A leg without its samples, which stay in the original and are decoded from it when someone asks. */
@@ -62,6 +64,8 @@ export interface FilePart {
   summary: Summary | null;
   /** Why there is no file. */
   missing: string | null;
+  /** The load that an app gave with its workout. */
+  statedLoad?: number | undefined;
 }
 
 /** Parts arrive in either order and are kept apart, so that the result does not depend on which came first. */

@@ -7,6 +7,7 @@ import { wakeParked } from "../jobs/requeue.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
+import { isAppSource } from "../providers/app-sources.ts";
 import { factsOf } from "../providers/list.ts";
 import { CAPABILITY_NAMES, resumptionOf } from "./capabilities.ts";
 import {
@@ -39,9 +40,9 @@ export function disconnect(deps: Platform, connectionId: string, parting: Partin
   });
 }
 
-/** Removes all that a provider supplied, as `erase` would have when its connection went. Safe to repeat. */
+/** Removes all that a provider or an app supplied, as `erase` would have when its connection went. Safe to repeat. */
 export async function eraseFormerSource(deps: Platform, source: Source): Promise<void> {
-  if (!factsOf(source.source)) throw notFound("provider");
+  if (!factsOf(source.source) && !(await isKnownApp(deps.db, source))) throw notFound("provider");
   await deps.db.transact(async (tx) => {
     await lockAthlete(tx, source.athleteId);
     const held = await connectionsHeldBy(tx, source.athleteId);
@@ -53,6 +54,16 @@ export async function eraseFormerSource(deps: Platform, source: Source): Promise
     await cancelJobs(tx, { groups: [connectionGroupOf(source)] });
     await beginErasure(deps, tx, source);
   });
+}
+
+/** A mistyped provider must not pass for an app that has sent nothing. */
+async function isKnownApp(db: Queries, source: Source): Promise<boolean> {
+  if (!isAppSource(source.source)) return false;
+  const items = db
+    .selectFrom("registry")
+    .select("itemId")
+    .where((eb) => eb.and(source));
+  return (await items.limit(1).executeTakeFirst()) !== undefined || isBeingErased(db, source);
 }
 
 /**
@@ -111,7 +122,8 @@ async function giveBack(
 async function beginErasure(deps: Platform, tx: Tx, source: Source): Promise<void> {
   const { athleteId } = source;
   await dropWorkOf(tx, source);
-  await openGapOverRecordings(deps, tx, source);
+  // An app that takes its workouts back may send them again, and nothing would then close the gap.
+  if (!isAppSource(source.source)) await openGapOverRecordings(deps, tx, source);
   const running = await leasesOf(tx, athleteId);
   const job = ERASE_SOURCE.job({ ...source, running }, { athleteId, lane: "live", group: erasureOf(source) });
   await enqueue(deps, tx, [job]);

@@ -13,25 +13,29 @@ const SECRET_NAME = "Made-up name that no outsider may read";
 
 const SECRET_TEXT = "Made-up words that not even an admin may read";
 
+const SIGNED_OUT = ["stranger", "revoked key", "revoked token"];
 const KEYS = ["key", "read-only key"];
+const TOKENS = ["their token", "their read-only token"];
 const PEOPLE = ["athlete", "their coach", "another athlete", "another coach", "former coach", "admin"];
 const ADMITTED = {
-  public: ["stranger", "revoked key", ...PEOPLE, ...KEYS],
-  signedIn: [...PEOPLE, ...KEYS],
+  public: [...SIGNED_OUT, ...PEOPLE, ...KEYS, ...TOKENS, "another's token"],
+  signedIn: [...PEOPLE, ...KEYS, ...TOKENS, "another's token"],
+  key: KEYS,
   person: PEOPLE,
   coach: ["their coach", "another coach", "former coach", ...KEYS],
   admin: ["admin", ...KEYS],
-  team: ["athlete", "their coach", ...KEYS],
-  self: ["athlete", ...KEYS],
+  team: ["athlete", "their coach", ...KEYS, ...TOKENS],
+  self: ["athlete", ...KEYS, ...TOKENS],
 };
 
 /** The status that refuses this caller, or "admitted". */
 function expected(route, caller) {
   const rule = ruleOf(route);
-  if (rule !== "public" && caller === "read-only key" && route.method !== "GET") return 403;
+  if (rule !== "public" && caller.includes("read-only") && route.method !== "GET") return 403;
+  if (route.access.noTokens && TOKENS.includes(caller)) return 403;
   if (ADMITTED[rule].includes(caller) || (caller === "admin" && route.access.orAdmin)) return "admitted";
-  if (caller === "stranger" || caller === "revoked key") return 401;
-  return route.access.of && caller !== "their coach" ? 404 : 403;
+  if (SIGNED_OUT.includes(caller)) return 401;
+  return route.access.of && !ADMITTED.team.includes(caller) ? 404 : 403;
 }
 
 /** An athlete with one of everything that has an id, and the headers of everyone who might ask for it. */
@@ -60,7 +64,14 @@ async function furnished(engine) {
   await app.ok("DELETE", `/v1/keys/${revoked.id}`);
   const asPerson = ({ cookie }) => ({ cookie });
   const asKey = ({ key }) => ({ authorization: `Bearer ${key}` });
+  const asToken = ({ token }) => asKey({ key: token });
+  const revokedToken = await app.ok("POST", `${own}/tokens`);
+  await app.ok("DELETE", `${own}/tokens/${revokedToken.id}`);
   const callers = {
+    "revoked token": asToken(revokedToken),
+    "their token": asToken(await app.ok("POST", `${own}/tokens`, { readOnly: false })),
+    "their read-only token": asToken(await app.ok("POST", `${own}/tokens`)),
+    "another's token": asToken(await app.ok("POST", `/v1/athletes/${await app.athlete()}/tokens`, { readOnly: false })),
     stranger: {},
     "revoked key": asKey(revoked),
     athlete: asPerson(athlete),
@@ -121,6 +132,12 @@ describe("every route", () => {
     expect(faulty.map(nameOf)).toEqual([]);
   });
 
+  it("that gives lasting access, or erases an athlete, is closed to tokens", () => {
+    const lasting = /^(POST|PUT) .*\/(tokens|claim-link|coaches|push-subscriptions)\b|^DELETE \/v1\/athletes\/\{id\}$/;
+    const open = routes.filter((route) => lasting.test(nameOf(route)) && expected(route, "their token") === "admitted");
+    expect(open.map(nameOf)).toEqual([]);
+  });
+
   it("that is public under /v1 is a step of signing in or up", () => {
     const open = routes.filter((route) => route.access === "public" && route.path.startsWith("/v1/"));
     expect(open.filter((route) => !ROUTES.Accounts.includes(route)).map(nameOf)).toEqual([]);
@@ -166,6 +183,7 @@ describeOnEngines("every route", (engine) => {
           })
         ).ok;
       expect([path, await admits("another coach"), await admits("their coach")]).toEqual([path, false, true]);
+      expect([path, await admits("another's token")]).toEqual([path, false]);
     }
   });
 });

@@ -29,12 +29,13 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
         schema: schemaOf(route, tag),
         // A HEAD would build a whole export, or hold a stream open, only to throw it away.
         exposeHeadRoute: false,
+        bodyLimit: route.mostBytes,
         async onRequest(request, response) {
           response.header("cache-control", "no-store");
           if (Object.values(request.params).some((value) => value.includes("\0"))) throw notFound("item");
           refuseCrossSite(deps, request);
           if (route.access === "public") return;
-          const viewer = await identify(deps, request, response);
+          const viewer = await identify(deps, request, response, route);
           await authorize(deps.db, viewer, route.access, { id: request.params.id, writes: route.method !== "GET" });
           viewers.set(request, viewer);
           if (!route.costly) return;
@@ -87,5 +88,7 @@ function refuseNul(value: unknown, path: string[] = []): void {
     throw httpRefusal("holdsNul", { field: path.join(".") });
   }
   if (typeof value !== "object" || value === null) return;
+  // A column of samples is long, and its schema has let no text in.
+  if (Array.isArray(value) && value.every((item) => typeof item === "number" || item === null)) return;
   for (const [name, inner] of Object.entries(value)) refuseNul(inner, [...path, name]);
 }

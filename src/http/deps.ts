@@ -4,6 +4,7 @@ import type { ConnectionDeps } from "../connections/deps.ts";
 import type { Tail } from "../events/tail.ts";
 import type { JobDeps } from "../jobs/job.ts";
 import type { NotifyDeps } from "../notify/deps.ts";
+import type { CorsSettings } from "./headers.ts";
 import type { WebSettings } from "./web-app.ts";
 
 export type HttpDeps = JobDeps &
@@ -11,5 +12,6 @@ export type HttpDeps = JobDeps &
   ConnectionDeps &
   NotifyDeps & {
     tail: Tail;
-    settings: z.infer<typeof WebSettings> & { s3Bucket?: string | undefined; metricsToken?: string | undefined };
+    settings: z.infer<typeof WebSettings> &
+      z.infer<typeof CorsSettings> & { s3Bucket?: string | undefined; metricsToken?: string | undefined };
   };

@@ -1,5 +1,7 @@
 import { hash } from "node:crypto";
+import type { FastifyCorsOptions } from "@fastify/cors";
 import type { FastifyHelmetOptions } from "@fastify/helmet";
+import { z } from "zod";
 
 /** The source that allows this one style sheet in a page, and no other. */
 export function onlyStyle(css: string): string {
@@ -33,5 +35,37 @@ export function securityHeaders(
     // Tile servers refuse a request that names no site. They get the origin, and never a path.
     referrerPolicy: { policy: "strict-origin" },
     xFrameOptions: { action: "deny" },
+  };
+}
+
+export const CorsSettings = z.object({
+  corsOrigins: z
+    .string()
+    .transform((text) =>
+      text
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    )
+    .refine(
+      (origins) =>
+        origins.every((origin) => /^[a-z][a-z0-9+.-]*:\/\/[^/?#@*]+\/?$/.test(origin) && URL.canParse(origin)),
+      "must list origins with no path and no wildcard, such as https://app.example.com,http://localhost:5173",
+    )
+    // As a browser writes it. `origin` would be "null" for the scheme of an app's web view.
+    .transform((origins) =>
+      origins.map((origin) => new URL(origin)).map(({ protocol, host }) => `${protocol}//${host}`),
+    )
+    .default([]),
+});
+
+/** Credentials are never allowed, so a listed origin gains nothing from a visitor's cookie. */
+export function corsRules(origins: string[]): FastifyCorsOptions {
+  return {
+    origin: origins,
+    methods: ["GET", "POST", "PUT", "PATCH", "DELETE"],
+    allowedHeaders: ["authorization", "content-type", "idempotency-key", "last-event-id"],
+    exposedHeaders: ["content-disposition", "idempotent-replayed", "retry-after"],
+    maxAge: 7200,
   };
 }

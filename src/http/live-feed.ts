@@ -74,7 +74,7 @@ function startLiveFeed(deps: HttpDeps): LiveFeed {
 }
 
 /** Sends each reader its share of these events, by its access at this moment. Each event is serialized once. */
-export async function deliver({ db }: HttpDeps, readers: Reader[], events: LoggedEvent[]): Promise<void> {
+export async function deliver({ db, clock }: HttpDeps, readers: Reader[], events: LoggedEvent[]): Promise<void> {
   if (readers.length === 0) return;
   const audience = await audienceOf(
     db,
@@ -83,7 +83,7 @@ export async function deliver({ db }: HttpDeps, readers: Reader[], events: Logge
   );
   const frames: string[] = [];
   for (const reader of readers) {
-    if (!audience.admits(reader.viewer)) {
+    if (!audience.admits(reader.viewer) || (reader.viewer.expiresAt ?? Number.POSITIVE_INFINITY) <= clock.now()) {
       reader.out.destroy();
       continue;
     }

@@ -10,7 +10,7 @@ import { type AnyRoute, PARAM } from "./route.ts";
 import { ROUTES } from "./routes/all.ts";
 
 const INTRODUCTION =
-  "Send an API key as `Authorization: Bearer KEY`, or sign in for a cookie. A read-only key may only `GET`. " +
+  "Send an API key or an athlete's token as `Authorization: Bearer KEY`, or sign in for a cookie. A read-only key may only `GET`. " +
   "Units are in the names, times are ISO 8601, and an unknown value is `null`. " +
   "A list's `nextCursor` is the `cursor` of its next page. Every error is a `Problem`.";
 
@@ -20,6 +20,7 @@ const WHO: Record<Extract<Rule, string> | Exclude<Rule, string>["who"], string> 
   person: "For any person who has signed in, but not for a key.",
   coach: "For coaches and keys.",
   admin: "For admins and keys.",
+  key: "For keys alone.",
   team: "For the athlete, their coaches and keys.",
   self: "For the athlete and keys, and for a coach until the profile is claimed.",
 };
@@ -103,7 +104,9 @@ export function schemaOf(route: AnyRoute, tag: string): FastifySchema {
     operationId: operationIdOf(route),
     summary: route.summary,
     description:
-      typeof access === "string" ? WHO[access] : `${WHO[access.who]}${access.orAdmin ? " An admin may too." : ""}`,
+      typeof access === "string"
+        ? WHO[access]
+        : `${WHO[access.who]}${access.orAdmin ? " An admin may too." : ""}${access.noTokens ? " Not for an athlete's token." : ""}`,
     tags: [tag],
     params: z.object(Object.fromEntries(params)),
     ...(takesKey(route) && { headers: KeyHeader }),

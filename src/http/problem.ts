@@ -26,9 +26,12 @@ export const Problem = z
   .meta({ id: "Problem", description: "An error, as in RFC 9457." });
 export type Problem = z.infer<typeof Problem>;
 
-function send(response: FastifyReply, about: Omit<Problem, "type" | "title">): FastifyReply {
-  const { status, retryAfterS } = about;
-  const problem: Problem = { type: "about:blank", title: STATUS_CODES[status] ?? "Error", ...about };
+function problemOf(about: Omit<Problem, "type" | "title">): Problem {
+  return { type: "about:blank", title: STATUS_CODES[about.status] ?? "Error", ...about };
+}
+
+function send(response: FastifyReply, problem: Problem): FastifyReply {
+  const { status, retryAfterS } = problem;
   if (status === 401) response.header("www-authenticate", "Bearer");
   if (retryAfterS) response.header("retry-after", retryAfterS);
   return response.status(status).type("application/problem+json").send(JSON.stringify(problem));
@@ -40,10 +43,19 @@ function sentencesOf(errors: Complaint[]): string {
 
 /** A route throws its refusal instead. `status` is for one that the framework has already given a status. */
 export function sendRefusal(response: FastifyReply, refusal: Refusal, status = refusal.status): FastifyReply {
+  return send(response, problemOfRefusal(refusal, status));
+}
+
+export function problemOfRefusal(refusal: Refusal, status = refusal.status): Problem {
   const { code, rule, params, field, message, retryAfterS } = refusal;
   const errors = field ? [{ field, message, rule, params }] : undefined;
   const detail = errors ? sentencesOf(errors) : message;
-  return send(response, { status, code, rule, params, detail, errors, retryAfterS });
+  return problemOf({ status, code, rule, params, detail, errors, retryAfterS });
+}
+
+export function problemOfComplaints(errors: Complaint[]): Problem {
+  const { rule = "notValid", params = {} } = errors[0] ?? {};
+  return problemOf({ status: 400, code: "invalid", rule, params, detail: sentencesOf(errors), errors });
 }
 
 export function answerError(error: FastifyError, request: FastifyRequest, response: FastifyReply): FastifyReply {
@@ -53,8 +65,7 @@ export function answerError(error: FastifyError, request: FastifyRequest, respon
       // The library takes zod's issue apart into these.
       return complaintOf(field, { ...params, code: keyword, message } as z.core.$ZodIssue);
     });
-    const { rule = "notValid", params = {} } = errors[0] ?? {};
-    return send(response, { status: 400, code: "invalid", rule, params, detail: sentencesOf(errors), errors });
+    return send(response, problemOfComplaints(errors));
   }
   if (error instanceof Refusal) return sendRefusal(response, error);
   if (error.statusCode === 413) return sendRefusal(response, httpRefusal("bodyTooLarge"));

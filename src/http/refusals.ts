@@ -13,6 +13,8 @@ export const httpRefusal = refusalsOf({
   ),
   holdsNul: general("invalid", "Must not hold the character U+0000"),
   badEventId: general("invalid", "Must be the id of an event", "Last-Event-ID"),
+  badExternalId: general("invalid", "Must be one line of up to 200 characters", "externalId"),
+  listedTwice: general("invalid", "Is in this request twice", "externalId"),
   keyReused: ["unprocessable", "Was used for another request. Give each request a key of its own", "Idempotency-Key"],
   stillRunning: ["conflict", "A request with this Idempotency-Key is still under way. Send it again for its reply."],
   replyLost: ["conflict", "A request with this Idempotency-Key was carried out, but its reply was lost or erased."],

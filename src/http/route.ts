@@ -33,6 +33,10 @@ export interface Route<
   access: Access;
   /** Which limit on speed and number it counts against. */
   costly?: Costly;
+  /** For what a browser opens with no headers of ours. `query` then names a `token`. */
+  tokenInQuery?: true;
+  /** Of a JSON body: 1 MiB by default. */
+  mostBytes?: number;
   query?: Query;
   body?: Body;
   /** For a body of files, which the handler reads from `upload`. */

@@ -1,10 +1,11 @@
+import cors from "@fastify/cors";
 import helmet from "@fastify/helmet";
 import multipart from "@fastify/multipart";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import { serializerCompiler, validatorCompiler } from "fastify-type-provider-zod";
 import { serveApi } from "./api.ts";
 import type { HttpDeps } from "./deps.ts";
-import { onlyStyle, securityHeaders } from "./headers.ts";
+import { corsRules, onlyStyle, securityHeaders } from "./headers.ts";
 import { serveHealth } from "./health.ts";
 import { serveOpenApi } from "./openapi.ts";
 import { answerError, sendRefusal } from "./problem.ts";
@@ -43,7 +44,10 @@ export async function buildServer(deps: HttpDeps): Promise<FastifyInstance> {
     warnOfProxy(site, deps);
     await site.register(multipart);
     await serveOpenApi(site);
-    await site.register(async (scope) => serveApi(scope, deps));
+    await site.register(async (scope) => {
+      if (deps.settings.corsOrigins.length > 0) await scope.register(cors, corsRules(deps.settings.corsOrigins));
+      serveApi(scope, deps);
+    });
   });
   await server.register(async (scope) => {
     await scope.register(helmet, securityHeaders(deps.settings));

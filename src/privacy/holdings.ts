@@ -53,6 +53,7 @@ export const NOT_AS_TABLES: { [Table in keyof Tables]?: string } = {
   links: "Left out: a link to claim the profile is a credential.",
   mergedActivities: "Left out: the former ids of merged workouts.",
   requestAthletes: "Left out: replies that are kept for a day in case a request is repeated.",
+  athleteTokens: "Left out: the credentials with which an app acts for you, for a day at most.",
   connectLinks: "Left out: a link to connect a watch is a credential.",
   historyItems: "Left out: past workouts that are about to be fetched, with their signed download addresses.",
   jobGroups: "Left out: the queue's locks, which say nothing of you.",

@@ -8,7 +8,7 @@ import { originalsPrefix } from "./archive.ts";
 import { forgetMentions } from "./forget-mentions.ts";
 
 /** Time for those who follow the events to read them whole, and well inside the 48 hours that terms allow. */
-const GRACE_MS = HOUR;
+export const GRACE_MS = HOUR;
 
 /** Removes what is left of the workouts that a provider has deleted: their originals at once, and later the rest. */
 export async function discardOriginals(

@@ -56,7 +56,9 @@ export async function* reprocessAthlete(deps: Platform, athleteId: string): Asyn
 }
 
 async function readAgain(deps: Platform, recording: Recording, signal: AbortSignal | undefined): Promise<Reading> {
-  const originals = recording.parts.file?.originals ?? [];
+  const { file } = recording.parts;
+  // An app's bare summary has an original, but nothing in it to decode.
+  const originals = file?.workout ? file.originals : [];
   if (originals.length === 0) return { recording, workout: null, fault: null };
   try {
     const workout = await decodeArchived(deps, "digest", { source: recording.source, originals, signal });

@@ -16,6 +16,7 @@ import { tendSubscription } from "../connections/subscriptions.ts";
 import { handle } from "../jobs/job.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
+import { DISCARD_VERSIONS, discardVersions, FORGET_DELETED, forgetDeleted } from "./apps/discard.ts";
 import { IMPORT_HISTORY, importHistory, listHistory, startHistory } from "./catch-up/history.ts";
 import { checkConnection } from "./catch-up/reconcile.ts";
 import { discardOriginals } from "./discard.ts";
@@ -36,6 +37,8 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       handle(FOLLOW_UP, (job) => followUp(deps, job)),
       handle(REFETCH_FILE, (job) => refetchFile(deps, job.payload)),
       handle(DISCARD_ORIGINALS, (job) => discardOriginals(deps, job.payload)),
+      handle(DISCARD_VERSIONS, (job) => discardVersions(deps, job.payload)),
+      handle(FORGET_DELETED, (job) => forgetDeleted(deps, job.payload)),
       handle(CONNECTED, (job) => startHistory(deps, job.payload.connectionId)),
       handle(LIST_HISTORY, (job) => listHistory(deps, job.payload)),
       handle(IMPORT_HISTORY, (job) => importHistory(deps, job)),

@@ -21,6 +21,8 @@ export interface ScorableLeg {
   digest: LegDigest | null;
   /** Perceived effort, 0 to 10. */
   rpe: number | null;
+  /** An app's own figure. */
+  statedLoad?: number | undefined;
 }
 
 /** What the method measured. Only `durationS` is common to all. */
@@ -40,7 +42,7 @@ interface LoadInputs {
 export interface Load {
   /** Null only when not even the duration is known. */
   load: number | null;
-  method: LoadMethod | null;
+  method: LoadMethod | "stated" | null;
   /** Effort as a share of threshold, for the methods that measure it. */
   intensity: number | null;
   basis: "samples" | "summary" | null;
@@ -81,17 +83,22 @@ const METHODS: Record<LoadMethod, Method> = {
 
 export function scoreLeg(leg: ScorableLeg, thresholds: ResolvedThresholds): Load {
   const passedOver: Load["passedOver"] = [];
-  for (const method of [...(MEASURED[leg.sport] ?? ["heartRate"]), "rpe", "duration"] as const) {
+  const { statedLoad } = leg;
+  const estimates = statedLoad === undefined ? (["rpe", "duration"] as const) : [];
+  for (const method of [...(MEASURED[leg.sport] ?? ["heartRate"]), ...estimates] as const) {
     const score = leg.activeS !== null && leg.activeS > 0 ? METHODS[method](leg, leg.activeS, thresholds) : "noData";
     if (typeof score === "string") {
       passedOver.push({ method, reason: score });
       continue;
     }
+    // The app may have had samples, so averages are no reason to doubt its figure.
+    if (statedLoad !== undefined && score.basis !== "samples") continue;
     const assumed = Object.values(score.thresholds).some((threshold) => threshold?.source !== "entered");
     return { ...score, load: Math.round(score.load * 100) / 100, method, assumed, passedOver };
   }
-  const load = leg.activeS === 0 ? 0 : null;
-  return { load, method: null, intensity: null, basis: null, inputs: {}, thresholds: {}, assumed: false, passedOver };
+  const load = statedLoad ?? (leg.activeS === 0 ? 0 : null);
+  const method = statedLoad === undefined ? null : "stated";
+  return { load, method, intensity: null, basis: null, inputs: {}, thresholds: {}, assumed: false, passedOver };
 }
 
 function byPower(leg: ScorableLeg, activeS: number, { ftpW }: ResolvedThresholds): Score | PassReason {

@@ -28,7 +28,7 @@ const sportDetail = {
     .describe("Nothing named the sport: it was told from speed, cadence and power."),
 };
 
-const LoadMethod = z.enum(["power", "pace", "swimPace", "heartRate", "rpe", "duration"]);
+const LoadMethod = z.enum(["power", "pace", "swimPace", "heartRate", "rpe", "duration", "stated"]);
 
 export const ThresholdView = z.object({
   value: z.number(),
@@ -42,7 +42,10 @@ const Scoring = z.object({
   thresholds: z.record(z.string(), ThresholdView.nullable()),
   assumed: z.boolean().describe("A threshold was not entered by a person."),
   passedOver: z.array(
-    z.object({ method: LoadMethod, reason: z.enum(["noData", "noThreshold", "indoor", "lowCoverage", "implausible"]) }),
+    z.object({
+      method: LoadMethod.exclude(["stated"]),
+      reason: z.enum(["noData", "noThreshold", "indoor", "lowCoverage", "implausible"]),
+    }),
   ),
 });
 
@@ -65,7 +68,7 @@ export type LegView = z.infer<typeof LegView>;
 const RecordingView = z
   .object({
     id: z.string(),
-    source: z.string().describe("A provider's name, `upload` or `manual`."),
+    source: z.string().describe("A provider's name, `upload`, `manual`, or an app's own word."),
     sourceId: z.string(),
     device: z.string().nullable(),
     startTime: z.iso.datetime(),

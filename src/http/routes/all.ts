@@ -1,5 +1,7 @@
 import { accountRoutes } from "./accounts.ts";
 import { activityRoutes } from "./activities.ts";
+import { appWorkoutRoutes } from "./app-workouts.ts";
+import { athleteTokenRoutes } from "./athlete-tokens.ts";
 import { athleteRoutes } from "./athletes.ts";
 import { connectionRoutes } from "./connections.ts";
 import { eventRoutes } from "./events.ts";
@@ -16,6 +18,7 @@ export const ROUTES = {
   Athletes: athleteRoutes,
   Connections: connectionRoutes,
   Activities: activityRoutes,
+  Apps: [...appWorkoutRoutes, ...athleteTokenRoutes],
   Imports: importRoutes,
   Journeys: journeyRoutes,
   Training: trainingRoutes,

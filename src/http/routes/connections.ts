@@ -120,7 +120,7 @@ export const connectionRoutes = [
     path: "/v1/athletes/{id}/connections",
     repeat: "restart",
     summary: "Connect by a key, or adopt tokens that you already hold",
-    access: { who: "self", of: theAthlete, orAdmin: true },
+    access: { who: "self", of: theAthlete, orAdmin: true, noTokens: true },
     body: NewConnection,
     status: 201,
     reply: ConnectionView,
@@ -153,8 +153,8 @@ export const connectionRoutes = [
   route({
     method: "DELETE",
     path: "/v1/athletes/{id}/sources/{provider}",
-    summary: "Erase all that a provider supplied, after its connection has gone",
-    access: { who: "self", of: theAthlete },
+    summary: "Erase all that an app supplied, or a provider whose connection has gone",
+    access: { who: "self", of: theAthlete, noTokens: true },
     handle: ({ deps, params }) => eraseFormerSource(deps, { athleteId: params.id, source: params.provider }),
   }),
   route({

@@ -9,7 +9,9 @@ export const eventRoutes = [
     path: "/v1/events",
     summary: "Follow events as they happen",
     access: "signedIn",
+    tokenInQuery: true,
     query: z.object({
+      token: z.string().optional().describe("A read-only athlete's token, for `EventSource`, which sends no headers."),
       lastEventId: z.string().optional().describe("Resume after this event. The `Last-Event-ID` header overrides it."),
     }),
     sends: "text/event-stream",

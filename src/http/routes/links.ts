@@ -117,7 +117,7 @@ export const linkRoutes = [
     method: "POST",
     path: "/v1/athletes/{id}/claim-link",
     summary: "Make the link with which an athlete claims this profile, revoking the one before",
-    access: { who: "self", of: theAthlete },
+    access: { who: "self", of: theAthlete, noTokens: true },
     status: 201,
     reply: Link,
     handle: ({ deps, viewer, params }) => makeClaimLink(deps, viewer, params.id),
@@ -126,7 +126,7 @@ export const linkRoutes = [
     method: "DELETE",
     path: "/v1/athletes/{id}/claim-link",
     summary: "Revoke a profile's claim link",
-    access: { who: "self", of: theAthlete },
+    access: { who: "self", of: theAthlete, noTokens: true },
     handle: ({ deps, params }) => revokeClaimLink(deps.db, params.id),
   }),
   route({

@@ -25,7 +25,7 @@ export const notificationRoutes = [
     method: "POST",
     path: "/v1/athletes/{id}/push-subscriptions",
     summary: "Send an athlete's notifications to a browser. Repeating it returns the same id",
-    access: { who: "self", of: theAthlete },
+    access: { who: "self", of: theAthlete, noTokens: true },
     body: BrowserSubscription,
     status: 201,
     reply: SubscriptionView,

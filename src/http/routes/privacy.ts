@@ -25,7 +25,7 @@ export const privacyRoutes = [
     method: "DELETE",
     path: "/v1/athletes/{id}",
     summary: "Erase an athlete and everything held about them, for good",
-    access: { who: "self", of: theAthlete },
+    access: { who: "self", of: theAthlete, noTokens: true },
     status: 202,
     handle: ({ deps, params }) => beginErasure(deps, params.id),
   }),

@@ -24,14 +24,14 @@ export const sharingRoutes = [
     method: "PUT",
     path: "/v1/athletes/{id}/coaches/{coachId}",
     summary: "Share an athlete with a coach",
-    access: { who: "self", of: theAthlete },
+    access: { who: "self", of: theAthlete, noTokens: true },
     handle: ({ deps, viewer, params }) => shareWith(deps, viewer, { athleteId: params.id, coachId: params.coachId }),
   }),
   route({
     method: "DELETE",
     path: "/v1/athletes/{id}/coaches/{coachId}",
     summary: "Stop sharing, as the athlete or as that coach",
-    access: { who: "team", of: theAthlete },
+    access: { who: "team", of: theAthlete, noTokens: true },
     handle: ({ deps, viewer, params }) => stopSharing(deps, viewer, { athleteId: params.id, coachId: params.coachId }),
   }),
   route({

@@ -45,6 +45,7 @@ export const NOT_MOVED: { [Table in keyof Tables]?: string } = {
   groupMembers: "Carried over at the claim, with their coaches.",
   profileOwners: "A profile that has an owner is never merged away.",
   links: "A link to claim the profile has been used.",
+  athleteTokens: "They name the old id. The app hears of the merge, and makes new ones.",
   connectLinks: "Whoever stood in for the athlete made them.",
 };
 

@@ -11,7 +11,7 @@ export async function readOriginals(
 ): Promise<[Workout, ...Workout[]]> {
   const workouts: Workout[] = [];
   for (const { original, content } of files) {
-    const whole = await read(content);
+    const whole = await (original.fromApp ? readFromApp : read)(content);
     const workout = original.workout === undefined ? whole : workoutsIn(whole)[original.workout];
     if (!workout) throw new UnreadableFile("not-a-workout", "The file no longer reads as that many workouts.");
     workouts.push(workout);
@@ -19,6 +19,11 @@ export async function readOriginals(
   const [first, ...others] = workouts;
   if (!first) throw new Error("There is no file to read.");
   return [first, ...others];
+}
+
+/** Loaded on first use, since its schema would slow every thread's start. */
+async function readFromApp(content: Uint8Array): Promise<Workout> {
+  return (await import("../../formats/app/read.ts")).readAppWorkout(content);
 }
 
 /** Some programs export a week or a year as one file. Legs over an hour apart are separate workouts. */

@@ -23,7 +23,7 @@ export async function openOriginal(
   const stored = await blobs.stream(original.blobKey);
   if (!stored) throw syncRefusal("originalMissing");
   const { head, chunks } = await peek(stored[Symbol.asyncIterator]() as AsyncGenerator<Buffer, void>, SNIFF_BYTES);
-  const [kind, format] = [sniff(head), part.workout?.format ?? "bin"];
+  const [kind, format] = [sniff(head), part.workout?.format ?? (original.fromApp ? "json" : "bin")];
   const extension = kind === "gzip" ? `${format}.gz` : (kind ?? format);
   const content = Readable.from(chunks, { objectMode: false }).once("close", () => stored.destroy());
   return { name: `${activity.localDate}-${activity.sport}.${extension}`, bytes: original.bytes, content };

@@ -9,6 +9,7 @@ import { requests } from "./0008_requests.ts";
 import { people } from "./0009_people.ts";
 import { installation } from "./0010_installation.ts";
 import { steps } from "./0011_steps.ts";
+import { apps } from "./0014_apps.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
@@ -24,4 +25,5 @@ export const MIGRATIONS: Migration[] = [
   people,
   installation,
   steps,
+  apps,
 ];

@@ -69,6 +69,7 @@ export interface AccountTables {
   refreshes: { personId: string; count: number };
   /** Attempts that failed or are under way, by a hash of the account, the network address or both. */
   attempts: { subject: string; count: number; endsAt: number };
+  athleteTokens: { id: string; athleteId: string; keyId: string; hash: string; readOnly: 0 | 1; expiresAt: number };
   apiKeys: {
     id: string;
     name: string;

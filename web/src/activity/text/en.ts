@@ -135,6 +135,7 @@ export default {
       heartRate: "From heart rate",
       rpe: "From effort",
       duration: "From time alone",
+      stated: "As stated",
     },
     method: {
       power: "Power",
@@ -152,6 +153,7 @@ export default {
         "From heart rate: time counts for more the higher the pulse (TRIMP), and is compared with an hour at threshold.",
       rpe: "From perceived effort: 10 × hours × the rating.",
       duration: "From time alone, at a fixed rate an hour. Rating the effort gives a better figure.",
+      stated: "As stated by the app that sent the workout.",
       none: "Not even the duration is known, so there is no load.",
     },
     input: {

@@ -138,6 +138,7 @@ export default {
       heartRate: "Por pulso",
       rpe: "Por esfuerzo",
       duration: "Solo por tiempo",
+      stated: "Declarada",
     },
     method: {
       power: "la potencia",
@@ -156,6 +157,7 @@ export default {
         "Por pulso: el tiempo pesa más cuanto más alto es el pulso (TRIMP) y se compara con una hora en el umbral.",
       rpe: "Por esfuerzo percibido: 10 × horas × la valoración.",
       duration: "Solo por tiempo, con un valor fijo por hora. Valorar el esfuerzo da una cifra mejor.",
+      stated: "La declara la aplicación que envió el entrenamiento.",
       none: "No se conoce ni la duración, así que no hay carga.",
     },
     input: {

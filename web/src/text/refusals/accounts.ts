@@ -20,6 +20,14 @@ export default {
     es: "Abre Lapwing en su propia dirección e inténtalo de nuevo.",
   },
   readOnlyKey: { en: "This key can only read.", es: "Esta clave solo puede leer." },
+  tokenGone: {
+    en: "This access has ended. Open the app again.",
+    es: "Este acceso ha terminado. Vuelve a abrir la aplicación.",
+  },
+  readOnlyToken: { en: "This access is for reading only.", es: "Este acceso es solo de lectura." },
+  notForTokens: { en: "This cannot be done from here.", es: "Esto no se puede hacer desde aquí." },
+  notForUrl: { en: "This secret cannot go in an address.", es: "Este secreto no puede ir en una dirección." },
+  forKeys: { en: "Only an app's server can do this.", es: "Solo puede hacerlo el servidor de una aplicación." },
   needsPerson: { en: "Sign in as a person to do this.", es: "Inicia sesión como persona para hacerlo." },
   needsKey: {
     en: "Only an app with an API key can set this.",

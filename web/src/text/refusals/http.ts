@@ -23,6 +23,11 @@ export default {
     en: "Lapwing did not understand this. Reload the page and try again.",
     es: "Lapwing no lo ha entendido. Recarga la página e inténtalo de nuevo.",
   },
+  badExternalId: {
+    en: "This id is too long, or is not one line.",
+    es: "Este identificador es muy largo o tiene varias líneas.",
+  },
+  listedTwice: { en: "This is listed twice.", es: "Esto aparece dos veces." },
   keyReused: {
     en: "This was sent before with other contents. Reload the page and try again.",
     es: "Ya se envió con otro contenido. Recarga la página e inténtalo de nuevo.",
