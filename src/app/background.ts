@@ -10,6 +10,7 @@ import { jobChores } from "../jobs/upkeep.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { startWorker, type Worker } from "../jobs/worker.ts";
 import { notifyConsumers, notifyWork } from "../notify/work.ts";
+import { planWork } from "../plans/work.ts";
 import { DAY, HOUR } from "../platform/clock.ts";
 import type { Broker } from "../platform/queue/queue.ts";
 import { privacyWork } from "../privacy/work.ts";
@@ -18,7 +19,9 @@ import { syncWork } from "../sync/work.ts";
 
 /** Every job handler and chore of the product. */
 export function allWork(deps: Omit<HttpDeps, "tail">): BackgroundWork {
-  const parts = [accountWork, calendarWork, syncWork, importWork, notifyWork, privacyWork].map((part) => part(deps));
+  const parts = [accountWork, calendarWork, planWork, syncWork, importWork, notifyWork, privacyWork].map((part) =>
+    part(deps),
+  );
   return {
     handlers: parts.flatMap((part) => part.handlers),
     chores: [

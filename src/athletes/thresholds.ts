@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { enqueue } from "../jobs/enqueue.ts";
+import { jobKind } from "../jobs/job.ts";
 import type { Queries } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Platform } from "../platform/platform.ts";
 import { asIssue, notFound } from "../platform/refusal.ts";
+import type { DateRange } from "../training/dates.ts";
 import {
   changedRange,
   type DatedThresholds,
@@ -22,6 +24,9 @@ import { athleteRefusal } from "./refusals.ts";
 
 const MOST_DAYS_AHEAD = 366;
 const THRESHOLD_HEART_RATES = ["thresholdHr", ...SPORT_HEART_RATES] as const;
+
+/** Works out again the steps of the plans on these dates. */
+export const REFIGURE_PLANS = jobKind<{ athleteId: string } & DateRange>("refigurePlans");
 
 function threshold(field: keyof typeof THRESHOLD_LIMITS): z.ZodDefault<z.ZodNullable<z.ZodNumber>> {
   return z.number().min(THRESHOLD_LIMITS[field].min).max(THRESHOLD_LIMITS[field].max).nullable().default(null);
@@ -109,7 +114,18 @@ export function setThresholds(
         .execute();
 
     const range = changedRange(before, await thresholdsOf(tx, athleteId));
-    if (range) await enqueue(deps, tx, [RESCORE.job({ athleteId, ...range }, { athleteId, lane: "bulk" })]);
+    if (!range) return;
+    const jobs = [RESCORE.job({ athleteId, ...range }, { athleteId, lane: "bulk" })];
+    const structured = tx
+      .selectFrom("plans")
+      .select("id")
+      .where("athleteId", "=", athleteId)
+      .where("steps", "is not", null);
+    // Live, since tomorrow's targets must not wait for years of history to be imported.
+    if (await structured.limit(1).executeTakeFirst()) {
+      jobs.push(REFIGURE_PLANS.job({ athleteId, ...range }, { athleteId, lane: "live" }));
+    }
+    await enqueue(deps, tx, jobs);
   });
 }
 

@@ -7,6 +7,8 @@ import { chunks } from "../platform/batch.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { idOf } from "../platform/ids.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
+import { type Draft, draftOf, newDraft } from "./draft.ts";
+import { figuringFor } from "./figuring.ts";
 import { getPlan, planViews } from "./list.ts";
 import { planRefusal } from "./refusals.ts";
 import { relink } from "./relink.ts";
@@ -19,13 +21,13 @@ const MOST_A_DAY = 12;
 /** Two a day for 500 athletes. More would hold their locks long enough to delay their workouts. */
 const MOST_COPIED = 7000;
 
-type Draft = Omit<StoredPlan, "id" | "link" | "estimated" | "missing">;
 type Copy = Draft & { copyKey: string };
 
 export async function createPlan(deps: ConnectionDeps, athleteId: string, input: PlanInput): Promise<PlanView> {
+  const draft = newDraft(athleteId, input);
   const [plan] = await deps.db.transact(async (tx) => {
     checkPlanDate(deps, [await lockAthlete(tx, athleteId)], "date", input.date);
-    return addPlans(deps, tx, [draftOf(athleteId, input)]);
+    return addPlans(deps, tx, [draft]);
   });
   return getPlan(deps, plan?.id ?? "");
 }
@@ -36,13 +38,14 @@ export async function assignPlan(
   among: AthleteIds,
   { athleteIds, ...input }: PlanInput & { athleteIds: string[] },
 ): Promise<PlanView[]> {
+  const draft = newDraft("", input);
   const plans = await deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
     checkPlanDate(deps, athletes, "date", input.date);
     return addPlans(
       deps,
       tx,
-      athletes.map(({ id }) => draftOf(id, input)),
+      athletes.map(({ id }) => draftOf(id, draft)),
     );
   });
   return planViews(deps, plans);
@@ -102,11 +105,6 @@ async function notYetThere(tx: Tx, copies: Copy[], there: StoredPlan[]): Promise
   });
 }
 
-export function draftOf(athleteId: string, input: Omit<PlanInput, "sport"> & Pick<Draft, "sport">): Draft {
-  const { date, sport, name = null, notes = null, durationS = null, distanceM = null, load = null } = input;
-  return { athleteId, date, sport, name, notes, durationS, distanceM, load, workout: null, steps: input.steps ?? null };
-}
-
 export function checkPlanDate({ clock }: ConnectionDeps, athletes: Athlete[], field: string, date: string): void {
   for (const timeZone of new Set(athletes.map((athlete) => athlete.timeZone))) {
     checkDate(field, date, { now: clock.now(), timeZone, mostDaysAhead: MOST_DAYS_AWAY, mostDaysBack: MOST_DAYS_AWAY });
@@ -145,14 +143,8 @@ async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlet
 
 async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: (Draft | Copy)[]): Promise<StoredPlan[]> {
   if (drafts.length === 0) return [];
-  const rows = drafts.map((draft) => ({
-    id: deps.newId(),
-    copyKey: null,
-    ...draft,
-    steps: draft.steps && JSON.stringify(draft.steps),
-    figuring: null,
-    link: null,
-  }));
+  const columnsOf = await figuringFor(tx, drafts);
+  const rows = drafts.map((draft) => ({ id: deps.newId(), copyKey: null, ...columnsOf(draft), link: null }));
   const athleteIds = [...new Set(drafts.map(({ athleteId }) => athleteId))];
   const dates = [...new Set(drafts.map(({ date }) => date))];
   for (const chunk of chunks(rows)) await tx.insertInto("plans").values(chunk).execute();

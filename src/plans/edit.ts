@@ -5,9 +5,12 @@ import { announce } from "../events/outbox.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { notFound } from "../platform/refusal.ts";
-import { checkPlanDate, checkRoom, draftOf } from "./create.ts";
+import { checkPlanDate, checkRoom } from "./create.ts";
 import { doneById } from "./done.ts";
+import { changedDraft } from "./draft.ts";
+import { figuringFor } from "./figuring.ts";
 import { getPlan } from "./list.ts";
+import { refigure } from "./refigure.ts";
 import { planRefusal } from "./refusals.ts";
 import { relink, tiedTo } from "./relink.ts";
 import { athleteOfPlan, planEvent, plansWhere } from "./stored-plans.ts";
@@ -20,13 +23,10 @@ interface Deleted {
 
 export async function editPlan(deps: ConnectionDeps, id: string, changes: Partial<PlanInput>): Promise<PlanView> {
   await changePlan(deps, id, async (tx, plan, athlete) => {
-    const draft = draftOf(athlete.id, { ...plan, ...changes });
+    const draft = changedDraft(plan, changes);
     if (draft.date !== plan.date) checkPlanDate(deps, [athlete], "date", draft.date);
-    await tx
-      .updateTable("plans")
-      .set({ ...draft, steps: draft.steps && JSON.stringify(draft.steps) })
-      .where("id", "=", id)
-      .execute();
+    const columnsOf = await figuringFor(tx, [draft]);
+    await tx.updateTable("plans").set(columnsOf(draft)).where("id", "=", id).execute();
     await checkRoom(tx, [athlete.id], [draft.date]);
     return [draft.date];
   });
@@ -59,6 +59,7 @@ export async function restorePlan(deps: ConnectionDeps, id: string): Promise<Pla
       .execute();
     if (manualLinks.length > 0) await tx.insertInto("manualLinks").values(manualLinks).execute();
     await checkRoom(tx, [athleteId], [plan.date]);
+    await refigure(tx, [id]);
 
     const displaced = (await relink(tx, athleteId, [plan.date])).filter((other) => other.id !== id);
     const restored = await plansWhere(tx, (eb) => eb("id", "=", id));

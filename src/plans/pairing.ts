@@ -1,4 +1,6 @@
 import { type DoneWorkout, type ManualLink, pairPlans } from "../training/plans.ts";
+import { flattenSteps } from "../training/steps/flatten.ts";
+import { hasAmounts } from "../training/steps/totals.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import type { Sport } from "../vocabulary/sport.ts";
 import type { PlanLink, StoredPlan } from "./view.ts";
@@ -26,6 +28,21 @@ function piecesOf({ id, localDate, startTime, legs }: ActivityView): Piece[] {
   });
 }
 
+/** An estimate is no target. Nor is the load of steps, whose own targets say more exactly how hard to go. */
+function withFirmAmounts(plan: StoredPlan): StoredPlan {
+  if (!plan.steps || !hasAmounts(plan.steps)) return plan;
+  const firm = (amount: "durationS" | "distanceM"): number | null =>
+    plan.estimated.includes(amount) ? null : plan[amount];
+  // Of a workout that is all in minutes, the distance is only where those should lead, and the other way round.
+  const ends = new Set(flattenSteps(plan.steps).flatMap(({ step }) => (step.kind === "rest" ? [] : step.end.by)));
+  return {
+    ...plan,
+    durationS: ends.has("time") ? firm("durationS") : null,
+    distanceM: ends.has("distance") ? firm("distanceM") : null,
+    load: null,
+  };
+}
+
 /** The link of each plan that has one, by the plan's id. `byHand` is oldest first. */
 export function linksOf(plans: StoredPlan[], activities: ActivityView[], byHand: ManualLink[]): Map<string, PlanLink> {
   const pieces = activities.flatMap(piecesOf);
@@ -37,7 +54,7 @@ export function linksOf(plans: StoredPlan[], activities: ActivityView[], byHand:
   });
 
   const links = new Map<string, PlanLink>();
-  for (const pair of pairPlans(plans, pieces, manual)) {
+  for (const pair of pairPlans(plans.map(withFirmAmounts), pieces, manual)) {
     const piece = pieces.find(({ id }) => id === pair.activityId);
     if (piece) links.set(pair.planId, { activityId: piece.activityId, manual: pair.manual, ...pair.compliance });
   }

@@ -11,5 +11,14 @@ export const planRefusal = refusalsOf({
     ({ most, date }: { most: number; date: string }) => `An athlete may have at most ${most} plans on ${date}`,
     "date",
   ),
+  workoutTooBig: [
+    "invalid",
+    ({ written, done, count, depth }: Record<"written" | "done" | "count" | "depth", number>) =>
+      `A workout may have ${written} steps, and ${done} with repetitions. A repeat may run ${count} times, and lie ${depth} deep`,
+    "workout",
+  ],
+  noSteps: ["invalid", "Write at least one step, such as 30 min easy", "workout"],
+  textAndSteps: ["invalid", "These steps are not those of the text. Give workout or steps, not both", "steps"],
+  followsFromSteps: ["invalid", "This follows from the plan's steps. Change those, or set workout to null"],
   notTheirActivity: general("notFound", "This athlete has no such activity", "activityId"),
 });

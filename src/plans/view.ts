@@ -4,8 +4,9 @@ import { LocalDate } from "../athletes/local-time.ts";
 import { prose } from "../vocabulary/prose.ts";
 import { SPORTS } from "../vocabulary/sport.ts";
 import { MissingThreshold, Steps } from "../vocabulary/steps.ts";
+import { PRESCRIPTION_FIELDS } from "./prescription.ts";
 
-const PlanSport = z.enum(SPORTS).exclude(["transition"]);
+export const PlanSport = z.enum(SPORTS).exclude(["transition"]);
 
 export const PlanInput = z.strictObject({
   date: LocalDate.describe("The athlete's local date."),
@@ -15,7 +16,7 @@ export const PlanInput = z.strictObject({
   durationS: z.number().min(1).max(172_800).nullish(),
   distanceM: z.number().min(1).max(1_000_000).nullish(),
   load: z.number().min(1).max(2000).nullish(),
-  steps: Steps.nullish(),
+  ...PRESCRIPTION_FIELDS,
 });
 export type PlanInput = z.infer<typeof PlanInput>;
 

@@ -22,7 +22,7 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   injuries: { key: ["id"] },
   recordings: { key: ["id"], json: ["parts"] },
   overrides: { key: ["recordingId"], json: ["edits"] },
-  plans: { key: ["date", "id"], json: ["link"] },
+  plans: { key: ["date", "id"], json: ["link", "steps", "figuring"] },
   manualLinks: { key: ["id"], through: ["planId", "plans"] },
   comments: { key: ["id"] },
   commentedRecordings: { key: ["commentId", "recordingId"], through: ["commentId", "comments"] },

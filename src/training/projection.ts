@@ -3,6 +3,7 @@ import { type TrainingDay, trainingDays } from "./days.ts";
 import type { History } from "./history.ts";
 import { typicalLoadPerHour } from "./load.ts";
 import type { Amounts, Plan } from "./plans.ts";
+import { TYPICAL_SPEED_MPS } from "./sport-speeds.ts";
 
 /** What a workout came to. */
 export type PastAmounts = Amounts & { sport: Sport | "multisport" };
@@ -12,16 +13,6 @@ interface PlanEstimate extends Amounts {
   basis: "planned" | "recent" | "typical" | null;
 }
 
-/** An easy pace, for a sport that the athlete has not lately done. */
-const TYPICAL_SPEED_MPS: Partial<Record<Sport, number>> = {
-  run: 1000 / 360,
-  ride: 25 / 3.6,
-  swim: 100 / 135,
-  row: 500 / 150,
-  ski: 10 / 3.6,
-  walk: 5 / 3.6,
-  hike: 4 / 3.6,
-};
 const LEAST_RECENT_WORKOUTS = 3;
 
 /** Fills in what a plan leaves open from the athlete's `recent` workouts. */

@@ -75,8 +75,8 @@ function stepOf(message: FitStep, origin: Origin): Step {
     targetOf(message.targetType, message.targetValue, message.low, message.high, origin),
     targetOf(message.secondType, message.secondValue, message.secondLow, message.secondHigh, origin),
   ];
-  const target = targets.find((one) => one && one.measure !== "cadence");
-  const cadence = targets.find((one) => one?.measure === "cadence");
+  const target = targets.find((one) => one && one.measure !== "cadence") ?? targets.find(Boolean);
+  const cadence = targets.find((one) => one?.measure === "cadence" && one !== target);
   const note = noteOf([text, notes, OTHER_ENDS[endType]?.(endValue)]);
   return {
     kind: KINDS[intensity] ?? "work",

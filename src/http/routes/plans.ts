@@ -6,6 +6,7 @@ import { assignPlan, copyWeek, createPlan } from "../../plans/create.ts";
 import { athleteOfPlanOrDeleted, deletePlan, editPlan, linkPlan, restorePlan, unlinkPlan } from "../../plans/edit.ts";
 import { getPlan, listPlans, plansOfActivity } from "../../plans/list.ts";
 import { athleteOfPlan } from "../../plans/stored-plans.ts";
+import { PlanTargets, targetsOfPlan } from "../../plans/targets.ts";
 import { PlanInput, PlanView } from "../../plans/view.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
@@ -87,6 +88,14 @@ export const planRoutes = [
     body: PlanInput.partial(),
     reply: PlanView,
     handle: ({ deps, params, body }) => editPlan(deps, params.id, body),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/plans/{id}/steps",
+    summary: "Read a plan's steps with its athlete's own targets, and what was not understood in its text",
+    access: { who: "team", of: athleteOfPlan },
+    reply: PlanTargets,
+    handle: ({ deps, params }) => targetsOfPlan(deps.db, params.id),
   }),
   route({
     method: "DELETE",

@@ -10,6 +10,7 @@ import { dropped, waitUntil } from "../../jobs/outcome.ts";
 import { isPending } from "../../jobs/queries.ts";
 import { reassignJobs } from "../../jobs/reassign.ts";
 import { wakeParked } from "../../jobs/requeue.ts";
+import { refigurePlans } from "../../plans/refigure.ts";
 import { relink } from "../../plans/relink.ts";
 import { planEvent } from "../../plans/stored-plans.ts";
 import { chunks } from "../../platform/batch.ts";
@@ -50,6 +51,7 @@ export async function mergeProfiles(deps: Platform, job: Job<Merge>): Promise<vo
   await blobs.deleteAll(athletePrefix(from));
   // This joins what both recorded of one workout, and scores all by the thresholds of both.
   await rescore(deps, { ...job, payload: { athleteId: into, from: null, to: null } });
+  await refigurePlans(deps, { athleteId: into, from: null, to: null });
   await relinkPlans(deps, into);
 }
 

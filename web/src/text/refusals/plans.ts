@@ -10,6 +10,22 @@ export default {
     en: "An athlete can have at most {{most}} plans on {{date}}.",
     es: "Un atleta puede tener como máximo {{most}} planes el {{date}}.",
   },
+  workoutTooBig: {
+    en: "A workout can have {{written}} steps, and {{done}} with repetitions. A repeat can run {{count}} times, and lie {{depth}} deep.",
+    es: "Un entrenamiento admite {{written}} pasos, y {{done}} contando las repeticiones. Un bloque admite {{count}} repeticiones y {{depth}} niveles.",
+  },
+  noSteps: {
+    en: "Write at least one step, such as 30 min easy.",
+    es: "Escribe al menos un paso, como 30 min suave.",
+  },
+  textAndSteps: {
+    en: "These steps are not those of the text.",
+    es: "Estos pasos no son los del texto.",
+  },
+  followsFromSteps: {
+    en: "This follows from the workout's steps. Change those instead.",
+    es: "Esto se calcula a partir de los pasos del entrenamiento. Cambia los pasos.",
+  },
   notTheirActivity: {
     en: "That workout is gone, or is another athlete's.",
     es: "Ese entrenamiento ya no existe o es de otro atleta.",

@@ -1,0 +1,9 @@
+import { REFIGURE_PLANS } from "../athletes/thresholds.ts";
+import { handle } from "../jobs/job.ts";
+import type { BackgroundWork } from "../jobs/work.ts";
+import type { Platform } from "../platform/platform.ts";
+import { refigurePlans } from "./refigure.ts";
+
+export function planWork(deps: Platform): BackgroundWork {
+  return { handlers: [handle(REFIGURE_PLANS, ({ payload }) => refigurePlans(deps, payload))], chores: [] };
+}

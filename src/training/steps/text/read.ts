@@ -1,0 +1,212 @@
+import type { Sport } from "../../../vocabulary/sport.ts";
+import { fitsStepLimits, STEP_LIMITS } from "../../../vocabulary/step-terms.ts";
+import type { Steps } from "../../../vocabulary/steps.ts";
+import { impliedKinds, isShort } from "./kinds.ts";
+import { addToken, type Draft, markUnread, type Reading, stepOf } from "./read-step.ts";
+import { tidy } from "./tidy.ts";
+import { type Span, type Token, tokensOf } from "./tokens.ts";
+
+export interface WorkoutText {
+  /** Empty only for a text that says nothing, or that is `tooBig`. */
+  steps: Steps;
+  /** What was not understood, in order. Each is also in the note of the nearest step. */
+  unread: Span[];
+  /** It passes one of `STEP_LIMITS`. */
+  tooBig: boolean;
+}
+
+interface Group {
+  count: number;
+  nodes: Node[];
+}
+type Node = Draft | Group;
+
+interface Parser extends Reading {
+  tokens: Token[];
+  at: number;
+  depth: number;
+  tooBig: boolean;
+  /** The step that stray words are added to, and those that came before any step. */
+  last: Draft | null;
+  early: Draft;
+}
+
+const ENDS_PHRASE: Token["is"][] = ["break", "then", "with", "open", "close", "times", "timesAfter"];
+/** Far more than a workout may nest, and far less than would overflow the stack. */
+const DEEPEST = 40;
+
+/** Reads what a coach would write to an athlete, in English or Spanish. It never throws. */
+export function readWorkoutText(text: string, sport: Sport): WorkoutText {
+  if (text.length > STEP_LIMITS.text) return { steps: [], unread: [], tooBig: true };
+  const tokens = tidy(text, tokensOf(text, sport));
+  const parser: Parser = { text, tokens, at: 0, depth: 0, unread: [], tooBig: false, last: null, early: { notes: [] } };
+  const nodes = readList(parser, () => false);
+  if (!parser.last && parser.early.notes.length > 0) nodes.push(parser.early);
+  const steps = settle(parser, nodes, false);
+  const tooBig = parser.tooBig || !fitsStepLimits(steps);
+  return { steps: tooBig ? [] : steps, unread: parser.unread.sort((a, b) => a.from - b.from), tooBig };
+}
+
+function readList(parser: Parser, isEnd: (token: Token) => boolean): Node[] {
+  const nodes: Node[] = [];
+  for (let token = parser.tokens[parser.at]; token && !isEnd(token); token = parser.tokens[parser.at]) {
+    if (token.is === "close" || token.is === "timesAfter") markUnread(parser, parser.last ?? parser.early, token);
+    if (ENDS_PHRASE.includes(token.is) && token.is !== "open" && token.is !== "times") parser.at++;
+    else for (const node of readItem(parser)) nodes.push(node);
+  }
+  return nodes;
+}
+
+/** A step, a repeat, or what stands in brackets. */
+function readItem(parser: Parser): Node[] {
+  const token = parser.tokens[parser.at];
+  if (++parser.depth > DEEPEST) Object.assign(parser, { tooBig: true, at: parser.tokens.length });
+  let nodes: Node[];
+  if (token?.is === "times") nodes = readRepeat(parser, token);
+  else nodes = token?.is === "open" ? readBrackets(parser) : readPhrase(parser);
+
+  // The count may come last: "(1 min hard, 1 min easy) x 8".
+  const [next, after] = parser.tokens.slice(parser.at, parser.at + 2);
+  const endsHere = token?.is === "open" && (!after || after.is === "break" || after.is === "close");
+  if (nodes.length > 0 && (next?.is === "timesAfter" || (next?.is === "times" && endsHere))) {
+    parser.at++;
+    nodes = repeated(parser, next, [...nodes, ...readRest(parser, token?.is === "open")]);
+  }
+  parser.depth--;
+  return nodes;
+}
+
+function readBrackets(parser: Parser): Node[] {
+  parser.at++;
+  const nodes = readList(parser, ({ is }) => is === "close");
+  parser.at++;
+  return nodes;
+}
+
+function readRepeat(parser: Parser, times: Extract<Token, { count: number }>): Node[] {
+  do parser.at++;
+  while (parser.tokens[parser.at]?.is === "filler");
+  const first = parser.tokens[parser.at];
+  if (first && parser.text[first.from] === "\n") return repeated(parser, times, readBlock(parser, first));
+  const nodes = readItem(parser);
+  return repeated(parser, times, [...nodes, ...readRest(parser, first?.is === "open")]);
+}
+
+/** The lines under "4 x", up to a blank one, or to one that is not indented or bulleted as the first is. */
+function readBlock(parser: Parser, first: Token): Node[] {
+  const margin = ({ from, to }: Token): number => to - from;
+  return readList(parser, (token) => {
+    if (token.is === "close") return true;
+    if (parser.text[token.from] !== "\n" || token === first) return false;
+    return margin(token) < margin(first) || /^\n[ \t\r]*\n/.test(parser.text.slice(token.from, token.from + 80));
+  });
+}
+
+function repeated(parser: Parser, times: Extract<Token, { count: number }>, nodes: Node[]): Node[] {
+  const step = parser.last ?? parser.early;
+  if (nodes.length === 0 || times.count === 0) {
+    markUnread(parser, step, times);
+    return nodes;
+  }
+  if (times.loose) step.notes.push(parser.text.slice(times.from, times.to));
+  parser.tooBig ||= times.count > STEP_LIMITS.count;
+  return [{ count: times.count, nodes }];
+}
+
+/** The recovery that belongs to a repeat without standing in its brackets: "with 2 min jog", or ", 20 s rest". */
+function readRest(parser: Parser, bracketed: boolean): Node[] {
+  const { tokens } = parser;
+  const joint = tokens[parser.at];
+  if (!joint || joint.is === "close") return [];
+  const from = parser.at + Number(ENDS_PHRASE.includes(joint.is) && joint.is !== "times");
+  const to = phraseEnd(tokens, from);
+  const phrase = tokens.slice(from, to);
+  const draft: Draft = { notes: [] };
+  for (const token of phrase) addToken({ text: parser.text, unread: [] }, draft, token);
+  if (!draft.end || (draft.kind ?? "rest") !== "rest") return [];
+  if (joint.is === "open" && tokens[to]?.is !== "close") return [];
+
+  const word = draft.target?.by === "word" ? draft.target.word : undefined;
+  const step = { end: draft.end };
+  const isRest =
+    draft.kind === "rest" ||
+    ((word === "jog" || word === "walk") && isShort(step, 5)) ||
+    ((word === "easy" || word === "recovery") && step.end.by === "time" && isShort(step, 3));
+  const isTied = joint.is === "with" || joint.is === "open" || phrase.some(({ is }) => is === "between");
+  if (!isTied && (bracketed || !isRest)) return [];
+
+  parser.at = from;
+  const nodes = readPhrase(parser);
+  if (joint.is === "open") parser.at++;
+  if (parser.last && (isRest || !draft.target)) parser.last.kind = "rest";
+  // "1 min hard / 1 min steady / 1 min easy" goes on, but a second "with" is for the repeat around this one.
+  const goesOn = parser.text[joint.from] === "/" && parser.text[tokens[parser.at]?.from ?? -1] === "/";
+  if (goesOn && ++parser.depth <= DEEPEST) nodes.push(...readRest(parser, true));
+  if (goesOn) parser.depth--;
+  return nodes;
+}
+
+/** Where the words about one step end. A second amount starts another step, with or without a comma. */
+function phraseEnd(tokens: Token[], from: number): number {
+  let [hasEnd, hasTarget] = [false, false];
+  for (let at = from; ; at++) {
+    const token = tokens[at];
+    if (!token || ENDS_PHRASE.includes(token.is)) return at;
+    if (hasEnd && token.is === "end" && (hasTarget || !token.orPace || isRestWord(tokens[at + 1]))) return at;
+    // In "800 m rec 90 s" the word is about the amount after it.
+    if (hasEnd && isRestWord(token)) {
+      const next = at + (tokens[at + 1]?.is === "filler" ? 2 : 1);
+      const after = tokens[next + 1];
+      if (tokens[next]?.is === "end" && (!after || ENDS_PHRASE.includes(after.is) || isRestWord(after))) return at;
+    }
+    hasEnd ||= token.is === "end";
+    hasTarget ||= token.is === "target";
+  }
+}
+
+function isRestWord(token: Token | undefined): boolean {
+  if (token?.is === "kind") return token.kind === "rest";
+  return token?.is === "target" && token.target.by === "word" && ["jog", "walk"].includes(token.target.word);
+}
+
+/** A step, or nothing if the words only add to the step before. */
+function readPhrase(parser: Parser): Node[] {
+  const { tokens, last } = parser;
+  const before = tokens[parser.at - 1];
+  const phrase = tokens.slice(parser.at, phraseEnd(tokens, parser.at));
+  parser.at += phrase.length;
+  const has = (kind: Token["is"]): boolean => phrase.some(({ is }) => is === kind);
+  const [first, final] = [phrase[0], phrase.at(-1)];
+  if (!first || !final) return [];
+
+  const opensRepeat = before?.is === "times" || before?.is === "open";
+  if (!has("end") && first.is !== "kind" && !opensRepeat) {
+    // A sentence may happen to hold a word that we know, as "not too hard" does.
+    if (has("unknown")) {
+      markUnread(parser, last ?? parser.early, { from: first.from, to: final.to });
+      return [];
+    }
+    const isTarget = (token: Token): boolean => token.is === "target" && token.target.measure !== "cadence";
+    const onSameLine = before !== undefined && parser.text[before.from] !== "\n";
+    if (!has("kind") && (!phrase.some(isTarget) || (last && !last.target && onSameLine))) {
+      for (const token of phrase) addToken(parser, last ?? parser.early, token);
+      return [];
+    }
+  }
+  const draft = last ? { notes: [] } : parser.early;
+  for (const token of phrase) addToken(parser, draft, token);
+  parser.last = draft;
+  return [draft];
+}
+
+function settle(parser: Parser, nodes: Node[], inRepeat: boolean): Steps {
+  const steps: Steps = nodes.map((node) =>
+    "count" in node
+      ? { kind: "repeat", count: node.count, steps: settle(parser, node.nodes, true) }
+      : stepOf(parser, node),
+  );
+  const implied = impliedKinds(steps, inRepeat);
+  return steps.map((step, at) =>
+    step.kind === "repeat" || "kind" in (nodes[at] ?? {}) ? step : { ...step, kind: implied[at] ?? "work" },
+  );
+}

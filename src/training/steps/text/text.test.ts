@@ -1,0 +1,289 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { STEP_KINDS, TARGET_WORDS, ZONED_MEASURES } from "../../../vocabulary/step-terms.ts";
+import { Steps } from "../../../vocabulary/steps.ts";
+import { readWorkoutText } from "./read.ts";
+import { MILE_M, rounded, YARD_M } from "./units.ts";
+import { writeStep, writeWorkoutText } from "./write.ts";
+
+const time = (seconds) => ({ by: "time", seconds });
+const distance = (meters) => ({ by: "distance", meters });
+const word = (name) => ({ by: "word", word: name });
+const repeat = (count, ...steps) => ({ kind: "repeat", count, steps });
+
+/** With every kind named. */
+function spelt(steps, sport) {
+  return steps
+    .map((node) =>
+      node.steps ? `${node.count} x (${spelt(node.steps, sport)})` : writeStep(node, { sport, language: "en" }),
+    )
+    .join(", ");
+}
+
+describe("reading", () => {
+  it.each([
+    [
+      "run",
+      "10 min easy, 6 x (800 m at 3:50-4:00/km, 2 min jog), 10 min easy",
+      "10 min suave, 6 x (800 m a 3:50-4:00/km, 2 min de trote), 10 min suave",
+      [
+        { kind: "warmup", end: time(600), target: word("easy") },
+        repeat(
+          6,
+          {
+            kind: "work",
+            end: distance(800),
+            target: { by: "value", measure: "pace", low: 1000 / 240, high: 1000 / 230 },
+          },
+          { kind: "rest", end: time(120), target: word("jog") },
+        ),
+        { kind: "cooldown", end: time(600), target: word("easy") },
+      ],
+    ],
+    [
+      "ride",
+      "15min warm up; 4x(5min @ 95-105% FTP, 3min @ 50%); 10min cool down",
+      "15min de calentamiento; 4x(5min al 95-105% del FTP, 3min al 50%); 10min de vuelta a la calma",
+      [
+        { kind: "warmup", end: time(900) },
+        repeat(
+          4,
+          { kind: "work", end: time(300), target: { by: "share", measure: "power", low: 95, high: 105 } },
+          { kind: "rest", end: time(180), target: { by: "share", low: 50, high: 50 } },
+        ),
+        { kind: "cooldown", end: time(600) },
+      ],
+    ],
+    [
+      "run",
+      `20 min Z2, 3 x 8' at 160-168 bpm with 90" rest, 1 mi easy`,
+      "20 min zona 2, 3 x 8’ a 160–168 ppm con 90” de recuperación, 1 milla suave",
+      [
+        { kind: "warmup", end: time(1200), target: { by: "zone", low: 2, high: 2 } },
+        repeat(
+          3,
+          { kind: "work", end: time(480), target: { by: "value", measure: "heartRate", low: 160, high: 168 } },
+          { kind: "rest", end: time(90) },
+        ),
+        { kind: "cooldown", end: distance(1609.344), target: word("easy") },
+      ],
+    ],
+    [
+      "swim",
+      "400 m easy, 8 x 100 m at CSS, 20 s rest",
+      "400 m suave, 8 x 100 m a CSS, 20 s de descanso",
+      [
+        { kind: "warmup", end: distance(400), target: word("easy") },
+        repeat(8, { kind: "work", end: distance(100), target: word("css") }, { kind: "rest", end: time(20) }),
+      ],
+    ],
+    [
+      "run",
+      "10 min easy, 6 × 800 m at 5k pace with 2 min jog",
+      "10 min suave, 6 × 800 m a ritmo de 5k con 2 min al trote",
+      [
+        { kind: "warmup", end: time(600), target: word("easy") },
+        repeat(
+          6,
+          { kind: "work", end: distance(800), target: word("5k") },
+          { kind: "rest", end: time(120), target: word("jog") },
+        ),
+      ],
+    ],
+  ])("gives the same steps in both languages for a %s: %s", (sport, english, spanish, steps) => {
+    for (const text of [english, spanish, english.toUpperCase(), spanish.normalize("NFD")]) {
+      expect(readWorkoutText(text, sport), text).toEqual({ steps, unread: [], tooBig: false });
+    }
+  });
+
+  it.each([
+    [
+      "run",
+      "2km wu + 5x1k @ 10k pace (90s jog) + 2km cd",
+      "2 km warm-up, 5 x (1 km at 10k pace, 90 s rest jog), 2 km cool-down",
+    ],
+    ["run", `6x800 rec 1'30" trote`, "6 x (800 m, 90 s rest jog)"],
+    ["run", `5 x 1 km a 4'10"/km rec. 2 min`, "5 x (1 km at 4:10/km, 2 min rest)"],
+    [
+      "run",
+      "Warm-up:\r\n10 min easy\r\nMain set:\r\n4x\r\n- 5:00 @ 4:10\r\n- 2:00 jog\r\n\r\nCool down 10'",
+      "10 min warm-up easy, 4 x (5 min at 4:10/km, 2 min rest jog), 10 min cool-down",
+    ],
+    ["run", "3 x (4 x 400m w/ 60s rest), 5 min jog between sets", "3 x (4 x (400 m, 1 min rest), 5 min rest jog)"],
+    [
+      "run",
+      "1,5 km suave y luego 3 series de 1.000 m con 2' de descanso",
+      "1.5 km warm-up easy, 3 x (1 km, 2 min rest)",
+    ],
+    ["run", "(1 min hard, 1 min easy) x 8", "8 x (1 min hard, 1 min rest easy)"],
+    ["run", "6 x 800 m, 15 min jog", "6 x (800 m), 15 min cool-down jog"],
+    ["run", "warm up, 5 mi at 7:30, cool down", "until lap warm-up, 5 mi at 7:30/mi, until lap cool-down"],
+    ["run", "1h30 easy (Z2 HR), 170-180 spm", `90 min Z2 by heart rate 170-180 spm "easy"`],
+    ["run", "40 min recovery", "40 min very easy"],
+    [
+      "ride",
+      "8 x 30s on / 30s off, 2x20 sweet spot with 5 min easy",
+      "8 x (30 s, 30 s rest), 2 x (20 min sweet spot, 5 min rest easy)",
+    ],
+    [
+      "ride",
+      "5 min 250W, 2 min 120 W, 9 min 7/10, 5 min 80% HRmax",
+      "5 min at 250 W, 2 min rest at 120 W, 9 min at RPE 7, 5 min at 80% max HR",
+    ],
+    ["swim", "200 easy, 4 x 50 @ 1:30/100m r 15s", "200 m warm-up easy, 4 x (50 m at 1:30/100m, 15 s rest)"],
+  ])("understands a %s written %j", (sport, text, meaning) => {
+    const { steps, unread } = readWorkoutText(text, sport);
+    expect([spelt(steps, sport), unread]).toEqual([meaning, []]);
+  });
+
+  it.each([
+    [
+      "run",
+      "60 min easy with a friend, not too hard",
+      ["with a friend", "not too hard"],
+      `1 h easy "with a friend, not too hard"`,
+    ],
+    ["run", "10m easy, 5 km tempo", ["10m easy"], `5 km tempo "10m easy"`],
+    ["run", "20 min tempo, last 5 min hard", ["last 5 min hard"], `20 min tempo "last 5 min hard"`],
+    ["run", "5 min at 900 bpm", ["at 900 bpm"], `5 min "at 900 bpm"`],
+    ["swim", "10x100 on 1:45", ["on 1:45"], `10 x (100 m "on 1:45")`],
+    ["run", "Easy run with friends 🏃", ["Easy run with friends 🏃"], `until lap "Easy run with friends 🏃"`],
+  ])("marks and keeps what it does not understand in a %s: %s", (sport, text, marked, meaning) => {
+    const { steps, unread } = readWorkoutText(text, sport);
+    expect([spelt(steps, sport), unread.map(({ from, to }) => text.slice(from, to))]).toEqual([meaning, marked]);
+  });
+
+  it.each([
+    "101 x 1 min",
+    "50 x 50 x 1 min",
+    "2x2x2x2x1 min",
+    "1 min,".repeat(201),
+    "(".repeat(5000),
+    `2 x 1 min${"/1 min".repeat(3000)}`,
+  ])("says that a workout is too big (%#)", (text) =>
+    expect(readWorkoutText(text, "run")).toMatchObject({ steps: [], tooBig: true }),
+  );
+
+  it("gives valid steps for any jumble of its own words, and loses no unknown word", () => {
+    const pieces = `3 x|x 4|(|)|,|\n|:|with|/|then|5 min|400 m|4:30|0 s|Z2|easy|jog|rest|warm up|90 rpm|95%|HR|ramp|at|"|between|zebra`;
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom(...pieces.split("|")), { maxLength: 12 }), (words) => {
+        const { steps, tooBig } = readWorkoutText(words.join(" "), "run");
+        if (steps.length > 0) Steps.parse(steps);
+        if (!tooBig)
+          expect(JSON.stringify(steps).split("zebra").length - 1).toBe(words.filter((one) => one === "zebra").length);
+      }),
+      { seed: 20, numRuns: 1500 },
+    );
+  });
+});
+
+describe("writing", () => {
+  const whole = (min, max) => fc.integer({ min, max });
+  const range = (value) => fc.tuple(value, value).map((both) => ({ low: Math.min(...both), high: Math.max(...both) }));
+  const having = (fields, ends) =>
+    fc
+      .tuple(fc.record(fields, { requiredKeys: ["by"], noNullPrototype: true }), ends)
+      .map(([one, other]) => ({ ...one, ...other }));
+  const value = (measure, amount) => range(amount).map((ends) => ({ by: "value", measure, ...ends }));
+  const measure = fc.constantFrom(...ZONED_MEASURES);
+  const target = fc.oneof(
+    value(
+      "pace",
+      whole(150, 600).map((seconds) => 1000 / seconds),
+    ),
+    value(
+      "pace",
+      whole(240, 900).map((seconds) => MILE_M / seconds),
+    ),
+    value(
+      "pace",
+      whole(50, 200).map((seconds) => 100 / seconds),
+    ),
+    value(
+      "pace",
+      whole(50, 500).map((tenths) => tenths / 36),
+    ),
+    value("power", whole(0, 2500)),
+    value("heartRate", whole(40, 230)),
+    value("cadence", whole(10, 260)),
+    value("effort", whole(1, 10)),
+    having(
+      { by: fc.constant("share"), measure: fc.constantFrom(...ZONED_MEASURES, "maxHeartRate") },
+      range(whole(20, 800).map((n) => n / 2)),
+    ),
+    having({ by: fc.constant("zone"), measure }, range(whole(1, 10))),
+    having(
+      { by: fc.constant("word"), measure },
+      fc.constantFrom(...TARGET_WORDS).map((name) => ({ word: name })),
+    ),
+  );
+  const end = fc.oneof(
+    whole(1, 86_400).map(time),
+    whole(1, 120).map((minutes) => time(minutes * 60)),
+    whole(1, 50_000).map(distance),
+    whole(1, 100).map((n) => distance(n * 50)),
+    whole(1, 100).map((quarters) => distance(rounded((quarters / 4) * MILE_M, 3))),
+    whole(1, 80).map((n) => distance(rounded(n * 25 * YARD_M, 3))),
+    fc.constant({ by: "lap" }),
+  );
+  const note = fc
+    .array(fc.constantFrom(..."5 min|x|,|(|)|\n| |\"|“|»|'|easy|é|🏃|\\".split("|")), { minLength: 1, maxLength: 6 })
+    .map((parts) => parts.join("").trim() || "tall");
+  const step = fc
+    .record(
+      {
+        kind: fc.constantFrom(...STEP_KINDS),
+        end,
+        target,
+        ramp: fc.constantFrom("up", "down"),
+        cadence: range(whole(10, 260)),
+        note,
+      },
+      { requiredKeys: ["kind", "end"] },
+    )
+    .map(({ ramp, cadence, ...rest }) => ({
+      ...rest,
+      ...(ramp && rest.target?.low < rest.target?.high && { ramp }),
+      // Alone, a cadence is the step's target.
+      ...(cadence && rest.target && rest.target.measure !== "cadence" && { cadence }),
+    }));
+  const list = (depth) =>
+    fc.array(
+      depth === 0
+        ? step
+        : fc.oneof(
+            step,
+            fc.tuple(whole(1, 3), list(depth - 1)).map(([count, steps]) => repeat(count, ...steps)),
+          ),
+      {
+        minLength: 1,
+        maxLength: 3,
+      },
+    );
+  const toNineDigits = (steps) =>
+    JSON.parse(JSON.stringify(steps, (_, one) => (typeof one === "number" ? rounded(one, 9) : one)));
+
+  it("reads back as the same steps, in every sport and language", () => {
+    fc.assert(
+      fc.property(
+        list(3),
+        fc.constantFrom("run", "ride", "swim", "row"),
+        fc.constantFrom("en", "es"),
+        (steps, sport, language) => {
+          const text = writeWorkoutText(steps, { sport, language });
+          const read = readWorkoutText(text, sport);
+          expect(toNineDigits(read), text).toEqual(toNineDigits({ steps, unread: [], tooBig: false }));
+        },
+      ),
+      { seed: 20, numRuns: 600 },
+    );
+  });
+
+  it("names only the kinds that the text would not imply", () => {
+    const { steps } = readWorkoutText("10' ez + 6x800 @ 5k w/ 90s rest + 1 mile cd", "run");
+    expect(writeWorkoutText(steps, { sport: "run", language: "es" })).toBe(
+      "10 min suave\n6 x (800 m a ritmo de 5k, 90 s descanso)\n1 mi vuelta a la calma",
+    );
+  });
+});
