@@ -3,12 +3,15 @@ import type { Platform } from "../platform/platform.ts";
 
 const KEPT_MS = 7 * DAY;
 
-/** Removes the start of the log, but nothing that a consumer has yet to see. */
+/**
+ * Removes the start of the log, but nothing that a consumer has yet to see. An event that is dated in the future says
+ * nothing of its age, and goes with the next old one.
+ */
 export async function pruneEvents({ db }: Platform, now: number): Promise<void> {
   const firstRecent = await db
     .selectFrom("events")
     .select("position")
-    .where("createdAt", ">=", now - KEPT_MS)
+    .where((eb) => eb.between("createdAt", now - KEPT_MS, now + DAY))
     .orderBy("position")
     .limit(1)
     .executeTakeFirst();
@@ -17,5 +20,12 @@ export async function pruneEvents({ db }: Platform, now: number): Promise<void> 
     firstRecent?.position ?? Number.MAX_SAFE_INTEGER,
     ...cursors.map(({ position }) => position + 1),
   );
-  await db.deleteFrom("events").where("position", "<", keptFrom).execute();
+  const lastOld = db
+    .selectFrom("events")
+    .select("position")
+    .where("position", "<", keptFrom)
+    .where("createdAt", "<", now - KEPT_MS)
+    .orderBy("position", "desc")
+    .limit(1);
+  await db.deleteFrom("events").where("position", "<=", lastOld).execute();
 }
