@@ -59,7 +59,7 @@ export async function queueDeliveries(
   return rows;
 }
 
-function queuedNow({ clock }: Platform): Pick<Delivery, "state" | "failures" | "queuedAt" | "dueAt"> {
+export function queuedNow({ clock }: Platform): Pick<Delivery, "state" | "failures" | "queuedAt" | "dueAt"> {
   return { state: "pending", failures: 0, queuedAt: clock.now(), dueAt: clock.now() };
 }
 

@@ -2,21 +2,23 @@ import { queueRounds } from "../../jobs/rounds.ts";
 import { DAY, HOUR, iso, MINUTE } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { type Attempt, SEND_WEBHOOKS } from "./deliveries.ts";
+import { type Attempt, queuedNow, SEND_WEBHOOKS } from "./deliveries.ts";
+import { failingEndpoints } from "./failing.ts";
 
 /** Failures that end sooner are more likely of one message than of the receiver, and keep their own schedule. */
 const SHORTEST_OUTAGE_MS = MINUTE;
 
-/** A receiver has answered again, so all that failed since `since` is due now, even what had been given up. */
-export async function releaseBacklog({ clock }: Platform, tx: Tx, endpointId: string, since: number): Promise<void> {
-  const now = clock.now();
+/** A receiver has answered again, so all that failed since `since` is due now. What had been given up starts afresh. */
+export async function releaseBacklog(deps: Platform, tx: Tx, endpointId: string, since: number): Promise<void> {
+  const now = deps.clock.now();
   if (now - since < SHORTEST_OUTAGE_MS) return;
-  await tx
-    .updateTable("webhookDeliveries")
-    .set({ dueAt: now, bulk: 1 })
-    .where((eb) => eb.and({ endpointId, state: "failed" }))
-    // The outage's first message was queued a little before it failed.
-    .where((eb) => eb("dueAt", ">", now).or(eb("dueAt", "is", null).and("queuedAt", ">=", since - HOUR)))
+  const failed = tx.updateTable("webhookDeliveries").where((eb) => eb.and({ endpointId, state: "failed" }));
+  await failed.set({ dueAt: now, bulk: 1 }).where("dueAt", ">", now).execute();
+  await failed
+    .set({ ...queuedNow(deps), bulk: 1 })
+    .where("dueAt", "is", null)
+    // An outage's first failures may be mixed with successes. One that began to fail long before is itself at fault.
+    .where("queuedAt", ">=", since - HOUR)
     .execute();
 }
 
@@ -26,14 +28,7 @@ export async function releaseBacklog({ clock }: Platform, tx: Tx, endpointId: st
  */
 export async function tryFailingEndpoints(deps: Platform): Promise<void> {
   const { db, clock, log } = deps;
-  const failing = await db
-    .selectFrom("webhookEndpoints")
-    .select(["id", "failingSince"])
-    .where("disabledBy", "is", null)
-    .where("failingSince", "is not", null)
-    .$narrowType<{ failingSince: number }>()
-    .execute();
-  for (const { id: endpointId, failingSince } of failing) {
+  for (const { id: endpointId, failingSince } of await failingEndpoints(db)) {
     log.warn({ endpointId, since: iso(failingSince) }, "A webhook receiver is failing.");
     const now = clock.now();
     const failed = db.selectFrom("webhookDeliveries").where((eb) => eb.and({ endpointId, state: "failed" }));

@@ -110,14 +110,17 @@ async function recordAttempt(deps: NotifyDeps, tx: Tx, { delivery, answer, start
     detail: fault ? detail : "",
   };
   const failures = delivery.failures + (fault ? 1 : 0);
+  // Time that it spent waiting for Lapwing is not the receiver's.
+  const queuedAt = delivery.failures === 0 ? startedAt : delivery.queuedAt;
   // Attempts that were brought forward do not shorten the three days that a receiver has.
-  const waitMs = RETRY_WAITS_MS[failures - 1] ?? (endedAt - delivery.queuedAt < 3 * DAY ? DAY : undefined);
+  const waitMs = RETRY_WAITS_MS[failures - 1] ?? (endedAt - queuedAt < 3 * DAY ? DAY : undefined);
   const dueAt = fault && waitMs ? retryAt(deps, waitMs, retryAfterMs) : null;
   await tx
     .updateTable("webhookDeliveries")
     .set({
       state: fault ? "failed" : "delivered",
       failures,
+      queuedAt,
       dueAt,
       body: delivery.body,
       attempts: JSON.stringify([...JSON.parse(delivery.attempts), latest].slice(-KEPT_ATTEMPTS)),

@@ -7,6 +7,7 @@ import { manualClock } from "../../testing/clock.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
 import { browserAt } from "../testing/browser.ts";
 import { ALLOW_LOOPBACK, startReceiver } from "../testing/receiver.ts";
+import { queueDeliveries } from "./deliveries.ts";
 
 // The verifier reads the real time, so the clock starts there.
 const start = (engine) =>
@@ -27,6 +28,13 @@ async function listening(app, { answer, ...settings } = {}) {
 function tell({ deps }, athleteId, origin = "live", count = 1) {
   const events = Array.from({ length: count }, () => ({ type: "activity.deleted", athleteId, data: { origin } }));
   return deps.db.transact(async (tx) => announce(deps, tx, events));
+}
+
+async function untilGivenUp(app, receiver) {
+  await app.settle();
+  for (let [delivery] = await receiver.log(); delivery.nextAttemptAt; [delivery] = await receiver.log()) {
+    await app.pass(Date.parse(delivery.nextAttemptAt) - app.clock.now() + 5 * SECOND, 2 * DAY);
+  }
 }
 
 describeOnEngines("outgoing webhooks", (engine) => {
@@ -60,10 +68,7 @@ describeOnEngines("outgoing webhooks", (engine) => {
     const app = await start(engine);
     const receiver = await listening(app, { answer: (response) => response.writeHead(500).end("Out of\0order") });
     await tell(app, await app.athlete());
-    await app.settle();
-    for (let [delivery] = await receiver.log(); delivery.nextAttemptAt; [delivery] = await receiver.log()) {
-      await app.pass(Date.parse(delivery.nextAttemptAt) - app.clock.now() + 5 * SECOND, 2 * DAY);
-    }
+    await untilGivenUp(app, receiver);
 
     const [{ id, attempts }] = await receiver.log("?state=failed");
     expect(attempts).toHaveLength(10);
@@ -103,6 +108,38 @@ describeOnEngines("outgoing webhooks", (engine) => {
     await tell(app, athleteId);
     await app.settle();
     expect((await receiver.log()).map(({ state }) => state)).toEqual(Array(6).fill("delivered"));
+  });
+
+  it("are part of the backlog however long they had waited for their first attempt", async () => {
+    const app = await start(engine);
+    const receiver = await listening(app, { answer: 503 });
+    const athleteId = await app.athlete();
+    await app.deps.db.transact((tx) =>
+      queueDeliveries({ ...app.deps, clock: manualClock(app.clock.now() - 2 * DAY) }, tx, [
+        { endpointId: receiver.path.split("/").at(-1), athleteId, type: "t", body: "{}", mentions: null, bulk: 0 },
+      ]),
+    );
+    await untilGivenUp(app, receiver);
+
+    receiver.answer = 204;
+    await tell(app, athleteId);
+    await app.settle();
+    expect((await receiver.log()).map(({ state }) => state)).toEqual(["delivered", "delivered"]);
+  });
+
+  it("are not given up again at once when a receiver that is back stumbles over its backlog", async () => {
+    const app = await start(engine);
+    const receiver = await listening(app, { answer: 503 });
+    const athleteId = await app.athlete();
+    await tell(app, athleteId);
+    await untilGivenUp(app, receiver);
+
+    const statuses = [204, 429];
+    receiver.answer = (response) => response.writeHead(statuses.shift() ?? 204).end();
+    await tell(app, athleteId);
+    await app.settle();
+    await app.pass(10 * SECOND, 10 * SECOND);
+    expect((await receiver.log()).map(({ state }) => state)).toEqual(["delivered", "delivered"]);
   });
 
   it("are all sent again when asked, whether or not they had a retry to come", async () => {

@@ -64,6 +64,7 @@ export interface NotifyTables {
     /** JSON list of the latest attempts. */
     attempts: string;
     createdAt: number;
+    /** When it was last queued and, once it has been tried since, when that first was. */
     queuedAt: number;
     /** Set while an attempt is to come. */
     dueAt: number | null;
