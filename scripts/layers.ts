@@ -7,7 +7,7 @@ const ROWS = [
   ["app", "client"],
   ["http"],
   ["privacy"],
-  ["sync", "notify"],
+  ["sync", "publish", "notify"],
   ["coaching"],
   ["calendar"],
   ["plans"],

@@ -214,8 +214,9 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
 }
 
 function transportTo(sim: Simulator, witness: Witness): Surroundings["transport"] {
-  return async ({ url, ...request }) => {
-    const [replying, copy] = witness.servedBy(() => sim.handle({ ...request, url: url.href }));
+  return async ({ url, body: sent, ...request }) => {
+    const content = typeof sent === "string" ? { body: sent } : { bytes: sent };
+    const [replying, copy] = witness.servedBy(() => sim.handle({ ...request, ...content, url: url.href }));
     const { interruption, status, headers, body } = await replying;
     const lose = copy && ((): void => void Object.assign(copy, { downloadLost: true }));
     if (copy && (interruption || hash("sha256", body) !== copy.sha256)) lose?.();

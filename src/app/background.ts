@@ -1,6 +1,6 @@
 import { accountWork } from "../accounts/work.ts";
 import { calendarWork } from "../calendar/work.ts";
-import { startConsumer } from "../events/consume.ts";
+import { type Consumer, startConsumer } from "../events/consume.ts";
 import { pruneEvents } from "../events/prune.ts";
 import type { HttpDeps } from "../http/deps.ts";
 import { startBrokerWorker } from "../jobs/broker-worker.ts";
@@ -9,18 +9,20 @@ import { stragglerChore } from "../jobs/stragglers.ts";
 import { jobChores } from "../jobs/upkeep.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { startWorker, type Worker } from "../jobs/worker.ts";
-import { notifyConsumers, notifyWork } from "../notify/work.ts";
+import { fanOut } from "../notify/fan-out.ts";
+import { notifyWork } from "../notify/work.ts";
 import { planWork } from "../plans/work.ts";
 import { DAY, HOUR } from "../platform/clock.ts";
 import type { Broker } from "../platform/queue/queue.ts";
 import { privacyWork } from "../privacy/work.ts";
+import { publishAfter, publishWork } from "../publish/work.ts";
 import { importWork } from "../sync/imports/work.ts";
 import { syncWork } from "../sync/work.ts";
 
 /** Every job handler and chore of the product. */
 export function allWork(deps: Omit<HttpDeps, "tail">): BackgroundWork {
-  const parts = [accountWork, calendarWork, planWork, syncWork, importWork, notifyWork, privacyWork].map((part) =>
-    part(deps),
+  const parts = [accountWork, calendarWork, planWork, syncWork, importWork, publishWork, notifyWork, privacyWork].map(
+    (part) => part(deps),
   );
   return {
     handlers: parts.flatMap((part) => part.handlers),
@@ -38,6 +40,17 @@ export function allWork(deps: Omit<HttpDeps, "tail">): BackgroundWork {
   };
 }
 
+/** All that follows from an event shares one reader, so that each event is read once. */
+function outwardConsumer(deps: HttpDeps): Consumer {
+  return {
+    name: "notifications",
+    async consume(tx, events) {
+      await fanOut(deps, tx, events);
+      await publishAfter(deps, tx, events);
+    },
+  };
+}
+
 export function startBackground(
   deps: HttpDeps,
   broker: Broker | undefined,
@@ -47,7 +60,7 @@ export function startBackground(
   const work = (): Worker => (broker ? startBrokerWorker(deps, broker, handlers) : startWorker(deps, handlers));
   const worker = roles.worker ? work() : undefined;
   const schedule = roles.upkeep ? startChores(deps, broker ? [...chores, stragglerChore(deps)] : chores) : undefined;
-  const consumers = roles.upkeep ? notifyConsumers(deps).map((one) => startConsumer(deps, deps.tail, one)) : [];
+  const consumers = roles.upkeep ? [startConsumer(deps, deps.tail, outwardConsumer(deps))] : [];
 
   return {
     async settle() {

@@ -6,7 +6,7 @@ import type { Meter, Provider, RateWindow } from "../providers/provider.ts";
 import { type ProviderState, saveProviderState } from "./provider-state.ts";
 
 /** How much of each rate window may be spent before work of a kind stops, so that the rest is there for live work. */
-const SHARES = { live: 1, check: 0.8, history: 0.6 };
+const SHARES = { live: 1, check: 0.8, history: 0.6, plans: 0.5 };
 export type Priority = keyof typeof SHARES;
 
 /** Below this, no worker would act on a count, so live work does not write it down. */

@@ -14,7 +14,7 @@ const MISCONFIGURED_WAIT_MS = 15 * MINUTE;
 /** The provider refused the athlete's grant. The capability is paused, and the job waits for it to resume. */
 export class Paused extends EndJob {
   constructor({ connection, capability }: Pick<CallContext, "connection" | "capability">, now: number) {
-    const what = capability.name === "workouts" ? "connection" : capability.name;
+    const what = { workouts: "connection", plans: "sending of plans" }[capability.name as string] ?? capability.name;
     const note = `The ${labelOf(connection.provider)} ${what} is paused. ${capability.troubleNote}`;
     super(
       waitUntil(
@@ -57,6 +57,9 @@ async function endingOf(
 ): Promise<EndJob> {
   const { trouble, message: note } = error;
   const now = deps.clock.now();
+  // Plans go through an API of their own, whose limits and outages say nothing about syncing.
+  if (priority === "plans")
+    return trouble.kind === "limited" ? waitUntil(trouble.until, "rateLimited", note) : failed("providerDown", note);
   switch (trouble.kind) {
     case "limited": {
       // Live work that must wait long is written down, since that is how a connection's health shows it.
@@ -87,7 +90,7 @@ export async function recordSuccess(deps: ConnectionDeps, context: CallContext):
   const { connection, capability, shared, meter } = context;
   // A public download shows that the provider is up, but nothing about the operator's keys or the athlete's grant.
   const isBack = meter.wasUsed() || (shared.failure === "transient" && meter.hasDownloaded());
-  if (shared.failure && isBack) await noteRecovery(deps, shared);
+  if (shared.failure && isBack && context.priority !== "plans") await noteRecovery(deps, shared);
   if (!capability.trouble || !meter.wasUsed()) return;
   await deps.db.transact(async (tx) => {
     const current = await lockConnection(tx, connection.id);

@@ -5,6 +5,7 @@ import { Refusal } from "../platform/refusal.ts";
 import { ConsentRefused, ProviderError } from "../providers/errors.ts";
 import { factsOf } from "../providers/list.ts";
 import { takesConsent, type WebhookRequest } from "../providers/provider.ts";
+import { findCapability } from "./capabilities.ts";
 import { inTheWay, storeGrant, tokenColumns } from "./connect.ts";
 import { connectionsHeldBy, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
@@ -114,7 +115,9 @@ export async function openLink(
   const { redirectUri } = addressesOf(deps, provider.name);
   const asking = link.purpose === "history" ? provider.history.consent : provider.grants;
   if (!asking) return expired(link);
-  return at(link, { is: "leaving", consentUrl: asking.consentUrl({ redirectUri, state, codeVerifier }) });
+  const own = held.find((connection) => connection.provider === provider.name);
+  const sendsPlans = own !== undefined && (await findCapability(deps.db, own.id, "plans"))?.withdrawnAt === null;
+  return at(link, { is: "leaving", consentUrl: asking.consentUrl({ redirectUri, state, codeVerifier, sendsPlans }) });
 }
 
 function newSecrets(): Pick<Trip, "state" | "codeVerifier"> {

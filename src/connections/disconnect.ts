@@ -9,7 +9,7 @@ import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { isAppSource } from "../providers/app-sources.ts";
 import { factsOf } from "../providers/list.ts";
-import { CAPABILITY_NAMES, resumptionOf } from "./capabilities.ts";
+import { CAPABILITY_NAMES, findCapability, resumptionOf } from "./capabilities.ts";
 import {
   athleteOfConnection,
   type Connection,
@@ -23,8 +23,10 @@ import {
 import { healthOf } from "./diagnosis.ts";
 import { closeGap, markBreaks, openGap, openGapOverRecordings } from "./gaps.ts";
 import { ERASE_SOURCE } from "./jobs.ts";
+import { takeLeftovers } from "./leftovers.ts";
 import { connectionRefusal } from "./refusals.ts";
 import { queueRevocation } from "./revoke.ts";
+import { queuePublishing } from "./sending.ts";
 
 export interface Parting {
   /** `revoked` is the athlete's doing at the provider. */
@@ -80,6 +82,7 @@ export function disconnectAll(deps: Platform, athleteId: string): Promise<void> 
 
 /** The caller holds the athlete's lock. False if the connection was gone already. */
 export async function removeConnection(deps: Platform, tx: Tx, id: string, parting: Parting): Promise<boolean> {
+  const wasSending = await findCapability(tx, id, "plans");
   const connection = await tx.deleteFrom("connections").where("id", "=", id).returningAll().executeTakeFirst();
   if (!connection) return false;
   const { athleteId, provider } = connection;
@@ -98,6 +101,8 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
   await cancelJobs(tx, { groups: [connectionGroupOf(source)] });
   if (erased) await beginErasure(deps, tx, source);
   for (const name of CAPABILITY_NAMES) await wakeParked(deps, tx, resumptionOf(id, name));
+  // With no connection, the run only has the plans stop saying that they are sent.
+  if (wasSending) await queuePublishing(deps, tx, source);
 
   const about = { connectionId: id, provider, providerLabel: labelOf(provider), reason };
   const data = { ...about, erased };
@@ -109,14 +114,13 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
   return true;
 }
 
-/** A key is its owner's to end, and may be in use elsewhere. */
-async function giveBack(
-  deps: Platform,
-  tx: Tx,
-  { provider, providerUserId, tokens, keyId }: Connection,
-): Promise<void> {
-  if (keyId !== null) return;
-  await queueRevocation(deps, tx, { provider, providerUserId, tokens: JSON.parse(deps.cipher.open(tokens)) });
+/** The plans that we put there go first. A key is its owner's to end, and may be in use elsewhere. */
+async function giveBack(deps: Platform, tx: Tx, connection: Connection): Promise<void> {
+  const { provider, providerUserId, keyId } = connection;
+  const leftovers = await takeLeftovers(tx, connection);
+  if (keyId !== null && leftovers.length === 0) return;
+  const tokens = JSON.parse(deps.cipher.open(connection.tokens));
+  await queueRevocation(deps, tx, { provider, providerUserId, tokens, leftovers, ...(keyId !== null && { keyId }) });
 }
 
 async function beginErasure(deps: Platform, tx: Tx, source: Source): Promise<void> {

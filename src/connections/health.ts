@@ -131,12 +131,19 @@ function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined
     erasesOnDisconnect: factsOf(provider)?.eraseOnDisconnect ?? false,
     withheld: row.withheld,
     capabilities: CAPABILITY_NAMES.flatMap((name) => {
-      const { trouble: reason, troubleSince = null } = row.capabilities[name] ?? {};
-      if (reason === undefined) return [];
+      const { trouble: reason, troubleSince = null, withdrawnAt } = row.capabilities[name] ?? {};
+      if (reason === undefined || withdrawnAt) return [];
       return { name, state: reason ? "paused" : "active", reason, since: isoOrNull(troubleSince) } as const;
     }),
+    sending: sendingOf(deps, row),
     history: historyOf(deps, row, state, backlogs),
   };
+}
+
+function sendingOf({ providers }: ConnectionDeps, { provider, keyId, capabilities }: Row): ConnectionView["sending"] {
+  const plans = providers.get(provider)?.plans;
+  if (!plans) return null;
+  return { on: capabilities.plans?.withdrawnAt === null, asksAgain: plans.asksAgain === true && keyId === null };
 }
 
 function diagnose(deps: ConnectionDeps, row: Row, state: ProviderState | undefined): Diagnosis {

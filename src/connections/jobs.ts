@@ -33,3 +33,6 @@ export const REVOKE_GRANT = jobKind<{ provider: string; sealed: string }>("revok
 export const ERASE_SOURCE = jobKind<Source & { running: Lease[] }>("erase-source", { deadlineMs: HOUR });
 
 export const CHECK_SUBSCRIPTION = jobKind<{ provider: string }>("check-subscription");
+
+/** Brings a provider's calendar into line with the athlete's plans. */
+export const PUBLISH_PLANS = jobKind<Source>("publish-plans");

@@ -20,6 +20,7 @@ export const connectionRefusal = refusalsOf({
     "conflict",
     ({ provider }: About) => `${provider} is still connected. Disconnect it, with \`?erase=true\`.`,
   ],
+  takesNoPlans: general("conflict", ({ provider }: About) => `${provider} takes no plans. Download them as files.`),
   providerOff: general("conflict", ({ provider }: About) => `${provider} is turned off here.`),
   providerNotSetUp: general(
     "invalid",

@@ -34,7 +34,8 @@ export async function withSession<Result>(
   const { trouble, retryAt } = context.capability;
   const now = deps.clock.now();
   // A new workout is a sign that the grant may stand after all, so only background work is held back unasked.
-  if (trouble && context.priority === "history" && (retryAt === null || now < retryAt)) throw new Paused(context, now);
+  const isBackground = context.priority === "history" || context.priority === "plans";
+  if (trouble && isBackground && (retryAt === null || now < retryAt)) throw new Paused(context, now);
 
   const consented = withHistoryConsent(deps, context, call);
   const result = await callWithToken(deps, context, consented).catch(async (error: unknown) => {
@@ -48,7 +49,8 @@ export async function withSession<Result>(
   return result;
 }
 
-function priorityOf({ origin = "live", announced }: SessionRequest): Priority {
+function priorityOf({ origin = "live", announced, capability }: SessionRequest): Priority {
+  if (capability === "plans") return "plans";
   if (announced) return "live";
   return origin === "import" ? "history" : origin;
 }

@@ -59,6 +59,13 @@ export const ConnectionView = z
         }),
       )
       .describe("Each pauses by itself. The connection's own `state` and `health` are those of `workouts`."),
+    sending: z
+      .object({
+        on: z.boolean(),
+        asksAgain: z.boolean().describe("Once it is on, the athlete must allow it through a new connect link."),
+      })
+      .nullable()
+      .describe("Whether plans are sent. Null where the provider takes none."),
     history: z.object({
       state: z.enum(["listing", "importing", "done", "failed"]),
       from: z.iso.datetime(),

@@ -1,9 +1,7 @@
-import type { Consumer } from "../events/consume.ts";
 import { handle } from "../jobs/job.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import type { NotifyDeps } from "./deps.ts";
-import { fanOut } from "./fan-out.ts";
 import { pushKeys } from "./push/keys.ts";
 import { SEND_PUSHES, sendPushes } from "./push/send.ts";
 import { pruneDeliveries, SEND_WEBHOOKS } from "./webhooks/deliveries.ts";
@@ -23,8 +21,4 @@ export function notifyWork(deps: NotifyDeps): BackgroundWork {
       { name: "prune webhook deliveries", everyMs: HOUR, run: (now) => pruneDeliveries(deps, now) },
     ],
   };
-}
-
-export function notifyConsumers(deps: NotifyDeps): Consumer[] {
-  return [{ name: "notifications", consume: (tx, events) => fanOut(deps, tx, events) }];
 }

@@ -144,7 +144,13 @@ async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlet
 async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: (Draft | Copy)[]): Promise<StoredPlan[]> {
   if (drafts.length === 0) return [];
   const columnsOf = await figuringFor(tx, drafts);
-  const rows = drafts.map((draft) => ({ id: deps.newId(), copyKey: null, ...columnsOf(draft), link: null }));
+  const rows = drafts.map((draft) => ({
+    id: deps.newId(),
+    copyKey: null,
+    ...columnsOf(draft),
+    sending: null,
+    link: null,
+  }));
   const athleteIds = [...new Set(drafts.map(({ athleteId }) => athleteId))];
   const dates = [...new Set(drafts.map(({ date }) => date))];
   for (const chunk of chunks(rows)) await tx.insertInto("plans").values(chunk).execute();

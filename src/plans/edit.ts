@@ -55,7 +55,7 @@ export async function restorePlan(deps: ConnectionDeps, id: string): Promise<Pla
     const { plan, manualLinks } = deleted;
     await tx
       .insertInto("plans")
-      .values({ ...plan, athleteId })
+      .values({ ...plan, athleteId, sending: null })
       .execute();
     if (manualLinks.length > 0) await tx.insertInto("manualLinks").values(manualLinks).execute();
     await checkRoom(tx, [athleteId], [plan.date]);

@@ -17,6 +17,7 @@ export function planOfRow({ copyKey: _, figuring, ...row }: Selectable<Tables["p
     steps: JSON.parse(row.steps ?? "null"),
     estimated,
     missing,
+    sending: JSON.parse(row.sending ?? "[]"),
     link: JSON.parse(row.link ?? "null"),
   };
 }
@@ -34,6 +35,10 @@ export async function athleteOfPlan(db: Queries, id: string): Promise<string | u
   return (await db.selectFrom("plans").select("athleteId").where("id", "=", id).executeTakeFirst())?.athleteId;
 }
 
-export function planEvent(type: `plan.${"created" | "updated"}`, plan: StoredPlan, origin: Cause): NewEvent {
+export function planEvent(
+  type: `plan.${"created" | "updated"}`,
+  plan: StoredPlan,
+  origin: Cause | "sending",
+): NewEvent {
   return { type, athleteId: plan.athleteId, data: { origin, planId: plan.id, plan } };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { lineOfText } from "../athletes/athletes.ts";
 import { LocalDate } from "../athletes/local-time.ts";
 import { prose } from "../vocabulary/prose.ts";
+import { Sending } from "../vocabulary/sending.ts";
 import { SPORTS } from "../vocabulary/sport.ts";
 import { MissingThreshold, Steps } from "../vocabulary/steps.ts";
 import { PRESCRIPTION_FIELDS } from "./prescription.ts";
@@ -52,6 +53,7 @@ export const PlanView = z
       .array(z.enum(["durationS", "distanceM", "load"]))
       .describe("Amounts that the steps leave open, and that rest on a typical pace or effort. They are not judged."),
     missing: z.array(MissingThreshold).describe("What the athlete lacks for the steps' targets."),
+    sending: z.array(Sending).describe("One for each connection that the athlete has plans sent to."),
     link: PlanLink.nullable(),
     status: z.enum([...Compliance.options, "planned", "missed", "cannotSync", "nothingUploaded"]),
   })

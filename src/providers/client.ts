@@ -12,6 +12,7 @@ import {
   ReplyTooLarge,
   ReplyTooSlow,
 } from "./transport.ts";
+import { stringifyJson } from "./wire.ts";
 
 export interface Call {
   /** Completes "when asked for …". Errors name this and never the address, which may be signed. */
@@ -20,7 +21,8 @@ export interface Call {
   method?: HttpRequest["method"];
   headers?: Record<string, string>;
   form?: Record<string, string>;
-  json?: Json;
+  json?: Json | object;
+  file?: { type: string; bytes: Uint8Array };
   /** Gets a file's time and size limits. */
   download?: true;
   /** Statuses outside 2xx that the caller reads for itself. */
@@ -126,13 +128,16 @@ export function retryAfter(reply: HttpReply, now: Instant): Instant | undefined 
 
 function toRequest(call: Call): HttpRequest {
   const headers: Record<string, string> = { accept: "application/json", "user-agent": "Lapwing", ...call.headers };
-  let body: string | undefined;
+  let body: HttpRequest["body"];
   if (call.form) {
     headers["content-type"] = "application/x-www-form-urlencoded";
     body = new URLSearchParams(call.form).toString();
   } else if (call.json !== undefined) {
     headers["content-type"] = "application/json";
-    body = JSON.stringify(call.json);
+    body = stringifyJson(call.json);
+  } else if (call.file) {
+    headers["content-type"] = call.file.type;
+    body = call.file.bytes;
   }
   const method = call.method ?? (body === undefined ? "GET" : "POST");
   return { method, url: new URL(call.url), headers, body, ...(call.download ? DOWNLOAD_LIMITS : CALL_LIMITS) };

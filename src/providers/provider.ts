@@ -1,4 +1,6 @@
+import type { Prescription } from "../formats/workouts/prescription.ts";
 import type { Json, ListNotice, Notice, WorkoutNotice } from "../vocabulary/notice.ts";
+import type { Loss, Obstacle } from "../vocabulary/sending.ts";
 import type { Instant, Summary, Workout } from "../vocabulary/workout.ts";
 
 export interface WebhookRequest {
@@ -98,6 +100,8 @@ export interface Provider extends ProviderFacts {
   reconciliation: Reconciliation | null;
   /** Absent if it is only polled. */
   subscription?: Subscription;
+  /** Only a provider that takes planned workouts has it. */
+  plans?: PlansOut;
   /** A quota that its replies do not state, so that we must count our own calls against it. */
   quota?: { calls: number; perMs: number };
 }
@@ -116,6 +120,8 @@ export interface Consent {
   state: string;
   /** 43 to 128 random characters of base64url, kept from the browser. Providers without PKCE ignore it. */
   codeVerifier: string;
+  /** The athlete has turned sending on, so the permission to write plans is asked for too. */
+  sendsPlans?: boolean;
 }
 
 /**
@@ -279,4 +285,42 @@ export interface Subscription {
   setUp(addresses: Addresses): Promise<string[]>;
   /** Changes nothing. */
   check(addresses: Addresses): Promise<SubscriptionStatus>;
+}
+
+export interface OutgoingPlan extends Prescription {
+  /** Midday on its date, where the athlete lives. */
+  noon: Instant;
+  durationS: number | null;
+  /** Of this installation. */
+  url: string;
+}
+
+/** What one provider needs to find a plan again: its ids, and the day that it was put on. */
+export type Handles = Record<string, string>;
+
+/** One plan's place at a provider. */
+export interface Placement {
+  reference: number;
+  /** As far as they are known. A call whose reply was lost may have made something that they do not name. */
+  handles: Handles;
+  /** Stores them durably, in place of the last. */
+  remember(handles: Handles): Promise<void>;
+}
+
+export type Expressed<Content> = { content: Content; losses: Loss[] } | Obstacle;
+
+/**
+ * How plans reach a provider's calendar. `put` and `remove` may be cut short anywhere and run again, so they look for
+ * our reference before they create, and before they conclude that there is nothing to remove. Both throw `ProviderError`.
+ */
+export interface PlansOut<Content = unknown> {
+  /** Its consent page must be visited again, for the permission to write. */
+  asksAgain?: true;
+  /** Calls no one. The content is plain JSON, and the same plan always gives the same. */
+  express(plan: OutgoingPlan): Expressed<Content>;
+  /** Creates, replaces or moves it. `beside` is what else of ours is on that day. */
+  put(session: Session, place: Placement, plan: { date: string; content: Content; beside: Content[] }): Promise<void>;
+  remove(session: Session, place: Omit<Placement, "remember">): Promise<void>;
+  /** What a recording of it will name it by, if not its reference. */
+  mentionOf?(place: Pick<Placement, "handles">): string | undefined;
 }

@@ -2,11 +2,11 @@ import { Agent, type Dispatcher } from "undici";
 import type { Report } from "./surprises.ts";
 
 export interface HttpRequest {
-  method: "GET" | "POST" | "PATCH" | "DELETE";
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   url: URL;
   /** Names in lower case. */
   headers: Record<string, string>;
-  body: string | undefined;
+  body: string | Uint8Array | undefined;
   /** For the whole exchange, so that a body which trickles in cannot hold a worker. */
   timeoutMs: number;
   maxBytes: number;

@@ -1,4 +1,4 @@
-import { isInteger, isSafeNumber, parse } from "lossless-json";
+import { isInteger, isSafeNumber, parse, stringify } from "lossless-json";
 import { z } from "zod";
 import { cut } from "../vocabulary/text.ts";
 import { LONGEST } from "../vocabulary/workout.ts";
@@ -19,6 +19,11 @@ export function parseJson(bytes: Uint8Array): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** Writes a `bigint` as a bare number, which is how a long id goes back. */
+export function stringifyJson(value: unknown): string | undefined {
+  return stringify(value);
 }
 
 function numberOrLongId(digits: string): number | string {

@@ -41,7 +41,8 @@ async function answer(request: IncomingMessage, handle: Handler): Promise<SimRep
   if (size > LARGEST_BODY_BYTES) return json(413, { message: "The simulator takes bodies of up to 32 MB." });
   // Only set-cookie comes as a list, and no route reads it.
   const headers = request.headers as SimRequest["headers"];
-  return handle({ method, url, headers, body: Buffer.concat(chunks).toString() });
+  const bytes = Buffer.concat(chunks);
+  return handle({ method, url, headers, body: bytes.toString(), bytes });
 }
 
 async function write({ status, headers, body, interruption }: SimReply, response: ServerResponse): Promise<void> {
@@ -60,11 +61,13 @@ export function fetchThrough(handle: Handler): typeof fetch {
   return async (input, init) => {
     const request = new Request(input, init);
     const { method, url } = request;
+    const bytes = Buffer.from(await request.arrayBuffer());
     const reply = await handle({
       method,
       url,
       headers: Object.fromEntries(request.headers),
-      body: await request.text(),
+      body: bytes.toString(),
+      bytes,
     });
     const body = reply.interruption ? interrupted(reply.body, reply.interruption) : reply.body;
     return new Response(reply.status === 204 ? null : body, reply);

@@ -11,6 +11,7 @@ import { notificationRoutes } from "./notifications.ts";
 import { operationRoutes } from "./operations.ts";
 import { planRoutes } from "./plans.ts";
 import { privacyRoutes } from "./privacy.ts";
+import { sendingRoutes } from "./sending.ts";
 import { trainingRoutes } from "./training.ts";
 
 /** Under the headings of the API reference. */
@@ -23,6 +24,7 @@ export const ROUTES = {
   Journeys: journeyRoutes,
   Training: trainingRoutes,
   Plans: planRoutes,
+  Sending: sendingRoutes,
   Events: eventRoutes,
   Notifications: notificationRoutes,
   Accounts: accountRoutes,

@@ -24,6 +24,7 @@ export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   comments: {},
   connections: {},
   capabilities: {},
+  sentPlans: { unique: ["reference"] },
   historyItems: {},
   withheldWorkouts: {},
   syncGaps: {},

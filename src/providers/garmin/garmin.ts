@@ -5,6 +5,7 @@ import { createApi, LIVE_API } from "./api.ts";
 import { createHistory } from "./backfill.ts";
 import { collectSummaries, fetchFile } from "./callbacks.ts";
 import { createGrants } from "./grants.ts";
+import { createPlans } from "./plans.ts";
 import { createReceiver } from "./webhook.ts";
 
 export const garmin: ProviderDefinition = {
@@ -33,6 +34,7 @@ export const garmin: ProviderDefinition = {
       grants: createGrants(api, settings, context),
       history: createHistory(api, settings),
       reconciliation: null,
+      plans: createPlans(settings, context),
       subscription: portalSubscription("Garmin", ({ webhookUrl, redirectUri }) => [
         "At https://apis.garmin.com/tools/endpoints, enter this address:",
         `  ${webhookUrl}/${encodeURIComponent(secret)}`,

@@ -50,7 +50,8 @@ export function keyGrants(api: IntervalsApi): KeyGrants {
 export function consentGrants(app: Settings, context: ProviderContext): ConsentGrants {
   const oauth = createOAuth(app, context, { label: LABEL, credentialsIn: "body" });
   return {
-    consentUrl: (consent) => oauth.consentUrl(consent, { scope: SCOPE }),
+    consentUrl: (consent) =>
+      oauth.consentUrl(consent, { scope: consent.sendsPlans ? `${SCOPE},CALENDAR:WRITE` : SCOPE }),
     async connect(_consent, query) {
       const { tokens, reply } = await oauth.redeem(query, {});
       const schema = z.object({ scope: z.string().catch(SCOPE), athlete: z.object({ id }) });

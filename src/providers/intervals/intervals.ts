@@ -5,6 +5,7 @@ import { createFetch, createReconciliation, listActivities } from "./activities.
 import { createApi, LABEL } from "./api.ts";
 import { consentGrants, createGrants, keyGrants, SCOPE } from "./grants.ts";
 import { isGarmin } from "./notices.ts";
+import { createPlans } from "./plans.ts";
 import { createReceiver } from "./webhook.ts";
 
 const ENDPOINTS = {
@@ -41,6 +42,7 @@ export const intervals: KeyedDefinition = {
       },
       history: { arrivesBy: "list", reachDays: null, page: listActivities(api) },
       reconciliation: createReconciliation(api),
+      plans: createPlans(api),
       ...(app && {
         receive: createReceiver(app, context),
         subscription: portalSubscription(LABEL, ({ webhookUrl, redirectUri }) => [

@@ -5,18 +5,28 @@ import type { ProviderContext, Settings } from "../settings.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";
 
-/** Calls a path under `/v3/workouts`, which is all of the API that Lapwing uses. */
-export type WorkoutsApi = (session: Session, path: string, call: Omit<Call, "url">) => Promise<HttpReply>;
+/** Calls a path under one part of the API. */
+export type SuuntoApi = (session: Session, path: string, call: Omit<Call, "url">) => Promise<HttpReply>;
 
-export function createApi(settings: Settings, context: ProviderContext): WorkoutsApi {
+const NO_GUIDES: Diagnosis = { kind: "forbidden", advice: "The subscription must include Guides." };
+
+export function createApi(
+  settings: Settings,
+  context: ProviderContext,
+  part: "/v3/workouts" | "/v2/guides",
+): SuuntoApi {
   const key = { "ocp-apim-subscription-key": settings.required("SUBSCRIPTION_KEY") };
   const client = createClient(context, {
     label: "Suunto",
     allows: sameOriginAs(settings.apiUrl),
-    diagnose: (reply) => diagnose(reply, context.now()),
+    diagnose: (reply) => {
+      const diagnosis = diagnose(reply, context.now());
+      // A subscription may cover workouts and not guides, which must not count against syncing.
+      return part === "/v2/guides" && diagnosis?.kind === "misconfigured" ? NO_GUIDES : diagnosis;
+    },
   });
   return (session, path, call) => {
-    const url = `${settings.apiUrl}/v3/workouts${path}`;
+    const url = `${settings.apiUrl}${part}${path}`;
     return client(onBehalfOf(session, { ...call, url, headers: { ...call.headers, ...key } }));
   };
 }

@@ -5,12 +5,12 @@ import type { Grants } from "../provider.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { DAY_MS, MINUTE_MS } from "../time.ts";
 import { id, parseJson, readReply } from "../wire.ts";
-import type { WorkoutsApi } from "./api.ts";
+import type { SuuntoApi } from "./api.ts";
 import { listBy } from "./workouts.ts";
 
 const named = z.object({ user: id });
 
-export function createGrants(api: WorkoutsApi, settings: Settings, context: ProviderContext): Grants {
+export function createGrants(api: SuuntoApi, settings: Settings, context: ProviderContext): Grants {
   const oauth = createOAuth(settings, context, { label: "Suunto", credentialsIn: "header" });
   const authServer = createClient(context, { label: "Suunto", allows: sameOriginAs(settings.tokenUrl) });
   const deauthorizeUrl = withQuery(new URL("deauthorize", settings.tokenUrl).href, { client_id: settings.clientId });

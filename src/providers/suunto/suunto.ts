@@ -4,6 +4,7 @@ import type { ProviderDefinition } from "../settings.ts";
 import { DAY_MS } from "../time.ts";
 import { createApi } from "./api.ts";
 import { createGrants } from "./grants.ts";
+import { createPlans } from "./plans.ts";
 import { createReceiver } from "./webhook.ts";
 import { createReconciliation, fetchWorkout, listBy } from "./workouts.ts";
 
@@ -23,7 +24,8 @@ export const suunto: ProviderDefinition = {
     authorizeUrl: "https://cloudapi-oauth.suunto.com/oauth/authorize",
   },
   create(settings, context) {
-    const api = createApi(settings, context);
+    const api = createApi(settings, context, "/v3/workouts");
+    const guides = createApi(settings, context, "/v2/guides");
     const calls = settings.optional("CALLS_PER_WEEK") ?? DEVELOPER_TIER;
     if (!/^[1-9]\d*$/.test(calls)) settings.report("CALLS_PER_WEEK", "must be a whole number, such as 200. Correct it");
     return {
@@ -32,6 +34,7 @@ export const suunto: ProviderDefinition = {
       grants: createGrants(api, settings, context),
       history: { arrivesBy: "list", reachDays: null, page: listBy("start", api) },
       reconciliation: createReconciliation(api),
+      plans: createPlans(guides, settings.optional("APP_NAME") ?? "Lapwing"),
       quota: { calls: Number(calls), perMs: 7 * DAY_MS },
       subscription: portalSubscription("Suunto", ({ webhookUrl, redirectUri }) => [
         "In your profile at https://apizone.suunto.com, enter:",

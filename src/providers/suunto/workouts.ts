@@ -7,7 +7,7 @@ import type { Fetched, Pager, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";
 import { orNull, readReply } from "../wire.ts";
-import type { WorkoutsApi } from "./api.ts";
+import type { SuuntoApi } from "./api.ts";
 import { servedFile } from "./download.ts";
 import { workoutNotice, workoutSchema } from "./notices.ts";
 
@@ -20,7 +20,7 @@ const DEFAULT_PAGE_SIZE = 50;
 
 /** The webhook holds the summary, so a workout costs one call of a small quota. */
 export async function fetchWorkout(
-  api: WorkoutsApi,
+  api: SuuntoApi,
   session: Session,
   notice: WorkoutNotice,
   attempt: { last: boolean },
@@ -47,7 +47,7 @@ export async function fetchWorkout(
   });
 }
 
-export function listBy(time: "start" | "change", api: WorkoutsApi): Pager {
+export function listBy(time: "start" | "change", api: SuuntoApi): Pager {
   return async (session, { from, to }, cursor) => {
     const offset = Number(cursor ?? 0);
     const query = new URLSearchParams({
@@ -65,7 +65,7 @@ export function listBy(time: "start" | "change", api: WorkoutsApi): Pager {
   };
 }
 
-export function createReconciliation(api: WorkoutsApi): Reconciliation {
+export function createReconciliation(api: SuuntoApi): Reconciliation {
   const changed = listBy("change", api);
   return {
     // A fifth of the developer tier's 200 calls a week. More than 40 athletes implies a larger quota.

@@ -11,12 +11,14 @@ import type { WahooApi } from "./api.ts";
 
 /** Without `offline_data` Wahoo sends no webhook. */
 export const SCOPES = ["user_read", "workouts_read", "offline_data"];
+export const PLAN_SCOPES = ["plans_read", "plans_write", "workouts_write"];
 
 export function createGrants(api: WahooApi, settings: Settings, context: ProviderContext): Grants {
   const oauth = createOAuth(settings, context, { label: "Wahoo", credentialsIn: "body", diagnose: tooManyTokens });
 
   return {
-    consentUrl: (consent) => oauth.consentUrl(consent, { scope: SCOPES.join(" ") }),
+    consentUrl: (consent) =>
+      oauth.consentUrl(consent, { scope: [...SCOPES, ...(consent.sendsPlans ? PLAN_SCOPES : [])].join(" ") }),
 
     async connect({ redirectUri }, query) {
       const { tokens, reply } = await oauth.redeem(query, { redirect_uri: redirectUri });

@@ -48,6 +48,7 @@ export const workoutSchema = z.object({
   minutes: measure,
   name: text,
   workout_type_id: amount,
+  workout_token: text,
 });
 
 export const summarySchema = z.object({

@@ -3,7 +3,8 @@ import { fetchByLinks } from "../linked-files.ts";
 import { portalSubscription } from "../portal.ts";
 import type { ProviderDefinition } from "../settings.ts";
 import { createApi, diagnose } from "./api.ts";
-import { createGrants, SCOPES } from "./grants.ts";
+import { createGrants, PLAN_SCOPES, SCOPES } from "./grants.ts";
+import { createPlans } from "./plans.ts";
 import { createReceiver } from "./webhook.ts";
 import { createReconciliation, listWorkouts, lookUp } from "./workouts.ts";
 
@@ -28,10 +29,11 @@ export const wahoo: ProviderDefinition = {
       grants: createGrants(api, settings, context),
       history: { arrivesBy: "list", reachDays: null, callsPerWorkout: 0, page: listWorkouts(api) },
       reconciliation: createReconciliation(api),
+      plans: createPlans(api, context),
       subscription: portalSubscription("Wahoo", ({ webhookUrl, redirectUri }) => [
         "In your app at https://developers.wahooligan.com, enter:",
         `  Redirect URI: ${redirectUri}`,
-        `  Scopes: ${SCOPES.join(" ")}`,
+        `  Scopes: ${[...SCOPES, ...PLAN_SCOPES].join(" ")}`,
         `  Webhook URL: ${webhookUrl}`,
         "  Webhook token: the value of LAPWING_WAHOO_WEBHOOK_SECRET",
       ]),

@@ -11,12 +11,12 @@ import { fileNotice, noticesOf, summarySchema, workoutSchema } from "./notices.t
 const storedSchema = workoutSchema.extend({ workout_summary: orNull(summarySchema) });
 const pageSchema = z.object({ workouts: z.array(orNull(storedSchema)), total: amount, per_page: measure });
 
-type Stored = z.infer<typeof storedSchema>;
+export type Stored = z.infer<typeof storedSchema>;
 
 const PAGE_SIZE = 100;
 
 /** Planned workouts are listed among the rest, with their planned `minutes` and nothing that was recorded. */
-function isFinished(workout: Stored): workout is Stored & { workout_summary: object } {
+export function isFinished(workout: Stored): workout is Stored & { workout_summary: object } {
   const totals = workout.workout_summary;
   if (!totals) return false;
   const { manual, file, duration_total_accum, duration_active_accum, distance_accum } = totals;
@@ -28,24 +28,35 @@ export async function lookUp(
   session: Session,
   { itemId }: WorkoutNotice,
 ): Promise<WorkoutNotice | null> {
-  const reply = await api(session, `/workouts/${encodeURIComponent(itemId)}`, { what: "the workout", expect: [404] });
-  if (reply.status === 404) return null;
-  const workout = readReply(storedSchema, reply, "Wahoo's workout");
-  return isFinished(workout) ? fileNotice(workout, workout.workout_summary) : null;
+  const workout = await findWorkout(api, session, itemId);
+  return workout && isFinished(workout) ? fileNotice(workout, workout.workout_summary) : null;
+}
+
+export async function findWorkout(api: WahooApi, session: Session, id: string): Promise<Stored | undefined> {
+  const reply = await api(session, `/workouts/${encodeURIComponent(id)}`, { what: "the workout", expect: [404] });
+  return reply.status === 404 ? undefined : readReply(storedSchema, reply, "Wahoo's workout");
+}
+
+export async function listPage(
+  api: WahooApi,
+  session: Session,
+  page: number,
+): Promise<{ workouts: Stored[]; isLast: boolean }> {
+  const reply = await api(session, `/workouts?page=${page}&per_page=${PAGE_SIZE}`, { what: "the list of workouts" });
+  const { workouts: entries, total, per_page: size } = readReply(pageSchema, reply, "Wahoo's list of workouts");
+  // Wahoo may give a smaller page than was asked for, so only its own figures say which is the last.
+  const isLast = entries.length === 0 || (total !== null && size !== null && page * size >= total);
+  return { workouts: entries.filter((entry) => entry !== null), isLast };
 }
 
 /** The list has no date filter, so it is read from the newest until it passes the start of the period. */
 export function listWorkouts(api: WahooApi): Pager {
   return async (session, period, cursor) => {
     const page = Number(cursor ?? 1);
-    const reply = await api(session, `/workouts?page=${page}&per_page=${PAGE_SIZE}`, { what: "the list of workouts" });
-    const { workouts: entries, total, per_page: size } = readReply(pageSchema, reply, "Wahoo's list of workouts");
-    const workouts = entries.filter((entry) => entry !== null);
+    const { workouts, isLast } = await listPage(api, session, page);
     const notices = workouts.flatMap((one) => (isFinished(one) ? noticesOf(one, one.workout_summary) : []));
 
     const isPast = (workouts.at(-1)?.starts ?? period.from) < period.from;
-    // Wahoo may give a smaller page than was asked for, so only its own figures say which is the last.
-    const isLast = entries.length === 0 || (total !== null && size !== null && page * size >= total);
     return { notices: newestFirst(notices.filter(beganIn(period))), next: isPast || isLast ? null : page + 1 };
   };
 }

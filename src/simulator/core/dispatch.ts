@@ -23,11 +23,19 @@ const FIREWALL_PAGE: SimReply = {
   body: "<!DOCTYPE html><html><body><h1>403 Forbidden</h1>Request blocked.</body></html>",
 };
 
+/** The call has had its effect, and the connection breaks before a byte of the body. */
+const LOST_REPLY: SimReply = {
+  status: 200,
+  headers: {},
+  body: "{}",
+  interruption: { afterBytes: 0, resumes: async () => false },
+};
+
 /** Takes a request to its route, through the log and the injected faults. */
 export function createDispatch({ stage, dialect, faults, log, sleep }: DispatchDeps): Dispatch {
   const routes = dialect.routes.map((route) => ({
     route,
-    pattern: new RegExp(`^${route.at.replace(":id", "([^/]+)")}$`),
+    pattern: new RegExp(`^${route.at.replace(/:id|:inner/g, "([^/]+)")}$`),
   }));
 
   async function answer(route: Route, call: Call, kind: CallKind, userId: string | undefined): Promise<SimReply> {
@@ -43,6 +51,7 @@ export function createDispatch({ stage, dialect, faults, log, sleep }: DispatchD
     if (fault) return kind === "refresh" ? dialect.refusals.refuseRefresh() : dialect.refusals.revoked(call);
 
     const reply = garble(await route.answer(call), userId, kind);
+    if (kind === "planWrite" && faults.strike(["loseReply"], userId, kind)) return LOST_REPLY;
     return reply.status === 200 && (kind === "download" || kind === "streams") ? damage(reply, userId, kind) : reply;
   }
 
@@ -67,13 +76,14 @@ export function createDispatch({ stage, dialect, faults, log, sleep }: DispatchD
     return { ...reply, body, interruption: { afterBytes: half, resumes } };
   }
 
-  return async ({ method, headers = {}, body = "" }, path, query) => {
+  return async ({ method, headers = {}, body = "", bytes = Buffer.from(body) }, path, query) => {
     const line = `${method} ${path}`;
     const found = routes.find(({ pattern }) => pattern.test(line));
     if (!found) return dialect.refusals.error(404);
     const isForm = headers["content-type"]?.startsWith("application/x-www-form-urlencoded");
     const form = new URLSearchParams(isForm ? body : "");
-    const call = { headers, query, form, body, id: found.pattern.exec(line)?.[1] ?? "" };
+    const [, id = "", innerId = ""] = found.pattern.exec(line) ?? [];
+    const call = { headers, query, form, body, bytes, id, innerId };
     const kind = typeof found.route.kind === "string" ? found.route.kind : found.route.kind(call);
     const token =
       bearerToken(call) || (headers.token ?? form.get("refresh_token") ?? form.get("token") ?? query.get("token"));

@@ -15,6 +15,8 @@ export const FAULT_KINDS = [
   "refuseRefresh",
   "firewall",
   "garble",
+  // Of calls that change a planned workout:
+  "loseReply",
   // Of downloads:
   "cut",
   "corrupt",

@@ -1,8 +1,10 @@
+import type { Guide } from "../fit/guide.ts";
 import { seededRandom } from "../random.ts";
 import { type CallLog, createCallLog } from "./calls.ts";
 import { createCourier, type Delivery } from "./courier.ts";
 import { createDispatch, type Dispatch } from "./dispatch.ts";
 import { createFaults, type Fault, type InjectedFault } from "./faults.ts";
+import { dropPlanned, type Planned } from "./planned.ts";
 import type { WindowState } from "./rate-windows.ts";
 import type { Account, Dialect, Grant, Stage } from "./stage.ts";
 import { variantsOf } from "./variants.ts";
@@ -53,6 +55,18 @@ export interface SimProvider {
   announce(workouts: SimWorkout | SimWorkout[]): Promise<number[]>;
   /** Records and announces. */
   finish(user: SimUser, input?: WorkoutInput): Promise<{ workout: SimWorkout; statuses: number[] }>;
+  /** The planned workouts on the user's calendar, and so on their watch, by date. */
+  watch(user: SimUser): Planned[];
+  /** The user plans a workout of their own there, which no app should touch. */
+  planOwn(user: SimUser, date: string): Planned;
+  /** The user deletes one there. */
+  unplan(user: SimUser, planned: Planned): void;
+  /** The user does one of them, step by step, and the watch syncs. */
+  follow(
+    user: SimUser,
+    planned: Planned,
+    how?: WorkoutInput & Pick<Guide, "reps" | "stopAfter">,
+  ): ReturnType<SimProvider["finish"]>;
   /** This and the next three change the provider's state, and send a webhook only if the provider has one for it. */
   edit(workout: SimWorkout, edit: WorkoutEdit): Promise<number[]>;
   delete(workout: SimWorkout): Promise<number[]>;
@@ -132,6 +146,7 @@ export function runProvider<Controls>(
       connectedAt: undefined,
       permissions: [],
       workouts: [],
+      planned: [],
     };
     stage.accounts.set(id, account);
     return account;
@@ -142,6 +157,22 @@ export function runProvider<Controls>(
   /** A provider tells an app nothing about people who are not connected to it. */
   async function tell(user: SimUser, webhooks: Webhook[] = []): Promise<number[]> {
     return isConnected(user) ? courier.send(webhooks, user.providerUserId) : [];
+  }
+
+  function record(user: SimUser, input: WorkoutInput = {}, givenId?: string): SimWorkout {
+    const account = accountOf(user);
+    const id = givenId ?? dialect.newWorkoutId(firstSerial + stage.workouts.size);
+    const seed = random.below(2 ** 31);
+    const workout = new SimWorkout(input, {
+      id,
+      providerUserId: account.id,
+      device: dialect.device,
+      seed,
+      now: world.now(),
+    });
+    stage.workouts.set(id, workout);
+    account.workouts.push(workout);
+    return workout;
   }
 
   const provider: SimProvider = {
@@ -170,21 +201,7 @@ export function runProvider<Controls>(
       return grant && connectedUser(grant);
     },
     byKey: (user) => dialect.keyOf && { provider: name, apiKey: dialect.keyOf(accountOf(user)) },
-    record(user, input = {}) {
-      const account = accountOf(user);
-      const id = dialect.newWorkoutId(firstSerial + stage.workouts.size);
-      const seed = random.below(2 ** 31);
-      const workout = new SimWorkout(input, {
-        id,
-        providerUserId: account.id,
-        device: dialect.device,
-        seed,
-        now: world.now(),
-      });
-      stage.workouts.set(id, workout);
-      account.workouts.push(workout);
-      return workout;
-    },
+    record: (user, input) => record(user, input),
     workout: (id) => stage.workouts.get(id),
     webhooksFor: (workouts) => news.created([workouts].flat().filter(isConnected)),
     send: (webhooks) => courier.send([webhooks].flat()),
@@ -192,6 +209,31 @@ export function runProvider<Controls>(
       courier.send(provider.webhooksFor(workouts), Array.isArray(workouts) ? undefined : workouts.providerUserId),
     async finish(user, input) {
       const workout = provider.record(user, input);
+      return { workout, statuses: await provider.announce(workout) };
+    },
+    watch: (user) => accountOf(user).planned.toSorted((a, b) => Date.parse(a.date) - Date.parse(b.date)),
+    planOwn(user, date) {
+      const id = String(600_000_000 + random.below(100_000_000));
+      const steps: Planned["steps"] = [{ intensity: "active", seconds: 1800 }];
+      const planned: Planned = {
+        id,
+        reference: undefined,
+        date,
+        name: "My own run",
+        sport: "run",
+        steps,
+        foreign: true,
+      };
+      accountOf(user).planned.push(planned);
+      return planned;
+    },
+    unplan: (user, planned) => dropPlanned(accountOf(user).planned, planned),
+    async follow(user, planned, { reps, stopAfter, ...input } = {}) {
+      const { name, sport, steps, reference: followed } = planned;
+      const { id, ...marks } = dialect.following?.(planned) ?? {};
+      const guide = { name, steps, reps, stopAfter, ...marks };
+      const workout = record(user, { name, sport, ...input, guide, followed }, planned.done ? undefined : id);
+      planned.done = true;
       return { workout, statuses: await provider.announce(workout) };
     },
     edit(workout, edit) {

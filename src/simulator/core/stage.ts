@@ -1,4 +1,5 @@
 import type { Random } from "../random.ts";
+import type { Marks, Planned } from "./planned.ts";
 import type { RateWindows } from "./rate-windows.ts";
 import type { Variants } from "./variants.ts";
 import type { Call, Route, SimReply, SimRequest, Webhook } from "./wire.ts";
@@ -13,6 +14,8 @@ export interface Account {
   permissions: string[];
   /** In order of upload, deleted ones included. */
   workouts: SimWorkout[];
+  /** Their calendar of workouts to do. */
+  planned: Planned[];
 }
 
 /** The provider's own outgoing request. Status 0 means that no reply came. */
@@ -87,6 +90,8 @@ export interface Dialect<Controls = object> {
   routes: Route[];
   /** For a user who starts out connected: whatever the app must do beyond getting tokens. */
   adopt?(account: Account): void;
+  /** Only where workouts can be planned: how a recording of one is marked, and whether it takes over its id. */
+  following?(planned: Planned): Marks & { id?: string };
   /** A provider leaves out what it does not report. */
   news: {
     created(workouts: SimWorkout[]): Webhook[];

@@ -6,6 +6,8 @@ export interface SimRequest {
   url: string;
   headers?: Record<string, string | undefined>;
   body?: string;
+  /** The body as it came, where it is not text. */
+  bytes?: Uint8Array;
 }
 
 export interface SimReply {
@@ -30,6 +32,8 @@ export const CALL_KINDS = [
   "download",
   "backfill",
   "subscription",
+  "planRead",
+  "planWrite",
 ] as const;
 export type CallKind = (typeof CALL_KINDS)[number];
 
@@ -40,8 +44,10 @@ export interface Call {
   /** Empty unless the body is declared as a form. */
   form: URLSearchParams;
   body: string;
-  /** What the route's `:id` matched. */
+  bytes: Uint8Array;
+  /** What the route's `:id` matched, and its `:inner` after that. */
   id: string;
+  innerId: string;
 }
 
 export interface Route {

@@ -17,6 +17,8 @@ export interface WorkoutInput extends Partial<WorkoutSpec> {
   private?: boolean;
   /** When the watch synced. Now by default. */
   uploadedAt?: Instant;
+  /** The app's reference for the planned workout that was followed. */
+  followed?: string | undefined;
 }
 
 /** The summary changes; the file stays as the device wrote it. */
@@ -33,6 +35,7 @@ export class SimWorkout {
   readonly device: string;
   readonly manual: boolean;
   readonly sportCode: string | undefined;
+  readonly followed: string | undefined;
   readonly uploadedAt: number;
   modifiedAt: number;
   private: boolean;
@@ -51,6 +54,7 @@ export class SimWorkout {
     this.device = input.device ?? made.device;
     this.manual = input.manual ?? false;
     this.sportCode = input.sportCode;
+    this.followed = input.followed;
     this.private = input.private ?? false;
     this.uploadedAt = new Date(input.uploadedAt ?? made.now).getTime();
     this.modifiedAt = this.uploadedAt;

@@ -17,11 +17,12 @@ import {
   type SimReply,
   wholeNumber,
 } from "../core/wire.ts";
+import { planAnswers } from "./plans.ts";
 import { described, envelope, modesOf, push } from "./wire.ts";
 
 interface CorosControls {
   /** Changes take effect at once. Without `permitted`, COROS's staff have not let the app read workouts. */
-  standing: { permitted: boolean };
+  standing: { permitted: boolean; takesPlans: boolean };
 }
 
 const SCOPES: Scope[] = [{ name: "workouts", box: "required" }];
@@ -33,7 +34,7 @@ const tooMany = (): SimReply => json(429, { message: "Too many requests" });
 export function coros(stage: Stage): Dialect<CorosControls> {
   // A signing token is 16 to 32 letters and digits.
   stage.app.webhookSecret = stage.app.webhookSecret.replaceAll("-", "");
-  const standing = { permitted: true };
+  const standing = { permitted: true, takesPlans: true };
   // An app that was set up without a signing token gets its pushes unsigned.
   const variants = variantsOf({ fileOrigin, signs: z.boolean().default(true) });
   const files = (): string => filesAt(stage.url, variants.chosen.fileOrigin);
@@ -45,9 +46,10 @@ export function coros(stage: Stage): Dialect<CorosControls> {
   const windows = createRateWindows(stage.now, { minute: { lengthMs: MINUTE_MS, limit: 1000, aligned: true } });
 
   function apiRoute(at: string, kind: CallKind, answer: (account: Account, query: URLSearchParams) => SimReply): Route {
-    function admit({ query }: Call): SimReply {
+    function admit(call: Call): SimReply {
+      const query = kind === "planWrite" ? call.form : call.query;
       if (windows.spend()) return tooMany();
-      if (!standing.permitted) return envelope("30009");
+      if (!(kind === "planWrite" ? standing.takesPlans : standing.permitted)) return envelope("30009");
       const [token, openId] = [query.get("token"), query.get("openId")];
       if (!token || !openId) return envelope("1031");
       if (!stage.accounts.has(openId)) return envelope("5010");
@@ -122,6 +124,7 @@ export function coros(stage: Stage): Dialect<CorosControls> {
         userOf: ({ id }) => stage.workouts.get(id)?.providerUserId,
         answer: download,
       },
+      ...Object.entries(planAnswers(stage)).map(([at, answer]) => apiRoute(at, "planWrite", answer)),
       { at: "POST /oauth2/deauthorize", kind: "revoke", answer: deauthorize },
       ...oauthRoutes(stage, grants, {
         brand: "COROS",
@@ -143,6 +146,7 @@ export function coros(stage: Stage): Dialect<CorosControls> {
             : { access_token: accessToken, refresh_token: refreshToken, expires_in: TOKEN_LIFE_S, openId: account.id },
       }),
     ],
+    following: () => ({ keeps: "laps" }),
     news: {
       created: (workouts) =>
         workouts.length > 0 ? [push(stage, { ...variants.chosen, files: files() }, workouts)] : [],

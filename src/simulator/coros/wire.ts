@@ -56,7 +56,7 @@ export function described(stage: Stage, files: string, workout: SimWorkout): obj
   );
   return {
     labelId: id,
-    planWorkoutId: int64(id),
+    planWorkoutId: int64(workout.followed ?? id),
     deviceName: workout.device,
     ...figures(summary, workout.sportCode),
     startTime: unixS(summary.start),

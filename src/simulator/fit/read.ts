@@ -1,4 +1,12 @@
-import { FIT_EPOCH_MS, FIT_SPORTS, MESSAGE, SEMICIRCLES_PER_DEGREE } from "./profile.ts";
+import type { GuideSteps } from "./guide.ts";
+import {
+  FIT_EPOCH_MS,
+  FIT_SPORTS,
+  MESSAGE,
+  SEMICIRCLES_PER_DEGREE,
+  STEP_INTENSITIES,
+  STEP_TARGETS,
+} from "./profile.ts";
 import { SPORTS } from "./terms.ts";
 import { type LegSummary, measured, type Sample, type Summary, summaryOf } from "./track.ts";
 
@@ -73,6 +81,27 @@ function legOf(f: Fields): LegSummary {
     ascentM: f[22],
     descentM: f[23],
   };
+}
+
+/** The steps of a workout file. */
+export function readSteps(file: Uint8Array): GuideSteps {
+  let read: { index: number; step: GuideSteps[number] }[] = [];
+  for (const [, f] of messages(file, [MESSAGE.workoutStep])) {
+    const [index, value] = [f[254] ?? 0, f[2] ?? 0];
+    if (f[1] === 6) {
+      const steps = read.filter((one) => one.index >= value).map(({ step }) => step);
+      read = [...read.filter((one) => one.index < value), { index: value, step: { count: f[4] ?? 1, steps } }];
+      continue;
+    }
+    const end = f[1] === 0 ? { seconds: value / 1000 } : f[1] === 1 ? { meters: value / 100 } : {};
+    const measure = (["speed", "heartRate", "cadence", "power"] as const).find(
+      (one) => STEP_TARGETS[one].code === f[3],
+    );
+    const { scale = 1, offset = 0 } = measure ? STEP_TARGETS[measure] : {};
+    const target = measure && { measure, low: ((f[5] ?? 0) - offset) / scale, high: ((f[6] ?? 0) - offset) / scale };
+    read.push({ index, step: { intensity: STEP_INTENSITIES[f[7] ?? 0] ?? "active", ...end, target } });
+  }
+  return read.map(({ step }) => step);
 }
 
 /** Stops quietly at damage: a broken file is still served as it is, for Lapwing to judge. */

@@ -20,6 +20,7 @@ import {
 import type { SimWorkout } from "../core/workout.ts";
 import { createBackfill } from "./backfill.ts";
 import { createCallbacks } from "./callbacks.ts";
+import { trainingRoutes } from "./training.ts";
 import { detailItem, editItem, fileItem, garminError, notification, summaryItems } from "./wire.ts";
 
 interface GarminControls {
@@ -47,6 +48,7 @@ const REFRESH_LIFE_S = 7_775_998;
 const SCOPES: Scope[] = [
   { name: "ACTIVITY_EXPORT", box: "ticked" },
   { name: "HEALTH_EXPORT", box: "ticked" },
+  { name: "WORKOUT_IMPORT", box: "ticked" },
   { name: "HISTORICAL_DATA_EXPORT", box: "unticked" },
 ];
 
@@ -156,6 +158,7 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
         stage.sendLater(deregistered(account));
         return empty(204);
       }),
+      ...trainingRoutes(stage, grants),
       ...oauthRoutes(stage, grants, {
         brand: "Garmin",
         consentPath: "/oauth2Confirm",
@@ -177,6 +180,7 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
         }),
       }),
     ],
+    following: ({ reference }) => ({ serial: Number(reference ?? 1) }),
     news: {
       created: (workouts) => [...summariesAndFiles(workouts), ...details(workouts)],
       edited: (workout) => notification(stage, "manuallyUpdatedActivities", [workout].filter(isShared).map(editItem)),

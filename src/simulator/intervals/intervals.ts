@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { z } from "zod";
 import { createGrants } from "../core/grants.ts";
 import { oauthRoutes, standardRefusal } from "../core/oauth.ts";
+import { planCall } from "../core/planned.ts";
 import type { SimUser } from "../core/provider.ts";
 import type { RateWindows } from "../core/rate-windows.ts";
 import { type Account, type Dialect, hasClientFields, type Scope, type Stage } from "../core/stage.ts";
@@ -21,6 +22,7 @@ import {
   withHeaders,
 } from "../core/wire.ts";
 import type { SimWorkout } from "../core/workout.ts";
+import { eventAnswers } from "./events.ts";
 import { createKeys } from "./keys.ts";
 import { activity, event, localStartOf, only, rateHeaders, sourceOf, stub } from "./wire.ts";
 
@@ -69,6 +71,11 @@ export function intervals(stage: Stage): Dialect<Controls> {
   function mayRead({ account, byKey }: Caller, athleteId: string): boolean {
     if (!byKey) return account.id === athleteId && account.permissions.includes("ACTIVITY:READ");
     return account.id === athleteId || (permissions.get(`${athleteId} ${account.id}`) ?? "NONE") !== "NONE";
+  }
+
+  function mayPlan({ account, byKey }: Caller, athleteId: string): boolean {
+    if (!byKey) return account.id === athleteId && account.permissions.includes("CALENDAR:WRITE");
+    return account.id === athleteId || permissions.get(`${athleteId} ${account.id}`) === "WRITE";
   }
 
   function apiRoute(at: string, kind: CallKind, answer: (caller: Caller, call: Call) => SimReply): Route {
@@ -160,6 +167,12 @@ export function intervals(stage: Stage): Dialect<Controls> {
       apiRoute("GET /athlete/:id/activities", "list", list),
       workoutRoute("GET /activity/:id", "detail", (workout) => json(200, rowOf(workout))),
       workoutRoute("GET /activity/:id/file", "download", file),
+      ...Object.entries(eventAnswers()).map(([at, answer]) =>
+        apiRoute(at.replace(" ", " /athlete/:id"), planCall(at), (caller, call) => {
+          const athlete = stage.accounts.get(call.id);
+          return athlete && mayPlan(caller, athlete.id) ? answer(athlete.planned, call, caller.byKey) : DENIED;
+        }),
+      ),
       apiRoute("DELETE /disconnect-app", "revoke", ({ account, byKey }) => {
         if (!byKey) grants.revoke(account);
         return byKey ? DENIED : empty(200);

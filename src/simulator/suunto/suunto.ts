@@ -1,5 +1,6 @@
 import { createGrants } from "../core/grants.ts";
 import { oauthRoutes, standardRefusal } from "../core/oauth.ts";
+import { planCall } from "../core/planned.ts";
 import { createRateWindows, NO_LIMIT } from "../core/rate-windows.ts";
 import { type Account, type Dialect, hasBasicAuth, type Scope, type Stage, workoutOf } from "../core/stage.ts";
 import {
@@ -17,6 +18,7 @@ import {
 } from "../core/wire.ts";
 import type { SimWorkout } from "../core/workout.ts";
 import { seededRandom } from "../random.ts";
+import { guideAnswers } from "./guides.ts";
 import {
   apiError,
   envelope,
@@ -62,8 +64,12 @@ export function suunto(stage: Stage): Dialect<SuuntoControls> {
   const unauthorized = (): SimReply => gatewayError(401, "Unauthorized. Access token is missing or invalid.");
   const notFound = (): SimReply => apiError(404, "Workout not found");
 
-  function apiRoute(at: string, kind: CallKind, answer: (account: Account, call: Call) => SimReply): Route {
-    function admit(call: Call): SimReply {
+  function apiRoute(
+    at: string,
+    kind: CallKind,
+    answer: (account: Account, call: Call) => ReturnType<Route["answer"]>,
+  ): Route {
+    function admit(call: Call): ReturnType<Route["answer"]> {
       const key = call.headers["ocp-apim-subscription-key"];
       if (key !== subscriptionKey)
         return gatewayError(401, `Access denied due to ${key ? "invalid" : "missing"} subscription key.`);
@@ -125,6 +131,7 @@ export function suunto(stage: Stage): Dialect<SuuntoControls> {
         return workout ? envelope(listed(workout)) : notFound();
       }),
       apiRoute("GET /v3/workouts", "list", list),
+      ...Object.entries(guideAnswers(stage)).map(([at, answer]) => apiRoute(at, planCall(at), answer)),
       { at: "GET /oauth/deauthorize", kind: "revoke", answer: deauthorize },
       ...oauthRoutes(stage, grants, {
         brand: "Suunto",
@@ -143,6 +150,10 @@ export function suunto(stage: Stage): Dialect<SuuntoControls> {
         }),
       }),
     ],
+    following: ({ reference = "" }) => ({
+      keeps: "laps",
+      plugin: { ownerId: stage.app.clientId, externalId: reference },
+    }),
     news: { created: (workouts) => workouts.map((workout) => workoutEvent(stage, workout)) },
     delivery: {
       paused: () => stage.now() < breaker.openUntil,

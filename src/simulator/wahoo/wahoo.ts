@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { createGrants } from "../core/grants.ts";
 import { oauthRoutes, standardRefusal } from "../core/oauth.ts";
+import { planCall } from "../core/planned.ts";
 import { createRateWindows } from "../core/rate-windows.ts";
 import { type Account, type Dialect, hasClientFields, type Scope, type Stage, workoutOf } from "../core/stage.ts";
 import { fileOrigin, filesAt, variantsOf } from "../core/variants.ts";
@@ -21,13 +22,23 @@ import {
   withHeaders,
 } from "../core/wire.ts";
 import type { SimWorkout } from "../core/workout.ts";
+import { createPlans } from "./plans.ts";
 import { planned, rateHeaders, stored, summaryEvent } from "./wire.ts";
 
-const SCOPES: Scope[] = ["user_read", "workouts_read", "offline_data"].map((name) => ({ name, box: "required" }));
+const SCOPES: Scope[] = [
+  "user_read",
+  "workouts_read",
+  "offline_data",
+  "plans_read",
+  "plans_write",
+  "workouts_write",
+].map((name) => ({ name, box: "required" }));
 const SCOPE_NEEDED: Partial<Record<CallKind, string>> = {
   user: "user_read",
   list: "workouts_read",
   detail: "workouts_read",
+  planRead: "plans_read",
+  planWrite: "plans_write",
 };
 const TOKEN_LIFE_S = 7200;
 const MOST_TOKENS = 10;
@@ -49,6 +60,7 @@ export function wahoo(stage: Stage): Dialect {
   });
   // The plans are one a day, of which half lie ahead.
   const variants = variantsOf({ fileOrigin, plans: z.int().min(0).max(1000).default(0) });
+  const { answers, upcoming } = createPlans();
   const files = (): string => filesAt(stage.url, variants.chosen.fileOrigin);
   const limited = (spent?: string): SimReply =>
     withHeaders(failure(429, "Too many requests"), rateHeaders(windows.report(spent)));
@@ -57,7 +69,7 @@ export function wahoo(stage: Stage): Dialect {
     function admit(call: Call): SimReply {
       const account = grants.check(bearerToken(call));
       if (typeof account === "string") return failure(401, "The access token is invalid");
-      const scope = SCOPE_NEEDED[kind];
+      const scope = kind === "planWrite" && at.includes("/workouts") ? "workouts_write" : SCOPE_NEEDED[kind];
       return scope && !account.permissions.includes(scope) ? failure(403, "A scope is missing") : answer(account, call);
     }
     return {
@@ -78,7 +90,8 @@ export function wahoo(stage: Stage): Dialect {
       const starts = stage.now() + (serial - variants.chosen.plans / 2) * DAY_MS;
       return { starts, entry: () => planned(serial, starts) };
     });
-    const all = [...finished, ...plans].sort((a, b) => b.starts - a.starts);
+    const sent = upcoming(account).map((entry) => ({ starts: Date.parse(entry.starts), entry: () => entry }));
+    const all = [...finished, ...plans, ...sent].sort((a, b) => b.starts - a.starts);
     const workouts = all.slice((page - 1) * size, page * size).map(({ entry }) => entry());
     return json(200, { workouts, total: all.length, page, per_page: size });
   }
@@ -113,8 +126,10 @@ export function wahoo(stage: Stage): Dialect {
       apiRoute("GET /v1/workouts", "list", list),
       apiRoute("GET /v1/workouts/:id", "detail", (account, { id }) => {
         const workout = workoutOf(stage, account, id);
-        return workout ? json(200, stored(files(), workout)) : failure(404, "Not found");
+        const entry = workout ? stored(files(), workout) : upcoming(account).find((one) => String(one.id) === id);
+        return entry ? json(200, entry) : failure(404, "Not found");
       }),
+      ...Object.entries(answers).map(([at, answer]) => apiRoute(at, planCall(at), answer)),
       apiRoute("DELETE /v1/permissions", "revoke", (account) => {
         grants.revoke(account);
         return empty(204);
@@ -142,6 +157,7 @@ export function wahoo(stage: Stage): Dialect {
         }),
       }),
     ],
+    following: ({ id }) => ({ id, keeps: "laps" }),
     news: { created: (workouts) => workouts.flatMap(eventsOf), edited: eventsOf },
     delivery: {
       accepts: (status) => status === 200,

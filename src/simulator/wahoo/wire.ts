@@ -19,13 +19,13 @@ const WORKOUT_TYPES: Record<Summary["sport"], [number, number]> = {
 const twoPlaces = (value: number | undefined): string | null => value?.toFixed(2) ?? null;
 const iso = (ms: number): string => new Date(ms).toISOString();
 
-function outline({ id, name, summary, sportCode }: SimWorkout): object {
+function outline({ id, name, summary, sportCode, followed }: SimWorkout): object {
   return {
     id: int64(id),
     starts: iso(summary.start),
     minutes: Math.round(summary.elapsedS / 60),
     name,
-    workout_token: `simulated:${id}`,
+    workout_token: followed ?? `simulated:${id}`,
     workout_type_id: Number(sportCode ?? WORKOUT_TYPES[summary.sport][summary.indoor ? 1 : 0]),
     plan_id: null,
   };

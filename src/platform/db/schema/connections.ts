@@ -39,6 +39,7 @@ export interface ConnectionTables {
     /** Of work that has an end, as fetching the period below has. */
     progress: "listing" | "importing" | "done" | "failed" | null;
     periodFrom: number | null;
+    /** For plans, when the week that was last sent rolls on. */
     periodUntil: number | null;
     /** The count of stored items in the last progress event. */
     announced: number;
@@ -52,6 +53,28 @@ export interface ConnectionTables {
     listingId: string | null;
     /** Sealed JSON, where the capability has a consent of its own. */
     tokens: string | null;
+    /** When the athlete took it back. The row stays, so that what it did can be undone. */
+    withdrawnAt: number | null;
+  };
+  /** What we have put, or may have put, on a provider's calendar. It outlives its plan, and a grant that was revoked. */
+  sentPlans: {
+    athleteId: string;
+    /** Our number for it, by which it is found at the provider. */
+    reference: number;
+    provider: string;
+    providerUserId: string;
+    /** Null for one that an earlier connection left. */
+    planId: string | null;
+    date: string;
+    /** JSON of what the provider has, or has refused. Null while that is unknown. */
+    content: string | null;
+    refused: 0 | 1;
+    /** JSON of the provider's ids for it. */
+    handles: string;
+    /** What a recording that followed it names it by. */
+    mention: string | null;
+    /** When the last call began, if it has had no answer. */
+    triedAt: number | null;
   };
   /** Workouts that a history has listed and not yet queued. */
   historyItems: {

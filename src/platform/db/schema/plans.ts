@@ -21,6 +21,8 @@ export interface PlanTables {
     figuring: string | null;
     /** JSON of its pairing, which is wholly derived from plans, activities and manual links. */
     link: string | null;
+    /** JSON of how it stands at each provider that it is sent to. */
+    sending: string | null;
     /** For a copy: names the plan it was made from and how many days on, whatever has become of either since. */
     copyKey: string | null;
   };

@@ -18,6 +18,10 @@ export default {
     en: "{{provider}} is still connected. Disconnect it first.",
     es: "{{provider}} sigue conectado. Desconéctalo primero.",
   },
+  takesNoPlans: {
+    en: "{{provider}} takes no plans. Download them as files.",
+    es: "{{provider}} no admite planes. Descárgalos como archivos.",
+  },
   providerOff: {
     en: "{{provider}} is turned off here. Ask your admin.",
     es: "{{provider}} está desactivado aquí. Consulta a tu administrador.",

@@ -1,0 +1,161 @@
+import { z } from "zod";
+import { amountOf, type DeviceStep } from "../../formats/workouts/prescription.ts";
+import { isRepeat } from "../../training/steps/flatten.ts";
+import type { Json } from "../../vocabulary/notice.ts";
+import type { Sport } from "../../vocabulary/sport.ts";
+import type { Steps, TargetRange } from "../../vocabulary/steps.ts";
+import { cut } from "../../vocabulary/text.ts";
+import { type Call, createClient, type Diagnosis, onBehalfOf, sameOriginAs, withQuery } from "../client.ts";
+import { expressWith } from "../plans.ts";
+import type { Expressed, Handles, OutgoingPlan, PlansOut, Session } from "../provider.ts";
+import type { ProviderContext, Settings } from "../settings.ts";
+import type { HttpReply } from "../transport.ts";
+import { id, orNull, parseJson, readReply } from "../wire.ts";
+
+type Workout = Record<string, Json>;
+
+const SPORTS: Partial<Record<Sport, string>> = {
+  run: "RUNNING",
+  ride: "CYCLING",
+  swim: "LAP_SWIMMING",
+  strength: "STRENGTH_TRAINING",
+};
+const INTENSITIES = { warmup: "WARMUP", work: "ACTIVE", rest: "RECOVERY", cooldown: "COOLDOWN" };
+const TARGETS = { pace: "PACE", power: "POWER", heartRate: "HEART_RATE", cadence: "CADENCE", effort: "OPEN" };
+const SCHEDULE = "/training-api/schedule";
+const WORKOUT = "/training-api/workout/v2";
+
+const longId = id.pipe(z.string().regex(/^\d+$/));
+const createdSchema = z.object({ workoutId: longId, ownerId: orNull(longId) });
+const scheduleSchema = z.object({ scheduleId: longId, workoutId: longId });
+const scheduledSchema = z.union([longId, z.object({ scheduleId: longId }).transform(({ scheduleId }) => scheduleId)]);
+
+/** A workout holds the steps, and a schedule puts it on a day. Only a schedule can be found after a lost reply. */
+export function createPlans(settings: Settings, context: ProviderContext): PlansOut<Workout> {
+  const host = settings.apiUrl.replace(/\/wellness-api\/rest$/, "");
+  const client = createClient(context, { label: "Garmin", allows: sameOriginAs(host), diagnose });
+  const api = (session: Session, path: string, call: Omit<Call, "url">): Promise<HttpReply> =>
+    client(onBehalfOf(session, { ...call, url: host + path }));
+
+  async function schedulesOf(session: Session, { workoutId, scheduleId, day }: Handles): Promise<string[]> {
+    if (scheduleId || !day) return scheduleId ? [scheduleId] : [];
+    const url = withQuery(host + SCHEDULE, { startDate: day, endDate: day });
+    const reply = await client(onBehalfOf(session, { what: "a day's schedule", url }));
+    const listed = readReply(z.array(orNull(scheduleSchema)), reply, "Garmin's schedule");
+    return listed.flatMap((one) => (one && one.workoutId === workoutId ? one.scheduleId : []));
+  }
+
+  async function unschedule(session: Session, handles: Handles): Promise<void> {
+    for (const scheduleId of await schedulesOf(session, handles)) {
+      await api(session, `${SCHEDULE}/${scheduleId}`, {
+        what: "a workout to leave its day",
+        method: "DELETE",
+        expect: [404],
+      });
+    }
+  }
+
+  /** False if the athlete has deleted it. */
+  async function replace(session: Session, path: string, what: string, json: object): Promise<boolean> {
+    return (await api(session, path, { what, method: "PUT", json, expect: [404] })).status !== 404;
+  }
+
+  return {
+    express,
+    async put(session, place, { date, content }) {
+      let { workoutId, ownerId } = place.handles;
+      const ids = workoutId && { workoutId: BigInt(workoutId), ownerId: ownerId ? BigInt(ownerId) : null };
+      if (
+        !workoutId ||
+        !(await replace(session, `${WORKOUT}/${workoutId}`, "a workout's change", { ...content, ...ids }))
+      ) {
+        await unschedule(session, place.handles);
+        // It is scheduled only once its id is stored, so a lost reply leaves at worst a spare that is on no day.
+        const reply = await api(session, "/workoutportal/workout/v2", { what: "a new workout", json: content });
+        const created = readReply(createdSchema, reply, "Garmin's new workout");
+        [workoutId, ownerId] = [created.workoutId, created.ownerId ?? ""];
+        await place.remember({ workoutId, ownerId });
+      }
+
+      const workout = { workoutId, ownerId: ownerId ?? "" };
+      const schedule = { workoutId: BigInt(workoutId), date };
+      const [scheduleId] = await schedulesOf(session, place.handles);
+      if (scheduleId) {
+        await place.remember({ ...workout, scheduleId });
+        const moved = { ...schedule, scheduleId: BigInt(scheduleId) };
+        if (await replace(session, `${SCHEDULE}/${scheduleId}`, "a workout's day", moved)) return;
+      }
+      await place.remember({ ...workout, day: date });
+      const reply = await api(session, `${SCHEDULE}/`, { what: "a workout's day", json: schedule });
+      // The reply may be empty, and then the day is how it is found.
+      const stated = scheduledSchema.safeParse(parseJson(reply.body)).data;
+      if (stated) await place.remember({ ...workout, scheduleId: stated });
+    },
+    async remove(session, { handles }) {
+      if (!handles.workoutId) return;
+      await unschedule(session, handles);
+      await api(session, `${WORKOUT}/${handles.workoutId}`, {
+        what: "a workout's deletion",
+        method: "DELETE",
+        expect: [404],
+      });
+    },
+    mentionOf: ({ handles }) => handles.workoutId,
+  };
+}
+
+function diagnose({ status }: HttpReply): Diagnosis | undefined {
+  if (status !== 403 && status !== 412) return undefined;
+  return { kind: "forbidden", advice: "Allow this app to import workouts in Garmin Connect." };
+}
+
+function express(plan: OutgoingPlan): Expressed<Workout> {
+  const sport = SPORTS[plan.sport] ?? "GENERIC";
+  const isSwim = plan.sport === "swim";
+  const measures = isSwim ? [] : (["pace", "power", "heartRate", "cadence"] as const);
+  const secondTarget = plan.sport === "ride";
+  let order = 0;
+
+  function write(steps: Steps<DeviceStep>): Json[] {
+    return steps.map((node): Json => {
+      const stepOrder = ++order;
+      if (isRepeat(node)) {
+        const repeat = { repeatType: "REPEAT_UNTIL_STEPS_CMPLT", repeatValue: node.count, skipLastRestStep: false };
+        return { type: "WorkoutRepeatStep", stepOrder, ...repeat, steps: write(node.steps) };
+      }
+      const { kind, end, target, second, text } = node;
+      const isPause = isSwim && kind === "rest" && end.by === "time";
+      return {
+        type: "WorkoutStep",
+        stepOrder,
+        intensity: isPause ? "REST" : INTENSITIES[kind],
+        description: text || null,
+        durationType: isPause ? "FIXED_REST" : { time: "TIME", distance: "DISTANCE", lap: "OPEN" }[end.by],
+        durationValue: amountOf(end),
+        durationValueType: end.by === "distance" ? "METER" : null,
+        targetType: isSwim ? null : typeOf(target),
+        targetValueLow: target?.low ?? null,
+        targetValueHigh: target?.high ?? null,
+        secondaryTargetType: second && typeOf(second),
+        secondaryTargetValueLow: second?.low ?? null,
+        secondaryTargetValueHigh: second?.high ?? null,
+      };
+    });
+  }
+
+  function typeOf(range: TargetRange | null): string {
+    return range?.measure === "pace" && plan.sport === "ride" ? "SPEED" : TARGETS[range?.measure ?? "effort"];
+  }
+
+  const abilities = { measures, secondTarget, lapButton: true, nesting: true, mostSteps: 100, longestText: 512 };
+  return expressWith(plan, abilities, (steps) => ({
+    workoutName: plan.name,
+    description: cut(plan.notes, 1024),
+    sport,
+    workoutProvider: "Lapwing",
+    workoutSourceId: "Lapwing",
+    isSessionTransitionEnabled: false,
+    ...(isSwim && { poolLength: 25, poolLengthUnit: "METER" }),
+    segments: [{ segmentOrder: 1, sport, steps: write(steps) }],
+  }));
+}

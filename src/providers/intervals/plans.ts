@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { FIT_ABILITIES, writeFitSteps } from "../../formats/workouts/write-fit-steps.ts";
+import { referenceText } from "../../vocabulary/sending.ts";
+import type { Sport } from "../../vocabulary/sport.ts";
+import { ProviderError } from "../errors.ts";
+import { expressWith } from "../plans.ts";
+import type { Placement, PlansOut, Session } from "../provider.ts";
+import { id, orNull, readReply } from "../wire.ts";
+import { type IntervalsApi, LABEL } from "./api.ts";
+
+const TYPES: Partial<Record<Sport, string>> = {
+  run: "Run",
+  ride: "Ride",
+  swim: "Swim",
+  walk: "Walk",
+  hike: "Hike",
+  row: "Rowing",
+  strength: "WeightTraining",
+  yoga: "Yoga",
+};
+
+const eventSchema = z.object({
+  id,
+  external_id: orNull(z.string()),
+  workout_doc: orNull(z.object({ steps: z.array(z.unknown()) })),
+});
+
+/** Steps go as a FIT workout. Its text format drops in silence what it cannot read, and would read a coach's notes as steps. */
+export function createPlans(api: IntervalsApi): PlansOut<Record<string, string>> {
+  const eventsOf = ({ providerUserId }: Session): string => `/athlete/${encodeURIComponent(providerUserId)}/events`;
+
+  /** Its upsert is known to match only an app's events, so ours is looked for. */
+  async function find(
+    session: Session,
+    { reference, handles }: Omit<Placement, "remember">,
+    day = handles.day,
+  ): Promise<string | undefined> {
+    if (handles.eventId || !day) return handles.eventId;
+    const reply = await api(session, `${eventsOf(session)}?oldest=${day}&newest=${day}&category=WORKOUT`, {
+      what: "a day's events",
+    });
+    const events = readReply(z.array(orNull(eventSchema)), reply, `${LABEL}'s list of events`);
+    return events.find((event) => event?.external_id === referenceText(reference))?.id;
+  }
+
+  return {
+    asksAgain: true,
+    express: (plan) =>
+      expressWith(plan, FIT_ABILITIES, () => ({
+        category: "WORKOUT",
+        type: TYPES[plan.sport] ?? "Other",
+        start_date_local: `${plan.date}T00:00:00`,
+        name: plan.name,
+        external_id: referenceText(plan.reference),
+        filename: "workout.fit",
+        file_contents_base64: writeFitSteps(plan).toString("base64"),
+      })),
+    async put(session, place, { date, content }) {
+      const eventId = await find(session, place, place.handles.day ?? date);
+      if (eventId) {
+        await place.remember({ eventId });
+        const change = { what: "an event's change", method: "PUT" as const, json: content, expect: [404] };
+        const reply = await api(session, `${eventsOf(session)}/${eventId}`, change);
+        if (reply.status !== 404) return checkSteps(readReply(eventSchema, reply, `${LABEL}'s event`));
+      }
+      await place.remember({ day: date });
+      const reply = await api(session, `${eventsOf(session)}/bulk?upsert=true`, {
+        what: "a new event",
+        json: [content],
+      });
+      const [created] = readReply(z.tuple([eventSchema]), reply, `${LABEL}'s new event`);
+      await place.remember({ eventId: created.id });
+      checkSteps(created);
+    },
+    async remove(session, place) {
+      const eventId = await find(session, place);
+      if (!eventId) return;
+      await api(session, `${eventsOf(session)}/${eventId}`, {
+        what: "an event's deletion",
+        method: "DELETE",
+        expect: [404],
+      });
+    },
+  };
+}
+
+function checkSteps({ workout_doc: read }: z.infer<typeof eventSchema>): void {
+  if (read?.steps.length === 0)
+    throw new ProviderError({ kind: "permanent" }, `${LABEL} found no steps in the workout.`);
+}

@@ -1,0 +1,92 @@
+import { zoneOffsetS } from "../athletes/local-time.ts";
+import type { Capability } from "../connections/capabilities.ts";
+import type { Connection } from "../connections/connections.ts";
+import type { SentPlan } from "../connections/sending.ts";
+import type { StoredPlan } from "../plans/view.ts";
+import { HOUR, SECOND } from "../platform/clock.ts";
+import type { OutgoingPlan, PlansOut } from "../providers/provider.ts";
+import { addDays } from "../training/dates.ts";
+import type { Sending } from "../vocabulary/sending.ts";
+import { type Planner, prescribe, referenceOf } from "./prescribe.ts";
+
+/** Today and the six days after it, which is as far as Wahoo's devices look. */
+const DAYS_AHEAD = 6;
+
+export type Standing = Pick<Sending, "state" | "reason" | "losses">;
+
+/** `row` is what we know to be there, or a blank one. Without `to`, it is to be removed. */
+export interface Change {
+  row: SentPlan;
+  to?: { date: string; content: string };
+}
+
+export interface Situation extends Planner {
+  connection: Connection;
+  out: PlansOut;
+  trouble: Capability["trouble"];
+  today: string;
+  url: string;
+  /** None while sending is off. */
+  plans: StoredPlan[];
+  /** All of the athlete's, at any provider. */
+  rows: SentPlan[];
+}
+
+/** What must change for a provider's calendar to equal the plans, and how each plan stands until it has. */
+export function compare(situation: Situation): { changes: Change[]; standings: Map<string, Standing> } {
+  const { connection, out, trouble, today, plans, rows } = situation;
+  const here = rows.filter((row) => isAt(row, connection));
+  const unwanted = new Set(here);
+  const taken = new Set(rows.map(({ reference }) => reference));
+  const standings = new Map<string, Standing>();
+  const puts: Change[] = [];
+
+  for (const plan of plans) {
+    const known = here.find(({ planId }) => planId === plan.id);
+    const isOver = plan.date < today || plan.link !== null;
+    if (isOver && known?.date !== plan.date) continue;
+    const row = known ?? blankRow(connection, plan, taken);
+    const expressed = out.express(outgoing(plan, situation, row.reference));
+    const losses = typeof expressed === "string" ? [] : expressed.losses;
+    const stands = (state: Standing["state"], reason: Standing["reason"]): void =>
+      void standings.set(plan.id, { state, reason, losses });
+
+    if (isOver) {
+      // What is past or done is history, and stays as it was sent.
+      unwanted.delete(row);
+      if (row.content !== null && !row.refused) stands("sent", null);
+    } else if (typeof expressed === "string") stands("cannot", expressed);
+    else if (plan.date > addDays(today, DAYS_AHEAD)) stands("waiting", "later");
+    else {
+      unwanted.delete(row);
+      const content = JSON.stringify(expressed.content);
+      if (row.content !== content || row.date !== plan.date) {
+        puts.push({ row, to: { date: plan.date, content } });
+        stands("waiting", trouble ?? "queued");
+      } else if (row.refused) stands("cannot", "refused");
+      else stands("sent", null);
+    }
+  }
+  // One that keeps failing goes last, so that it holds up no other.
+  const changes = [...[...unwanted].map((row) => ({ row })), ...puts];
+  return { changes: changes.sort((a, b) => (a.row.triedAt ?? 0) - (b.row.triedAt ?? 0)), standings };
+}
+
+export function isAt(row: SentPlan, { provider, providerUserId }: Connection): boolean {
+  return row.provider === provider && row.providerUserId === providerUserId;
+}
+
+function outgoing(plan: StoredPlan, situation: Situation, reference: number): OutgoingPlan {
+  const noonUtc = Date.parse(plan.date) + 12 * HOUR;
+  const noon = noonUtc - zoneOffsetS(situation.athlete.timeZone, noonUtc) * SECOND;
+  return { ...prescribe(plan, situation, reference), noon, durationS: plan.durationS, url: situation.url };
+}
+
+function blankRow(connection: Connection, { id: planId, date }: StoredPlan, taken: Set<number>): SentPlan {
+  const { id, athleteId, provider, providerUserId } = connection;
+  let reference = referenceOf(id, planId);
+  while (taken.has(reference)) reference = referenceOf(reference);
+  taken.add(reference);
+  const nothing = { content: null, refused: 0, handles: "{}", mention: null, triedAt: null } as const;
+  return { athleteId, reference, provider, providerUserId, planId, date, ...nothing };
+}
