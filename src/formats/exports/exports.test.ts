@@ -40,7 +40,11 @@ describe("Strava's export", () => {
     const translated = stravaCsv([{ ...row, date: "12.05.2026, 07:00:00", type: "Lauf" }], (name) => `Das ${name}`);
     const resaved = `\uFEFFMy runs\r\n\r\n${stravaCsv([row]).replaceAll('","', '";"')}`;
     const swapped = stravaCsv([row]).replace(/"8.00"(.*)"8000.5"/s, '"8000.5"$1"8.00"');
-    for (const csv of [stravaCsv([row]), translated, resaved, swapped]) {
+    const grouped = stravaCsv([row]).replace(/"([23])([07]00)"/g, '"$1,$2"');
+    const typeFirst = stravaCsv([row])
+      .replace(/^"Activity ID"/, '"Type",$&')
+      .replace('"101"', '"",$&');
+    for (const csv of [stravaCsv([row]), translated, resaved, swapped, grouped, typeFirst]) {
       expect(await summariesOf({ "activities.csv": csv })).toMatchObject([{ ...expected, sport: "run", startTime: T }]);
     }
   });

@@ -50,7 +50,7 @@ export const strava: Reader = {
 
 /** By name in English. In other languages by place, which the one heading that they all repeat gives away. */
 function columnsOf(header: string[], firstRow: string[]): Columns | undefined {
-  const named = (names: string[]): number => header.findIndex((heading) => names.includes(heading));
+  const named = (names: string[]): number => names.map((name) => header.indexOf(name)).find((at) => at >= 0) ?? -1;
   const isEnglish = [OPENING.id, OPENING.date, OPENING.type].every((names) => named(names) >= 0);
   const isTranslated = header.length >= 7 && /^\d{3,}$/.test(firstRow[0] ?? "") && /\d:\d\d/.test(firstRow[1] ?? "");
   if (!isEnglish && !isTranslated) return undefined;
@@ -67,8 +67,10 @@ function columnsOf(header: string[], firstRow: string[]): Columns | undefined {
 
 function rowOf(cells: string[], columns: Columns): Row {
   const cell = (column: keyof typeof OPENING): string => cells[columns[column]] ?? "";
+  // Strava's seconds are whole, so "3,000" shows that a spreadsheet has parted the thousands.
+  const whole = numberIn(cells[columns.elapsedS], { whole: true }) > numberIn(cells[columns.elapsedS]);
   const figures: { [Figure in keyof typeof FIGURES]?: number } = Object.fromEntries(
-    Object.keys(FIGURES).map((column) => [column, numberIn(cells[columns[column as keyof typeof FIGURES]])]),
+    Object.keys(FIGURES).map((column) => [column, numberIn(cells[columns[column as keyof typeof FIGURES]], { whole })]),
   );
   const isSwim = sportNamed(cell("type")).sport === "swim";
   const shownM = numberIn(cell("shownDistance"), { whole: isSwim }) * (isSwim || columns.isOldForm ? 1 : 1000);
