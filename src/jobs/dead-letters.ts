@@ -69,7 +69,10 @@ function idIn(text: string): number {
   return Number(text);
 }
 
-/** Those that will replay stay, and so do those of an item: only the part that wanted it can say that it has come. */
+/**
+ * Those that will replay stay, and so do those of an item: only the part that wanted it can say that it has come. So
+ * does that of an expired upload, which is all that is left to tell of its workouts.
+ */
 export async function pruneDeadLetters({ db }: Platform, now: number): Promise<void> {
   await db
     .deleteFrom("jobs")
@@ -77,5 +80,6 @@ export async function pruneDeadLetters({ db }: Platform, now: number): Promise<v
     .where("diedAt", "<", now - KEPT_MS)
     .where("dueAt", "is", null)
     .where("source", "is", null)
+    .where((eb) => eb("causeCode", "is", null).or("causeCode", "!=", "originalMissing"))
     .execute();
 }

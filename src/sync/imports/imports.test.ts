@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { expect, it, vi } from "vitest";
 import { zipFile } from "../../formats/testing/zip-file.ts";
 import { rejected } from "../../jobs/outcome.ts";
-import { DAY, HOUR, SECOND } from "../../platform/clock.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
 import { generateFit, stubFit } from "../../simulator/fit/generate.ts";
 import { testApp } from "../../testing/app.ts";
 import { TEST_START } from "../../testing/clock.ts";
@@ -207,20 +207,34 @@ describeOnEngines("an import", (engine) => {
     expect((await upload(app, athleteId, runs(1))).counts.imported).toBe(1);
   });
 
-  it("ends as failed when unpacking has failed for good, and drops the export a day later", async () => {
+  it("keeps workout files for as long as it fails, and an archive for 14 days, after which its letter says so", async () => {
     const { app, athleteId } = await start();
-    onArchiving(app, () => Promise.reject(new Error("The disk is full.")));
-    const { id } = await upload(app, athleteId, runs(1));
-    await untilFailed(app, id);
+    const exporter = await app.athlete();
+    let broken = true;
+    onArchiving(app, () => (broken ? Promise.reject(new Error("The disk is full.")) : undefined));
+    const files = await upload(app, athleteId, runs(1));
+    const zipped = await upload(app, exporter, { "all.zip": await zipFile({ ...runs(1), "logins.csv": "a,b" }) });
+    const letters = async () => (await app.ok("GET", "/v1/dead-letters")).items;
+    const passDays = async (days) => {
+      await app.pass(days * DAY, (days * DAY) / 2);
+      await app.pass(14 * HOUR, 7 * HOUR);
+      await app.pass(10 * MINUTE, 30 * SECOND);
+    };
+    await untilFailed(app, files.id);
+    await untilFailed(app, zipped.id);
 
-    expect(await app.ok("GET", `/v1/imports/${id}`)).toMatchObject({ state: "failed" });
-    expect((await app.ok("GET", "/v1/dead-letters")).items).toMatchObject([{ cause: "The disk is full." }]);
-    await app.pass(20 * HOUR, 20 * HOUR);
-    expect(await blobsOf(app, athleteId)).toHaveLength(1);
-    await app.pass(14 * HOUR, 7 * HOUR);
-    await untilFailed(app, id);
-    expect(await blobsOf(app, athleteId)).toEqual([]);
-    expect((await app.ok("GET", "/v1/dead-letters")).items).toEqual([]);
+    await passDays(12);
+    expect(await letters()).toMatchObject([{ cause: "The disk is full." }, { cause: "The disk is full." }]);
+    expect(await blobsOf(app, exporter)).toHaveLength(1);
+    await passDays(3);
+    expect(await blobsOf(app, exporter)).toEqual([]);
+    expect(await app.ok("GET", `/v1/imports/${zipped.id}`)).toMatchObject({ state: "failed" });
+
+    await passDays(40);
+    broken = false;
+    await passDays(9);
+    expect(await app.activities(athleteId)).toHaveLength(1);
+    expect(await letters()).toMatchObject([{ athleteId: exporter, causeCode: "originalMissing", replaysAt: null }]);
   });
 
   it("goes on from where it failed when its dead letter is replayed", async () => {

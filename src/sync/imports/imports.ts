@@ -9,6 +9,7 @@ import { numberInCursor, type Page, type PageRequest, pageOf } from "../../platf
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { cutToEnd } from "../../vocabulary/text.ts";
+import type { Upload } from "./incoming.ts";
 
 /** The source of every recording that came as a file. */
 export const UPLOAD = "upload";
@@ -101,6 +102,16 @@ const QUIET_MS = 2 * SECOND;
 
 export async function importRow(db: Queries, id: string): Promise<ImportRow | undefined> {
   return db.selectFrom("imports").select(COLUMNS).where("id", "=", id).executeTakeFirst();
+}
+
+/** What was sent, until it is unpacked or deleted. */
+export async function uploadsOf(db: Queries, id: string): Promise<{ uploads: Upload[]; blockBytes: number }> {
+  const sent = await db
+    .selectFrom("imports")
+    .select(["uploads", "blockBytes"])
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow();
+  return { ...sent, uploads: JSON.parse(sent.uploads) };
 }
 
 export async function athleteOfImport(db: Queries, id: string): Promise<string | undefined> {

@@ -1,12 +1,13 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
 import { type Job, jobKind, type NewJob } from "../../jobs/job.ts";
+import { rejected } from "../../jobs/outcome.ts";
 import { MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { saveCheckpoint } from "./checkpoint.ts";
 import type { Examined } from "./examine.ts";
 import { examineAll, type Unexamined } from "./examine-all.ts";
-import { advanceImport, importRow } from "./imports.ts";
-import { type ImportKey, incomingPrefix, type Upload } from "./incoming.ts";
+import { advanceImport, importRow, uploadsOf } from "./imports.ts";
+import { type ImportKey, incomingPrefix } from "./incoming.ts";
 import type { TakeTurn } from "./turns.ts";
 
 export const UNPACK = jobKind<ImportKey>("unpack-import", { deadlineMs: 60 * MINUTE });
@@ -67,14 +68,13 @@ function leftToUnpack(deps: Platform, key: ImportKey): Promise<Unexamined | null
   return deps.db.transact(async (tx) => {
     const { timeZone } = await lockAthlete(tx, key.athleteId);
     const row = await importRow(tx, key.importId);
-    const sent = await tx
-      .selectFrom("imports")
-      .select(["uploads", "blockBytes"])
-      .where("id", "=", key.importId)
-      .executeTakeFirst();
-    const uploads: Upload[] = JSON.parse(sent?.uploads ?? "[]");
-    if (!row || !sent || uploads.length === 0) return null;
+    if (!row) return null;
+    const sent = await uploadsOf(tx, key.importId);
+    if (sent.uploads.length === 0) {
+      if (row.unpacked === 1 || row.state !== "failed") return null;
+      throw rejected("originalMissing", "The import failed for 14 days, so its upload was deleted. Import it again.");
+    }
     if (row.state === "failed") await advanceImport(deps, tx, row, { state: "unpacking", finishedAt: null });
-    return { uploads, blockBytes: sent.blockBytes, timeZone, after: JSON.parse(row.place) };
+    return { ...sent, timeZone, after: JSON.parse(row.place) };
   });
 }

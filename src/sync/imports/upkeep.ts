@@ -1,16 +1,16 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
-import { cancelJobs, pendingJobs } from "../../jobs/queries.ts";
+import { isNamedAsWorkout } from "../../formats/exports/read-exports.ts";
+import { KEPT_MS } from "../../jobs/dead-letters.ts";
+import { pendingJobs, replayNow } from "../../jobs/queries.ts";
 import { DAY } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { advanceImport, countsOf, type ImportRow, importRow } from "./imports.ts";
+import { advanceImport, countsOf, type ImportRow, importRow, uploadsOf } from "./imports.ts";
 import { type ImportKey, incomingPrefix } from "./incoming.ts";
 import { UNPACK, unpackGroupOf } from "./unpack-job.ts";
 
 const RESULTS_KEPT_MS = 30 * DAY;
 const LONGEST_UPLOAD_MS = 2 * DAY;
-/** An export holds far more than workouts, and its owner can send it again. */
-const KEPT_AFTER_FAILURE_MS = DAY;
 
 /** Forgets old results, and uploads whose process died while receiving them. */
 export async function pruneImports({ db, blobs }: Platform, now: number): Promise<void> {
@@ -22,6 +22,7 @@ export async function pruneImports({ db, blobs }: Platform, now: number): Promis
         eb("state", "=", "receiving").and("createdAt", "<", now - LONGEST_UPLOAD_MS),
       ),
     )
+    .where((eb) => eb("state", "!=", "failed").or("uploads", "=", "[]"))
     .execute();
   for (const key of old) {
     await blobs.deleteAll(incomingPrefix(key));
@@ -30,8 +31,9 @@ export async function pruneImports({ db, blobs }: Platform, now: number): Promis
 }
 
 /**
- * An import whose own job became a dead letter would otherwise look busy for ever. What was sent is kept for a day,
- * in which that letter can be replayed. With no `trustedNow`, that day does not pass.
+ * An import whose own job became a dead letter would otherwise look busy for ever. Workout files are kept for as
+ * long as that letter is. Anything else may hold logins and medical records, so it is kept only for the 14 days that
+ * every letter gets. With no `trustedNow`, those days do not pass.
  */
 export async function failStalledImports(deps: Platform, trustedNow = 0): Promise<void> {
   const unfinished = await deps.db
@@ -62,9 +64,13 @@ async function failIfStalled(
   if (!row || jobs.some(({ state }) => state !== "dead")) return false;
 
   if (row.finishedAt === null) await fail(deps, tx, row);
-  const mayReplay = trustedNow - (row.failedAt ?? trustedNow) < KEPT_AFTER_FAILURE_MS;
-  if (mayReplay && jobs.some(({ kind }) => kind === UNPACK.name)) return false;
-  await cancelJobs(tx, { groups: [unpackGroupOf(athleteId)], lanes: ["bulk"], key: importId });
+  if (jobs.some(({ kind }) => kind === UNPACK.name)) {
+    if (trustedNow - (row.failedAt ?? trustedNow) < KEPT_MS) return false;
+    const { uploads } = await uploadsOf(tx, importId);
+    if (uploads.every(({ name }) => isNamedAsWorkout(name))) return false;
+    // It finds the upload gone, and says so.
+    await replayNow(deps, tx, { groups: [unpackGroupOf(athleteId)], lanes: ["bulk"], key: importId });
+  }
   await tx.updateTable("imports").set({ uploads: "[]" }).where("id", "=", importId).execute();
   return true;
 }
