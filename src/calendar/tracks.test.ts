@@ -36,6 +36,8 @@ describe("half an hour of running at 3 m/s on the flat reads right", () => {
     ["ten minutes spent far off", (atS) => ({ east: between(atS, 600, 1200) ? 500 : 0 })],
     ["a first fix from another town", (atS) => ({ east: atS < 2 ? 30_000 : 0 })],
     ["fixes that scatter", (atS) => ({ north: 3 * atS + north(), east: east() })],
+    ["fixes that scatter a little", (atS) => ({ north: 3 * atS + north() / 3, east: east() / 3 })],
+    ["fixes that scatter, three seconds apart", (atS) => ({ north: 3 * atS + north(), east: east() }), 3],
     ["a fix that sticks, then leaps", (atS) => ({ north: 3 * stuck(atS, 90, 1) })],
     ["a fix that sticks, then hurries", (atS) => ({ north: 3 * stuck(atS, 40, 40) }), 2],
     ["a fix that lags, then hurries", (atS) => ({ north: 3 * (between(atS, 600, 660) ? 600 + (atS - 600) / 3 : atS) })],
@@ -93,6 +95,11 @@ describe("cleaning leaves alone", () => {
     expect((await shownFor(phoneTrack(1800, fixAt))).distanceM).toEqual(about(4021, 0.01));
   });
 
+  it("the length of a sound track with one small glitch, which still sets no record", async () => {
+    const shown = await shownFor(phoneTrack(7200, (atS) => ({ north: 3 * atS + (atS > 900 ? 36 : 0) })));
+    expect(shown).toMatchObject({ distanceM: expect.closeTo(21_636, 0), best400mS: about(133.3, 0.01) });
+  });
+
   it("laps of a track, and rolling hills", async () => {
     const fixAt = (atS) => ({
       north: 40 * Math.sin(atS / 10),
@@ -128,6 +135,7 @@ describe("standing", () => {
     ["scatters", 6, 0, 1],
     ["scatters, ten seconds apart", 8, 0, 10],
     ["drifts far", 20, 0.99, 2],
+    ["drifts far, half a minute apart", 14, 0.4, 30],
   ])("for an hour at a café adds no time, distance or load where the fix %s", async (_, spreadM, memory, everyS) => {
     const [north, east] = [wander(spreadM, memory), wander(spreadM, memory, 2)];
     const fixAt = (atS) =>

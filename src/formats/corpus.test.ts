@@ -84,8 +84,7 @@ function expectSamples({ legs }, { samples, recordCount, format, note }) {
     expectNear(
       legs.reduce((sum, leg) => sum + known([leg], "distanceM").at(-1), 0),
       distanceM,
-      // The rows sum every step of a track, with the drift of standing still.
-      format === "gpx" ? distanceM / 200 : 0.1,
+      0.1,
     );
 }
 

@@ -30,6 +30,8 @@ it.each([
   ["run", "Morgenlauf|Course à pied le matin|Carrera de tarde|Corsa serale|Corrida matinal|Ochtendloop|Утренний забег"],
   ["run", "Löpning|Aamujuoksu|Poranny bieg|Ranní běh|CORRIDA DA MANHÃ"],
   ["ride", "Radfahrt am Abend|Sortie vélo|Vuelta ciclista|Bici da corsa|Pedalada|Avondrit|Pyöräily|Jazda na rowerze"],
+  ["run", "Laufrunde|Lauftraining|Joggingrunde|Rodaje"],
+  ["ride", "Fahrt am Morgen|Radrunde|Giro mattutino|Andar en bici|Andar de bicicleta|Cykel"],
   ["swim", "Schwimmen|Natación|Natacion|Nuoto|Zwemmen|Pływanie"],
   ["walk", "Spaziergang|Marche|Caminhada|Middagwandeling|Kävely"],
   ["hike", "Bergwanderung|Randonnée|Senderismo|Escursione|Vandring"],

@@ -5,7 +5,7 @@ import { blankColumn } from "../samples.ts";
 import { mendAltitude, smoothAltitude } from "./altitude.ts";
 import { smoothZigzags, strayPoints, untangle } from "./fixes.ts";
 import { isSudden, type Pace, paceOf } from "./pace.ts";
-import { type Path, pathOfFixes, pathOfOdometer, secondsBetween, stepsAlong } from "./path.ts";
+import { lengthOf, type Path, pathOfFixes, pathOfOdometer, secondsBetween, stepsAlong } from "./path.ts";
 import { findStops, settleGaps } from "./stops.ts";
 import { evenOutSurges, type Steps, setSpeed } from "./surges.ts";
 
@@ -18,6 +18,8 @@ const SPEED_REACH_S = 5;
 const LEAST_WORKING_W = 30;
 /** What an altitude that had to be smoothed adds to `noise`. */
 const NOISY_ALTITUDE = 0.02;
+/** No receiver measures a length this closely, so a smaller correction cannot be known to be one. */
+const LEAST_CORRECTION = 0.002;
 
 export interface Recorded {
   sport: Sport;
@@ -43,6 +45,8 @@ interface Progress {
   pace: Pace;
   jumps: Steps[];
   mendedS: number;
+  /** The length of the fixes as they were written, less any strays. An odometer has none. */
+  recordedM?: number;
 }
 
 /**
@@ -70,13 +74,18 @@ async function byFixes({ sport, streams, timerS }: Recorded, breathe: Breathe): 
   let path = pathOfFixes(timeS, latitude, longitude);
   let mendedS = 0;
   await breathe();
-  const strays = strayPoints(path, paceOf(path, stepsAlong(path), sport));
+  let recorded = stepsAlong(path);
+  const strays = strayPoints(path, paceOf(path, recorded, sport));
   for (const point of strays) {
     const row = path.rows[point] ?? 0;
     latitude[row] = longitude[row] = Number.NaN;
     mendedS += Math.abs(secondsBetween(path, Math.max(0, point - 1), point));
   }
-  if (strays.length > 0) path = pathOfFixes(timeS, latitude, longitude);
+  if (strays.length > 0) {
+    path = pathOfFixes(timeS, latitude, longitude);
+    recorded = stepsAlong(path);
+  }
+  dropWhileStopped(path, recorded, timerS);
   await breathe();
   untangle(path);
   mendedS += smoothZigzags(path);
@@ -86,7 +95,7 @@ async function byFixes({ sport, streams, timerS }: Recorded, breathe: Breathe): 
   dropWhileStopped(path, stepM, timerS);
   const pace = paceOf(path, stepM, sport);
   const { evenedS, jumps } = evenOutSurges(path, stepM, pace, true);
-  return { path, stepM, pace, jumps, mendedS: mendedS + evenedS };
+  return { path, stepM, pace, jumps, mendedS: mendedS + evenedS, recordedM: lengthOf(recorded) };
 }
 
 /** Null where there is nothing to do, as in most files from watches: only a run's surges could set a record. */
@@ -118,7 +127,7 @@ function dropWhileStopped({ timeS }: Path, stepM: Float64Array, timerS: Span[]):
   }
 }
 
-function settleProgress(leg: Recorded, { path, stepM, pace, jumps, mendedS }: Progress): Cleaned {
+function settleProgress(leg: Recorded, { path, stepM, pace, jumps, mendedS, recordedM }: Progress): Cleaned {
   const { streams, states } = leg;
   const spanOf = ([first, last]: Steps): Span => [path.timeS[first - 1] ?? 0, path.timeS[last] ?? 0];
   // An odometer's total stands, so the steps that decide the pauses are then a copy.
@@ -131,6 +140,7 @@ function settleProgress(leg: Recorded, { path, stepM, pace, jumps, mendedS }: Pr
     pausesS = withStops(leg, { path, stepM: covered, pace }, gapsS, spanOf);
   }
 
+  if (recordedM) keepLength(stepM, recordedM);
   const distanceM = streams.distanceM ?? blankColumn(streams.timeS.length);
   for (let point = 0, total = 0; point < stepM.length; point++) {
     total += stepM[point] ?? 0;
@@ -142,6 +152,13 @@ function settleProgress(leg: Recorded, { path, stepM, pace, jumps, mendedS }: Pr
   const jumpedS = jumpsS.reduce((sum, [from, to]) => sum + to - from, 0);
   const noise = (mendedS + jumpedS + unseenS(path, covered)) / (secondsBetween(path, 0, stepM.length - 1) || 1);
   return { pausesS, jumpsS: keepsTotal ? jumpsS : [], noise };
+}
+
+/** A sound track keeps the length that its app showed. The difference is spread over all of it, so it sets no record. */
+function keepLength(stepM: Float64Array, recordedM: number): void {
+  const scale = recordedM / lengthOf(stepM);
+  if (Math.abs(scale - 1) > LEAST_CORRECTION) return;
+  for (let point = 0; point < stepM.length; point++) stepM[point] = (stepM[point] ?? 0) * scale;
 }
 
 /** Over a few seconds to each side, since one step between fixes is mostly noise. */

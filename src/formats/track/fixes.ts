@@ -15,6 +15,14 @@ const LONGEST_SMOOTHED_STEP_S = 12;
 /** A block's length over the length of its chords. */
 const ZIGZAG = { begins: 1.2, ends: 1.005 };
 const MOST_PASSES = 12;
+/** Bends lengthen a block this little too, so most of the track must also swerve back at each step. */
+const SLIGHT_ZIGZAG = { begins: 1.02, reversal: 0.4, ofBlocks: 0.7, passes: 3 };
+
+interface Block {
+  from: number;
+  to: number;
+  zigzag: number;
+}
 
 /** The points that leave the route at a speed nobody reaches, and come back to where the athlete could be. */
 export function strayPoints(path: Path, pace: Pace): number[] {
@@ -72,14 +80,45 @@ export function untangle(path: Path): void {
 
 /** Averages, in place, the stretches where fixes scatter to both sides of the route. Returns how long they last. */
 export function smoothZigzags(path: Path): number {
-  let smoothedS = 0;
+  const blocks: Block[] = [];
   for (let from = 0; from + 2 * CHORD_STEPS < path.rows.length; from += BLOCK_POINTS) {
     const to = Math.min(from + BLOCK_POINTS, path.rows.length - 1);
-    if (zigzagOf(path, from, to) < ZIGZAG.begins) continue;
-    for (let pass = 0; pass < MOST_PASSES && zigzagOf(path, from, to) > ZIGZAG.ends; pass++) smooth(path, from, to);
-    if (metresBetween(path, from, to) > SMALLEST_JUMP_M) smoothedS += secondsBetween(path, from, to);
+    blocks.push({ from, to, zigzag: zigzagOf(path, from, to) });
+  }
+  const leastPasses = scattersThroughout(path, blocks) ? SLIGHT_ZIGZAG.passes : 0;
+  let smoothedS = 0;
+  for (const { from, to, zigzag } of blocks) {
+    const passes = zigzag >= ZIGZAG.begins ? MOST_PASSES : leastPasses;
+    for (let pass = 0; pass < passes && zigzagOf(path, from, to) > ZIGZAG.ends; pass++) smooth(path, from, to);
+    if (passes > 0 && metresBetween(path, from, to) > SMALLEST_JUMP_M) smoothedS += secondsBetween(path, from, to);
   }
   return smoothedS;
+}
+
+function scattersThroughout(path: Path, blocks: Block[]): boolean {
+  const mild = blocks.filter(({ zigzag }) => zigzag < ZIGZAG.begins);
+  const scattered = mild.filter(
+    ({ from, to, zigzag }) => zigzag >= SLIGHT_ZIGZAG.begins && reversalOf(path, from, to) >= SLIGHT_ZIGZAG.reversal,
+  );
+  return scattered.length > SLIGHT_ZIGZAG.ofBlocks * mild.length;
+}
+
+/** How much of each change of velocity the next one undoes: a half or more for noise, and none or less in a bend. */
+function reversalOf(path: Path, from: number, to: number): number {
+  const { xyz } = path;
+  let undone = 0;
+  let changed = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const velocityTo = (point: number): number =>
+      ((xyz[3 * point + axis] ?? 0) - (xyz[3 * point - 3 + axis] ?? 0)) / secondsBetween(path, point - 1, point);
+    for (let point = from + 1, before = 0; point < to; point++) {
+      const change = velocityTo(point + 1) - velocityTo(point);
+      undone -= change * before;
+      changed += change * change;
+      before = change;
+    }
+  }
+  return undone / changed;
 }
 
 function zigzagOf(path: Path, from: number, to: number): number {

@@ -63,6 +63,10 @@ export function stepsAlong(path: Path): Float64Array {
   return stepM;
 }
 
+export function lengthOf(stepM: Float64Array): number {
+  return stepM.reduce((sum, metres) => sum + metres, 0);
+}
+
 /** Good over a few hundred kilometres, and NaN where either row has no position. */
 export function metresApart(latitude: Float64Array, longitude: Float64Array, from: number, to: number): number {
   const lat = latitude[from] ?? Number.NaN;

@@ -1,10 +1,12 @@
 import type { Span } from "../../vocabulary/workout.ts";
 import type { Pace } from "./pace.ts";
-import { metresBetween, type Path, secondsBetween } from "./path.ts";
+import { lengthOf, metresBetween, type Path, secondsBetween } from "./path.ts";
 import type { Steps } from "./surges.ts";
 
 /** The small one finds a short stop under a clear sky. The large one finds a long stop where the fix drifts. */
 const RADII_M = [5, 20];
+/** Under a roof the fix drifts further still. Laps of a pitch fit in such a circle too, but are not this slow. */
+const INDOORS = { radiusM: 50, ofPace: 0.5 };
 /** Standing is crossing such a circle slower than both of these. */
 const SLOWEST = { mps: 0.45, ofPace: 0.15 };
 /** Drift leaves a circle now and then. Two stops are one if the fix strays no longer and no further between them. */
@@ -16,14 +18,16 @@ const GAP_OF_PACE = 0.5;
 /** A slow gap this long is a night or a journey home, and none of it is training. */
 const LONGEST_SLOW_GAP_S = 3 * 3600;
 
-/** Where the athlete stayed in one place while points kept coming, in order. */
+/** Where the athlete stayed in one place while points kept coming. The stops may overlap. */
 export function findStops(path: Path, stepM: Float64Array, pace: Pace): Steps[] {
   const slowestMps = Math.min(SLOWEST.mps, SLOWEST.ofPace * pace.usualMps);
-  return RADII_M.flatMap((radiusM) =>
+  const stopsWithin = (radiusM: number): Steps[] =>
     joinNear(path, staysWithin(path, stepM, radiusM, (2 * radiusM) / slowestMps), radiusM).map((stay) =>
       withoutApproaches(path, stay, pace.usualMps, radiusM),
-    ),
-  );
+    );
+  const isSlow = ([first, last]: Steps): boolean =>
+    lengthOf(stepM.subarray(first, last + 1)) < INDOORS.ofPace * pace.usualMps * secondsBetween(path, first - 1, last);
+  return [...RADII_M.flatMap(stopsWithin), ...stopsWithin(INDOORS.radiusM).filter(isSlow)];
 }
 
 /** Runs of points that each lie within the radius of the mean of those before. */

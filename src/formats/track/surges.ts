@@ -1,5 +1,5 @@
 import type { Pace } from "./pace.ts";
-import { type Path, secondsBetween } from "./path.ts";
+import { lengthOf, type Path, secondsBetween } from "./path.ts";
 
 /** How far from a surge the distance may have been held back, apart from time in which the fix was stuck. */
 const REACH_S = 60;
@@ -55,9 +55,7 @@ export function setSpeed(path: Path, stepM: Float64Array, [first, last]: Steps, 
 }
 
 function metresOf(stepM: Float64Array, [first, last]: Steps): number {
-  let metres = 0;
-  for (let point = first; point <= last; point++) metres += stepM[point] ?? 0;
-  return metres;
+  return lengthOf(stepM.subarray(first, last + 1));
 }
 
 /** From where the fix stuck to the end of the fast steps after it, if together they come to the pace. */
