@@ -3,6 +3,7 @@ import type { NewEvent } from "../events/outbox.ts";
 import { datesToRelink, relink } from "../plans/relink.ts";
 import { planEvent } from "../plans/stored-plans.ts";
 import type { Tx } from "../platform/db/database.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import type { Cause } from "../vocabulary/notice.ts";
 
@@ -13,8 +14,14 @@ export interface Revision {
 }
 
 /** What follows, in the same transaction, from a change to some activities. Returns the events that tell of it. */
-export async function daysChanged(tx: Tx, athlete: Athlete, revisions: Revision[], origin: Cause): Promise<NewEvent[]> {
-  const relinked = await relink(tx, athlete.id, await datesToRelink(tx, athlete.id, revisions.flatMap(sidesOf)));
+export async function daysChanged(
+  deps: Platform,
+  tx: Tx,
+  athlete: Athlete,
+  revisions: Revision[],
+  origin: Cause,
+): Promise<NewEvent[]> {
+  const relinked = await relink(deps, tx, athlete.id, await datesToRelink(tx, athlete.id, revisions.flatMap(sidesOf)));
   const events = relinked.map((plan) => planEvent("plan.updated", plan, origin));
   const [from] = revisions
     .filter(({ before, after }) => weightOf(before) !== weightOf(after))

@@ -132,7 +132,7 @@ export function legsInOrder(workouts: Workout[]): RecordedLeg[] {
 }
 
 function withoutSamples(leg: RecordedLeg): Leg {
-  const { streams: _streams, laps: _laps, lengths: _lengths, jumpsS: _jumps, ...totals } = leg;
+  const { streams: _streams, laps: _laps, guide: _guide, lengths: _lengths, jumpsS: _jumps, ...totals } = leg;
   const digest = digestLeg(leg);
   const movingS = swimmingS(leg, digest) ?? leg.movingS;
   return { ...totals, movingS, weightedPowerW: leg.weightedPowerW ?? digest.weightedPowerW, digest };

@@ -65,7 +65,7 @@ export async function regroup(deps: Platform, tx: Tx, athlete: Athlete, change: 
     events.push(...eventsOf({ before }, { origin: cause, mergedInto: heir?.[1] }));
   }
 
-  if (events.length > 0) announce(deps, tx, [...events, ...(await daysChanged(tx, athlete, revisions, cause))]);
+  if (events.length > 0) announce(deps, tx, [...events, ...(await daysChanged(deps, tx, athlete, revisions, cause))]);
   return revisions.flatMap(({ after }) => after ?? []);
 }
 

@@ -1,9 +1,9 @@
 import type { SportKind } from "../vocabulary/sport.ts";
-import type { PoolLength, Remarks, Span, Totals, Workout } from "../vocabulary/workout.ts";
+import type { Guide, Lap, PoolLength, Remarks, Span, Workout } from "../vocabulary/workout.ts";
 import type { Samples } from "./samples.ts";
 
 /** Totals as a file states them: any may be missing or wrong. */
-export type Stated = { [K in keyof Totals]?: number | undefined };
+export type Stated = { [K in keyof Lap]?: number | undefined };
 
 export interface DraftLeg extends SportKind {
   /** The file says nothing of the sport, as against naming one that we have no family for. */
@@ -16,6 +16,7 @@ export interface DraftLeg extends SportKind {
   /** When the timer ran, in order and disjoint. Empty if the file does not say. */
   timer: Span[];
   laps: Stated[];
+  guide?: Guide | undefined;
   lengths: PoolLength[];
 }
 

@@ -1,8 +1,10 @@
 import { type LoggedEvent, type OpenedEvent, opened } from "../events/log.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
+import type { ActivityView } from "../vocabulary/activity.ts";
 import type { NotifyDeps } from "./deps.ts";
 import { commentPushes } from "./push/comments.ts";
+import { releaseHeld, verdictIn, withVerdict } from "./push/reps.ts";
 import { type Push, queuePushes } from "./push/send.ts";
 import { isPushDue, pushText, type Reader } from "./push/text.ts";
 import { bodyOf } from "./webhooks/body.ts";
@@ -23,7 +25,7 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
   if (!anyone?.endpoint && !anyone?.subscription) return;
   const wanted = events
     .map(opened)
-    .filter((event) => anyone.endpoint || isPushDue(event) || event.type === "comment.created");
+    .filter((event) => anyone.endpoint || isPushDue(event) || event.type === "comment.created" || verdictIn(event));
   if (wanted.length === 0) return;
 
   const athletes = await tx
@@ -69,7 +71,10 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
 
 async function pushesFor(deps: NotifyDeps, tx: Tx, event: OpenedEvent, athlete: Reader): Promise<Push[]> {
   if (event.type === "comment.created") return commentPushes(deps, tx, event);
+  await releaseHeld(deps, tx, event, athlete);
   if (!isPushDue(event)) return [];
   const { athleteId } = event;
-  return [{ to: athleteId, athleteId, text: pushText(event, athlete, deps.settings.publicUrl) }];
+  const push = { to: athleteId, athleteId, text: pushText(event, athlete, deps.settings.publicUrl) };
+  if (event.type !== "activity.created") return [push];
+  return [await withVerdict(tx, push, event.data.activity as ActivityView, athlete)];
 }

@@ -168,7 +168,7 @@ async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: (Draft | Copy)[]):
   const created = new Map<string, StoredPlan>(rows.map((plan) => [plan.id, planOfRow(plan)]));
   const displaced: StoredPlan[] = [];
   for (const { athleteId } of trained) {
-    for (const plan of await relink(tx, athleteId, dates)) {
+    for (const plan of await relink(deps, tx, athleteId, dates)) {
       if (created.has(plan.id)) created.set(plan.id, plan);
       else displaced.push(plan);
     }

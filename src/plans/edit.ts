@@ -61,7 +61,7 @@ export async function restorePlan(deps: ConnectionDeps, id: string): Promise<Pla
     await checkRoom(tx, [athleteId], [plan.date]);
     await refigure(tx, [id]);
 
-    const displaced = (await relink(tx, athleteId, [plan.date])).filter((other) => other.id !== id);
+    const displaced = (await relink(deps, tx, athleteId, [plan.date])).filter((other) => other.id !== id);
     const restored = await plansWhere(tx, (eb) => eb("id", "=", id));
     announce(deps, tx, [
       ...restored.map((one) => planEvent("plan.created", one, "edit")),
@@ -123,7 +123,7 @@ function changePlan(
 
     // Found before the change, which may cut the ties.
     const { dates } = await tiedTo(tx, athlete.id, [before.date]);
-    const relinked = await relink(tx, athlete.id, [...dates, ...(await change(tx, before, athlete))]);
+    const relinked = await relink(deps, tx, athlete.id, [...dates, ...(await change(tx, before, athlete))]);
     const events = relinked.filter((plan) => plan.id !== id).map((plan) => planEvent("plan.updated", plan, "edit"));
     const [after] = await read();
     if (!after) events.unshift({ type: "plan.deleted", athleteId: athlete.id, data: { origin: "edit", planId: id } });

@@ -6,7 +6,7 @@ import { notFound } from "../platform/refusal.ts";
 import { type Knowledge, unpairedStatus } from "../training/plans.ts";
 import { withContact } from "./contact.ts";
 import { doneById } from "./done.ts";
-import { tiedTo } from "./relink.ts";
+import { plansLinkedTo } from "./relink.ts";
 import { planOfRow, plansWhere } from "./stored-plans.ts";
 import type { PlanView, StoredPlan } from "./view.ts";
 
@@ -60,15 +60,8 @@ export async function listPlans(
   return { items: await planViews(deps, items), nextCursor };
 }
 
-/** One at most, except that a multisport activity may have one for each sport. */
 export async function plansOfActivity(deps: ConnectionDeps, activityId: string): Promise<PlanView[]> {
   const activity = await doneById(deps.db, activityId);
   if (!activity) throw notFound("activity");
-  const { athleteId, localDate } = activity;
-  const { dates } = await tiedTo(deps.db, athleteId, [localDate]);
-  const plans = await plansWhere(deps.db, (eb) => eb("athleteId", "=", athleteId).and("date", "in", dates));
-  return planViews(
-    deps,
-    plans.filter(({ link }) => link?.activityId === activityId),
-  );
+  return planViews(deps, await plansLinkedTo(deps.db, activity));
 }

@@ -28,6 +28,7 @@ export async function refigurePlans(
       await lockAthlete(tx, athleteId);
       const changed = await refigure(tx, ids);
       const relinked = await relink(
+        deps,
         tx,
         athleteId,
         changed.map(({ date }) => date),

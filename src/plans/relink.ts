@@ -1,9 +1,11 @@
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { isIn, prepared } from "../platform/db/prepared.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { ManualLink } from "../training/plans.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import { doneOn } from "./done.ts";
 import { linksOf } from "./pairing.ts";
+import { awaitsCheck, type Checked, queueChecks, withReps } from "./reps.ts";
 import { plansWhere } from "./stored-plans.ts";
 import type { StoredPlan } from "./view.ts";
 
@@ -35,15 +37,26 @@ export async function datesToRelink(db: Queries, athleteId: string, activities: 
 }
 
 /** Pairs whole days from nothing, and returns the plans whose link changed. The caller holds the athlete's lock. */
-export async function relink(tx: Tx, athleteId: string, seeds: string[]): Promise<StoredPlan[]> {
+export async function relink(
+  deps: Platform,
+  tx: Tx,
+  athleteId: string,
+  seeds: string[],
+  checked?: Checked,
+): Promise<StoredPlan[]> {
   if (seeds.length === 0) return [];
   const { dates, words } = await tiedTo(tx, athleteId, [...new Set(seeds)]);
   const plans = await plansWhere(tx, (eb) => eb("athleteId", "=", athleteId).and("date", "in", dates));
-  const links = linksOf(plans, await doneOn(tx, athleteId, dates), words);
+  const activities = await doneOn(tx, athleteId, dates);
+  const links = linksOf(plans, activities, words);
 
   const changed: StoredPlan[] = [];
+  const unchecked: StoredPlan[] = [];
   for (const plan of plans) {
-    const link = links.get(plan.id) ?? null;
+    const paired = links.get(plan.id);
+    const link = paired ? await withReps(tx, paired, { plan, activities, checked }) : null;
+    // A check that asked for more checks could go on for ever, and any other that is due is queued already.
+    if (awaitsCheck(link) && (!checked || link?.repsKey !== plan.link?.repsKey)) unchecked.push(plan);
     if (JSON.stringify(link) === JSON.stringify(plan.link)) continue;
     await tx
       .updateTable("plans")
@@ -52,7 +65,15 @@ export async function relink(tx: Tx, athleteId: string, seeds: string[]): Promis
       .execute();
     changed.push({ ...plan, link });
   }
+  await queueChecks(deps, tx, unchecked);
   return changed;
+}
+
+/** One at most, except that a multisport activity may have one for each sport. */
+export async function plansLinkedTo(db: Queries, { id, athleteId, localDate }: ActivityView): Promise<StoredPlan[]> {
+  const { dates } = await tiedTo(db, athleteId, [localDate]);
+  const plans = await plansWhere(db, (eb) => eb("athleteId", "=", athleteId).and("date", "in", dates));
+  return plans.filter(({ link }) => link?.activityId === id);
 }
 
 /** A manual link may cross dates, and then neither can be paired without the other. */

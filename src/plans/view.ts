@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { lineOfText } from "../athletes/athletes.ts";
 import { LocalDate } from "../athletes/local-time.ts";
+import { RepTally } from "../vocabulary/intervals.ts";
 import { prose } from "../vocabulary/prose.ts";
 import { Sending } from "../vocabulary/sending.ts";
 import { SPORTS } from "../vocabulary/sport.ts";
@@ -33,6 +34,10 @@ const PlanLink = z.object({
     .nullable()
     .describe("The target that is furthest off or, if all are met, the first."),
   ratio: amount.describe("Done over planned."),
+  reps: RepTally.nullish().describe(
+    "For a plan with reps and a workout with a file. They then decide the status. Null while they are being judged.",
+  ),
+  repsKey: z.string().optional().describe("Changes with the steps, targets and file that `reps` is about."),
 });
 export type PlanLink = z.infer<typeof PlanLink>;
 

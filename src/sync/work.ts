@@ -15,10 +15,12 @@ import { revokeGrant } from "../connections/revoke.ts";
 import { tendSubscription } from "../connections/subscriptions.ts";
 import { handle } from "../jobs/job.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
+import { CHECK_REPS } from "../plans/reps.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
 import { DISCARD_VERSIONS, discardVersions, FORGET_DELETED, forgetDeleted } from "./apps/discard.ts";
 import { IMPORT_HISTORY, importHistory, listHistory, startHistory } from "./catch-up/history.ts";
 import { checkConnection } from "./catch-up/reconcile.ts";
+import { checkReps } from "./detail/intervals.ts";
 import { discardOriginals } from "./discard.ts";
 import { eraseSource } from "./erase-source.ts";
 import { followUp } from "./intake/follow-up.ts";
@@ -46,6 +48,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       handle(CHECK_SUBSCRIPTION, (job) => tendSubscription(deps, job.payload.provider)),
       handle(REVOKE_GRANT, (job) => revokeGrant(deps, job)),
       handle(ERASE_SOURCE, (job) => eraseSource(deps, job.payload)),
+      handle(CHECK_REPS, (job) => checkReps(deps, job)),
       handle(UPGRADE_WORKOUTS, (job) => upgradeWorkouts(deps, job)),
     ],
     chores: [

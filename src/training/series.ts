@@ -19,6 +19,7 @@ interface Sensor {
 export const POWER_METER: Sensor = { lowest: 0, highest: 2500, holdS: 10 };
 /** Heart rate moves slowly, and watches that save battery take it only once a minute. */
 export const HEART_RATE_MONITOR: Sensor = { lowest: 30, highest: 230, holdS: 60 };
+const CADENCE_SENSOR: Sensor = { lowest: 0, highest: 260, holdS: 10 };
 
 const ROLLING_S = 30;
 /** Even a downhill rider pedals more than this share of the time. */
@@ -36,6 +37,10 @@ export function powerSeries(leg: Recorded): Series | null {
   if (!leg.streams.powerW) return null;
   const series = resample(leg, leg.streams.powerW, POWER_METER);
   return isPedalled(series.values) ? series : firstOf(series, 0);
+}
+
+export function cadenceSeries(leg: Recorded): Series | null {
+  return leg.streams.cadence ? resample(leg, leg.streams.cadence, CADENCE_SENSOR) : null;
 }
 
 function isPedalled(watts: Float64Array): boolean {

@@ -1,4 +1,5 @@
 import type { SportKind } from "./sport.ts";
+import type { Steps } from "./steps.ts";
 import type { Warning } from "./warnings.ts";
 
 /** Milliseconds since the Unix epoch. Only the API and the command line turn these into ISO 8601. */
@@ -68,6 +69,18 @@ export interface PoolLength {
   strokes: number | null;
 }
 
+export interface Lap extends Totals {
+  /** The step that the watch was leading the athlete through, by the watch's own numbering. */
+  stepIndex?: number | undefined;
+}
+
+/** A structured workout as a FIT file holds it. */
+export interface Guide {
+  steps: Steps;
+  /** The file's own index, as laps name it, of each step in the order that they are done. */
+  order: number[];
+}
+
 /** One sport inside a workout, as one source recorded it. */
 export interface RecordedLeg extends Totals, SportKind {
   /** Nothing named the sport, so it was told from speed, cadence and power. */
@@ -85,7 +98,9 @@ export interface RecordedLeg extends Totals, SportKind {
   jumpsS: Span[];
   /** From 0 to 1: about what share of the track had to be mended. */
   noise: number;
-  laps: Totals[];
+  laps: Lap[];
+  /** The workout that the watch led the athlete through, if the file kept it. */
+  guide?: Guide | undefined;
   lengths: PoolLength[];
   /** The totals that were worked out from the samples, because the device's were missing or impossible. */
   derived: (keyof Totals)[];

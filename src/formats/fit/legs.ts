@@ -2,6 +2,7 @@ import type { Instant, PoolLength, Span } from "../../vocabulary/workout.ts";
 import type { DraftLeg, Stated } from "../draft.ts";
 import { LIMITS, limitCount } from "../limits.ts";
 import { indexFrom, type Samples, sliceSamples } from "../samples.ts";
+import { INDEX_MASK, readFitSteps } from "../workouts/read-fit-steps.ts";
 import type { FitClock } from "./clock.ts";
 import { type Message, type Messages, TIMER_EVENT, TIMER_START, TIMER_STOPS } from "./profile.ts";
 import { fitSport } from "./sports.ts";
@@ -40,7 +41,14 @@ export function fitLegs(messages: Messages, samples: Samples, clock: FitClock, d
   const ownerOf = ({ startTime = 0 }: Stated): number => indexFrom(starts, startTime + ROUNDING_MS + 1) - 1;
   for (const lap of messages.lap) {
     const stated = statedTotals(lap, clock);
+    if (lap.stepIndex !== undefined) stated.stepIndex = lap.stepIndex & INDEX_MASK;
     legs[ownerOf(stated)]?.laps.push(stated);
+  }
+  const guide = readFitSteps(messages.workoutStep, "recording");
+  for (const leg of legs) {
+    // The file does not say which leg its steps are for, unless the laps do.
+    if (!guide || (legs.length > 1 && leg.laps.every(({ stepIndex }) => stepIndex === undefined))) continue;
+    leg.guide = guide;
   }
   for (const length of messages.length) {
     const stated = statedTotals(length, clock);

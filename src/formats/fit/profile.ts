@@ -28,7 +28,7 @@ const PROFILE = {
     number: 19,
     fields: {
       ...{ start: 2, elapsedMs: 7, timerMs: 8, distanceCm: 9, avgHr: 15, maxHr: 16, avgPowerW: 19, ascentM: 21 },
-      ...{ sport: 25, subSport: 39, calories: 11, avgCadence: 17, descentM: 22 },
+      ...{ sport: 25, subSport: 39, calories: 11, avgCadence: 17, descentM: 22, stepIndex: 71 },
     },
   },
   event: { number: 21, fields: { event: 0, type: 1 } },

@@ -3,6 +3,7 @@ import { cut } from "../../vocabulary/text.ts";
 import type { Warning } from "../../vocabulary/warnings.ts";
 import {
   type Instant,
+  type Lap,
   LONGEST,
   NO_REMARKS,
   type RecordedLeg,
@@ -132,6 +133,7 @@ async function settleLeg(draft: DraftLeg, odometer: Odometer, breathe: Breathe):
     jumpsS,
     noise,
     laps,
+    ...(draft.guide && { guide: draft.guide }),
     lengths: draft.lengths,
     derived: TOTALS.filter((key) => totals[key] !== null && totals[key] !== draft.stated[key]),
   };
@@ -152,10 +154,10 @@ function distanceOf(parts: { distanceM: number | null }[]): number | null {
   return parts.reduce((sum, part) => sum + (part.distanceM ?? 0), 0) || null;
 }
 
-async function settleLaps(stated: Stated[], legStart: Instant, leg: Stretch, breathe: Breathe): Promise<Totals[]> {
+async function settleLaps(stated: Stated[], legStart: Instant, leg: Stretch, breathe: Breathe): Promise<Lap[]> {
   const timed = placeLaps(stated, legStart, leg.elapsedS);
   const spanEndsS = leg.spansS.map(([, to]) => to);
-  const laps: Totals[] = [];
+  const laps: Lap[] = [];
   for (const [index, { lap, fromS }] of timed.entries()) {
     const toS = timed[index + 1]?.fromS ?? leg.elapsedS;
     const nearby = leg.spansS.slice(indexFrom(spanEndsS, fromS), indexFrom(spanEndsS, toS) + 1);
@@ -163,7 +165,8 @@ async function settleLaps(stated: Stated[], legStart: Instant, leg: Stretch, bre
     const activeS = within(lap.activeS, 0, toS - fromS + 5) ?? secondsIn(spansS) * 1000;
     const elapsedS = within(lap.elapsedS, activeS, leg.elapsedS + 5) ?? Math.max(activeS, toS - fromS);
     const measures = settleMeasures(lap, { streams: leg.streams, elapsedS, spansS, climbs: leg.climbs });
-    laps.push({ startTime: legStart + Math.round(fromS * 1000), elapsedS, activeS, ...measures });
+    const step = lap.stepIndex !== undefined && { stepIndex: lap.stepIndex };
+    laps.push({ startTime: legStart + Math.round(fromS * 1000), elapsedS, activeS, ...measures, ...step });
     if (index % 8 === 0) await breathe();
   }
   return laps;

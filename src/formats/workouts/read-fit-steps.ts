@@ -1,16 +1,11 @@
 import { fitsStepLimits, isWithin, STEP_LIMITS, type StepKind, VALUE_LIMITS } from "../../vocabulary/step-terms.ts";
-import type { Step, StepEnd, Steps, Target } from "../../vocabulary/steps.ts";
+import type { Step, StepEnd, Target } from "../../vocabulary/steps.ts";
+import type { Guide } from "../../vocabulary/workout.ts";
 import type { Message } from "../fit/profile.ts";
 import { noteOf } from "./note.ts";
 
 type FitStep = Message<"workoutStep">;
 type Origin = "workoutFile" | "recording";
-
-export interface FitSteps {
-  steps: Steps;
-  /** The file's own index, as laps name it, of each step in the order that they are done. */
-  order: number[];
-}
 
 const TIME = 0;
 const DISTANCE = 1;
@@ -18,7 +13,7 @@ const OPEN = 5;
 const REPEAT = 6;
 const LAST_CONDITIONAL_REPEAT = 13;
 const REPETITION_TIME = 28;
-const INDEX_MASK = 0x0fff;
+export const INDEX_MASK = 0x0fff;
 
 const KINDS: Record<number, StepKind> = { 1: "rest", 2: "warmup", 3: "cooldown", 4: "rest" };
 const MEASURES: Record<number, "pace" | "heartRate" | "cadence" | "power"> = {
@@ -41,12 +36,12 @@ const OTHER_ENDS: Record<number, (value: number) => string> = {
 };
 
 /** Null if there are no steps, or if they are more than a workout may have. */
-export function readFitSteps(messages: readonly FitStep[], origin: Origin): FitSteps | null {
+export function readFitSteps(messages: readonly FitStep[], origin: Origin): Guide | null {
   // A recording may hold its workout twice over.
   const byIndex = new Map(messages.map((message, at) => [(message.index ?? at) & INDEX_MASK, message]));
   if (byIndex.size > STEP_LIMITS.written) return null;
 
-  const blocks: (FitSteps & { from: number })[] = [];
+  const blocks: (Guide & { from: number })[] = [];
   for (const [index, message] of [...byIndex].sort(([a], [b]) => a - b)) {
     const { endType = OPEN, endValue = 0, targetValue = 1 } = message;
     if (endType < REPEAT || endType > LAST_CONDITIONAL_REPEAT) {

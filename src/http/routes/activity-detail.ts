@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { athleteOfActivity } from "../../calendar/activities.ts";
 import { StreamsView } from "../../sync/detail/downsample.ts";
+import { intervalsOfLeg } from "../../sync/detail/intervals.ts";
 import { LapsView, lapsOfLeg, streamsOfLeg, ZonesView, zonesOfLeg } from "../../sync/detail/leg.ts";
 import { openOriginal } from "../../sync/detail/original.ts";
+import { Intervals } from "../../vocabulary/intervals.ts";
 import { route } from "../route.ts";
 
 export const activityDetailRoutes = [
@@ -28,6 +30,15 @@ export const activityDetailRoutes = [
     costly: "samples",
     reply: LapsView,
     handle: ({ deps, params, request }) => lapsOfLeg(deps, { ...params, signal: request.signal }),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/activities/{id}/legs/{leg}/intervals",
+    summary: "Read a leg's reps against the steps of its plan or its file, or else its efforts",
+    access: { who: "team", of: athleteOfActivity },
+    costly: "samples",
+    reply: Intervals,
+    handle: ({ deps, params, request }) => intervalsOfLeg(deps, { ...params, signal: request.signal }),
   }),
   route({
     method: "GET",

@@ -32,6 +32,8 @@ export interface Push {
   /** Whom it is about. */
   athleteId: string;
   text: PushText;
+  /** It is sent after this long, unless something releases it sooner. */
+  waitMs?: number;
 }
 
 export async function queuePushes(deps: NotifyDeps, tx: Tx, pushes: Push[]): Promise<void> {
@@ -44,7 +46,7 @@ export async function queuePushes(deps: NotifyDeps, tx: Tx, pushes: Push[]): Pro
     .forKeyShare()
     .execute();
   const now = deps.clock.now();
-  const rows = pushes.flatMap(({ to, athleteId, text }) =>
+  const rows = pushes.flatMap(({ to, athleteId, text, waitMs = 0 }) =>
     subscriptions
       .filter((subscription) => (subscription.athleteId ?? subscription.personId) === to)
       .map(({ id, service }) => ({
@@ -55,7 +57,7 @@ export async function queuePushes(deps: NotifyDeps, tx: Tx, pushes: Push[]): Pro
         payload: JSON.stringify(text),
         failures: 0,
         createdAt: now,
-        dueAt: now,
+        dueAt: now + waitMs,
       })),
   );
   for (const chunk of chunks(rows)) await tx.insertInto("pushMessages").values(chunk).execute();

@@ -106,7 +106,11 @@ export function pushText({ type, data }: OpenedEvent, reader: Reader, publicUrl:
     load === null ? [] : `${words.load} ${Math.round(load)}`,
   ].flat();
   const body = figures.join(" · ") || words.noFigures;
-  return { title: words.recorded[sport], body, url: `${publicUrl}/activities/${id}`, tag: `activity-${id}` };
+  return { title: words.recorded[sport], body, url: `${publicUrl}/activities/${id}`, tag: activityTag(id) };
+}
+
+export function activityTag(activityId: string): string {
+  return `activity-${activityId}`;
 }
 
 interface Said {

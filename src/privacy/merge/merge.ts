@@ -135,7 +135,7 @@ async function relinkPlans(deps: Platform, athleteId: string): Promise<void> {
   for (const dates of chunks(planned.map(({ date }) => date))) {
     await deps.db.transact(async (tx) => {
       await lockAthlete(tx, athleteId);
-      const relinked = await relink(tx, athleteId, dates);
+      const relinked = await relink(deps, tx, athleteId, dates);
       announce(
         deps,
         tx,

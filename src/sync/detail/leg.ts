@@ -9,8 +9,10 @@ import { iso, SECOND } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { sharedWork } from "../../platform/shared-work.ts";
+import type { Done } from "../../training/reps/timeline.ts";
 import { timeInZonesOfStreams } from "../../training/zones.ts";
 import { type ActivityView, ThresholdView } from "../../vocabulary/activity.ts";
+import type { Sport } from "../../vocabulary/sport.ts";
 import type { RecordedLeg } from "../../vocabulary/workout.ts";
 import { decodeArchived } from "../decoding/decode.ts";
 import { syncRefusal } from "../refusals.ts";
@@ -80,26 +82,26 @@ export async function zonesOfLeg(deps: Platform, key: LegKey): Promise<z.infer<t
   return timeInZonesOfStreams(leg, thresholdsFor(recording, activity.localDate, scorer));
 }
 
-type Sampled = Pick<RecordedLeg, "sport" | "startTime" | "spans" | "streams" | "laps" | "lengths">;
+export function unsampled(sport: Sport, startTime: number): Done {
+  const none = { spans: [], streams: { timeS: new Float64Array() }, jumpsS: [], laps: [], lengths: [] };
+  return { sport, indoor: false, startTime, ...none };
+}
 
 const decodeOnce = sharedWork<RecordedLeg[] | null>();
 
 /** Samples are not stored twice: they are decoded from the original each time. A bare summary has none. */
-async function openLeg(
+export async function openLeg(
   deps: Platform,
   key: LegKey,
-): Promise<{ activity: ActivityView; recording: Recording; leg: Sampled }> {
+): Promise<{ activity: ActivityView; recording: Recording; leg: Done }> {
   const activity = await getActivity(deps.db, key.id);
   const view = activity.legs.find((_, index) => String(index) === key.leg);
   const recording = (await recordingsOfActivities(deps.db, [key.id])).find(({ id }) => id === view?.recordingId);
   if (!view || !recording) throw notFound("leg");
 
-  const { sport } = view;
+  const { sport, indoor } = view;
   const { file } = recording.parts;
-  if (!file?.workout) {
-    const none = { spans: [], streams: { timeS: new Float64Array() }, laps: [], lengths: [] };
-    return { activity, recording, leg: { sport, startTime: Date.parse(view.startTime), ...none } };
-  }
+  if (!file?.workout) return { activity, recording, leg: unsampled(sport, Date.parse(view.startTime)) };
   const { originals } = file;
   const legs = await decodeOnce(JSON.stringify(originals), key.signal, (signal) =>
     decodeArchived(deps, "legs", { source: recording.source, originals, signal }),
@@ -107,5 +109,5 @@ async function openLeg(
   if (!legs) throw syncRefusal("originalMissing");
   const leg = legs[view.recordingLeg];
   if (!leg) throw syncRefusal("readDifferently");
-  return { activity, recording, leg: { ...leg, sport } };
+  return { activity, recording, leg: { ...leg, sport, indoor } };
 }

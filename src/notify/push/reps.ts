@@ -1,0 +1,56 @@
+import type { OpenedEvent } from "../../events/log.ts";
+import { queueRounds } from "../../jobs/rounds.ts";
+import { plansLinkedTo } from "../../plans/relink.ts";
+import type { StoredPlan } from "../../plans/view.ts";
+import { SECOND } from "../../platform/clock.ts";
+import type { Tx } from "../../platform/db/database.ts";
+import { hasReps } from "../../training/reps/tally.ts";
+import type { ActivityView } from "../../vocabulary/activity.ts";
+import type { RepTally } from "../../vocabulary/intervals.ts";
+import { repsLine } from "../../vocabulary/reps-line.ts";
+import type { NotifyDeps } from "../deps.ts";
+import { type Push, SEND_PUSHES } from "./send.ts";
+import { activityTag, type PushText, type Reader } from "./text.ts";
+
+// A workout has one notification. If its reps are yet to be judged, that waits for the verdict, and not for long.
+
+/** The check takes a moment, but the file that it needs may come well after its summary. */
+const LONGEST_WAIT_MS = 60 * SECOND;
+
+function withLine(text: PushText, reps: RepTally, { language }: Reader): PushText {
+  return { ...text, body: `${repsLine(reps, language)} · ${text.body}` };
+}
+
+/** The push for a new activity: with the verdict, or held for it, or as it is if no reps were asked for. */
+export async function withVerdict(tx: Tx, push: Push, activity: ActivityView, reader: Reader): Promise<Push> {
+  const plan = (await plansLinkedTo(tx, activity)).find(({ steps }) => hasReps(steps));
+  if (!plan) return push;
+  const reps = plan.link?.reps;
+  return reps ? { ...push, text: withLine(push.text, reps, reader) } : { ...push, waitMs: LONGEST_WAIT_MS };
+}
+
+export function verdictIn({ type, data }: OpenedEvent): { activityId: string; reps: RepTally } | null {
+  const link = type === "plan.updated" ? (data.plan as StoredPlan | undefined)?.link : null;
+  return link?.reps ? { activityId: link.activityId, reps: link.reps } : null;
+}
+
+/** Sends the pushes that were held for this event's verdict, if it has one. */
+export async function releaseHeld(deps: NotifyDeps, tx: Tx, event: OpenedEvent, reader: Reader): Promise<void> {
+  const verdict = verdictIn(event);
+  if (!verdict) return;
+  const now = deps.clock.now();
+  const held = await tx
+    .selectFrom("pushMessages")
+    .select(["id", "batch", "payload"])
+    .where("athleteId", "=", event.athleteId)
+    .where("failures", "=", 0)
+    .where("dueAt", ">", now)
+    .execute();
+  for (const { id, batch, payload } of held) {
+    const text: PushText = JSON.parse(payload);
+    if (text.tag !== activityTag(verdict.activityId)) continue;
+    const released = { payload: JSON.stringify(withLine(text, verdict.reps, reader)), dueAt: now };
+    await tx.updateTable("pushMessages").set(released).where("id", "=", id).execute();
+    await queueRounds(deps, tx, SEND_PUSHES, [batch]);
+  }
+}
