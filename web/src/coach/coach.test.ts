@@ -49,7 +49,8 @@ describeInBrowser("the coach's pages", () => {
     await polar.finish(user);
     await newest.getByText("On target").waitFor();
     expect(await newest.innerText()).toContain(`${name} · Run`);
-    expect(await newest.innerText()).toContain("13:00 · Polar");
+    // The simulator's route is in Madrid, where 13:00 UTC is 14:00.
+    expect(await newest.innerText()).toContain("14:00 · Polar");
     await page.getByText(`Just in from ${name}.`).waitFor();
     await page.getByText("1 of 1 done").waitFor();
 
