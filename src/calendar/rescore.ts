@@ -1,5 +1,6 @@
 import { lockAthlete } from "../athletes/athletes.ts";
 import type { Job } from "../jobs/job.ts";
+import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { DateRange } from "../training/dates.ts";
 import { regroup } from "./regroup.ts";
@@ -27,10 +28,15 @@ export async function rescore(
 
   for (let start = 0; start < ids.length; start += AT_ONCE) {
     signal.throwIfAborted();
-    await deps.db.transact(async (tx) => {
-      const athlete = await lockAthlete(tx, athleteId);
-      const saved = await recordingsWhere(tx, (eb) => eb("id", "in", ids.slice(start, start + AT_ONCE)));
-      await regroup(deps, tx, athlete, { cause: "recompute", saved });
-    });
+    await deps.db.transact((tx) => rescoreNow(deps, tx, athleteId, ids.slice(start, start + AT_ONCE)));
+  }
+}
+
+/** For recordings that must not be seen as they are once this transaction ends. */
+export async function rescoreNow(deps: Platform, tx: Tx, athleteId: string, recordingIds: string[]): Promise<void> {
+  const athlete = await lockAthlete(tx, athleteId);
+  for (let start = 0; start < recordingIds.length; start += AT_ONCE) {
+    const saved = await recordingsWhere(tx, (eb) => eb("id", "in", recordingIds.slice(start, start + AT_ONCE)));
+    await regroup(deps, tx, athlete, { cause: "recompute", saved });
   }
 }

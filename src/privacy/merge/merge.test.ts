@@ -128,6 +128,16 @@ describeOnEngines("claiming a profile made for someone who has their own", (engi
     expect(await app.activities(into)).toHaveLength(5);
   });
 
+  it("never counts a shared workout twice, though the job stops after the move", async () => {
+    const { app, from, into, claim } = await twoProfiles(engine);
+    await storeWorkout(app.deps, from, { start: "2026-11-03" });
+    await storeWorkout(app.deps, into, { start: "2026-11-03", source: "wahoo" });
+    const sweep = vi.spyOn(app.deps.blobs, "deleteAll").mockRejectedValue(new Error("Cut off."));
+    await claim().then(app.settle);
+    expect(sweep).toHaveBeenCalled();
+    expect((await app.activities(into)).map(({ recordings }) => recordings.length)).toEqual([2]);
+  });
+
   it("carries over work that is waiting or dead, and goes on after failing at any step", async () => {
     const { app, from, into, claim, connect, filesOf } = await twoProfiles(engine);
     const polar = app.sim.provider("polar");

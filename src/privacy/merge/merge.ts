@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { ownerOfProfile } from "../../accounts/access.ts";
 import { checkMergeable, type Merge } from "../../accounts/claim.ts";
 import { lockAthlete } from "../../athletes/athletes.ts";
-import { rescore } from "../../calendar/rescore.ts";
+import { rescore, rescoreNow } from "../../calendar/rescore.ts";
 import { ERASE_SOURCE } from "../../connections/jobs.ts";
 import { announce } from "../../events/outbox.ts";
 import type { Job } from "../../jobs/job.ts";
@@ -20,7 +20,7 @@ import type { Queries, Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { beginErasure, sweepLater } from "../erase.ts";
 import { combine } from "./combine.ts";
-import { renameRecordings } from "./recordings.ts";
+import { coinciding, renameRecordings } from "./recordings.ts";
 import { MOVED } from "./tables.ts";
 
 /** An upload that began longer ago has lost its process. */
@@ -49,7 +49,7 @@ export async function mergeProfiles(deps: Platform, job: Job<Merge>): Promise<vo
   if (!(await isPresent(db, into))) return eraseBoth(deps, job.payload);
   await db.transact((tx) => wakeParked(deps, tx, filesOf(from)));
   await blobs.deleteAll(athletePrefix(from));
-  // This joins what both recorded of one workout, and scores all by the thresholds of both.
+  // The thresholds of both now hold for all.
   await rescore(deps, { ...job, payload: { athleteId: into, from: null, to: null } });
   await refigurePlans(deps, { athleteId: into, from: null, to: null });
   await relinkPlans(deps, into);
@@ -113,6 +113,7 @@ async function moveRows(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
 
   await combine(deps, tx, merge);
   await renameRecordings(tx, merge);
+  const maybeShared = await coinciding(tx, merge);
   for (const [name, { unique }] of Object.entries(MOVED)) {
     const table = sql.table(name);
     const key = unique && sql.join(unique.map((column) => sql.ref(column)));
@@ -122,6 +123,8 @@ async function moveRows(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
   await tx.deleteFrom("athletes").where("id", "=", from).execute();
   await sweepLater(deps, tx, from);
   announce(deps, tx, [{ type: "athlete.merged", athleteId: into, data: { origin: "edit", mergedId: from } }]);
+  // Left for later, a workout that both recorded would count twice meanwhile.
+  await rescoreNow(deps, tx, into, maybeShared);
 }
 
 /** A plan of one profile may be met by a workout of the other. */

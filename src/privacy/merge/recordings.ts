@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Merge } from "../../accounts/claim.ts";
+import { SAME_START_MS } from "../../calendar/matching.ts";
 import { noteMerged } from "../../calendar/merged.ts";
 import { type Edits, type Parts, recordingIdOf } from "../../calendar/recording.ts";
 import { chunks } from "../../platform/batch.ts";
@@ -38,6 +39,26 @@ export async function renameRecordings(tx: Tx, merge: Merge): Promise<void> {
       .execute();
   }
   await renameInJson(tx, merge, renamed);
+}
+
+/** The ids of the made profile's recordings that are close enough in time to one of the other's to be its workout. */
+export async function coinciding(tx: Tx, { from, into }: Merge): Promise<string[]> {
+  const rows = await tx
+    .selectFrom("recordings as made")
+    .select("made.id")
+    .where("made.athleteId", "=", from)
+    .where((eb) =>
+      eb.exists(
+        eb
+          .selectFrom("recordings as own")
+          .select("own.id")
+          .where("own.athleteId", "=", into)
+          .where("own.endTime", ">=", eb("made.startTime", "-", SAME_START_MS))
+          .where("own.startTime", "<=", eb("made.endTime", "+", SAME_START_MS)),
+      ),
+    )
+    .execute();
+  return rows.map(({ id }) => id);
 }
 
 /** The same file may have been imported into both. */
