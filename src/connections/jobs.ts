@@ -23,6 +23,9 @@ export interface Listing {
 /** A job for each page, since some providers answer a request only once. */
 export const LIST_HISTORY = jobKind<Listing>("list-history");
 
+/** As much of a workout's job as is read here. `sync/` queues and runs it. */
+export const WORKOUT_NEWS = jobKind<Source & { notice: WorkoutNotice }>("sync");
+
 /** Asks the provider whether the grant stands, and for what its webhooks may have missed. */
 export const CHECK_CONNECTION = jobKind<{ connectionId: string; askedAt: number }>("check-connection");
 

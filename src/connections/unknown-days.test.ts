@@ -165,3 +165,20 @@ describeOnEngines("unknown days", (engine) => {
     expect(await spans(scene)).toEqual([[TODAY, "2026-11-17"]]);
   });
 });
+
+it("takes no day for rest whose past workout is a dead letter, until that is replayed", async () => {
+  const app = await testApp("sqlite", { providers: ["suunto"] });
+  const scene = sceneOf(app, "suunto", await app.athlete(), app.sim.provider("suunto").addUser());
+  const { athleteId, remote, user } = scene;
+  const stuck = async () =>
+    (await app.ok("GET", `/v1/athletes/${athleteId}/unknown-days`)).items.filter(({ reason }) => reason === "stuck");
+  const past = scene.record({ start: app.clock.now() - 5 * DAY });
+  const refusal = remote.inject({ kind: "error", on: "download", status: 400 });
+  await app.ok("POST", `/v1/athletes/${athleteId}/connections`, { provider: "suunto", ...user }).then(app.settle);
+  expect(await stuck()).toMatchObject([{ from: "2026-11-10", to: "2026-11-10", pending: false }]);
+
+  refusal.clear();
+  const [letter] = (await app.ok("GET", "/v1/dead-letters")).items;
+  await app.ok("POST", `/v1/dead-letters/${letter.id}/replay`).then(app.settle);
+  expect([await scene.calendar(), await stuck()]).toEqual([[past.id], []]);
+});

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Athlete } from "../athletes/athletes.ts";
 import { byAthlete } from "../athletes/by-athlete.ts";
 import { dateInZone, zoneOffsetS } from "../athletes/local-time.ts";
-import { pendingJobs } from "../jobs/queries.ts";
+import { type JobFilter, pendingJobs, pendingPayloads } from "../jobs/queries.ts";
 import { chunks } from "../platform/batch.ts";
 import { DAY, HOUR, isoOrNull, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
@@ -11,10 +11,12 @@ import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import { addDays, type DateRange } from "../training/dates.ts";
 import { UNKNOWN_REASONS, type UnknownReason, without } from "../training/unknown.ts";
+import { startOf } from "../vocabulary/notice.ts";
 import { labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { diagnoseProvider } from "./diagnosis.ts";
 import { BREAKS, type Gap } from "./gaps.ts";
+import { WORKOUT_NEWS } from "./jobs.ts";
 import { providerStates } from "./provider-state.ts";
 import { hasWithheld } from "./withheld.ts";
 
@@ -160,12 +162,15 @@ async function providerTroubleOf(deps: KnowingDeps, sources: ConnectedSource[]):
   });
 }
 
-/** New workouts that were announced and are not stored. A watch is often synced the morning after. */
+/** Workouts that were announced or listed, and are not stored. History waits its turn, so only its dead letters count. */
 async function stuckWorkoutsOf({ db, clock }: KnowingDeps, sources: ConnectedSource[]): Promise<Doubt[]> {
   const connected = new Set(sources.map(({ athleteId, provider }) => `${athleteId} ${provider}`));
   const groups = sources.map(({ athleteId }) => athleteId);
-  const jobs = groups.length === 0 ? [] : await pendingJobs(db, { groups, lanes: ["live"], source: true });
-  const stuck = jobs.flatMap(({ athleteId, source, itemId, ...job }) => {
+  if (groups.length === 0) return [];
+  const deadHistory: JobFilter = { groups, lanes: ["bulk"], source: true, states: ["dead"] };
+  const live = await pendingJobs(db, { groups, lanes: ["live"], source: true });
+  const past = await pendingJobs(db, deadHistory);
+  const stuck = [...live, ...past].flatMap(({ athleteId, source, itemId, ...job }) => {
     const isHeldUp = job.state !== "queued" || clock.now() - job.createdAt > ON_ITS_WAY_MS;
     if (!isHeldUp || !athleteId || !source || !itemId || !connected.has(`${athleteId} ${source}`)) return [];
     return { ...job, athleteId, source, itemId, recordingKey: `${athleteId} ${source} ${itemId}` };
@@ -183,17 +188,20 @@ async function stuckWorkoutsOf({ db, clock }: KnowingDeps, sources: ConnectedSou
       .execute();
     for (const { athleteId, source, itemId } of rows) stored.add(`${athleteId} ${source} ${itemId}`);
   }
-  return stuck
-    .filter(({ recordingKey }) => !stored.has(recordingKey))
-    .map(({ athleteId, source, state, dueAt, createdAt }) => ({
-      athleteId,
-      provider: source,
-      reason: "stuck",
-      beganAt: createdAt - DAY,
-      endedAt: createdAt,
-      lost: state === "dead" && dueAt === null ? 1 : 0,
-      known: [],
-    }));
+  const news = past.length === 0 ? [] : await pendingPayloads(db, WORKOUT_NEWS, deadHistory);
+  const starts = new Map<string, number | null>();
+  for (const { athleteId, source, notice } of news) {
+    const key = `${athleteId} ${source} ${notice.itemId}`;
+    starts.set(key, startOf(notice) ?? starts.get(key) ?? null);
+  }
+  return stuck.flatMap(({ athleteId, source, recordingKey, state, dueAt, createdAt }) => {
+    const start = starts.get(recordingKey);
+    if (stored.has(recordingKey) || start === null) return [];
+    // A new workout's watch is often synced the morning after.
+    const [beganAt, endedAt] = start === undefined ? [createdAt - DAY, createdAt] : [start, start];
+    const lost = state === "dead" && dueAt === null ? 1 : 0;
+    return { athleteId, provider: source, reason: "stuck", beganAt, endedAt, lost, known: [] };
+  });
 }
 
 /** The day of a workout that its provider may not pass on, unless one has come for that day by another way. */

@@ -1,5 +1,6 @@
 import type { Original, Parts } from "../calendar/recording.ts";
 import { connectionGroupOf, type Recipient } from "../connections/connections.ts";
+import { WORKOUT_NEWS } from "../connections/jobs.ts";
 import { type Job, jobKind, type NewJob } from "../jobs/job.ts";
 import { MINUTE } from "../platform/clock.ts";
 import { idOf } from "../platform/ids.ts";
@@ -23,7 +24,7 @@ export interface Envelope<Said extends Notice = Notice> {
 
 export type SyncJob = Job<Envelope<WorkoutNotice>>;
 
-export const SYNC_WORKOUT = jobKind<Envelope<WorkoutNotice>>("sync", { deadlineMs: 10 * MINUTE });
+export const SYNC_WORKOUT = jobKind<Envelope<WorkoutNotice>>(WORKOUT_NEWS.name, { deadlineMs: 10 * MINUTE });
 export const FOLLOW_UP = jobKind<Envelope<FollowUp>>("follow-up");
 
 /** News of an account, or of more notices to collect. */
