@@ -120,12 +120,14 @@ export interface Roles {
   worker?: boolean;
   /** Chores, and the readers that turn events into deliveries. By default they go with the worker. */
   upkeep?: boolean;
+  /** False for a process that no webhook reaches, since webhooks may be missed while it runs. */
+  takesWebhooks?: boolean;
   /** Adds routes before the server listens. */
   extend?(server: FastifyInstance, deps: HttpDeps): void | Promise<void>;
 }
 
 export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp> {
-  const { web = true, worker = true, upkeep = worker, extend } = roles;
+  const { web = true, worker = true, upkeep = worker, takesWebhooks = true, extend } = roles;
   const problems = (await app.broker?.problems()) ?? [];
   if (problems.length > 0) {
     await app.close();
@@ -161,7 +163,7 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
       await server.listen({ host, port });
     }
     // Not before: a restored copy that finds the original on its port must have done nothing in its name.
-    background = startBackground(deps, app.broker, { worker, upkeep });
+    background = startBackground(deps, app.broker, { worker, upkeep, takesWebhooks });
   } catch (error) {
     await stop();
     throw error;

@@ -54,9 +54,10 @@ function outwardConsumer(deps: HttpDeps): Consumer {
 export function startBackground(
   deps: HttpDeps,
   broker: Broker | undefined,
-  roles: { worker: boolean; upkeep: boolean },
+  roles: { worker: boolean; upkeep: boolean; takesWebhooks: boolean },
 ): { settle(): Promise<void>; stop(): Promise<void> } {
-  const { handlers, chores } = allWork(deps);
+  const { handlers, chores: allChores } = allWork(deps);
+  const chores = allChores.filter((chore) => roles.takesWebhooks || !chore.vouchesForWebhooks);
   const work = (): Worker => (broker ? startBrokerWorker(deps, broker, handlers) : startWorker(deps, handlers));
   const worker = roles.worker ? work() : undefined;
   const schedule = roles.upkeep ? startChores(deps, broker ? [...chores, stragglerChore(deps)] : chores) : undefined;

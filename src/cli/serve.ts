@@ -18,8 +18,9 @@ export function serveCommand(): Command {
     )
     .action(async ({ role }: { role: (typeof ROLES)[number] }) => {
       const stopped = stopSignal();
+      const web = role !== "worker";
       // Every role does upkeep, so that web processes with nothing but Lambda beside them are a whole installation.
-      const roles = { web: role !== "worker", worker: role !== "web", upkeep: true };
+      const roles = { web, takesWebhooks: web, worker: role !== "web", upkeep: true };
       const opened = await openApp(process.env);
       const app = await startApp(opened, roles).catch((error: unknown) => {
         if (!isPortInUse(error)) throw error;

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import { noteTrouble } from "../platform/troubles.ts";
+import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { scheduleChecks } from "./checks.ts";
 import { oneThat, settledAthlete } from "./testing/athlete.ts";
@@ -73,6 +74,16 @@ describe("downtime", () => {
     const missed = scene.record();
     await app.pass(9 * DAY, DAY);
     expect(await scene.calendar()).toEqual([missed.id]);
+  });
+
+  it("is also the time in which only a worker ran", async () => {
+    const scene = await settledAthlete("sqlite", "garmin", tier("starter"));
+    await scene.app.stop();
+    const worker = await testApp("sqlite", { beside: scene.app, roles: { web: false, takesWebhooks: false } });
+    await worker.pass(2 * HOUR, HOUR / 2);
+    const app = await testApp("sqlite", { beside: scene.app });
+    await app.pass(10 * MINUTE, 5 * MINUTE);
+    expect((await healthOf({ app })).missedPeriods).toMatchObject([{ from: "2026-11-15T14:00:00.000Z", athletes: 1 }]);
   });
 
   it("stays unknown beyond the 30 days that Polar lists", async () => {

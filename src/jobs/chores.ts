@@ -8,6 +8,8 @@ import { CLOCK_SLACK_MS, trustedNow } from "./trusted-time.ts";
 export interface Chore {
   name: string;
   everyMs: number;
+  /** Its running is taken as the sign that no webhook was missed, so it is left to the processes that take them. */
+  vouchesForWebhooks?: true;
   /** Whatever it deletes for its age, it measures from `trustedNow` and not from the clock. */
   run(trustedNow: number): Promise<void>;
 }

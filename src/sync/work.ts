@@ -53,7 +53,12 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
     ],
     chores: [
       { name: "upgrade workouts", everyMs: MINUTE, run: () => queueUpgrades(deps) },
-      { name: "schedule checks", everyMs: SCHEDULE_EVERY_MS, run: () => scheduleChecks(deps) },
+      {
+        name: "schedule checks",
+        everyMs: SCHEDULE_EVERY_MS,
+        vouchesForWebhooks: true,
+        run: () => scheduleChecks(deps),
+      },
       // A notice can be held in the very moment that its user connects.
       {
         name: "release held notices",
