@@ -38,7 +38,6 @@ export function serveWebhooks(server: FastifyInstance, deps: HttpDeps): void {
           query,
           headers,
           body,
-          receivedAt: deps.clock.now(),
         });
         // Returned, it would be watched until it has been sent, at a cost that nothing here needs to pay.
         void response.send(reply);

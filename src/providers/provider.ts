@@ -11,7 +11,6 @@ export interface WebhookRequest {
   /** Names in lower case. */
   headers: Record<string, string | string[] | undefined>;
   body: Buffer;
-  receivedAt: Instant;
 }
 
 /** What a genuine webhook said. */

@@ -29,7 +29,6 @@ async function setUp(name) {
       query: Object.fromEntries(searchParams),
       headers: Object.fromEntries(new Headers(headers)),
       body: Buffer.from(body ?? ""),
-      receivedAt: now(),
     });
     news.push(...delivery.news);
     return { status: 200, body: JSON.stringify(delivery.reply) };

@@ -72,7 +72,7 @@ export async function stubbed(name: string, settings: Environment = {}): Promise
 }
 
 export function webhook(body: unknown, rest: Partial<WebhookRequest> = {}): WebhookRequest {
-  return { method: "POST", pathSecret: SECRET, query: {}, headers: {}, body: toBytes(body), receivedAt: NOW, ...rest };
+  return { method: "POST", pathSecret: SECRET, query: {}, headers: {}, body: toBytes(body), ...rest };
 }
 
 export function signed(header: string, body: unknown, secret = SECRET): WebhookRequest {
