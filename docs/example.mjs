@@ -3,8 +3,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { createClient } from "lapwing-sync/client";
-import { Webhook } from "standardwebhooks";
+import { createClient, verifyWebhook } from "lapwing-sync/client";
 
 const { LAPWING_KEY, LAPWING_URL = "http://127.0.0.1:3000", SIMULATOR_URL = "http://127.0.0.1:4010" } = process.env;
 const lapwing = createClient({ baseUrl: LAPWING_URL, key: LAPWING_KEY });
@@ -28,7 +27,11 @@ const endpoint = await lapwing.call("POST /v1/webhook-endpoints", {
 const arrival = new Promise((resolve) => {
   receiver.on("request", async (request, response) => {
     try {
-      const event = new Webhook(endpoint.secret).verify(await buffer(request), request.headers);
+      const event = await verifyWebhook({
+        secret: endpoint.secret,
+        headers: request.headers,
+        body: await buffer(request),
+      });
       response.writeHead(204).end();
       if (event.data.externalId === externalId) resolve(event);
     } catch {

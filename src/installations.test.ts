@@ -81,6 +81,25 @@ describe.each(readdirSync(STORED))("the installation that %s left", (version) =>
     }
   });
 
+  it("has all its objects in the change feed", async () => {
+    const app = await open({ worker: false });
+    const { items, hasMore } = await app.ok("GET", "/v1/changes?limit=500");
+    const tables = {
+      athlete: "athletes",
+      connection: "connections",
+      activity: "activities",
+      plan: "plans",
+      comment: "comments",
+    };
+    for (const [kind, table] of Object.entries(tables)) {
+      const rows = await app.deps.db.selectFrom(table).selectAll().orderBy("id").execute();
+      expect(rows, kind).not.toEqual([]);
+      const told = items.filter((item) => item.kind === kind).map(({ id, deleted }) => [id, deleted]);
+      expect(told).toEqual(rows.map(({ id, hidden }) => [id, hidden === 1]));
+    }
+    expect(hasMore).toBe(false);
+  });
+
   it("finishes the upload that it had queued", async () => {
     const app = await open({ worker: true });
     await app.settle();

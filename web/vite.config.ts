@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
-import { EVENT_TYPES } from "../src/events/outbox.ts";
+import { EVENT_TYPES } from "../src/events/kinds.ts";
 
 /** The server sends these as they are, so it never compresses at request time. */
 const precompress: Plugin = {

@@ -3,6 +3,7 @@ import { iso } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { ownerOfProfile } from "./access.ts";
+import { noteNewName } from "./authorship.ts";
 import { refreshCircle, refreshTeam } from "./refresh.ts";
 
 /**
@@ -18,6 +19,7 @@ export async function changeProfile(
   const athlete = await changeAthlete(deps, tx, athleteId, changes);
   const personId = await ownerOfProfile(tx, athleteId);
   if (personId) {
+    await noteNewName(tx, personId, athlete.name);
     await tx
       .updateTable("people")
       .set({ name: athlete.name, language: changes.language, updatedAt: iso(deps.clock.now()) })

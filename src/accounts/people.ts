@@ -5,6 +5,7 @@ import { isUniqueViolation, type Queries, type Tx } from "../platform/db/databas
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
+import { noteNewName } from "./authorship.ts";
 import { changeProfile } from "./identity.ts";
 import { refreshCircle } from "./refresh.ts";
 import { accountRefusal } from "./refusals.ts";
@@ -109,6 +110,7 @@ export async function updatePerson(
       .where((eb) => eb("personId", "=", id).and("erasingSince", "is", null))
       .executeTakeFirst();
     if (own && (name || language)) await changeProfile(deps, tx, own.id, { name, language: language ?? undefined });
+    if (name) await noteNewName(tx, id, name);
     await tx
       .updateTable("people")
       .set({ ...changes, updatedAt: iso(deps.clock.now()) })

@@ -1,5 +1,6 @@
 import type { Selectable, SelectQueryBuilder } from "kysely";
 import { z } from "zod";
+import { announce } from "../events/outbox.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import { jobKind } from "../jobs/job.ts";
 import { HOUR } from "../platform/clock.ts";
@@ -12,6 +13,7 @@ import { asIssue, notFound } from "../platform/refusal.ts";
 import type { DateRange } from "../training/dates.ts";
 import { isTimeZone } from "./local-time.ts";
 import { athleteRefusal } from "./refusals.ts";
+import { AthleteView } from "./view.ts";
 
 export type Athlete = Selectable<Tables["athletes"]>;
 
@@ -40,12 +42,18 @@ export const RESCORE = jobKind<{ athleteId: string } & DateRange>("rescore", { d
 
 export async function createAthlete(deps: Platform, tx: Tx, profile: Profile): Promise<Athlete> {
   checkBirthYear(deps, profile);
-  return tx
+  const athlete = await tx
     .insertInto("athletes")
     .values({ ...profile, id: deps.newId(), language: profile.language ?? "en", createdAt: deps.clock.now() })
     .returningAll()
     .executeTakeFirstOrThrow()
     .catch(explainTakenExternalId);
+  announceAthlete(deps, tx, "athlete.created", athlete);
+  return athlete;
+}
+
+function announceAthlete(deps: Platform, tx: Tx, type: `athlete.${"created" | "updated"}`, athlete: Athlete): void {
+  announce(deps, tx, [{ type, athleteId: athlete.id, data: { origin: "edit", athlete: AthleteView.parse(athlete) } }]);
 }
 
 export async function changeAthlete(
@@ -66,11 +74,16 @@ export async function changeAthlete(
   if ((["timeZone", "sex", "birthYear"] as const).some((field) => before[field] !== after[field])) {
     await enqueue(deps, tx, [RESCORE.job({ athleteId, from: null, to: null }, { athleteId, lane: "bulk" })]);
   }
+  if (JSON.stringify(before) !== JSON.stringify(after)) announceAthlete(deps, tx, "athlete.updated", after);
   return after;
 }
 
 export async function getAthlete(db: Queries, id: string): Promise<Athlete> {
   return present(await db.selectFrom("athletes").selectAll().where("id", "=", id).executeTakeFirst());
+}
+
+export function athletesById(db: Queries, ids: string[]): Promise<Athlete[]> {
+  return db.selectFrom("athletes").selectAll().where("id", "in", ids).where("erasingSince", "is", null).execute();
 }
 
 const lockRow = prepared((db, { id }: { id: string }) =>

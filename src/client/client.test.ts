@@ -37,6 +37,9 @@ describe("the typed client", () => {
   });
 
   it("imports only types, so that no server code reaches a browser", () => {
-    expect(readFileSync(new URL("client.ts", import.meta.url), "utf8")).not.toMatch(/^import (?!type )/m);
+    for (const file of ["client.ts", "webhooks.ts"]) {
+      const source = readFileSync(new URL(file, import.meta.url), "utf8");
+      expect(source).not.toMatch(/^(import|export) (?!type ).* from "(?!\.\/webhooks)/m);
+    }
   });
 });

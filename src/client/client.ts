@@ -3,6 +3,8 @@ import type { Problem } from "../http/problem.ts";
 import type { ParamsOf } from "../http/route.ts";
 import type { ROUTES } from "../http/routes/all.ts";
 
+export type { StreamEvent, WebhookEvent } from "../http/event-schemas.ts";
+export { type ReceivedWebhook, verifyWebhook, WebhookError } from "./webhooks.ts";
 export type { Problem };
 
 type Routes = { [R in (typeof ROUTES)[keyof typeof ROUTES][number] as `${R["method"]} ${R["path"]}`]: R };
@@ -44,10 +46,28 @@ export type CallOptions<Op extends Operation> = Part<"params", ParamsOf<Op>> &
 
 type Rest<Options> = Nothing extends Options ? [options?: Options] : [options: Options];
 
+/** An operation that gives a list. */
+export type Listing = {
+  [Op in Operation]: Op extends `GET ${string}` ? (ReplyOf<Op> extends { nextCursor: unknown } ? Op : never) : never;
+}[Operation];
+
+/** An object that has changed, told apart by its `kind`. */
+export type Change = ItemOf<"GET /v1/changes">;
+
 export interface Client {
   /** Rejects with an `ApiError` if the server refuses, and as `fetch` does if it cannot be reached. */
   call<Op extends Operation>(operation: Op, ...options: Rest<CallOptions<Op>>): Promise<ReplyOf<Op>>;
-  /** The same call with its reply unread, for files and streams. */
+  /** Each page of a list, asked for when the one before has been dealt with. */
+  pages<Op extends Listing>(operation: Op, ...options: Rest<CallOptions<Op>>): AsyncGenerator<ReplyOf<Op>>;
+  /** Each item of a list, through all its pages. */
+  items<Op extends Listing>(operation: Op, ...options: Rest<CallOptions<Op>>): AsyncGenerator<ItemOf<Op>>;
+  /** The pages of the change feed, until it has no more. Store each one's `nextCursor` together with its items. */
+  changes(from?: {
+    cursor?: string | null;
+    limit?: number;
+    signal?: AbortSignal;
+  }): AsyncGenerator<ReplyOf<"GET /v1/changes">>;
+  /** The same as `call` with its reply unread, for files and streams. */
   send<Op extends Operation>(operation: Op, ...options: Rest<CallOptions<Op>>): Promise<Response>;
   /** For a link, an `EventSource` or an upload that shows its progress. */
   url<Op extends Operation>(operation: Op, ...options: Rest<Omit<CallOptions<Op>, "body">>): string;
@@ -75,6 +95,12 @@ interface AnyOptions extends Handling {
   params?: Record<string, string>;
   query?: Record<string, unknown>;
   body?: unknown;
+}
+
+interface AnyPage {
+  items: unknown[];
+  nextCursor: string | null;
+  hasMore?: boolean;
 }
 
 export function createClient({ baseUrl = "", key, fetch: request }: ClientOptions = {}): Client {
@@ -114,8 +140,25 @@ export function createClient({ baseUrl = "", key, fetch: request }: ClientOption
     return text ? JSON.parse(text) : undefined;
   }
 
+  async function* pages(operation: string, options: AnyOptions = {}): AsyncGenerator<AnyPage> {
+    for (let { query } = options, more = true; more; ) {
+      const page = (await call(operation, { ...options, query })) as AnyPage;
+      query = { ...query, cursor: page.nextCursor };
+      more = page.hasMore ?? page.nextCursor !== null;
+      yield page;
+    }
+  }
+
+  async function* items(operation: string, options?: AnyOptions): AsyncGenerator<unknown> {
+    for await (const page of pages(operation, options)) yield* page.items;
+  }
+
+  function changes({ signal, ...query }: Parameters<Client["changes"]>[0] = {}): AsyncGenerator<AnyPage> {
+    return pages("GET /v1/changes", { query, signal });
+  }
+
   // The server's schemas, from which `Client` is inferred, are what check a call and shape its reply.
-  return { call, send, url } as Client;
+  return { call, pages, items, changes, send, url } as Client;
 }
 
 /** `crypto.randomUUID` is missing from a page that came over plain HTTP. */

@@ -45,6 +45,20 @@ export async function connectionsOf(
   return rows.map((row) => viewOf(deps, row, states?.get(row.provider), backlogs));
 }
 
+export async function connectionsById(deps: ConnectionDeps, ids: string[]): Promise<ConnectionView[]> {
+  const owners = await deps.db
+    .selectFrom("connections")
+    .select("athleteId")
+    .distinct()
+    .where("id", "in", ids)
+    .execute();
+  const theirs = await connectionsOf(
+    deps,
+    owners.map(({ athleteId }) => athleteId),
+  );
+  return theirs.filter(({ id }) => ids.includes(id));
+}
+
 export async function viewOfConnection(
   deps: ConnectionDeps,
   db: Queries,

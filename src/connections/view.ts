@@ -31,62 +31,60 @@ export const Health = z
   .meta({ id: "SyncHealth" });
 export type Health = z.infer<typeof Health>;
 
-export const ConnectionView = z
-  .object({
-    id: z.string(),
-    athleteId: z.string(),
-    provider: z.string(),
-    providerLabel: z.string(),
-    state: z.enum(["active", "paused"]).describe("A paused connection keeps its tokens and its work."),
-    health: Health,
-    byKey: z.boolean().describe("It was made by a key, and is polled."),
-    connectedAt: z.iso.datetime(),
-    lastSyncAt: z.iso.datetime().nullable().describe("When the provider last gave a workout or passed a check."),
-    lastWorkoutAt: z.iso.datetime().nullable().describe("The start of the newest workout from this source."),
-    waitingWorkouts: z.int().describe("Announced by the provider and not yet stored, history aside."),
-    failedWorkouts: z.int().describe("Those that are dead letters."),
-    erasesOnDisconnect: z.boolean().describe("The provider's terms make its workouts go with the connection."),
-    withheld: z
-      .array(z.object({ origin: z.string(), count: z.int(), message: z.string() }))
-      .describe("Workouts that the provider lists and may not pass on, by the service that they came from."),
-    capabilities: z
-      .array(
-        z.object({
-          name: z.enum(CAPABILITY_NAMES),
-          state: z.enum(["active", "paused"]),
-          reason: z.enum(["reconnectNeeded", "permissionMissing"]).nullable().describe("Why it is paused."),
-          since: z.iso.datetime().nullable(),
-        }),
-      )
-      .describe("Each pauses by itself. The connection's own `state` and `health` are those of `workouts`."),
-    sending: z
+export const ConnectionView = z.object({
+  id: z.string(),
+  athleteId: z.string(),
+  provider: z.string(),
+  providerLabel: z.string(),
+  state: z.enum(["active", "paused"]).describe("A paused connection keeps its tokens and its work."),
+  health: Health,
+  byKey: z.boolean().describe("It was made by a key, and is polled."),
+  connectedAt: z.iso.datetime(),
+  lastSyncAt: z.iso.datetime().nullable().describe("When the provider last gave a workout or passed a check."),
+  lastWorkoutAt: z.iso.datetime().nullable().describe("The start of the newest workout from this source."),
+  waitingWorkouts: z.int().describe("Announced by the provider and not yet stored, history aside."),
+  failedWorkouts: z.int().describe("Those that are dead letters."),
+  erasesOnDisconnect: z.boolean().describe("The provider's terms make its workouts go with the connection."),
+  withheld: z
+    .array(z.object({ origin: z.string(), count: z.int(), message: z.string() }))
+    .describe("Workouts that the provider lists and may not pass on, by the service that they came from."),
+  capabilities: z
+    .array(
+      z.object({
+        name: z.enum(CAPABILITY_NAMES),
+        state: z.enum(["active", "paused"]),
+        reason: z.enum(["reconnectNeeded", "permissionMissing"]).nullable().describe("Why it is paused."),
+        since: z.iso.datetime().nullable(),
+      }),
+    )
+    .describe("Each pauses by itself. The connection's own `state` and `health` are those of `workouts`."),
+  sending: z
+    .object({
+      on: z.boolean(),
+      asksAgain: z.boolean().describe("Once it is on, the athlete must allow it through a new connect link."),
+    })
+    .nullable()
+    .describe("Whether plans are sent. Null where the provider takes none."),
+  history: z.object({
+    state: z.enum(["listing", "importing", "done", "failed"]),
+    from: z.iso.datetime(),
+    stored: z.int(),
+    remaining: z.int().nullable().describe("Null until it is known, or where the provider does not say."),
+    estimatedEndAt: z.iso
+      .datetime()
+      .nullable()
+      .describe("When the rest should be in, given the provider's limits and its other histories. Null if unknown."),
+    needsConsent: z.boolean().describe("The past comes only after a connect link whose `purpose` is `history`."),
+    furthestDays: z.int().nullable().describe("How far back it is worth asking for. Null where no limit is known."),
+    shortfall: z
       .object({
-        on: z.boolean(),
-        asksAgain: z.boolean().describe("Once it is on, the athlete must allow it through a new connect link."),
+        code: z.enum(["providerLimit", "providerRefused"]),
+        reason: z.enum(["notAllowed", "notOffered"]).nullable().describe("By the athlete, or to this installation."),
+        reachDays: z.int().nullable().describe("How many days before a connection the provider goes back."),
+        message: z.string(),
       })
       .nullable()
-      .describe("Whether plans are sent. Null where the provider takes none."),
-    history: z.object({
-      state: z.enum(["listing", "importing", "done", "failed"]),
-      from: z.iso.datetime(),
-      stored: z.int(),
-      remaining: z.int().nullable().describe("Null until it is known, or where the provider does not say."),
-      estimatedEndAt: z.iso
-        .datetime()
-        .nullable()
-        .describe("When the rest should be in, given the provider's limits and its other histories. Null if unknown."),
-      needsConsent: z.boolean().describe("The past comes only after a connect link whose `purpose` is `history`."),
-      furthestDays: z.int().nullable().describe("How far back it is worth asking for. Null where no limit is known."),
-      shortfall: z
-        .object({
-          code: z.enum(["providerLimit", "providerRefused"]),
-          reason: z.enum(["notAllowed", "notOffered"]).nullable().describe("By the athlete, or to this installation."),
-          reachDays: z.int().nullable().describe("How many days before a connection the provider goes back."),
-          message: z.string(),
-        })
-        .nullable()
-        .describe("The provider gave less than was asked. Offer the archive import."),
-    }),
-  })
-  .meta({ id: "Connection" });
+      .describe("The provider gave less than was asked. Offer the archive import."),
+  }),
+});
 export type ConnectionView = z.infer<typeof ConnectionView>;

@@ -1,5 +1,4 @@
 import { expect, it, onTestFinished } from "vitest";
-import { createAthlete } from "../athletes/athletes.ts";
 import { DAY } from "../platform/clock.ts";
 import { testDeps } from "../testing/platform.ts";
 import { describeOnEngines, describeWithPostgres } from "../testing/storage.ts";
@@ -11,7 +10,12 @@ import { startTail } from "./tail.ts";
 
 async function setUp(engine) {
   const deps = await testDeps(engine);
-  const { id } = await deps.db.transact((tx) => createAthlete(deps, tx, { name: "Made up", timeZone: "UTC" }));
+  // Written directly, so that the log starts empty.
+  const id = deps.newId();
+  await deps.db
+    .insertInto("athletes")
+    .values({ id, name: "Made up", timeZone: "UTC", language: "en", createdAt: 0 })
+    .execute();
   const tail = await startTail(deps);
   onTestFinished(tail.stop);
   const heard = [];

@@ -1,7 +1,7 @@
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import { mostOf, prepared, preparedWrite } from "../platform/db/prepared.ts";
-import type { EventType } from "./outbox.ts";
+import { changeToldBy, type EventType } from "./kinds.ts";
 
 export interface LoggedEvent {
   /** Rises in the order that events become readable, so "after N" never skips one. */
@@ -10,15 +10,20 @@ export interface LoggedEvent {
   athleteId: string;
   externalId: string | null;
   time: string;
-  /** The data as it was stored, which a stream passes on unread. */
+  /** The data as it was stored. Read it with `opened`. */
   json: string;
   mentions: string | null;
 }
 
 export type OpenedEvent = LoggedEvent & { data: Record<string, unknown> };
 
+/** An object's version is the position of its event, which is not known yet when the data is written. */
 export function opened(event: LoggedEvent): OpenedEvent {
-  return { ...event, data: JSON.parse(event.json) };
+  const data = JSON.parse(event.json);
+  const kind = changeToldBy(event.type)?.kind;
+  if (kind) data.version = event.position;
+  if (kind && data[kind]) data[kind].version = event.position;
+  return { ...event, data };
 }
 
 export const moveCursor = preparedWrite((db, { name, position }: { name: string; position: number }) =>
@@ -28,7 +33,7 @@ export const moveCursor = preparedWrite((db, { name, position }: { name: string;
 const readAfter = prepared((db, { position, most }: { position: number; most: number }) =>
   db
     .selectFrom("events")
-    .innerJoin("athletes", "athletes.id", "events.athleteId")
+    .leftJoin("athletes", "athletes.id", "events.athleteId")
     .select(["position", "type", "athleteId", "externalId", "data", "mentions", "events.createdAt"])
     .where("position", ">", position)
     .$narrowType<{ type: EventType }>()
@@ -47,7 +52,8 @@ export async function lastPosition(db: Queries): Promise<number> {
 
 export async function eventsAfter(db: Queries, position: number, most: number): Promise<LoggedEvent[]> {
   const rows = await readAfter(db, { position, most });
-  return rows.map(({ position, type, athleteId, externalId, createdAt, data, mentions }) => {
+  return rows.map(({ position, type, externalId, createdAt, data, mentions, ...row }) => {
+    const athleteId: string = row.athleteId ?? JSON.parse(data).athleteId;
     return { position, type, athleteId, externalId, time: iso(createdAt), json: data, mentions };
   });
 }

@@ -3,31 +3,13 @@ import type { Tx, Write } from "../platform/db/database.ts";
 import { preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
-
-export const EVENT_TYPES = [
-  "activity.created",
-  "activity.updated",
-  "activity.deleted",
-  "athlete.merged",
-  "comment.created",
-  "comment.deleted",
-  "training.updated",
-  "plan.created",
-  "plan.updated",
-  "plan.deleted",
-  "connection.created",
-  "connection.updated",
-  "connection.needsAttention",
-  "connection.deleted",
-  "import.updated",
-] as const;
-
-export type EventType = (typeof EVENT_TYPES)[number];
+import { deleteAll, HEAD, moveAll, recordChanges } from "./changes.ts";
+import { type Change, changeToldBy, type EventType } from "./kinds.ts";
 
 export interface NewEvent {
   type: EventType;
   athleteId: string;
-  /** Sent as it is to everyone who may see the athlete. */
+  /** Sent as it is to everyone who may see the athlete. `http/event-schemas.ts` describes it. */
   data: Record<string, unknown>;
   /** The recordings that `data` describes. The event is erased when one of them is. */
   mentions?: Mention[];
@@ -37,7 +19,13 @@ export type Mention = [source: string, itemId: string];
 
 export const EVENTS_TOPIC = "events";
 
-type Unplaced = Omit<Tables["events"], "position">;
+/** What takes one position in the log. */
+interface Entry {
+  event?: Omit<Tables["events"], "position">;
+  change?: Change | undefined;
+  /** For an event that changes all of an athlete's objects. */
+  sweep?: Write | undefined;
+}
 
 const advanceHead = preparedWrite((db, { by }: { by: number }) =>
   db
@@ -46,31 +34,63 @@ const advanceHead = preparedWrite((db, { by }: { by: number }) =>
     .where("name", "=", "head"),
 );
 
-/** Each row gives its position as a distance from the head. */
-const insertEvents = preparedInsert("events", {
-  derive: { position: (fromHead) => sql`${fromHead} + (select position from event_cursors where name = 'head')` },
-});
+const insertEvents = preparedInsert("events", { derive: { position: (fromHead) => sql`${fromHead} + ${HEAD}` } });
 
-/** Writes events in the transaction of the change they tell of, so that what is stored is always announced. */
+/**
+ * Writes events in the transaction of the change they tell of, so that what is stored is always announced. The objects
+ * that they name get new versions, and so come next in the change feed.
+ */
 export function announce(deps: Platform, tx: Tx, events: NewEvent[]): void {
   if (events.length === 0) return;
   const createdAt = deps.clock.now();
-  const rows = events.map(({ type, athleteId, data, mentions }) => ({
+  tx.beforeCommit(
+    appendToLog,
+    events.map((event) => ({ event: rowOf(event, createdAt), change: changeOf(event), sweep: sweepOf(event) })),
+  );
+  tx.afterCommit(() => deps.bus.publish(EVENTS_TOPIC));
+}
+
+/** For the change feed alone: a change to objects that deserves no event for each. */
+export function noteChanges(tx: Tx, changes: Change[]): void {
+  const entries = changes.map((change) => ({ change }));
+  if (entries.length > 0) tx.beforeCommit(appendToLog, entries);
+}
+
+function rowOf({ type, athleteId, data, mentions }: NewEvent, createdAt: number): Entry["event"] {
+  // An event goes with its athlete, except for the one that says they have gone.
+  const outlives = type === "athlete.deleted";
+  return {
     type,
-    athleteId,
-    data: JSON.stringify(data),
+    athleteId: outlives ? null : athleteId,
+    data: JSON.stringify(outlives ? { ...data, athleteId } : data),
     mentions: mentions ? JSON.stringify(mentions) : null,
     createdAt,
-  }));
-  tx.beforeCommit(appendToLog, rows);
-  tx.afterCommit(() => deps.bus.publish(EVENTS_TOPIC));
+  };
+}
+
+function changeOf({ type, athleteId, data }: NewEvent): Change | undefined {
+  const told = changeToldBy(type);
+  if (!told) return undefined;
+  const id = told.kind === "athlete" ? athleteId : data[`${told.kind}Id`];
+  if (typeof id !== "string") throw new Error(`The data of ${type} must have ${told.kind}Id.`);
+  return { ...told, id, athleteId };
+}
+
+function sweepOf({ type, athleteId, data }: NewEvent): Write | undefined {
+  if (type === "athlete.merged") return moveAll({ from: String(data.mergedId), into: athleteId });
+  return type === "athlete.deleted" ? deleteAll({ athleteId }) : undefined;
 }
 
 /**
  * The head stays locked until the commit, so positions become readable in order. These statements travel with that
  * commit, so the lock is never held across a round trip.
  */
-function appendToLog(events: Unplaced[]): Write[] {
-  const rows = events.map((event, index) => ({ ...event, position: index + 1 - events.length }));
-  return [advanceHead({ by: events.length }), insertEvents(rows)];
+function appendToLog(entries: Entry[]): Write[] {
+  const placed = entries.map((entry, index) => ({ ...entry, position: index + 1 - entries.length }));
+  return [
+    advanceHead({ by: entries.length }),
+    insertEvents(placed.flatMap(({ event, position }) => (event ? { ...event, position } : []))),
+    recordChanges(placed.flatMap(({ change, position }) => (change ? { ...change, position } : []))),
+    ...entries.flatMap(({ sweep }) => sweep ?? []),
+  ];
 }

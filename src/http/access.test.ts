@@ -20,8 +20,8 @@ const PEOPLE = ["athlete", "their coach", "another athlete", "another coach", "f
 const ADMITTED = {
   public: [...SIGNED_OUT, ...PEOPLE, ...KEYS, ...TOKENS, "another's token"],
   signedIn: [...PEOPLE, ...KEYS, ...TOKENS, "another's token"],
-  key: KEYS,
   person: PEOPLE,
+  key: KEYS,
   coach: ["their coach", "another coach", "former coach", ...KEYS],
   admin: ["admin", ...KEYS],
   team: ["athlete", "their coach", ...KEYS, ...TOKENS],
@@ -109,7 +109,8 @@ async function idFor({ access }, { app, athleteId }, ids) {
 /** A change is sent with a broken body, which is read only once the caller is admitted. So nothing ever changes. */
 async function attempt({ app, today }, route, id, headers) {
   const path = route.path.replace(PARAM, (_, name) => ({ id, date: today })[name] ?? "0");
-  const reply = await fetch(`${app.url}${path}?from=${today}&to=${today}`, {
+  const query = ["from", "to"].flatMap((name) => (route.query?.shape[name] ? `${name}=${today}` : []));
+  const reply = await fetch(`${app.url}${path}?${query.join("&")}`, {
     method: route.method,
     headers: { ...headers, "content-type": "application/json" },
     body: route.method === "GET" ? undefined : "{",

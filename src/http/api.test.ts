@@ -1,7 +1,9 @@
 import { hash } from "node:crypto";
 import { describe, expect, it } from "vitest";
+import { EVENT_TYPES } from "../events/kinds.ts";
 import { apiAt } from "../testing/api.ts";
 import { testApp } from "../testing/app.ts";
+import { OBJECTS } from "./objects.ts";
 import { ROUTES } from "./routes/all.ts";
 
 const routes = Object.values(ROUTES).flat();
@@ -21,11 +23,18 @@ describe("the OpenAPI document", () => {
     const references = [...JSON.stringify(document).matchAll(/"\$ref":"#\/components\/schemas\/(.*?)"/g)];
     expect(references.map(([, name]) => name).filter((name) => !document.components.schemas[name])).toEqual([]);
     expect(document.paths["/v1/athletes/{id}"].get.operationId).toBe("getAthletesById");
+    expect(Object.keys(document.webhooks)).toEqual([...EVENT_TYPES, "webhook.test"]);
+    const { properties } = document.components.schemas.ActivityCreatedWebhook.properties.data;
+    expect(properties.activity).toEqual({ $ref: "#/components/schemas/Activity" });
+    expect(document.paths["/v1/events"].get.responses[200].content["text/event-stream"].schema.$ref).toMatch(
+      /StreamEvent$/,
+    );
   });
 
   it("has a reference page with every route, no script and no broken link", async () => {
     const page = await apiAt((await testApp("sqlite")).url, {}).ok("GET", "/reference");
     for (const { method, path } of routes) expect(page).toContain(`<b>${method}</b>${path}<`);
+    for (const type of EVENT_TYPES) expect(page).toContain(`<summary><code>${type}<`);
     expect(page).not.toMatch(/<script|src=|href="[^#/]/);
     expect([...page.matchAll(/href="#(.*?)"/g)].filter(([, id]) => !page.includes(`id="${id}"`))).toEqual([]);
   });
@@ -70,6 +79,28 @@ describe("the API", () => {
       return hasOptional && !schema.safeParse({ misspelt: 1 }).error?.issues.some(({ keys }) => keys);
     });
     expect(lenient.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
+  });
+
+  it("refuses a query parameter that a route does not know, but not on the pages that providers link to", async () => {
+    const app = await testApp("sqlite");
+    const { status, body } = await app.call("GET", "/v1/activities?limit=1&updatedSince=2026-01-01");
+    expect([status, body.detail]).toEqual([400, expect.stringMatching(/^updatedSince: .* which takes .*cursor/)]);
+    const own = `/v1/athletes/${await app.athlete()}`;
+    expect((await app.call("DELETE", `${own}?dryRun=true`)).body.rule).toBe("unknownParameter");
+    const { url } = await app.ok("POST", `${own}/connect-links`, {});
+    expect((await app.call("GET", `${new URL(url).pathname}?utm_source=mail`)).status).toBe(200);
+    expect(routes.filter(({ query }) => query && !query.shape)).toEqual([]);
+  });
+
+  it("gives a version wherever it replies with an object of the change feed", () => {
+    const lacking = routes.filter(({ reply }) => {
+      const shape = reply?.shape?.items?.element?.shape ?? reply?.shape;
+      return Object.values(OBJECTS).some(({ schema }) => schema.shape.id === shape?.id && !shape.version);
+    });
+    expect(
+      lacking.map(({ path }) => path),
+      "Reply with the schema from objects.ts.",
+    ).toEqual([]);
   });
 
   it("says which header a body that is not named as JSON lacks, and answers a bad path with a problem", async () => {

@@ -1,5 +1,6 @@
 import { finished } from "node:stream";
 import type { FastifyInstance, FastifyRequest } from "fastify";
+import { z } from "zod";
 import { authorize, type Viewer } from "../accounts/access.ts";
 import { MINUTE } from "../platform/clock.ts";
 import { notFound } from "../platform/refusal.ts";
@@ -12,6 +13,7 @@ import { type AnyRoute, PARAM } from "./route.ts";
 import { ROUTES } from "./routes/all.ts";
 import { throttle } from "./throttle.ts";
 import { uploadIn } from "./uploads.ts";
+import { withVersions } from "./versions.ts";
 
 /** A download that nobody reads would otherwise count against its limit for ever. */
 const LONGEST_STALL_MS = 5 * MINUTE;
@@ -48,6 +50,8 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
           if (route.accepts) response.header("connection", "close");
         },
         async preValidation(request) {
+          // Providers and mail programs add what they like to the addresses of the pages outside it.
+          if (route.path.startsWith("/v1/")) refuseUnknownParameters(route, request.query as object);
           if (route.body && request.isMultipart()) throw httpRefusal("notJson");
           // No body is as good as an empty one, and where fields are required the error then names them.
           if (route.body) request.body ??= {};
@@ -58,7 +62,8 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
           if (route.body) refuseNul(body);
           const upload = uploadIn(request, route.accepts !== undefined, deps.clock);
           const call = { deps, viewer: viewers.get(request), params, query, body, upload, request, response };
-          const handle = (deps: HttpDeps): Promise<unknown> => route.handle({ ...call, deps } as never);
+          const handle = (deps: HttpDeps): Promise<unknown> =>
+            withVersions(deps, route, () => route.handle({ ...call, deps } as never));
           const key = takesKey(route) && request.headers["idempotency-key"];
           const reply = await (key ? handleOnce(route, call, String(key), handle) : handle(deps));
           return route.sends ? response : response.status(statusOf(route)).send(route.reply && reply);
@@ -80,6 +85,13 @@ function readJsonBodies(server: FastifyInstance): void {
     if (text.trim() === "") done(null, undefined);
     else parse(request, text, done);
   });
+}
+
+/** A filter that was ignored would pass for one that had been applied. */
+function refuseUnknownParameters(route: AnyRoute, query: object): void {
+  const known = route.query instanceof z.ZodObject ? Object.keys(route.query.shape) : [];
+  const field = Object.keys(query).find((name) => !known.includes(name));
+  if (field !== undefined) throw httpRefusal("unknownParameter", { field, known: known.join(", ") || "none" });
 }
 
 /** PostgreSQL cannot hold this character, so neither engine is given it. */

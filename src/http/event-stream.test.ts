@@ -25,7 +25,10 @@ async function tell({ deps }, athleteId, numbers, padding = "") {
 async function club(engine) {
   const app = await testApp(engine, { providers: [] });
   const coach = await signedIn(app, ["coach"]);
-  return { app, coach, athlete: await signedIn(app, ["athlete"], { coach }) };
+  const athlete = await signedIn(app, ["athlete"], { coach });
+  // The athlete's creation is the first event.
+  await app.deps.tail.catchUp();
+  return { app, coach, athlete };
 }
 
 describeOnEngines("the event stream", (engine) => {
@@ -84,8 +87,8 @@ describeOnEngines("the event stream", (engine) => {
     await app.settle();
     await pruneEvents(app.deps, app.clock.now());
     await tell(app, athlete.athleteId, [3]);
-    const [pruned, ahead, kept] = await Promise.all(["1", "99", "2"].map((id) => coach.follow(id)));
-    for (const stream of [pruned, ahead]) expect(await stream.until("stream.reset")).toMatchObject([{ id: "3" }]);
+    const [pruned, ahead, kept] = await Promise.all(["2", "99", "3"].map((id) => coach.follow(id)));
+    for (const stream of [pruned, ahead]) expect(await stream.until("stream.reset")).toMatchObject([{ id: "4" }]);
 
     await tell(app, athlete.athleteId, [4]);
     for (const stream of [pruned, ahead]) expect(numbersIn(await stream.until(type))).toEqual([4]);
@@ -108,11 +111,11 @@ describe("the event stream's readers", () => {
     const everything = await app.follow();
     const reply = await fetch(`${app.url}/v1/events`, { headers: { cookie: coach.cookie } });
     const chunks = reply.body.pipeThrough(new TextDecoderStream()).getReader();
-    expect((await chunks.read()).value).toBe(": heartbeat\nid: 0\n\n");
+    expect((await chunks.read()).value).toBe(": heartbeat\nid: 1\n\n");
     await tell(app, await app.athlete(), [1, 2]);
     await everything.until(type, 2);
     app.clock.advance(15 * SECOND);
-    expect((await chunks.read()).value).toBe(": heartbeat\nid: 2\n\n");
+    expect((await chunks.read()).value).toBe(": heartbeat\nid: 4\n\n");
     await chunks.cancel();
   });
 

@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import { ACCESS_TOPIC, type Viewer } from "../accounts/access.ts";
 import { audienceOf } from "../accounts/audience.ts";
-import type { LoggedEvent } from "../events/log.ts";
+import { type LoggedEvent, opened } from "../events/log.ts";
 import type { Tail } from "../events/tail.ts";
 import { SECOND } from "../platform/clock.ts";
 import { startLoop } from "../platform/loop.ts";
@@ -91,8 +91,11 @@ export async function deliver({ db, clock }: HttpDeps, readers: Reader[], events
     const refreshes = audience.refreshesOf(reader.viewer);
     let text = refreshes > reader.refreshes ? REFRESH : "";
     reader.refreshes = Math.max(reader.refreshes, refreshes);
-    for (const [index, event] of seen.size > 0 ? events.entries() : []) {
-      if (event.position <= reader.reached || !seen.has(event.athleteId)) continue;
+    const isKey = reader.viewer.kind === "key";
+    for (const [index, event] of seen.size > 0 || isKey ? events.entries() : []) {
+      // No one sees an athlete who has gone. People learn of it from a refresh.
+      const isTheirs = event.type === "athlete.deleted" ? isKey : seen.has(event.athleteId);
+      if (event.position <= reader.reached || !isTheirs) continue;
       frames[index] ??= frameOf(event);
       text += frames[index];
     }
@@ -111,8 +114,8 @@ function write({ out }: Reader, text: string): void {
   else if (!out.destroyed) out.write(text);
 }
 
-function frameOf({ position, type, athleteId, externalId, time, json }: LoggedEvent): string {
-  const about = JSON.stringify({ id: String(position), type, athleteId, externalId, time });
-  const data = json === "{}" ? about : `${json.slice(0, -1)},${about.slice(1)}`;
+function frameOf(event: LoggedEvent): string {
+  const { position, type, athleteId, externalId, time, data: own } = opened(event);
+  const data = JSON.stringify({ ...own, id: String(position), type, athleteId, externalId, time });
   return `id: ${position}\nevent: ${type}\ndata: ${data}\n\n`;
 }

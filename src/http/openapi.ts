@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifySchema } from "fastify";
 import { jsonSchemaTransform, jsonSchemaTransformObject } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Rule } from "../accounts/access.ts";
+import { WebhookEvent } from "./event-schemas.ts";
 import { KeyHeader, takesKey } from "./idempotency.ts";
 import { Problem } from "./problem.ts";
 import { type ApiDocument, referencePage } from "./reference.ts";
@@ -51,7 +52,8 @@ export async function serveOpenApi(server: FastifyInstance): Promise<void> {
       // The document and its page are not part of the API.
       return { url, schema: route.schema?.operationId ? { ...schema, ...formOf(schema) } : { hide: true } };
     },
-    transformObject: (document) => withoutUnusedSchemas(jsonSchemaTransformObject(document)),
+    transformObject: (document) =>
+      withoutUnusedSchemas({ ...jsonSchemaTransformObject(document), webhooks: webhooks() }),
   });
 
   let page: string | undefined;
@@ -63,9 +65,38 @@ export async function serveOpenApi(server: FastifyInstance): Promise<void> {
   });
 }
 
+const SIGNING_HEADERS = {
+  "webhook-id": "The same for every attempt. Drop one that you have seen.",
+  "webhook-timestamp": "Of this attempt, in seconds since 1970.",
+  "webhook-signature": "As Standard Webhooks has it. There are two while a secret is being rotated.",
+};
+
+function refTo(schema: z.ZodType): { $ref: string } {
+  return { $ref: `#/components/schemas/${schema.meta()?.id}` };
+}
+
+/** The requests that Lapwing makes to an endpoint, by their type. */
+function webhooks(): Record<string, object> {
+  const parameters = Object.entries(SIGNING_HEADERS).map(([name, description]) => {
+    return { name, in: "header", required: true, description, schema: { type: "string" } };
+  });
+  const entries = WebhookEvent.options.map((body) => {
+    const post = {
+      operationId: `on${body.meta()?.id}`,
+      summary: body.description,
+      security: [],
+      parameters,
+      requestBody: { required: true, content: { "application/json": { schema: refTo(body) } } },
+      responses: { "2XX": { description: "Taken. After any other answer it is sent again." } },
+    };
+    return [body.shape.type.value, { post }];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** The library writes each named schema twice, as input and as output, though most are only ever one of them. */
 function withoutUnusedSchemas<Document extends object>(document: Document): Document {
-  const { paths, components } = document as unknown as ApiDocument;
+  const { paths, webhooks, components } = document as unknown as ApiDocument;
   const used: ApiDocument["components"]["schemas"] = {};
   function follow(part: unknown): void {
     for (const [, name = ""] of JSON.stringify(part).matchAll(/"#\/components\/schemas\/(.+?)"/g)) {
@@ -75,7 +106,7 @@ function withoutUnusedSchemas<Document extends object>(document: Document): Docu
       follow(schema);
     }
   }
-  follow(paths);
+  follow([paths, webhooks, refTo(WebhookEvent)]);
   return { ...document, components: { ...components, schemas: used } };
 }
 
@@ -99,7 +130,7 @@ function operationIdOf({ method, path }: AnyRoute): string {
 export function schemaOf(route: AnyRoute, tag: string): FastifySchema {
   const { access } = route;
   const params = [...route.path.matchAll(PARAM)].map(([, name]) => [name, name === "date" ? z.iso.date() : z.string()]);
-  const sent = route.sends && { content: { [route.sends]: { schema: z.string() } } };
+  const sent = route.sends && { content: { [route.sends]: { schema: route.streams ?? z.string() } } };
   return {
     operationId: operationIdOf(route),
     summary: route.summary,
@@ -114,6 +145,7 @@ export function schemaOf(route: AnyRoute, tag: string): FastifySchema {
     ...(route.body && { body: route.body }),
     ...(route.accepts && { consumes: [route.accepts] }),
     ...(access === "public" && { security: [] }),
+    ...(access === "key" && { security: [{ key: [] }] }),
     ...(access === "person" && { security: [{ session: [] }] }),
     response: {
       [statusOf(route)]: route.reply ?? sent ?? z.undefined(),

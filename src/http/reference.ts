@@ -32,6 +32,7 @@ export interface ApiDocument {
   info: { description: string };
   tags: { name: string }[];
   paths: Record<string, Record<string, Operation>>;
+  webhooks: Record<string, { post: Pick<Operation, "operationId" | "summary"> & { requestBody: Content } }>;
   components: { schemas: Record<string, Schema> };
 }
 
@@ -84,7 +85,8 @@ function fieldsOf(schema: Schema): string {
 
 function bodyOf(title: string, { content = {} }: Content): string {
   const [mediaType = "no body", { schema = {} } = {}] = Object.entries(content)[0] ?? [];
-  const kind = mediaType === "application/json" ? typeOf(schema) : text(mediaType);
+  const kind =
+    mediaType === "application/json" ? typeOf(schema) : text(mediaType) + (schema.$ref ? ` of ${typeOf(schema)}` : "");
   return `<h3>${text(title)} <small>${kind}</small></h3>${fieldsOf(schema)}`;
 }
 
@@ -103,7 +105,7 @@ ${replies.map(([status, reply]) => bodyOf(`Reply ${status}`, reply)).join("")}
 }
 
 /** One page with no script, which needs nothing from any other address. */
-export function referencePage({ info, tags, paths, components }: ApiDocument): string {
+export function referencePage({ info, tags, paths, webhooks, components }: ApiDocument): string {
   const operations = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ method, path, operation })),
   );
@@ -119,7 +121,12 @@ export function referencePage({ info, tags, paths, components }: ApiDocument): s
       const heading = `<h3 id="schema-${text(name)}">${text(name)} <small>${typeOf(schema)}</small></h3>`;
       return heading + prose(schema.description) + fieldsOf(schema);
     });
-  sections.push({ name: "Schemas", entries: schemas });
+  const sent = Object.entries(webhooks).map(
+    ([type, { post }]) => `<details id="${text(post.operationId)}">
+<summary><code>${text(type)}</code> <span>${prose(post.summary)}</span></summary>${bodyOf("Body", post.requestBody)}
+</details>`,
+  );
+  sections.push({ name: "Webhooks", entries: sent }, { name: "Schemas", entries: schemas });
 
   return `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -12,6 +12,10 @@ export const httpRefusal = refusalsOf({
     "Send JSON with `Content-Type: application/json`. An upload alone is multipart/form-data.",
   ),
   holdsNul: general("invalid", "Must not hold the character U+0000"),
+  unknownParameter: general(
+    "invalid",
+    ({ known }: { known: string }) => `Is not a query parameter of this route, which takes ${known}`,
+  ),
   badEventId: general("invalid", "Must be the id of an event", "Last-Event-ID"),
   badExternalId: general("invalid", "Must be one line of up to 200 characters", "externalId"),
   listedTwice: general("invalid", "Is in this request twice", "externalId"),

@@ -17,6 +17,13 @@ export type ParamsOf<Path extends string> = Path extends `${string}{${infer Name
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
 type OptionalSchema = z.ZodType | undefined;
 
+/** The server adds versions to what a handler returns: see `objects.ts`. */
+type Unversioned<Reply> = Reply extends { items: (infer Item)[] }
+  ? Omit<Reply, "items"> & { items: Unversioned<Item>[] }
+  : Reply extends { id: string; version: number }
+    ? Omit<Reply, "version">
+    : Reply;
+
 /** One operation of the API. The server, the OpenAPI document and the typed client are all made from these. */
 export interface Route<
   M extends Method = Method,
@@ -51,6 +58,8 @@ export interface Route<
   reply?: Reply;
   /** The media type of a reply that the handler sends itself, through `response`. */
   sends?: string;
+  /** Describes each item of a reply that is a stream. */
+  streams?: z.ZodType;
   handle(call: {
     deps: HttpDeps;
     viewer: Access extends "public" ? undefined : Viewer;
@@ -60,7 +69,7 @@ export interface Route<
     upload: Upload;
     request: FastifyRequest;
     response: FastifyReply;
-  }): Promise<Reply extends z.ZodType ? z.output<Reply> : unknown>;
+  }): Promise<Reply extends z.ZodType ? Unversioned<z.output<Reply>> : unknown>;
 }
 
 export function route<

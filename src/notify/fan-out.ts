@@ -41,7 +41,8 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
   const news: { event: OpenedEvent; pushes: Push[] }[] = [];
   for (const event of wanted) {
     const reader = readers.get(event.athleteId);
-    if (reader) news.push({ event, pushes: await pushesFor(deps, tx, event, reader) });
+    if (event.type === "athlete.deleted") news.push({ event, pushes: [] });
+    else if (reader) news.push({ event, pushes: await pushesFor(deps, tx, event, reader) });
   }
 
   if (anyone.subscription)
@@ -59,8 +60,10 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
     .forKeyShare()
     .execute();
   const messages = news.flatMap(({ event, pushes }) => {
-    const { athleteId, type, data, mentions } = event;
-    const text = pushes.find(({ to }) => to === athleteId)?.text ?? null;
+    const { type, data, mentions } = event;
+    // Deliveries go with their athlete, and this one must outlive them.
+    const athleteId = type === "athlete.deleted" ? null : event.athleteId;
+    const text = pushes.find(({ to }) => to === event.athleteId)?.text ?? null;
     const takers = endpoints.filter(({ types }) => types === null || JSON.parse(types).includes(type));
     if (takers.length === 0) return [];
     const [body, bulk] = [bodyOf(event, text), BULK_ORIGINS.includes(data.origin) ? 1 : 0] as const;

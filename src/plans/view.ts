@@ -41,28 +41,26 @@ const PlanLink = z.object({
 });
 export type PlanLink = z.infer<typeof PlanLink>;
 
-export const PlanView = z
-  .object({
-    id: z.string(),
-    athleteId: z.string(),
-    date: z.iso.date(),
-    sport: z.enum(SPORTS),
-    name: z.string().nullable(),
-    notes: z.string().nullable(),
-    durationS: amount,
-    distanceM: amount,
-    load: amount,
-    workout: z.string().nullable().describe("The steps as text."),
-    steps: Steps.nullable(),
-    estimated: z
-      .array(z.enum(["durationS", "distanceM", "load"]))
-      .describe("Amounts that the steps leave open, and that rest on a typical pace or effort. They are not judged."),
-    missing: z.array(MissingThreshold).describe("What the athlete lacks for the steps' targets."),
-    sending: z.array(Sending).describe("One for each connection that the athlete has plans sent to."),
-    link: PlanLink.nullable(),
-    status: z.enum([...Compliance.options, "planned", "missed", "cannotSync", "nothingUploaded"]),
-  })
-  .meta({ id: "Plan" });
+export const PlanView = z.object({
+  id: z.string(),
+  athleteId: z.string(),
+  date: z.iso.date(),
+  sport: z.enum(SPORTS),
+  name: z.string().nullable(),
+  notes: z.string().nullable(),
+  durationS: amount,
+  distanceM: amount,
+  load: amount,
+  workout: z.string().nullable().describe("The steps as text."),
+  steps: Steps.nullable(),
+  estimated: z
+    .array(z.enum(["durationS", "distanceM", "load"]))
+    .describe("Amounts that the steps leave open, and that rest on a typical pace or effort. They are not judged."),
+  missing: z.array(MissingThreshold).describe("What the athlete lacks for the steps' targets."),
+  sending: z.array(Sending).describe("One for each connection that the athlete has plans sent to."),
+  link: PlanLink.nullable(),
+  status: z.enum([...Compliance.options, "planned", "missed", "cannotSync", "nothingUploaded"]),
+});
 export type PlanView = z.infer<typeof PlanView>;
 
 /** Without its status, which moves with the date and with the health of a connection. */

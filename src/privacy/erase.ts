@@ -2,6 +2,7 @@ import { forgetAthlete } from "../accounts/forget.ts";
 import { refreshTeam } from "../accounts/refresh.ts";
 import { lockAthlete } from "../athletes/athletes.ts";
 import { disconnectAll } from "../connections/disconnect.ts";
+import { announce } from "../events/outbox.ts";
 import { enqueue } from "../jobs/enqueue.ts";
 import { jobKind } from "../jobs/job.ts";
 import { isRunningFor } from "../jobs/leases.ts";
@@ -19,7 +20,7 @@ interface Erasure {
 }
 
 export const ERASE = jobKind<Erasure>("erase-athlete", { deadlineMs: HOUR });
-/** The id is sealed, since no table may hold it once the athlete is erased. */
+/** The id is sealed, since only a tombstone may hold it once the athlete is erased. */
 export const SWEEP_AGAIN = jobKind<{ sealedId: string }>("sweep-erased");
 
 /** A worker that froze and lost its lease is not waited for, and may store a download whenever it wakes. */
@@ -28,7 +29,7 @@ const LATER_SWEEPS_MS = [HOUR, 7 * DAY];
 /** An upload that lasts longer finds its athlete gone, and removes its own bytes. */
 const LONGEST_WAIT_FOR_UPLOAD_MS = 10 * MINUTE;
 
-/** From this commit on no one sees the athlete, nothing is added to their calendar and nothing more is sent. */
+/** From this commit on no one sees the athlete, nothing is added to their calendar and only this news is sent. */
 export function beginErasure(deps: Platform, athleteId: string): Promise<void> {
   return deps.db.transact(async (tx) => {
     const since = deps.clock.now();
@@ -47,6 +48,7 @@ export function beginErasure(deps: Platform, athleteId: string): Promise<void> {
     const job = ERASE.job({ athleteId, since }, { athleteId: null, lane: "live", group: `erase/${deps.newId()}` });
     await enqueue(deps, tx, [job]);
     await refreshTeam(deps, tx, athleteId);
+    announce(deps, tx, [{ type: "athlete.deleted", athleteId, data: { origin: "edit", mergedInto: null } }]);
   });
 }
 

@@ -52,6 +52,7 @@ export const NOT_AS_TABLES: { [Table in keyof Tables]?: string } = {
   groupMembers: "In profile.json, as the groups.",
   activities: "In activities.json and activities.csv.",
   links: "Left out: a link to claim the profile is a credential.",
+  changes: "Left out: the id and version of each object, for apps that keep a copy.",
   mergedActivities: "Left out: the former ids of merged workouts.",
   requestAthletes: "Left out: replies that are kept for a day in case a request is repeated.",
   athleteTokens: "Left out: the credentials with which an app acts for you, for a day at most.",

@@ -64,12 +64,19 @@ async function club(engine) {
   return { app, receiver, one, other };
 }
 
-/** Every table and every file that mentions any of the words. It knows nothing of the schema. */
+/** Apps must learn of an erasure, so opaque ids stay in these places. Any other word there is still a trace. */
+function withoutTombstoneIds(table, row) {
+  if (table === "changes" && row.deleted) return { ...row, id: null, athleteId: null };
+  return row.type === "athlete.deleted" ? JSON.stringify(row).replace(/athleteId\\":\\"[\w-]+/, "") : row;
+}
+
+/** Every table and every file that mentions any of the words. Of the schema it knows only the tombstones. */
 async function tracesOf({ deps: { db, settings } }, ...words) {
   const mentions = (text) => words.some((word) => text.includes(word));
   const traces = [];
   for (const { name } of await db.introspection.getTables()) {
-    if (mentions(JSON.stringify((await sql`select * from ${sql.table(name)}`.execute(db)).rows))) traces.push(name);
+    const { rows } = await sql`select * from ${sql.table(name)}`.execute(db);
+    if (mentions(JSON.stringify(rows.map((row) => withoutTombstoneIds(name, row))))) traces.push(name);
   }
   for (const entry of readdirSync(settings.dataDir, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);
@@ -137,9 +144,16 @@ describeOnEngines("an export", (engine) => {
   it("lists each row once, however many pages there are", async () => {
     const app = await testApp(engine, { providers: [] });
     const athleteId = await app.athlete();
-    const events = Array.from({ length: 600 }, (_, n) => ({ type: "plan.deleted", athleteId, data: { n } }));
+    const events = Array.from({ length: 600 }, (_, n) => ({
+      type: "plan.deleted",
+      athleteId,
+      data: { n, planId: `${n}` },
+    }));
     await app.deps.db.transact(async (tx) => announce(app.deps, tx, events));
-    expect((await exportOf(app, athleteId)).json("data/events.json")).toMatchObject(events);
+    expect((await exportOf(app, athleteId)).json("data/events.json")).toMatchObject([
+      { type: "athlete.created" },
+      ...events,
+    ]);
   });
 });
 
@@ -190,8 +204,11 @@ describeOnEngines("erasure", (engine) => {
 
     receiver.received.length = 0;
     await app.pass(HOUR, HOUR);
-    const retried = receiver.received.map(({ body }) => JSON.parse(body).data.athleteId);
-    expect(new Set(retried)).toEqual(new Set([other.athleteId]));
+    const retried = receiver.received.map(({ body }) => JSON.parse(body));
+    expect(retried.filter(({ data }) => data.athleteId !== other.athleteId)).toMatchObject([
+      { type: "athlete.deleted", data: { athleteId: one.athleteId, externalId: null } },
+    ]);
+    expect(retried.length).toBeGreaterThan(1);
   });
 
   it("waits for a download and an upload in flight, which bring nothing back, nor does a late notice", async () => {

@@ -93,30 +93,28 @@ const RecordingView = z
   .meta({ id: "Recording" });
 export type RecordingView = z.infer<typeof RecordingView>;
 
-export const ActivityView = z
-  .object({
-    id: z.string(),
-    athleteId: z.string(),
-    name: z.string().nullable().describe("Null unless a person or the source gave one."),
-    description: z.string().nullable(),
-    sport: z.enum([...SPORTS, "multisport"]),
-    ...sportDetail,
-    localDate: z.iso.date(),
-    utcOffsetS: z.int(),
-    ...totals,
-    load: amount,
-    loadMethod: LoadMethod.nullable().describe("Of the leg with the most load."),
-    rpe: amount.describe("Perceived effort, from 0 to 10."),
-    feel: amount.describe("From 1, very weak, to 5, very strong."),
-    outline: z
-      .string()
-      .nullable()
-      .describe("The route's shape, as the `points` of an SVG polyline in a square of 100. It holds no position."),
-    deleted: z.boolean(),
-    legs: z.array(LegView),
-    recordings: z.array(RecordingView),
-  })
-  .meta({ id: "Activity" });
+export const ActivityView = z.object({
+  id: z.string(),
+  athleteId: z.string(),
+  name: z.string().nullable().describe("Null unless a person or the source gave one."),
+  description: z.string().nullable(),
+  sport: z.enum([...SPORTS, "multisport"]),
+  ...sportDetail,
+  localDate: z.iso.date(),
+  utcOffsetS: z.int(),
+  ...totals,
+  load: amount,
+  loadMethod: LoadMethod.nullable().describe("Of the leg with the most load."),
+  rpe: amount.describe("Perceived effort, from 0 to 10."),
+  feel: amount.describe("From 1, very weak, to 5, very strong."),
+  outline: z
+    .string()
+    .nullable()
+    .describe("The route's shape, as the `points` of an SVG polyline in a square of 100. It holds no position."),
+  deleted: z.boolean(),
+  legs: z.array(LegView),
+  recordings: z.array(RecordingView),
+});
 export type ActivityView = z.infer<typeof ActivityView>;
 
 export const readActivity = storedReader(ActivityView);

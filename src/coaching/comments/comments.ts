@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import type { Viewer } from "../../accounts/access.ts";
 import { teamOf } from "../../accounts/refresh.ts";
@@ -11,20 +12,23 @@ import { notFound } from "../../platform/refusal.ts";
 import { coachingRefusal } from "../refusals.ts";
 import { commentsIn, conversationAbout, conversationsOf, type Topic } from "./conversations.ts";
 
-export const CommentView = z
-  .object({
-    id: z.string(),
-    authorId: z.string().describe("A person's id, or a key's."),
-    authorName: z.string(),
-    text: z.string(),
-    planId: z.string().nullable().describe("Set if it was written on a plan."),
-    createdAt: z.iso.datetime(),
-  })
-  .meta({ id: "Comment" });
+export const CommentView = z.object({
+  id: z.string(),
+  athleteId: z.string(),
+  authorId: z.string().describe("A person's id, or a key's."),
+  authorName: z.string(),
+  text: z.string(),
+  planId: z.string().nullable().describe("Set if it was written on a plan."),
+  recordingIds: z.array(z.string()).describe("It shows on every activity that has one of these recordings."),
+  createdAt: z.iso.datetime(),
+});
 type CommentView = z.infer<typeof CommentView>;
 
 export const ListedComment = CommentView.extend({ unread: z.boolean().describe("By you. For a key, never.") });
 type ListedComment = z.infer<typeof ListedComment>;
+
+const RECORDING_IDS = sql<string | null>`(
+  select string_agg(recording_id, ' ') from commented_recordings where comment_id = comments.id)`;
 
 /** Every comment, with its author's present name and whether this reader has yet to read it. */
 export function commentsFor(db: Queries, readerId: string) {
@@ -35,14 +39,19 @@ export function commentsFor(db: Queries, readerId: string) {
       join.onRef("commentId", "=", "comments.id").on("entry.personId", "=", readerId),
     )
     .select(["comments.id", "athleteId", "authorId", "text", "planId", "comments.createdAt", "commentId", "readAt"])
-    .select(({ fn }) => fn.coalesce("people.name", "authorName").as("authorName"));
+    .select(({ fn }) => fn.coalesce("people.name", "authorName").as("authorName"))
+    .select(RECORDING_IDS.as("recordingIds"));
 }
 
-type Row = Omit<CommentView, "createdAt"> & { createdAt: number; commentId: string | null; readAt: number | null };
+type Row = Omit<CommentView, "createdAt" | "recordingIds"> & { createdAt: number; recordingIds: string | null };
 
-export function listed({ id, authorId, authorName, text, planId, createdAt, commentId, readAt }: Row): ListedComment {
-  const unread = commentId !== null && readAt === null;
-  return { id, authorId, authorName, text, planId, createdAt: iso(createdAt), unread };
+function viewOf({ id, athleteId, authorId, authorName, text, planId, ...row }: Row): CommentView {
+  const recordingIds = row.recordingIds?.split(" ").sort() ?? [];
+  return { id, athleteId, authorId, authorName, text, planId, recordingIds, createdAt: iso(row.createdAt) };
+}
+
+export function listed(row: Row & { commentId: string | null; readAt: number | null }): ListedComment {
+  return { ...viewOf(row), unread: row.commentId !== null && row.readAt === null };
 }
 
 /** Oldest first. */
@@ -62,6 +71,16 @@ export async function listComments(
   return pageOf(rows, page, { cursor: (row) => row.id, item: listed });
 }
 
+export async function commentsById(db: Queries, ids: string[]): Promise<CommentView[]> {
+  return (await commentsFor(db, "").where("comments.id", "in", ids).execute()).map(viewOf);
+}
+
+export async function getComment(db: Queries, id: string): Promise<CommentView> {
+  const [comment] = await commentsById(db, [id]);
+  if (!comment) throw notFound("comment");
+  return comment;
+}
+
 export async function athleteOfComment(db: Queries, id: string): Promise<string | undefined> {
   return (await db.selectFrom("comments").select("athleteId").where("id", "=", id).executeTakeFirst())?.athleteId;
 }
@@ -73,28 +92,29 @@ export function addComment(deps: Platform, author: Viewer, topic: Topic, text: s
     // Read again, since a link may have changed before the lock was had.
     const { athleteId, activityId, planId } = await conversationAbout(tx, topic);
     const [id, createdAt] = [deps.newId(), deps.clock.now()];
-    const row = { id, authorId: author.id, authorName: author.name, text, planId, createdAt };
+    const row = { id, athleteId, authorId: author.id, authorName: author.name, text, planId, createdAt };
     await tx
       .insertInto("comments")
-      .values({ ...row, athleteId, personId: author.kind === "person" ? author.id : null })
+      .values({ ...row, personId: author.kind === "person" ? author.id : null })
       .execute();
-    if (activityId) await attachToRecordings(tx, id, activityId);
+    const recordingIds = activityId ? await attachToRecordings(tx, id, activityId) : [];
     const readers = (await teamOf(tx, athleteId)).filter((personId) => personId !== author.id);
     const entries = readers.map((personId) => ({ personId, commentId: id }));
     if (entries.length > 0) await tx.insertInto("inboxEntries").values(entries).execute();
 
-    const comment = { ...row, createdAt: iso(createdAt) };
+    const comment = { ...row, recordingIds, createdAt: iso(createdAt) };
     announce(deps, tx, [{ type: "comment.created", athleteId, data: { activityId, planId, commentId: id, comment } }]);
     return comment;
   });
 }
 
-async function attachToRecordings(tx: Tx, commentId: string, activityId: string): Promise<void> {
+async function attachToRecordings(tx: Tx, commentId: string, activityId: string): Promise<string[]> {
   const recordings = await tx.selectFrom("recordings").select("id").where("activityId", "=", activityId).execute();
   await tx
     .insertInto("commentedRecordings")
     .values(recordings.map(({ id }) => ({ commentId, recordingId: id })))
     .execute();
+  return recordings.map(({ id }) => id).sort();
 }
 
 /** A person may delete only their own. A key may delete any. */

@@ -5,6 +5,7 @@ import { ActivityChanges, addByHand, changeActivity, HandEntry, SportChange } fr
 import { joinActivities, pickRecording, setDeleted, setSports, splitActivity } from "../../calendar/edits.ts";
 import { athleteOfActivityOrMerged, getUnlessMerged } from "../../calendar/merged.ts";
 import { ActivityView } from "../../vocabulary/activity.ts";
+import { Activity } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { activityDetailRoutes } from "./activity-detail.ts";
 
@@ -28,7 +29,7 @@ export const activityRoutes = [
     summary: "List an athlete's activities, newest first",
     access: { who: "team", of: theAthlete },
     query: Filter,
-    reply: listOf(ActivityView),
+    reply: listOf(Activity),
     handle: ({ deps, params, query }) => listActivities(deps.db, params.id, query),
   }),
   route({
@@ -38,7 +39,7 @@ export const activityRoutes = [
     access: { who: "team", of: theAthlete },
     body: HandEntry,
     status: 201,
-    reply: ActivityView,
+    reply: Activity,
     handle: ({ deps, params, body }) => addByHand(deps, params.id, body),
   }),
   route({
@@ -47,7 +48,7 @@ export const activityRoutes = [
     summary: "Set the sport of many activities at once",
     access: { who: "team", of: theAthlete },
     body: SportChange,
-    reply: listOf(ActivityView),
+    reply: listOf(Activity),
     handle: async ({ deps, params, body }) => ({ items: await setSports(deps, params.id, body), nextCursor: null }),
   }),
   route({
@@ -56,7 +57,7 @@ export const activityRoutes = [
     summary: "List the activities of all the athletes you may see, newest first",
     access: "signedIn",
     query: Filter,
-    reply: listOf(ActivityView),
+    reply: listOf(Activity),
     handle: ({ deps, viewer, query }) => listActivities(deps.db, athletesSeenBy(deps.db, viewer), query),
   }),
   route({
@@ -64,7 +65,7 @@ export const activityRoutes = [
     path: "/v1/activities/{id}",
     summary: "Read an activity",
     access: { who: "team", of: athleteOfActivityOrMerged },
-    reply: ActivityView,
+    reply: Activity,
     handle: ({ deps, params }) => getUnlessMerged(deps.db, params.id),
   }),
   route({
@@ -73,7 +74,7 @@ export const activityRoutes = [
     summary: "Change an activity's name, sport, kind, description, effort or feel",
     access: { who: "team", of: athleteOfActivity },
     body: ActivityChanges,
-    reply: ActivityView,
+    reply: Activity,
     handle: ({ deps, params, body }) => changeActivity(deps, params.id, body),
   }),
   route({
@@ -88,7 +89,7 @@ export const activityRoutes = [
     path: "/v1/activities/{id}/restore",
     summary: "Restore a deleted activity",
     access: { who: "team", of: athleteOfActivity },
-    reply: ActivityView,
+    reply: Activity,
     handle: ({ deps, params }) => setDeleted(deps, params.id, false),
   }),
   route({
@@ -97,7 +98,7 @@ export const activityRoutes = [
     summary: "Move some recordings to an activity of their own, and get this activity and the new one",
     access: { who: "team", of: athleteOfActivity },
     body: z.strictObject({ recordingIds: z.array(Id).min(1).max(100) }),
-    reply: listOf(ActivityView),
+    reply: listOf(Activity),
     handle: async ({ deps, params, body }) => ({
       items: await splitActivity(deps, params.id, body.recordingIds),
       nextCursor: null,
@@ -109,7 +110,7 @@ export const activityRoutes = [
     summary: "Join another activity with this one, under the older of their ids",
     access: { who: "team", of: athleteOfActivity },
     body: z.strictObject({ activityId: Id }),
-    reply: ActivityView,
+    reply: Activity,
     handle: ({ deps, params, body }) => joinActivities(deps, params.id, body.activityId),
   }),
   route({
@@ -118,7 +119,7 @@ export const activityRoutes = [
     summary: "Pick the recording that counts",
     access: { who: "team", of: athleteOfActivity },
     body: z.strictObject({ recordingId: Id.nullable().describe("Null leaves the choice to Lapwing again.") }),
-    reply: ActivityView,
+    reply: Activity,
     handle: ({ deps, params, body }) => pickRecording(deps, params.id, body.recordingId),
   }),
   ...activityDetailRoutes,

@@ -3,6 +3,7 @@ import { activityRoutes } from "./activities.ts";
 import { appWorkoutRoutes } from "./app-workouts.ts";
 import { athleteTokenRoutes } from "./athlete-tokens.ts";
 import { athleteRoutes } from "./athletes.ts";
+import { changeRoutes } from "./changes.ts";
 import { connectionRoutes } from "./connections.ts";
 import { eventRoutes } from "./events.ts";
 import { importRoutes } from "./imports.ts";
@@ -25,6 +26,7 @@ export const ROUTES = {
   Training: trainingRoutes,
   Plans: planRoutes,
   Sending: sendingRoutes,
+  Changes: changeRoutes,
   Events: eventRoutes,
   Notifications: notificationRoutes,
   Accounts: accountRoutes,

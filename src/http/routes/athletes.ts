@@ -1,20 +1,8 @@
-import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { addAthlete, editAthlete } from "../../accounts/coaching.ts";
 import { getAthlete, listAthletes, Profile } from "../../athletes/athletes.ts";
+import { Athlete } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
-
-const AthleteView = z
-  .object({
-    id: z.string(),
-    name: z.string(),
-    timeZone: z.string(),
-    sex: z.enum(["male", "female"]).nullable(),
-    birthYear: z.int().nullable(),
-    externalId: z.string().nullable(),
-    language: z.enum(["en", "es"]),
-  })
-  .meta({ id: "Athlete" });
 
 export const athleteRoutes = [
   route({
@@ -24,7 +12,7 @@ export const athleteRoutes = [
     access: "coach",
     body: Profile.strict(),
     status: 201,
-    reply: AthleteView,
+    reply: Athlete,
     handle: ({ deps, viewer, body }) => addAthlete(deps, viewer, body),
   }),
   route({
@@ -33,7 +21,7 @@ export const athleteRoutes = [
     summary: "List the athletes you may see",
     access: "signedIn",
     query: PageQuery.extend({ externalId: Profile.shape.name.optional() }),
-    reply: listOf(AthleteView),
+    reply: listOf(Athlete),
     handle: ({ deps, viewer, query }) => listAthletes(deps.db, athletesSeenBy(deps.db, viewer), query),
   }),
   route({
@@ -41,7 +29,7 @@ export const athleteRoutes = [
     path: "/v1/athletes/{id}",
     summary: "Read an athlete's profile",
     access: { who: "team", of: theAthlete },
-    reply: AthleteView,
+    reply: Athlete,
     handle: ({ deps, params }) => getAthlete(deps.db, params.id),
   }),
   route({
@@ -50,7 +38,7 @@ export const athleteRoutes = [
     summary: "Change an athlete's profile",
     access: { who: "team", of: theAthlete },
     body: Profile.partial().strict(),
-    reply: AthleteView,
+    reply: Athlete,
     handle: ({ deps, viewer, params, body }) => editAthlete(deps, viewer, params.id, body),
   }),
 ];

@@ -4,16 +4,18 @@ import { athleteOfActivity } from "../../calendar/activities.ts";
 import {
   addComment,
   athleteOfComment,
-  CommentView,
   deleteComment,
+  getComment,
   ListedComment,
   listComments,
 } from "../../coaching/comments/comments.ts";
 import { InboxItem, inboxOf, MOST_IN_INBOX, markRead } from "../../coaching/comments/inbox.ts";
 import { athleteOfPlan } from "../../plans/stored-plans.ts";
 import { prose } from "../../vocabulary/prose.ts";
+import { Comment } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
+const Listed = Comment.extend(ListedComment.shape);
 const NewComment = z.strictObject({ text: prose(4000) });
 
 export const commentRoutes = [
@@ -23,7 +25,7 @@ export const commentRoutes = [
     summary: "List the comments on an activity and on its plan, oldest first",
     access: { who: "team", of: athleteOfActivity },
     query: PageQuery,
-    reply: listOf(ListedComment),
+    reply: listOf(Listed),
     handle: ({ deps, viewer, params, query }) => listComments(deps.db, viewer, { activityId: params.id }, query),
   }),
   route({
@@ -33,7 +35,7 @@ export const commentRoutes = [
     access: { who: "team", of: athleteOfActivity },
     body: NewComment,
     status: 201,
-    reply: CommentView,
+    reply: Comment,
     handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, { activityId: params.id }, body.text),
   }),
   route({
@@ -42,7 +44,7 @@ export const commentRoutes = [
     summary: "List the comments on a plan and on its activity, oldest first",
     access: { who: "team", of: athleteOfPlan },
     query: PageQuery,
-    reply: listOf(ListedComment),
+    reply: listOf(Listed),
     handle: ({ deps, viewer, params, query }) => listComments(deps.db, viewer, { planId: params.id }, query),
   }),
   route({
@@ -52,7 +54,7 @@ export const commentRoutes = [
     access: { who: "team", of: athleteOfPlan },
     body: NewComment,
     status: 201,
-    reply: CommentView,
+    reply: Comment,
     handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, { planId: params.id }, body.text),
   }),
   route({
@@ -70,6 +72,14 @@ export const commentRoutes = [
     access: "person",
     body: z.strictObject({ commentIds: z.array(lineOfText(100)).min(1).max(MOST_IN_INBOX) }),
     handle: ({ deps, viewer, body }) => markRead(deps, viewer, body.commentIds),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/comments/{id}",
+    summary: "Read a comment",
+    access: { who: "team", of: athleteOfComment },
+    reply: Comment,
+    handle: ({ deps, params }) => getComment(deps.db, params.id),
   }),
   route({
     method: "DELETE",

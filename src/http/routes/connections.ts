@@ -11,7 +11,7 @@ import { requestHistory } from "../../connections/history-request.ts";
 import { accountsOfKey, connectByKey, KeyAccountView } from "../../connections/keys.ts";
 import { createLink, LinkRequest } from "../../connections/links.ts";
 import { ProviderHealth, ProviderView, providerHealth, providersOnOffer } from "../../connections/providers.ts";
-import { ConnectionView } from "../../connections/view.ts";
+import { Connection } from "../objects.ts";
 import { listOf, route } from "../route.ts";
 import { consentRoutes } from "./consent.ts";
 
@@ -91,7 +91,7 @@ export const connectionRoutes = [
     path: "/v1/athletes/{id}/connections",
     summary: "List an athlete's connections, with their health",
     access: { who: "team", of: theAthlete },
-    reply: listOf(ConnectionView),
+    reply: listOf(Connection),
     handle: async ({ deps, params }) => ({ items: await connectionsOf(deps, [params.id]), nextCursor: null }),
   }),
   route({
@@ -123,7 +123,7 @@ export const connectionRoutes = [
     access: { who: "self", of: theAthlete, orAdmin: true, noTokens: true },
     body: NewConnection,
     status: 201,
-    reply: ConnectionView,
+    reply: Connection,
     async handle({ deps, viewer, params, body }) {
       const { provider, apiKey, accessToken, refreshToken, expiresAt, replacing } = body;
       const providerUserId = body.providerUserId?.toString();

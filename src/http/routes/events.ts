@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { StreamEvent } from "../event-schemas.ts";
 import { streamEvents } from "../event-stream.ts";
 import { httpRefusal } from "../refusals.ts";
 import { route } from "../route.ts";
@@ -15,6 +16,7 @@ export const eventRoutes = [
       lastEventId: z.string().optional().describe("Resume after this event. The `Last-Event-ID` header overrides it."),
     }),
     sends: "text/event-stream",
+    streams: StreamEvent,
     async handle({ deps, viewer, query, request, response }) {
       const after = String(request.headers["last-event-id"] || query.lastEventId || "");
       if (!/^\d{0,15}$/.test(after)) throw httpRefusal("badEventId");

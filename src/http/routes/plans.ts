@@ -7,7 +7,8 @@ import { athleteOfPlanOrDeleted, deletePlan, editPlan, linkPlan, restorePlan, un
 import { getPlan, listPlans, plansOfActivity } from "../../plans/list.ts";
 import { athleteOfPlan } from "../../plans/stored-plans.ts";
 import { PlanTargets, targetsOfPlan } from "../../plans/targets.ts";
-import { PlanInput, PlanView } from "../../plans/view.ts";
+import { PlanInput } from "../../plans/view.ts";
+import { Plan } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 const Id = z.string().regex(/^[\w-]{1,100}$/, "Must be an id");
@@ -21,7 +22,7 @@ export const planRoutes = [
     summary: "List an athlete's planned workouts, earliest first",
     access: { who: "team", of: theAthlete },
     query: PlanQuery,
-    reply: listOf(PlanView),
+    reply: listOf(Plan),
     handle: ({ deps, params, query }) => listPlans(deps, [params.id], query),
   }),
   route({
@@ -31,7 +32,7 @@ export const planRoutes = [
     access: { who: "team", of: theAthlete },
     body: PlanInput,
     status: 201,
-    reply: PlanView,
+    reply: Plan,
     handle: ({ deps, params, body }) => createPlan(deps, params.id, body),
   }),
   route({
@@ -40,7 +41,7 @@ export const planRoutes = [
     summary: "List the planned workouts of all the athletes you may see, earliest first",
     access: "signedIn",
     query: PlanQuery,
-    reply: listOf(PlanView),
+    reply: listOf(Plan),
     handle: ({ deps, viewer, query }) => listPlans(deps, athletesSeenBy(deps.db, viewer), query),
   }),
   route({
@@ -50,7 +51,7 @@ export const planRoutes = [
     access: "signedIn",
     body: PlanInput.extend({ athleteIds }),
     status: 201,
-    reply: listOf(PlanView),
+    reply: listOf(Plan),
     async handle({ deps, viewer, body }) {
       return { items: await assignPlan(deps, athletesSeenBy(deps.db, viewer), body), nextCursor: null };
     },
@@ -67,7 +68,7 @@ export const planRoutes = [
       fromAthleteId: Id.optional().describe("Whose week they all get. By default each gets their own."),
     }),
     status: 201,
-    reply: listOf(PlanView),
+    reply: listOf(Plan),
     async handle({ deps, viewer, body }) {
       return { items: await copyWeek(deps, athletesSeenBy(deps.db, viewer), body), nextCursor: null };
     },
@@ -77,7 +78,7 @@ export const planRoutes = [
     path: "/v1/plans/{id}",
     summary: "Read a plan",
     access: { who: "team", of: athleteOfPlan },
-    reply: PlanView,
+    reply: Plan,
     handle: ({ deps, params }) => getPlan(deps, params.id),
   }),
   route({
@@ -86,7 +87,7 @@ export const planRoutes = [
     summary: "Change a plan, or move it to another date",
     access: { who: "team", of: athleteOfPlan },
     body: PlanInput.partial(),
-    reply: PlanView,
+    reply: Plan,
     handle: ({ deps, params, body }) => editPlan(deps, params.id, body),
   }),
   route({
@@ -110,7 +111,7 @@ export const planRoutes = [
     summary: "Undo a plan's deletion, within a day",
     access: { who: "team", of: athleteOfPlanOrDeleted },
     repeat: "restart",
-    reply: PlanView,
+    reply: Plan,
     handle: ({ deps, params }) => restorePlan(deps, params.id),
   }),
   route({
@@ -119,7 +120,7 @@ export const planRoutes = [
     summary: "Link a plan to an activity of any date or sport",
     access: { who: "team", of: athleteOfPlan },
     body: z.strictObject({ activityId: Id }),
-    reply: PlanView,
+    reply: Plan,
     handle: ({ deps, params, body }) => linkPlan(deps, params.id, body.activityId),
   }),
   route({
@@ -127,7 +128,7 @@ export const planRoutes = [
     path: "/v1/plans/{id}/link",
     summary: "Unlink a plan from its activity, and keep the two apart",
     access: { who: "team", of: athleteOfPlan },
-    reply: PlanView,
+    reply: Plan,
     handle: ({ deps, params }) => unlinkPlan(deps, params.id),
   }),
   route({
@@ -135,7 +136,7 @@ export const planRoutes = [
     path: "/v1/activities/{id}/plans",
     summary: "List the plan that an activity is linked to, or one for each sport of a multisport activity",
     access: { who: "team", of: athleteOfActivity },
-    reply: listOf(PlanView),
+    reply: listOf(Plan),
     handle: async ({ deps, params }) => ({ items: await plansOfActivity(deps, params.id), nextCursor: null }),
   }),
 ];

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { athleteOfConnection } from "../../connections/connections.ts";
 import { setSending } from "../../connections/sending.ts";
-import { ConnectionView } from "../../connections/view.ts";
 import { athleteOfPlan } from "../../plans/stored-plans.ts";
 import { planFile } from "../../publish/file.ts";
+import { Connection } from "../objects.ts";
 import { route } from "../route.ts";
 
 export const sendingRoutes = [
@@ -28,7 +28,7 @@ export const sendingRoutes = [
     summary: "Have the coming week's plans sent to the athlete's watch, or stop and remove them",
     access: { who: "self", of: athleteOfConnection },
     body: z.strictObject({ on: z.boolean() }),
-    reply: ConnectionView,
+    reply: Connection,
     handle: ({ deps, params, body }) => setSending(deps, params.id, body.on),
   }),
 ];

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Athlete } from "../../athletes/athletes.ts";
 import type { OpenedEvent } from "../../events/log.ts";
 import { HOUR, SECOND } from "../../platform/clock.ts";
@@ -14,13 +15,15 @@ export interface Reader {
   units: "metric" | "imperial" | null;
 }
 
-export interface PushText {
-  title: string;
-  body: string;
-  url: string;
-  /** A notification replaces one with the same tag, so one that is sent twice shows once. */
-  tag: string;
-}
+export const PushText = z
+  .object({
+    title: z.string(),
+    body: z.string(),
+    url: z.string(),
+    tag: z.string().describe("A notification replaces one with the same tag, so one that is sent twice shows once."),
+  })
+  .meta({ id: "PushText" });
+export type PushText = z.infer<typeof PushText>;
 
 interface Words {
   recorded: Record<ActivityView["sport"], string>;

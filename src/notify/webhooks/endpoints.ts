@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Selectable } from "kysely";
 import { z } from "zod";
 import { lineOfText } from "../../athletes/athletes.ts";
-import { EVENT_TYPES } from "../../events/outbox.ts";
+import { EVENT_TYPES } from "../../events/kinds.ts";
 import { HOUR, iso, isoOrNull, SECOND } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";

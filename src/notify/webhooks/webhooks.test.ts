@@ -1,5 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import { expect, it } from "vitest";
+import { EVENT_TYPES } from "../../events/kinds.ts";
 import { announce } from "../../events/outbox.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
 import { testApp } from "../../testing/app.ts";
@@ -13,7 +14,9 @@ import { queueDeliveries } from "./deliveries.ts";
 const start = (engine) =>
   testApp(engine, { env: ALLOW_LOOPBACK, providers: ["polar"], clock: manualClock(Date.now()) });
 
-async function listening(app, { answer, ...settings } = {}) {
+/** It leaves out the news of the athletes that each test begins by making. */
+async function listening(app, { answer, ...given } = {}) {
+  const settings = { types: EVENT_TYPES.filter((type) => type !== "athlete.created"), ...given };
   const receiver = await startReceiver(answer);
   const { id, secret } = await app.ok("POST", "/v1/webhook-endpoints", { url: receiver.url, ...settings });
   const path = `/v1/webhook-endpoints/${id}`;
@@ -26,7 +29,11 @@ async function listening(app, { answer, ...settings } = {}) {
 }
 
 function tell({ deps }, athleteId, origin = "live", count = 1) {
-  const events = Array.from({ length: count }, () => ({ type: "activity.deleted", athleteId, data: { origin } }));
+  const events = Array.from({ length: count }, () => ({
+    type: "activity.deleted",
+    athleteId,
+    data: { origin, activityId: "1" },
+  }));
   return deps.db.transact(async (tx) => announce(deps, tx, events));
 }
 
@@ -238,7 +245,7 @@ describeOnEngines("outgoing webhooks", (engine) => {
     const service = await startReceiver(201);
     await app.ok("POST", `/v1/athletes/${athleteId}/push-subscriptions`, browserAt(service.url).subscription);
     const activity = { id: "1", sport: "run", startTime: new Date(app.clock.now()).toISOString(), load: null };
-    const created = { type: "activity.created", athleteId, data: { origin: "live", activity } };
+    const created = { type: "activity.created", athleteId, data: { origin: "live", activityId: "1", activity } };
     await app.deps.db.transact(async (tx) => announce(app.deps, tx, [created]));
     await app.sim.provider("polar").finish(user);
     await Promise.all([working.until(2), service.until(1)]);

@@ -112,8 +112,14 @@ async function moveRows(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
   if (!(await reassignJobs(deps, tx, { ...merge, heldOn: filesOf(from) }))) throw later(deps, "A job is running.");
 
   await combine(deps, tx, merge);
-  await renameRecordings(tx, merge);
+  await renameRecordings(deps, tx, merge);
   const maybeShared = await coinciding(tx, merge);
+  // These describe the profile that goes, and would pass for news of the one that stays.
+  await tx
+    .deleteFrom("events")
+    .where("athleteId", "=", from)
+    .where("type", "in", ["athlete.created", "athlete.updated"])
+    .execute();
   for (const [name, { unique }] of Object.entries(MOVED)) {
     const table = sql.table(name);
     const key = unique && sql.join(unique.map((column) => sql.ref(column)));
@@ -122,7 +128,10 @@ async function moveRows(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
   }
   await tx.deleteFrom("athletes").where("id", "=", from).execute();
   await sweepLater(deps, tx, from);
-  announce(deps, tx, [{ type: "athlete.merged", athleteId: into, data: { origin: "edit", mergedId: from } }]);
+  announce(deps, tx, [
+    { type: "athlete.merged", athleteId: into, data: { origin: "edit", mergedId: from } },
+    { type: "athlete.deleted", athleteId: from, data: { origin: "edit", mergedInto: into } },
+  ]);
   // Left for later, a workout that both recorded would count twice meanwhile.
   await rescoreNow(deps, tx, into, maybeShared);
 }

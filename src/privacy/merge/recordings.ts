@@ -3,16 +3,18 @@ import type { Merge } from "../../accounts/claim.ts";
 import { SAME_START_MS } from "../../calendar/matching.ts";
 import { noteMerged } from "../../calendar/merged.ts";
 import { type Edits, type Parts, recordingIdOf } from "../../calendar/recording.ts";
+import { announce } from "../../events/outbox.ts";
 import { chunks } from "../../platform/batch.ts";
 import { athletePrefix } from "../../platform/blobs/blobs.ts";
 import type { Tx } from "../../platform/db/database.ts";
+import type { Platform } from "../../platform/platform.ts";
 import { NAMING_RECORDINGS } from "./tables.ts";
 
 /**
  * Gives each recording the id that the athlete who stays would have given it, so that later news of it finds it.
  * What both profiles hold of one item becomes one recording. The rows still name their old athlete afterwards.
  */
-export async function renameRecordings(tx: Tx, merge: Merge): Promise<void> {
+export async function renameRecordings(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
   const { from, into } = merge;
   // The registry also knows items that are off the calendar now, whose edits and comments wait for their return.
   const items = await tx
@@ -25,7 +27,7 @@ export async function renameRecordings(tx: Tx, merge: Merge): Promise<void> {
     items.map(({ source, itemId }) => [recordingIdOf(from, source, itemId), recordingIdOf(into, source, itemId)]),
   );
 
-  await combineTwins(tx, merge);
+  await combineTwins(deps, tx, merge);
   await combineEdits(tx, merge, renamed);
   for (const [table, unique] of Object.entries(NAMING_RECORDINGS)) await renameIn(tx, table, unique, renamed);
   for (const [old, id] of renamed) {
@@ -62,7 +64,7 @@ export async function coinciding(tx: Tx, { from, into }: Merge): Promise<string[
 }
 
 /** The same file may have been imported into both. */
-async function combineTwins(tx: Tx, { from, into }: Merge): Promise<void> {
+async function combineTwins(deps: Platform, tx: Tx, { from, into }: Merge): Promise<void> {
   const twins = await tx
     .selectFrom("recordings as made")
     .innerJoin("recordings as own", (join) =>
@@ -72,6 +74,7 @@ async function combineTwins(tx: Tx, { from, into }: Merge): Promise<void> {
         .onRef("own.itemId", "=", "made.itemId"),
     )
     .select(["made.id as madeId", "made.parts as madeParts", "made.activityId", "own.id", "own.parts"])
+    .select("own.activityId as mergedInto")
     .where("made.athleteId", "=", from)
     .execute();
   for (const twin of twins) {
@@ -88,6 +91,8 @@ async function combineTwins(tx: Tx, { from, into }: Merge): Promise<void> {
     if (left.length > 0) continue;
     await tx.deleteFrom("activities").where("id", "=", twin.activityId).execute();
     await noteMerged(tx, { id: twin.activityId, athleteId: into }, twin.id);
+    const data = { origin: "recompute", activityId: twin.activityId, mergedInto: twin.mergedInto };
+    announce(deps, tx, [{ type: "activity.deleted", athleteId: into, data }]);
   }
 }
 

@@ -39,6 +39,7 @@ export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
 
 /** The other tables that name an athlete, and what becomes of their rows. */
 export const NOT_MOVED: { [Table in keyof Tables]?: string } = {
+  changes: "They follow from the event that announces the merge.",
   jobs: "The queue reassigns them.",
   jobRuns: "The queue reassigns them.",
   jobGroups: "The queue opens the other athlete's.",

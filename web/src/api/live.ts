@@ -1,6 +1,6 @@
 import type { Query } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
-import type { EventType } from "../../../src/events/outbox.ts";
+import type { EventType } from "../../../src/events/kinds.ts";
 import { api, queryClient, SESSION_KEY } from "./api.ts";
 
 /** The server's own list, which vite.config.ts writes in. */

@@ -9,6 +9,7 @@ import { requests } from "./0008_requests.ts";
 import { people } from "./0009_people.ts";
 import { installation } from "./0010_installation.ts";
 import { steps } from "./0011_steps.ts";
+import { changes } from "./0012_changes.ts";
 import { publish } from "./0013_publish.ts";
 import { apps } from "./0014_apps.ts";
 import type { Migration } from "./migration.ts";
@@ -26,6 +27,7 @@ export const MIGRATIONS: Migration[] = [
   people,
   installation,
   steps,
+  changes,
   publish,
   apps,
 ];

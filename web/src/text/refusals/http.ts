@@ -6,6 +6,10 @@ export default {
     en: "Lapwing did not understand this. Reload the page and try again.",
     es: "Lapwing no lo ha entendido. Recarga la página e inténtalo de nuevo.",
   },
+  unknownParameter: {
+    en: "This page is out of date. Reload it and try again.",
+    es: "Esta página está desactualizada. Recárgala e inténtalo de nuevo.",
+  },
   malformed: {
     en: "Lapwing did not understand this. Reload the page and try again.",
     es: "Lapwing no lo ha entendido. Recarga la página e inténtalo de nuevo.",

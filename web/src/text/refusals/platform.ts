@@ -10,5 +10,9 @@ export default {
     en: "This installation was restored from a backup, and cannot reach other services until an admin confirms the move.",
     es: "Esta instalación se restauró de una copia de seguridad y no contacta con otros servicios hasta que un administrador confirme el traslado.",
   },
+  cursorGone: {
+    en: "A backup has been restored. Reload the page.",
+    es: "Se ha restaurado una copia de seguridad. Recarga la página.",
+  },
   badCursor: { en: "The list has changed. Reload the page.", es: "La lista ha cambiado. Recarga la página." },
 } satisfies Sentences<keyof typeof commonRefusal.rules>;

@@ -1,0 +1,45 @@
+export const EVENT_TYPES = [
+  "activity.created",
+  "activity.updated",
+  "activity.deleted",
+  "athlete.created",
+  "athlete.updated",
+  "athlete.merged",
+  "athlete.deleted",
+  "comment.created",
+  "comment.deleted",
+  "training.updated",
+  "plan.created",
+  "plan.updated",
+  "plan.deleted",
+  "connection.created",
+  "connection.updated",
+  "connection.needsAttention",
+  "connection.deleted",
+  "import.updated",
+] as const;
+
+export type EventType = (typeof EVENT_TYPES)[number];
+
+/** What the change feed follows. `KIND.created`, `.updated` and `.deleted` name their object in `KINDId`. */
+const KINDS = ["athlete", "connection", "activity", "plan", "comment"] as const;
+
+export type Kind = (typeof KINDS)[number];
+
+export interface Change {
+  kind: Kind;
+  id: string;
+  athleteId: string;
+  deleted: boolean;
+}
+
+const CHANGING = new Map<string, Pick<Change, "kind" | "deleted">>(
+  KINDS.flatMap((kind) =>
+    ["created", "updated", "deleted"].map((verb) => [`${kind}.${verb}`, { kind, deleted: verb === "deleted" }]),
+  ),
+);
+
+/** Undefined for an event that tells of no change to one object. */
+export function changeToldBy(type: EventType): Pick<Change, "kind" | "deleted"> | undefined {
+  return CHANGING.get(type);
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { athletesById } from "../athletes/athletes.ts";
+import { AthleteView } from "../athletes/view.ts";
+import { activitiesById } from "../calendar/activities.ts";
+import { CommentView, commentsById } from "../coaching/comments/comments.ts";
+import { connectionsById } from "../connections/health.ts";
+import { ConnectionView } from "../connections/view.ts";
+import type { Kind } from "../events/kinds.ts";
+import { planViews } from "../plans/list.ts";
+import { plansWhere } from "../plans/stored-plans.ts";
+import { PlanView } from "../plans/view.ts";
+import { ActivityView } from "../vocabulary/activity.ts";
+import type { HttpDeps } from "./deps.ts";
+
+// The objects that have versions. A route that replies with one, or with a list of them, returns their plain views.
+
+/** The default is for a reply that was stored with its change, before that had a position. No version is lower. */
+export const Version = z.int().default(0).describe("Rises with each change. Keep the copy that has the highest.");
+
+const version = { version: Version };
+export const Athlete = AthleteView.extend(version).meta({ id: "Athlete" });
+export const Connection = ConnectionView.extend(version).meta({ id: "Connection" });
+export const Activity = ActivityView.extend(version).meta({ id: "Activity" });
+export const Plan = PlanView.extend(version).meta({ id: "Plan" });
+export const Comment = CommentView.extend(version).meta({ id: "Comment" });
+
+export interface Stored {
+  id: string;
+  deleted?: boolean;
+}
+
+export interface ObjectKind {
+  schema: z.ZodObject;
+  /** Those of up to 500 that exist, as their own routes give them. */
+  read(deps: HttpDeps, ids: string[]): Promise<Stored[]>;
+}
+
+export const OBJECTS = {
+  athlete: { schema: Athlete, read: ({ db }, ids) => athletesById(db, ids) },
+  connection: { schema: Connection, read: connectionsById },
+  activity: { schema: Activity, read: ({ db }, ids) => activitiesById(db, ids) },
+  plan: {
+    schema: Plan,
+    read: async (deps, ids) => planViews(deps, await plansWhere(deps.db, (eb) => eb("id", "in", ids))),
+  },
+  comment: { schema: Comment, read: ({ db }, ids) => commentsById(db, ids) },
+} satisfies Record<Kind, ObjectKind>;
