@@ -26,7 +26,11 @@ export function* failureIsVisible({ athletes }: Truth, shown: Shown): Generator<
   const letters = new Map(shown.deadLetters.map((letter) => [Number(letter.id), letter]));
   for (const [jobId, runs] of groupBy(shown.runs, (run) => run.jobId)) {
     const [letter, ending] = [letters.get(jobId), runs.at(-1)?.outcome];
-    if (ending !== "done" && !letter) yield `Job ${jobId} ended as "${ending}", and is no dead letter.`;
+    // A dead letter may go once another job has brought its workout.
+    const isMended = (): boolean =>
+      shown.runs.some((run) => run.subject === runs[0]?.subject && run.outcome === "done");
+    if (ending !== "done" && !letter && !(ending === "rejected" && isMended()))
+      yield `Job ${jobId} ended as "${ending}", and is no dead letter.`;
     if (letter && ending === "failed" && letter.attempts !== MOST_ATTEMPTS) {
       yield `Job ${jobId} became a dead letter after ${letter.attempts} attempts.`;
     }

@@ -42,7 +42,6 @@ export async function accountForClock(deps: Platform, state: ProviderState, now:
       .where((eb) => eb.and({ provider, reason: "downtime" }).and("beganAt", ">=", downFrom))
       .execute();
     await saveProviderState(tx, provider, { downFrom: null, downUntil: null });
-    await sql`update provider_states set windows = null where ${ofProviderOrItsKeys(provider)}`.execute(tx);
     await moveTimesBack(tx, provider, downUntil, -stepMs);
     await recordDowntime(deps, tx, provider, downFrom, downUntil + stepMs);
   });
@@ -66,25 +65,17 @@ async function recordDowntime(deps: Platform, tx: Tx, provider: string, from: nu
 }
 
 const TIMES = {
-  connections: [
-    "connectedAt",
-    "renewedAt",
-    "renewingUntil",
-    "renewalRefusedAt",
-    "checkedAt",
-    "nextCheckAt",
-    "syncAskedAt",
-  ],
+  connections: ["connectedAt"],
   capabilities: ["grantedAt", "troubleSince", "retryAt"],
   syncGaps: ["beganAt", "endedAt"],
-  providerStates: ["failingSince", "failedAt", "liveHeldUntil", "bulkHeldUntil", "subscriptionDueAt"],
+  providerStates: ["failingSince", "failedAt", "liveHeldUntil", "bulkHeldUntil"],
 };
 
 function ofProviderOrItsKeys(provider: string): RawBuilder<unknown> {
   return sql`(provider = ${provider} or provider like ${`${provider}/%`})`;
 }
 
-/** Corrects every time that was written while the clock was ahead. */
+/** Corrects the facts that were dated while the clock was ahead. */
 async function moveTimesBack(tx: Tx, provider: string, jumpedTo: number, byMs: number): Promise<void> {
   for (const [table, columns] of Object.entries(TIMES)) {
     const ofProvider =

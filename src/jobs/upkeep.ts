@@ -51,6 +51,12 @@ async function correctTimes({ db, clock, settings }: JobDeps): Promise<void> {
     .where("dueAt", ">", future)
     .where("queuedAt", ">", future)
     .execute();
+  // Nothing waits this long, unless it was told to by a time that such a clock wrote.
+  await db
+    .updateTable("jobs")
+    .set({ dueAt: now })
+    .where("dueAt", ">", now + 30 * DAY)
+    .execute();
   const leaseMs = Math.round(settings.leaseS * SECOND);
   const longestMs = Math.round(Math.max(leaseMs, ...settings.retryDelaysS.map((delayS) => delayS * SECOND)));
   await db

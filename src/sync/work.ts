@@ -1,5 +1,6 @@
 import { SCHEDULE_EVERY_MS, scheduleChecks } from "../connections/checks.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
+import { forgetFutureTimes } from "../connections/future-times.ts";
 import { dropSpentHistoryTokens } from "../connections/history-consent.ts";
 import {
   CHECK_CONNECTION,
@@ -52,6 +53,7 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
       handle(UPGRADE_WORKOUTS, (job) => upgradeWorkouts(deps, job)),
     ],
     chores: [
+      { name: "correct connection times", everyMs: MINUTE, run: () => forgetFutureTimes(deps) },
       { name: "upgrade workouts", everyMs: MINUTE, run: () => queueUpgrades(deps) },
       {
         name: "schedule checks",
