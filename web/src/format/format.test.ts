@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { addDays, mondayOf } from "./days.ts";
 import { formatFor } from "./format.ts";
 
@@ -74,4 +74,13 @@ it("counts days across months, years and changes of clock", () => {
     "2026-12-28",
   ]);
   expect([addDays("2026-10-24", 2), addDays("2028-03-01", -1)]).toEqual(["2026-10-26", "2028-02-29"]);
+});
+
+it("says how many days ago by the calendar", () => {
+  onTestFinished(vi.useRealTimers);
+  const on = (day, hour) => new Date(2026, 10, day, hour).toISOString();
+  vi.setSystemTime(on(15, 23));
+  expect([spanish.ago(on(14, 7)), spanish.ago(on(13, 22))]).toEqual(["ayer", "anteayer"]);
+  vi.setSystemTime(on(15, 1));
+  expect(spanish.ago(on(13, 23))).toBe("anteayer");
 });

@@ -1,4 +1,5 @@
 import type { Units } from "../preferences.ts";
+import { daysBetween, today } from "./days.ts";
 
 type Amount = number | null | undefined;
 
@@ -133,9 +134,11 @@ export function formatFor(locale: string, units: Units): Format {
     ago(instant) {
       const seconds = (Date.parse(instant) - Date.now()) / 1000;
       const span = SPANS.find(([, length]) => Math.abs(seconds) >= length);
-      return span
-        ? relative.format(Math.sign(seconds) * Math.round(Math.abs(seconds) / span[1]), span[0])
-        : relative.format(0, "second");
+      if (!span) return relative.format(0, "second");
+      // Words such as "yesterday" name a day of the calendar, and not 24 hours.
+      if (span[0] === "day")
+        return relative.format(daysBetween(today(), new Date(instant).toLocaleDateString("sv")), "day");
+      return relative.format(Math.sign(seconds) * Math.round(Math.abs(seconds) / span[1]), span[0]);
     },
   };
 }
