@@ -1,6 +1,8 @@
 import type { AthleteIds } from "../athletes/athletes.ts";
+import { dateAtOffset } from "../athletes/local-time.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import { knownDaysOf } from "../connections/known-days.ts";
+import { DAY } from "../platform/clock.ts";
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import { notFound } from "../platform/refusal.ts";
 import { type Knowledge, unpairedStatus } from "../training/plans.ts";
@@ -13,6 +15,8 @@ import type { PlanView, StoredPlan } from "./view.ts";
 export interface PlanFilter {
   from?: string | undefined;
   to?: string | undefined;
+  /** Only those of the day that it is for their athlete. */
+  today?: boolean | undefined;
 }
 
 export function planView(plan: StoredPlan, knowledge: Knowledge): PlanView {
@@ -20,7 +24,11 @@ export function planView(plan: StoredPlan, knowledge: Knowledge): PlanView {
 }
 
 /** The plans must be those of at most 500 athletes. */
-export async function planViews(deps: ConnectionDeps, plans: StoredPlan[]): Promise<PlanView[]> {
+export async function planViews(
+  deps: ConnectionDeps,
+  plans: StoredPlan[],
+  { today }: PlanFilter = {},
+): Promise<PlanView[]> {
   if (plans.length === 0) return [];
   const athleteIds = [...new Set(plans.map(({ athleteId }) => athleteId))];
   const athletes = await deps.db.selectFrom("athletes").selectAll().where("id", "in", athleteIds).execute();
@@ -28,7 +36,7 @@ export async function planViews(deps: ConnectionDeps, plans: StoredPlan[]): Prom
   const contacts = new Map(everyone.map(({ athlete, contact }) => [athlete.id, contact]));
   return plans.flatMap((plan) => {
     const contact = contacts.get(plan.athleteId);
-    return contact ? planView(plan, contact) : [];
+    return contact && (!today || plan.date === contact.today) ? planView(plan, contact) : [];
   });
 }
 
@@ -42,11 +50,15 @@ export async function getPlan(deps: ConnectionDeps, id: string): Promise<PlanVie
 export async function listPlans(
   deps: ConnectionDeps,
   among: AthleteIds | [string],
-  { from, to, ...page }: PlanFilter & PageRequest,
+  { from, to, today, ...page }: PlanFilter & PageRequest,
 ): Promise<Page<PlanView>> {
   let query = deps.db.selectFrom("plans").selectAll().where("athleteId", "in", among);
   if (from) query = query.where("date", ">=", from);
   if (to) query = query.where("date", "<=", to);
+  if (today) {
+    const around = [-DAY, 0, DAY].map((ms) => dateAtOffset(deps.clock.now() + ms, 0));
+    query = query.where("date", "in", around);
+  }
   if (page.cursor !== undefined) {
     const [date = "", id = ""] = page.cursor.split("_");
     query = query.where((eb) => eb(eb.refTuple("date", "id"), ">", eb.tuple(date, id)));
@@ -57,7 +69,7 @@ export async function listPlans(
     .limit(page.limit + 1)
     .execute();
   const { items, nextCursor } = pageOf(rows, page, { cursor: (row) => `${row.date}_${row.id}`, item: planOfRow });
-  return { items: await planViews(deps, items), nextCursor };
+  return { items: await planViews(deps, items, { today }), nextCursor };
 }
 
 export async function plansOfActivity(deps: ConnectionDeps, activityId: string): Promise<PlanView[]> {

@@ -13,7 +13,11 @@ import { listOf, PageQuery, route } from "../route.ts";
 
 const Id = z.string().regex(/^[\w-]{1,100}$/, "Must be an id");
 const athleteIds = z.array(Id).min(1).max(500);
-const PlanQuery = PageQuery.extend({ from: LocalDate.optional(), to: LocalDate.optional() });
+const PlanQuery = PageQuery.extend({
+  from: LocalDate.optional(),
+  to: LocalDate.optional(),
+  today: z.stringbool().optional().describe("Only those of the day that it is for each athlete. Pages may be short."),
+});
 
 export const planRoutes = [
   route({

@@ -55,6 +55,7 @@ describeInBrowser("what the app says of days", () => {
 
     const page = await openPage(app, "/", { as: coach });
     await page.getByText("Their today").waitFor();
+    await page.getByText("Abroad").waitFor();
     expect(await page.getByText("Their yesterday").count()).toBe(0);
     await visit(page, `/planner?who=${traveller.id}&week=2026-11-16`);
     await page.getByText("Unplanned, load").waitFor();

@@ -24,19 +24,14 @@ import css from "./today.module.css";
 export default function Today(): ReactNode {
   const { t } = useTranslation("coach");
   const format = useFormat();
-  // The page is often left open overnight, and each athlete has a midnight of their own.
+  // The page is often left open overnight.
   useInterval(useForceUpdate(), 30_000, { autoInvoke: true });
   const date = today();
   const athletes = useAll("GET /v1/athletes");
   // Silence and missed workouts come with time passing, which is no event.
   const attention = useAll("GET /v1/attention", {}, { everyMs: 300_000 });
-  const zones = new Set(athletes.data?.map(({ timeZone }) => timeZone));
-  const dateIn = new Map([...zones].map((zone) => [zone, today(zone)]));
-  const dates = [...dateIn.values()].sort();
-  const range = { from: dates[0], to: dates.at(-1) };
-  const around = useAll("GET /v1/plans", { query: range }, { enabled: dates.length > 0 });
-  const todayOf = new Map(athletes.data?.map(({ id, timeZone }) => [id, dateIn.get(timeZone)]));
-  const plans = { ...around, data: around.data?.filter((plan) => plan.date === todayOf.get(plan.athleteId)) };
+  // Each athlete has a midnight of their own, which moves when they travel.
+  const plans = useAll("GET /v1/plans", { query: { today: true } }, { everyMs: 60_000 });
   const names = new Map(athletes.data?.map(({ id, name }) => [id, name]));
   const count = attention.data?.length;
   const hasUnread = useInbox().some(({ unreadIds }) => unreadIds.length > 0);
