@@ -36,6 +36,21 @@ describe.each(namesOf())("adopting %s tokens", (name) => {
     expect(remote.users()).toMatchObject([{ connected: true }]);
   });
 
+  it("calls no tokens good until the provider has accepted them", async () => {
+    const app = await testApp("sqlite", { providers: [name] });
+    const remote = app.sim.provider(name);
+    const garbage = { ...remote.addUser(), accessToken: "garbage", refreshToken: "garbage" };
+    for (const [user, verdict] of [
+      [garbage, "reconnectNeeded"],
+      [remote.addUser(), "ok"],
+    ]) {
+      const scene = sceneOf(app, name, await app.athlete(), user);
+      expect((await adopt(app, scene.athleteId, name, user)).body.health.code).toBe("unconfirmed");
+      await app.settle();
+      expect((await scene.connection()).health.code).toBe(verdict);
+    }
+  });
+
   it("syncs the next workout however history fails", async () => {
     const app = await testApp("sqlite", { providers: [name] });
     for (const status of [400, 401, 403, 503, 429]) {

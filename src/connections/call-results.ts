@@ -91,7 +91,15 @@ export async function recordSuccess(deps: ConnectionDeps, context: CallContext):
   // A public download shows that the provider is up, but nothing about the operator's keys or the athlete's grant.
   const isBack = meter.wasUsed() || (shared.failure === "transient" && meter.hasDownloaded());
   if (shared.failure && isBack && context.priority !== "plans") await noteRecovery(deps, shared);
-  if (!capability.trouble || !meter.wasUsed()) return;
+  if (!meter.wasUsed()) return;
+  if (connection.unconfirmed) {
+    await deps.db
+      .updateTable("connections")
+      .set({ unconfirmed: 0 })
+      .where((eb) => eb.and({ id: connection.id, tokensId: connection.tokensId }))
+      .execute();
+  }
+  if (!capability.trouble) return;
   await deps.db.transact(async (tx) => {
     const current = await lockConnection(tx, connection.id);
     // The tokens are everyone's. A permission is this capability's alone.

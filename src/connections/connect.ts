@@ -85,10 +85,10 @@ export async function storeGrant(
         throw connectionRefusal("sourceTaken", { provider: labelOf(provider) });
       }
 
-      if (same) return reconnect(deps, tx, same, grant);
+      if (same) return reconnect(deps, tx, same, grant, consented);
       if ((await connectionsHeldBy(tx, athleteId)).length === 0) await endTimeWithoutConnection(deps, tx, source);
       await makeRoom(deps, tx, source, replacing);
-      return create(deps, tx, athleteId, grant);
+      return create(deps, tx, athleteId, grant, consented);
     });
   } catch (error) {
     throw isUniqueViolation(error) ? connectionRefusal("accountTaken", { provider: labelOf(provider) }) : error;
@@ -112,7 +112,13 @@ export function tokenColumns(
   return { tokens: sealed, tokensId: newId(), renewedAt: clock.now(), renewingUntil: null, renewalRefusedAt: null };
 }
 
-async function create(deps: ConnectionDeps, tx: Tx, athleteId: string, grant: Grant): Promise<ConnectionView> {
+async function create(
+  deps: ConnectionDeps,
+  tx: Tx,
+  athleteId: string,
+  grant: Grant,
+  consented: boolean,
+): Promise<ConnectionView> {
   const { provider, providerUserId, keyId = null } = grant;
   const now = deps.clock.now();
   const pollMs = keyId === null ? undefined : deps.providers.get(provider)?.grants.key?.pollEveryMs(1);
@@ -128,6 +134,7 @@ async function create(deps: ConnectionDeps, tx: Tx, athleteId: string, grant: Gr
       connectedAt: now,
       nextCheckAt: now + (pollMs ?? FIRST_CHECK_MS),
       keyId,
+      unconfirmed: consented ? 0 : 1,
     })
     .returningAll()
     .executeTakeFirstOrThrow();
@@ -138,8 +145,18 @@ async function create(deps: ConnectionDeps, tx: Tx, athleteId: string, grant: Gr
   return announceConnection(deps, tx, "connection.created", connection);
 }
 
-async function reconnect(deps: ConnectionDeps, tx: Tx, connection: Connection, grant: Grant): Promise<ConnectionView> {
-  await updateConnection(tx, connection.id, { ...tokenColumns(deps, grant.tokens), keyId: grant.keyId ?? null });
+async function reconnect(
+  deps: ConnectionDeps,
+  tx: Tx,
+  connection: Connection,
+  grant: Grant,
+  consented: boolean,
+): Promise<ConnectionView> {
+  await updateConnection(tx, connection.id, {
+    ...tokenColumns(deps, grant.tokens),
+    keyId: grant.keyId ?? null,
+    unconfirmed: consented ? 0 : 1,
+  });
   // The new consent may allow the history that the first one withheld.
   const history = await findCapability(tx, connection.id, "history");
   if (history?.shortfall && history.progress !== "listing") {

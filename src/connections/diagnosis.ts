@@ -7,6 +7,7 @@ import { FAULT_OF, type Health, type HealthCode } from "./view.ts";
 const SENTENCES: Record<HealthCode, (label: string) => string> = {
   ok: (label) => `${label} is syncing.`,
   quiet: (label) => `${label} is connected, and has had no workout to send in the last week.`,
+  unconfirmed: (label) => `${label} has yet to accept these tokens, so they may not work.`,
   reconnectNeeded: (label) => `${label} no longer accepts this connection. Connect again.`,
   permissionMissing: (label) => `${label} is not allowed to share workouts. Allow it there, or connect again.`,
   revoked: (label) => `The athlete removed this app at ${label}, so no workouts arrive. Connect again.`,

@@ -168,6 +168,7 @@ function diagnose(deps: ConnectionDeps, row: Row, state: ProviderState | undefin
   const shared = diagnoseProvider(deps, row.provider, state && { ...state, liveHeldUntil: row.liveHeldUntil });
   if (shared) return shared;
   if (row.failingSince !== null) return { code: "workoutsFailing", since: row.failingSince };
+  if (row.unconfirmed) return { code: "unconfirmed", since: row.renewedAt };
   const since = row.lastWorkoutAt ?? row.connectedAt;
   return deps.clock.now() - since >= QUIET_MS ? { code: "quiet", since } : { code: "ok" };
 }

@@ -5,6 +5,7 @@ import { CAPABILITY_NAMES } from "./capabilities.ts";
 export const FAULT_OF = {
   ok: null,
   quiet: null,
+  unconfirmed: null,
   reconnectNeeded: "athlete",
   permissionMissing: "athlete",
   revoked: "athlete",

@@ -2,6 +2,7 @@ import type { Migration } from "./migration.ts";
 
 const SOURCES = `
 alter table connections add column key_id text;
+alter table connections add column unconfirmed integer not null default 0;
 
 create table withheld_workouts (
   connection_id text not null references connections on delete cascade,

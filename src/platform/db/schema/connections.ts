@@ -21,6 +21,8 @@ export interface ConnectionTables {
     syncAskedAt: number | null;
     /** Set if it was made by a key. Connections that share one share its call budget, in `providerStates`. */
     keyId: string | null;
+    /** 1 while its tokens are adopted ones that the provider has yet to accept. */
+    unconfirmed: number;
   };
   /** Workouts that a provider lists and may not pass on. */
   withheldWorkouts: { connectionId: string; itemId: string; athleteId: string; localDate: string; origin: string };

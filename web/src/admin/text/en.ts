@@ -113,6 +113,7 @@ export default {
   health: {
     ok: "Healthy",
     quiet: "Quiet",
+    unconfirmed: "Not yet confirmed",
     reconnectNeeded: "Reconnect",
     permissionMissing: "No permission",
     providerDown: "Not answering",

@@ -116,6 +116,7 @@ export default {
   health: {
     ok: "Funciona",
     quiet: "Sin novedades",
+    unconfirmed: "Sin confirmar",
     reconnectNeeded: "Reconectar",
     permissionMissing: "Sin permiso",
     providerDown: "No responde",

@@ -2,6 +2,7 @@ export default {
   health: {
     ok: "{{provider}} is connected, and workouts are arriving by themselves.",
     quiet: "{{provider}} is connected, and has had no workout to send in the last week.",
+    unconfirmed: "{{provider}} has yet to confirm that this connection works.",
     reconnectNeeded: "{{provider}} no longer accepts this connection.",
     permissionMissing: "{{provider}} does not have permission to share workouts.",
     providerDown: "{{provider}} is not answering.",

@@ -5,6 +5,7 @@ export default {
   health: {
     ok: "{{provider}} está conectado y los entrenamientos llegan solos.",
     quiet: "{{provider}} está conectado y no ha tenido entrenamientos que enviar en la última semana.",
+    unconfirmed: "{{provider}} aún no ha confirmado que esta conexión funciona.",
     reconnectNeeded: "{{provider}} ya no acepta esta conexión.",
     permissionMissing: "{{provider}} no tiene permiso para compartir entrenamientos.",
     providerDown: "{{provider}} no responde.",
