@@ -21,7 +21,7 @@ test("keeps every guarantee through faults and crashes, and repeats a seed exact
   expect(other.trace).not.toBe(first.trace);
   for (const source of [...PROVIDER_NAMES, "upload"])
     expect(first.counts[`recordings from ${source}`]).toBeGreaterThan(0);
-  for (const fault of ["repeat", "reorder", "drop", "error", "throttle", "corrupt", "expired token"]) {
+  for (const fault of ["repeat", "reorder", "drop", "error", "throttle", "corrupt", "expired token", "loseReply"]) {
     expect((first.counts[`fault: ${fault}`] ?? 0) + (other.counts[`fault: ${fault}`] ?? 0), fault).toBeGreaterThan(0);
   }
   for (const work of ["storeNews", "commitParts", "settleRuns"]) {
@@ -35,6 +35,7 @@ test("keeps every guarantee through faults and crashes, and repeats a seed exact
     }
   }
   expect(Object.keys(first.boundaries)).toContain("after writing a file from a probe");
+  expect(first.counts["planned workouts on watches"]).toBeGreaterThan(10);
   expect(first.counts["twins compared"]).toBeGreaterThan(workouts / 4);
   expect(Object.keys(first.boundaries).filter((name) => name.includes("undefined"))).toEqual([]);
   for (const mishap of ["crash", "stall", "failure"]) {

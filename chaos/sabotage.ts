@@ -23,6 +23,13 @@ export const SABOTAGES: Sabotage[] = [
     put: "false",
   },
   {
+    guarantee: 2,
+    what: "Schedule a plan again after a lost reply, without looking for it",
+    file: "src/providers/garmin/plans.ts",
+    find: "if (scheduleId || !day)",
+    put: "if (true)",
+  },
+  {
     guarantee: 3,
     what: "Mark a claim completed when it is released after a failure",
     file: "src/sync/pipeline/registry.ts",

@@ -34,6 +34,8 @@ export interface Club {
   deeds: Deed[];
   /** Of the faults that struck, and of what people were asked to do. */
   counts: Record<string, number>;
+  /** The providers that have said so. */
+  outOfQuota: Set<string>;
   /** Renames, at their providers, the workouts that workers hold a claim on. */
   renameClaimed(): Promise<unknown>;
 }
@@ -65,6 +67,7 @@ export async function foundClub(setting: Setting, size: Size): Promise<Club> {
     accounts: [],
     deeds: [],
     counts: {},
+    outOfQuota: new Set(),
     renameClaimed,
   };
   const renames = new Map<string, () => Promise<void>>();

@@ -15,6 +15,7 @@ const FAULTS: [Fault, number][] = [
   [{ kind: "throttle", times: 1 }, 6],
   [{ kind: "quota", times: 1 }, 0.2],
   [{ kind: "refuseRefresh", times: 1 }, 2],
+  [{ kind: "loseReply", times: 1 }, 80],
   [{ kind: "cut", times: 1 }, 10],
   [{ kind: "corrupt", times: 1 }, 10],
   [{ kind: "stub", on: "download", times: 1 }, 10],
@@ -22,7 +23,11 @@ const FAULTS: [Fault, number][] = [
 const TOKENS_EXPIRED = 20;
 
 /** Called before each deed. `passing` leaves out the faults that take minutes or hours to get over. */
-export function troubleProviders(random: Random, { accounts, counts }: Club, { passing }: { passing: boolean }): void {
+export function troubleProviders(
+  random: Random,
+  { accounts, counts, outOfQuota }: Club,
+  { passing }: { passing: boolean },
+): void {
   const { remote, user } = pick(random, accounts);
   function count(kind: string): void {
     counts[`fault: ${kind}`] = (counts[`fault: ${kind}`] ?? 0) + 1;
@@ -30,7 +35,10 @@ export function troubleProviders(random: Random, { accounts, counts }: Club, { p
   for (const [fault, perThousand] of FAULTS) {
     const lingers = fault.forMs ?? fault.ms ?? ["throttle", "quota", "refuseRefresh"].includes(fault.kind);
     if (random.next() * 1000 < perThousand && !(passing && lingers)) {
-      void remote.inject(fault).struck.then(() => count(fault.kind));
+      void remote.inject(fault).struck.then(() => {
+        count(fault.kind);
+        if (fault.kind === "quota") outOfQuota.add(remote.name);
+      });
     }
   }
   // A token that cannot be renewed never expires.

@@ -4,12 +4,14 @@ import { seededRandom } from "../../src/simulator/random.ts";
 import { createSimulator, type Simulator } from "../../src/simulator/simulator.ts";
 import { manualClock } from "../../src/testing/clock.ts";
 import { foundClub, SEASON_MS } from "../club/club.ts";
+import { coachClub } from "../club/coach.ts";
 import { reconnectIfAsked } from "../club/mend.ts";
 import { pick } from "../club/plan.ts";
 import { troubleProviders } from "../club/weather.ts";
 import { createWitness, type Witness } from "../club/witness.ts";
 import { REACHES } from "../model/reach.ts";
 import { judge, type Verdict } from "../model/verdict.ts";
+import { watchesEqualPlans } from "../model/watches.ts";
 import { observe } from "../observer.ts";
 import { intoSqlite } from "../peephole.ts";
 import { DOWNTIME_MS, planBadDays, trueTime } from "./bad-days.ts";
@@ -57,6 +59,8 @@ const MISHAPS: [Mishap, number, string?][] = [
  * for a missing file.
  */
 const CALM_HOURS = [0.1, 0.5, 1, 2, 4, 8, 24, 144, 121];
+/** Early in the calm, while the plans that were sent in the storm still lie ahead. */
+const WATCHES_READ_AFTER_HOURS = 8;
 const MOST_LOOKS = 5;
 const LONGEST_WAIT_FOR_A_LOOK_MS = 5 * 24 * HOUR;
 const MOST_TICKS_TO_DRAIN = 60;
@@ -147,6 +151,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
 
   const setting = { sim, api, observer, witness, random, reaches: REACHES };
   const club = await foundClub(setting, { workouts, seasonStart: clock.now(), impatient: true });
+  const readWatches = await coachClub(api, seededRandom(seed, "coach"), club, clock.now() + SEASON_MS);
   // No worker has run yet, so histories are fetched in the storm, beside the live work.
   clock.advance(SEASON_MS);
 
@@ -177,9 +182,15 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     }
     club.truth.switchedOnAt = clock.now();
   }
+  const amiss: string[] = [];
   for (const hours of CALM_HOURS) {
     await tick(hours * HOUR);
     await drain();
+    if (hours === WATCHES_READ_AFTER_HOURS) {
+      const watches = readWatches();
+      amiss.push(...watchesEqualPlans(watches, clock.now()));
+      club.counts["planned workouts on watches"] = watches.flatMap(({ shown }) => shown).length;
+    }
     if (hours !== 1 && hours !== 2) continue;
     await reconnectIfAsked(setting, club);
     await drain();
@@ -206,7 +217,8 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   });
   const boundaries = Object.fromEntries(mishaps.boundaries);
   return {
-    ...verdict,
+    // One plan is one workout on a watch, as one workout is one activity.
+    breaches: [...verdict.breaches, ...amiss.map((what) => ({ guarantee: 2, what }))],
     counts: { ...verdict.counts, ...counts, ...club.counts },
     trace: trace.digest("hex"),
     boundaries,

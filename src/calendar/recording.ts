@@ -29,7 +29,7 @@ export interface Original {
 }
 
 /** A leg without its samples, which stay in the original and are decoded from it when someone asks. */
-export type Leg = Omit<Summary, "name" | "device" | "utcOffsetS" | keyof Remarks> & {
+export type Leg = Omit<Summary, "name" | "device" | "utcOffsetS" | "followed" | keyof Remarks> & {
   sportInferred: boolean;
   noise: number;
   spans: Span[];
@@ -185,6 +185,11 @@ export function namesSport({ sport, sportInferred }: Leg): boolean {
   return sport !== "other" && !sportInferred;
 }
 
+/** How its provider or its file names the plan that was followed. */
+export function followedBy({ parts }: Recording): string | undefined {
+  return parts.summary?.summary.followed ?? parts.file?.summary?.followed ?? parts.file?.workout?.followed;
+}
+
 function summaryLeg(summary: Summary): Leg {
   const {
     name: _name,
@@ -193,6 +198,7 @@ function summaryLeg(summary: Summary): Leg {
     description: _text,
     rpe: _rpe,
     feel: _feel,
+    followed: _followed,
     ...totals
   } = summary;
   const activeS = totals.activeS ?? totals.elapsedS;

@@ -1,6 +1,7 @@
 import type { Athlete } from "../athletes/athletes.ts";
 import { thresholdsOf } from "../athletes/thresholds.ts";
 import { announce, type Mention, type NewEvent } from "../events/outbox.ts";
+import { tieToFollowed } from "../plans/followed.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
@@ -10,7 +11,7 @@ import { composeActivity } from "./compose.ts";
 import { daysChanged, type Revision } from "./days-changed.ts";
 import { groupRecordings } from "./matching.ts";
 import { noteMerged } from "./merged.ts";
-import type { Recording } from "./recording.ts";
+import { followedBy, type Recording } from "./recording.ts";
 import { saveRecording, withRelatives } from "./stored-recordings.ts";
 
 export interface Change {
@@ -51,6 +52,10 @@ export async function regroup(deps: Platform, tx: Tx, athlete: Athlete, change: 
 
     const after = composeActivity(id, group, scorer);
     revisions.push({ before, after });
+    for (const recording of group) {
+      const followed = saved.includes(recording) && followedBy(recording);
+      if (followed) await tieToFollowed(tx, after, recording.id, followed);
+    }
     if (before && JSON.stringify(before) === JSON.stringify(after)) continue;
     saveActivity(tx, after);
     // An activity that a notice splits off from another is no news to the athlete.

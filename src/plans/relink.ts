@@ -4,6 +4,7 @@ import type { Platform } from "../platform/platform.ts";
 import type { ManualLink } from "../training/plans.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import { doneOn } from "./done.ts";
+import { isByReference } from "./followed.ts";
 import { linksOf } from "./pairing.ts";
 import { awaitsCheck, type Checked, queueChecks, withReps } from "./reps.ts";
 import { plansWhere } from "./stored-plans.ts";
@@ -98,5 +99,13 @@ export async function tiedTo(
   const reached = new Set([...dates, ...rows.flatMap(({ date, localDate }) => [date, localDate])]);
   if (reached.size > new Set(dates).size) return tiedTo(db, athleteId, [...reached]);
   rows.sort((a, b) => (a.id < b.id ? -1 : 1));
-  return { dates, words: rows.map(({ planId, activityId, linked }) => ({ planId, activityId, linked: linked === 1 })) };
+  return {
+    dates,
+    words: rows.map(({ id, planId, activityId, linked }) => ({
+      planId,
+      activityId,
+      linked: linked === 1,
+      byReference: isByReference(id),
+    })),
+  };
 }

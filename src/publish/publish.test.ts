@@ -194,3 +194,21 @@ it("doubles nothing when the account is connected again before its plans were re
   await app.pass(10 * MINUTE, 2 * MINUTE);
   expect(watch()).toEqual([`Track ${day(2)}`]);
 });
+
+it.each(["garmin", "wahoo", "suunto", "coros"])(
+  "links by %s's own reference, across days, unless a person says otherwise",
+  async (name) => {
+    const { app, remote, user, plan, turn, act, calendar } = await athleteOf(name);
+    await turn(true);
+    const [today, tomorrow] = [await plan("Today", 0), await plan("Tomorrow", 1)];
+    const linkOf = async (path) => (await app.ok("GET", path)).link;
+    const { workout } = await remote.follow(user, remote.watch(user)[1]);
+    await app.settle();
+    expect([await linkOf(today), await linkOf(tomorrow)]).toMatchObject([null, { manual: false }]);
+
+    await act("DELETE", `${tomorrow}/link`);
+    expect([await linkOf(today), await linkOf(tomorrow)]).toMatchObject([{ manual: false }, null]);
+    await turn(false);
+    expect([workout.deleted, await calendar()]).toEqual([false, [workout.id]]);
+  },
+);

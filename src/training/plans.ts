@@ -24,6 +24,8 @@ export interface ManualLink {
   planId: string;
   activityId: string;
   linked: boolean;
+  /** It is the device's word, and not a person's. */
+  byReference?: boolean;
 }
 
 export interface Compliance {
@@ -80,12 +82,13 @@ export function pairPlans(plans: readonly Plan[], done: readonly DoneWorkout[], 
   const plansById = new Map(plans.map((plan) => [plan.id, plan]));
   const doneById = new Map(done.map((workout) => [workout.id, workout]));
   const unlinked = new Set<string>();
-  for (const { planId, activityId, linked } of manual.toReversed()) {
+  for (const { planId, activityId, linked, byReference } of manual.toReversed()) {
     if (!linked) unlinked.add(keyOf(planId, activityId));
     if (unlinked.has(keyOf(planId, activityId)) || !take(planId, activityId)) continue;
     const plan = plansById.get(planId);
     const workout = doneById.get(activityId);
-    if (plan && workout) pairs.push({ planId, activityId, manual: true, compliance: complianceOf(plan, workout) });
+    if (plan && workout)
+      pairs.push({ planId, activityId, manual: !byReference, compliance: complianceOf(plan, workout) });
   }
 
   for (const { plan, workout, compliance } of closestFirst(plans, done)) {

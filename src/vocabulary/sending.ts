@@ -25,3 +25,7 @@ export type Sending = z.infer<typeof Sending>;
 export function referenceText(reference: number): string {
   return `lapwing-${reference}`;
 }
+
+export function isReferenceText(text: string): boolean {
+  return /^lapwing-\d{1,10}$/.test(text);
+}

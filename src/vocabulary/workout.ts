@@ -129,6 +129,8 @@ export interface Workout extends Remarks {
   /** The device knew no time zone, so the times are what its face showed, given as UTC. */
   wallClock?: true | undefined;
   settings: DeviceSettings;
+  /** How it names the planned workout that the device followed. */
+  followed?: string | undefined;
   /** In order and never empty. */
   legs: RecordedLeg[];
 }
@@ -150,6 +152,8 @@ export interface Summary
   maxHr: number | null;
   avgPowerW: number | null;
   weightedPowerW: number | null;
+  /** Our reference for the plan that was followed. */
+  followed?: string | undefined;
 }
 
 /** The figures that few sources give. A stored leg or summary may lack them altogether. */

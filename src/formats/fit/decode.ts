@@ -4,6 +4,7 @@ import { inOrder, type Samples } from "../samples.ts";
 import { isFitHeader } from "../sniff.ts";
 import { crc16 } from "./crc.ts";
 import type { Definition, MessageReader } from "./definition.ts";
+import { withGuides } from "./followed.ts";
 import { heartBeatReader, noHeartBeats } from "./heart-beats.ts";
 import { MessageStream } from "./message-stream.ts";
 import { HEART_BEATS, type Messages, noMessages, RECORD, summaryReader } from "./profile.ts";
@@ -15,6 +16,8 @@ const CRC_BYTES = 2;
 
 export interface FitContents {
   messages: Messages;
+  /** Our references for the Suunto guides that were followed. */
+  guides: string[];
   /** As written: in any order, and in seconds on the file's own clock. */
   records: Samples;
   /** In order, and in milliseconds on that clock. */
@@ -29,6 +32,7 @@ export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<Fi
   const messages = noMessages();
   const index = noRecords(view);
   const beats = noHeartBeats();
+  const guides: string[] = [];
   const descriptions: Descriptions = new Map();
 
   const readerFor = (definition: Definition): Batch | MessageReader | null => {
@@ -36,8 +40,10 @@ export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<Fi
     for (const description of messages.fieldDescription.splice(0)) {
       descriptions.set(developerKey(description.app ?? 0, description.field ?? 0), description);
     }
-    if (definition.message !== RECORD)
-      return summaryReader(view, definition, messages, addOnDistance(definition, descriptions));
+    if (definition.message !== RECORD) {
+      const reader = summaryReader(view, definition, messages, addOnDistance(definition, descriptions));
+      return withGuides(reader, view, definition, descriptions, guides);
+    }
     return addBatch(index, definition, routesOf(definition, descriptions));
   };
 
@@ -67,6 +73,7 @@ export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<Fi
   }
   return {
     messages,
+    guides,
     records: await readRecords(index, breathe),
     heartBeats: await inOrder(beats.table.samples(), breathe),
     damage,

@@ -43,6 +43,7 @@ const PROFILE = {
     },
   },
   activity: { number: 34, fields: { localTime: 5 } },
+  trainingFile: { number: 72, fields: { type: 0, serial: 3 } },
   length: { number: 101, fields: { start: 2, elapsedMs: 3, strokes: 5, isActive: 12 } },
   clockCorrelation: { number: 162, fields: { systemTime: 1 } },
   fieldDescription: {

@@ -13,6 +13,7 @@ import type { Messages } from "./profile.ts";
 import { fitSport } from "./sports.ts";
 
 const ACTIVITY_FILE = 4;
+const WORKOUT_FILE = 5;
 
 const OTHER_FILES: Record<number, string> = {
   1: "a device's description",
@@ -46,7 +47,9 @@ export async function readFit(bytes: Uint8Array, breathe: Breathe): Promise<Draf
   mergeHeartBeats(samples, contents.heartBeats);
   const legs = fitLegs(messages, samples, clock, damage !== null);
   if (messages.fileId[0]?.maker === ZWIFT) legs.forEach(markAsZwift);
+  const followed = contents.guides[0] ?? messages.trainingFile.find(({ type }) => type === WORKOUT_FILE)?.serial;
   return {
+    ...(followed !== undefined && { followed: String(followed) }),
     format: "fit",
     damaged: damage !== null,
     warnings: [...(damage === null ? [] : [damage]), ...clock.warnings],

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import { referenceText } from "../../vocabulary/sending.ts";
 import type { Sport, SportKind } from "../../vocabulary/sport.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
@@ -44,6 +45,7 @@ const legSchema = z.object({ mode: orNull(z.int()), subMode: orNull(z.int()), fi
 
 export const workoutSchema = legSchema.extend({
   labelId: id,
+  planWorkoutId: orNull(id),
   deviceName: text,
   startTime: orNull(instantS),
   endTime: orNull(instantS),
@@ -80,8 +82,11 @@ function toSummary(workout: CorosWorkout): Summary | null {
   const { startTime, endTime, calorie, avgFrequency: steps } = workout;
   if (startTime === null) return null;
   const sport = sportOf(workout);
+  // COROS's own plans have longer ids than ours.
+  const planId = Number(workout.planWorkoutId);
   return {
     ...UNKNOWN_TOTALS,
+    ...(planId > 0 && planId < 2 ** 31 && { followed: referenceText(planId) }),
     device: workout.deviceName,
     ...sport,
     startTime,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import { isReferenceText } from "../../vocabulary/sending.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { OTHER_SPORT, sportTable } from "../sport-codes.ts";
@@ -96,6 +97,7 @@ function toSummary(workout: WahooWorkout, totals: WahooSummary): Summary | null 
   const sport = sportCoded(workout.workout_type_id) ?? OTHER_SPORT;
   return {
     ...UNKNOWN_TOTALS,
+    ...(workout.workout_token && isReferenceText(workout.workout_token) && { followed: workout.workout_token }),
     name: workout.name,
     ...sport,
     startTime: workout.starts,

@@ -26,7 +26,7 @@ export interface PlanTables {
     /** For a copy: names the plan it was made from and how many days on, whatever has become of either since. */
     copyKey: string | null;
   };
-  /** A person's word that a plan and a recording do, or do not, belong together. Ids sort by age. */
+  /** A person's word, or a device's, that a plan and a recording do, or do not, belong together. Ids sort by age. */
   manualLinks: {
     id: string;
     planId: string;
