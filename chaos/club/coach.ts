@@ -15,7 +15,7 @@ const WORKOUT = "10 min warm up, 3 x (5 min at 100% FTP, 2 min rest)";
 export async function coachClub(api: Api, random: Random, club: Club, stormAt: number): Promise<() => Watch[]> {
   // Most are in the week that is sent during the storm, and none is on a day with a workout to pair with.
   const someDay = (): string =>
-    new Date(stormAt + (random.below(2) ? 6 : 2 + random.below(9)) * DAY_MS).toISOString().slice(0, 10);
+    new Date(stormAt + (random.below(2) ? 6 : 2 + random.below(12)) * DAY_MS).toISOString().slice(0, 10);
   const readers: (() => Watch[])[] = [];
 
   async function turnOn({ athleteId, remote }: Account): Promise<boolean> {

@@ -50,6 +50,7 @@ const MISHAPS: [Mishap, number, string?][] = [
   ["failure", 0.15],
   ["failure", 0.05, "inside the transaction of storeNews"],
   ["stall", 0.02],
+  ["crash", 0.03, "after a provider's PUT"],
   ["stall", 0.01, "before writing a file from garmin"],
   ["stall", 0.02, "after writing a file from strava"],
   ["stall", 0.02, "after writing a file from wahoo"],

@@ -41,7 +41,7 @@ function revocationOf(deps: Platform, grant: Revocation): NewJob {
   const payload = { provider: grant.provider, sealed: deps.cipher.seal(JSON.stringify(grant)) };
   // A call that was on its way at the disconnection may still put a plan there.
   const lastCallAt = Math.max(0, ...(grant.leftovers ?? []).map(({ triedAt }) => triedAt ?? 0));
-  const wait = lastCallAt > 0 && { notBefore: lastCallAt + SETTLED_AFTER_MS };
+  const wait = lastCallAt > 0 && { notBefore: Math.min(lastCallAt, deps.clock.now()) + SETTLED_AFTER_MS };
   // An account always has the same group, which keeps its revocations in order.
   const group = `revoke/${grant.provider}/${sha256(grant.providerUserId).readUInt8() % AT_ONCE_PER_PROVIDER}`;
   return REVOKE_GRANT.job(payload, { athleteId: null, lane: "outbound", group, ...wait });

@@ -50,7 +50,10 @@ function consenting(db: Queries) {
 
 /** Each run notes when its athlete's day ends, and a seventh day comes into view. */
 async function rollWeeks(deps: Platform): Promise<void> {
-  for (const source of await consenting(deps.db).where("periodUntil", "<=", deps.clock.now()).execute()) {
+  const now = deps.clock.now();
+  // A day that has yet to begin was noted under a wrong clock, and that run sent the wrong week.
+  const due = consenting(deps.db).where((eb) => eb("periodUntil", "<=", now).or("periodUntil", ">", now + DAY));
+  for (const source of await due.orderBy("connections.id").execute()) {
     await deps.db.transact((tx) => queuePublishing(deps, tx, source));
   }
 }

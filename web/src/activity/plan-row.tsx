@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { UnreadMark } from "../comments/unread.tsx";
 import { useFormat } from "../format/use-format.ts";
+import { SendingMark } from "../sending/plan-sending.tsx";
 import { ComplianceBadge } from "../ui/badges.tsx";
 import { Note, Row } from "../ui/layout.tsx";
 import { type Plan, PlanEditor } from "../ui/plan-editor.tsx";
@@ -33,6 +34,7 @@ export function PlanRow({ plan, children }: { plan: Plan; children?: ReactNode }
     >
       <Note>{planTargets(plan, format).join(" · ")}</Note>
       {plan.notes && <p className={css.prose}>{plan.notes}</p>}
+      <SendingMark plan={plan} />
       {children}
       {editing && <PlanEditor target={plan} onClose={() => setEditing(false)} />}
     </Row>

@@ -8,6 +8,7 @@ import type coach from "../coach/text/en.ts";
 import type comments from "../comments/text/en.ts";
 import type demo from "../demo/text/en.ts";
 import { onPreferences, preferences } from "../preferences.ts";
+import type sending from "../sending/text/en.ts";
 import type ui from "../ui/text/en.ts";
 
 declare module "i18next" {
@@ -22,6 +23,7 @@ declare module "i18next" {
       coach: typeof coach;
       comments: typeof comments;
       demo: typeof demo;
+      sending: typeof sending;
     };
   }
 }

@@ -8,6 +8,7 @@ import { api, type BodyOf, type ItemOf } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
 import { PlanComments } from "../comments/plan-comments.tsx";
 import { currentFormat, useFormat } from "../format/use-format.ts";
+import { PlanSending } from "../sending/plan-sending.tsx";
 import { AmountField } from "./amount-field.tsx";
 import { ComplianceBadge } from "./badges.tsx";
 import { Dialog } from "./dialog.tsx";
@@ -130,6 +131,7 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
         </div>
         <Textarea label={t("plan.notes")} rows={3} maxLength={4000} {...form.field("notes")} />
       </Form>
+      {plan && <PlanSending plan={plan} />}
       <Suspense>{plan && <PlanComments planId={plan.id} />}</Suspense>
     </Dialog>
   );

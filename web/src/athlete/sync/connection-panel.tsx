@@ -17,6 +17,7 @@ import { useAthlete, useInCharge } from "../athlete-page.tsx";
 import { ConnectButton } from "./connect-button.tsx";
 import { type Connection, healthSentence } from "./health-sentence.ts";
 import { OlderWorkouts } from "./older-workouts.tsx";
+import { SendingSwitch } from "./sending-switch.tsx";
 
 /** `manage` adds the history and the means to disconnect. */
 export function ConnectionPanel({ connection, manage }: { connection: Connection; manage?: boolean }): ReactNode {
@@ -65,6 +66,7 @@ export function ConnectionPanel({ connection, manage }: { connection: Connection
         </Facts>
         <Withheld connection={connection} />
         {manage && <History connection={connection} />}
+        {manage && <SendingSwitch connection={connection} />}
         <Group gap="xs">
           {inCharge && (needsAthlete || manage) && (
             <ConnectButton provider={connection.provider} variant={needsAthlete ? "filled" : "default"}>

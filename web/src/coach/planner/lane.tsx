@@ -6,6 +6,7 @@ import { useAll, useApi } from "../../api/queries.ts";
 import { UnreadMark } from "../../comments/unread.tsx";
 import { daysFrom } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
+import { SendingMark } from "../../sending/plan-sending.tsx";
 import { Badge, COMPLIANCE } from "../../ui/badges.tsx";
 import { explain } from "../../ui/explain.ts";
 import { Note } from "../../ui/layout.tsx";
@@ -164,6 +165,7 @@ function PlanCard({ plan, handling }: { plan: Plan; handling: Handling }): React
       <span>
         <SportIcon sport={plan.sport} size={14} /> {planTargets(plan, format).join(" · ")}
       </span>
+      <SendingMark plan={plan} />
       <UnreadMark on={plan.link?.activityId ?? plan.id} />
       {plan.status !== "planned" && <em>{t(`compliance.${plan.status}`)}</em>}
     </button>
