@@ -23,7 +23,7 @@ const GPX = `<gpx><trk><type>running</type><trkseg><trkpt lat="41" lon="2"><time
 function lasting(kind, object) {
   if (kind === "plan" && !object.link) return { ...object, status: undefined };
   if (kind !== "connection") return object;
-  const { health, lastSyncAt, lastWorkoutAt, waitingWorkouts, failedWorkouts, history, ...rest } = object;
+  const { health, lastSyncAt, lastWorkoutAt, waitingWorkouts, failedWorkouts, withheld, history, ...rest } = object;
   return { ...rest, history: { state: history.state, from: history.from } };
 }
 

@@ -11,6 +11,7 @@ describeOnEngines("pruning events", (engine) => {
   it("goes on past one that a wrong clock dated, and loses none to a clock that is wrong", async () => {
     const deps = await testDeps(engine);
     const { id } = await deps.db.transact((tx) => createAthlete(deps, tx, { name: "Made up", timeZone: "UTC" }));
+    await deps.db.deleteFrom("events").execute();
     const start = deps.clock.now();
     async function keptOn(day) {
       await pruneEvents(deps, start + day * DAY);

@@ -10,8 +10,8 @@ import { Activity, Athlete, Comment, Connection, Plan } from "./objects.ts";
 const id = z.string();
 const version = z.int().describe("The object's, after this change. Drop the event if you hold a higher one.");
 const origin = z
-  .enum(["live", "history", "import", "edit", "recompute"])
-  .describe("`edit` is a change by a person or an app.");
+  .enum(["live", "history", "import", "edit", "recompute", "sending"])
+  .describe("`edit` is a change by a person or an app, and `sending` one in how a plan stands on a watch.");
 
 const activity = { origin, version, activityId: id, activity: Activity };
 const athlete = { origin, version, athlete: Athlete };
