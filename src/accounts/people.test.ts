@@ -103,7 +103,7 @@ it("tells a coach's open stream when an athlete comes, is renamed, withdraws or 
     () => app.ok("DELETE", `/v1/athletes/${id}`),
   ];
   for (const [before, change] of changes.entries()) {
-    expect(stream.events).toHaveLength(before);
+    expect(stream.events.filter(({ type }) => type === "stream.refresh")).toHaveLength(before);
     await change();
     await stream.until("stream.refresh", before + 1);
   }

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { DAY, iso } from "../platform/clock.ts";
 import { generateFit } from "../simulator/fit/generate.ts";
 import { upload } from "../sync/imports/testing/uploads.ts";
+import { withoutVersions } from "../testing/api.ts";
 import { testApp } from "../testing/app.ts";
 import { TEST_START } from "../testing/clock.ts";
 import { lapwing } from "../testing/process.ts";
@@ -52,6 +53,6 @@ describeOnEngines("lapwing reprocess", (engine) => {
       stdout: "Recordings rebuilt: 5. Unreadable, and left as they were: 1.\n",
     });
     expect(stderr).toContain(spoilt.id);
-    expect(await app.activities(athleteId)).toEqual(before);
+    expect(withoutVersions(await app.activities(athleteId))).toEqual(withoutVersions(before));
   });
 });

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Athlete } from "../athletes/athletes.ts";
+import { noteChanges } from "../events/outbox.ts";
 import { MINUTE } from "../platform/clock.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { ConsentRefused, ProviderError } from "../providers/errors.ts";
@@ -190,9 +191,10 @@ async function keepOrGiveBack(
         .updateTable("connections")
         .set({ ...tokenColumns(deps, tokens), keyId: null })
         .where((eb) => eb.and({ provider, providerUserId }))
-        .returning("id")
+        .returning(["id", "athleteId"])
         .executeTakeFirst();
-      if (!owner) await queueRevocation(deps, tx, grant);
+      if (owner) noteChanges(tx, [{ ...owner, kind: "connection", deleted: false }]);
+      else await queueRevocation(deps, tx, grant);
     });
     throw error;
   }

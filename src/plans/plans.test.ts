@@ -215,7 +215,7 @@ describeOnEngines("plans", (engine) => {
     const paths = [`/v1/plans/${linked.id}`, `/v1/injuries/${injury.id}`];
     const restore = () => Promise.all(paths.map(async (path) => (await app.call("POST", `${path}/restore`)).body));
     for (const path of paths) await app.ok("DELETE", path);
-    for (const _repeat of [1, 2]) expect(await restore()).toEqual([linked, injury]);
+    for (const _repeat of [1, 2]) expect(await restore()).toEqual([{ ...linked, version: expect.any(Number) }, injury]);
 
     for (const path of paths) await app.ok("DELETE", path);
     await pruneTrash(app.deps, app.clock.now() + DAY);

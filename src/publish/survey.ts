@@ -2,7 +2,7 @@ import { dateInZone, zoneOffsetS } from "../athletes/local-time.ts";
 import { findCapability, grantCapability, updateCapability } from "../connections/capabilities.ts";
 import { type Connection, connectionsHeldBy, labelOf, type Source } from "../connections/connections.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
-import { announce } from "../events/outbox.ts";
+import { announce, noteChanges } from "../events/outbox.ts";
 import { planEvent, plansWhere } from "../plans/stored-plans.ts";
 import type { StoredPlan } from "../plans/view.ts";
 import { SECOND } from "../platform/clock.ts";
@@ -49,8 +49,9 @@ export function survey(deps: ConnectionDeps, source: Source): Promise<Work | und
     if (!connection || !out) return void (await tell(deps, tx, source, plans, new Map()));
 
     // What an earlier connection left on this account is removed without waiting for a consent to send more.
-    if (rows.some((row) => isAt(row, connection))) {
+    if (rows.some((row) => isAt(row, connection)) && !(await findCapability(tx, connection.id, "plans"))) {
       await grantCapability(tx, connection, "plans", { grantedAt: now, withdrawnAt: now });
+      noteChanges(tx, [{ kind: "connection", id: connection.id, athleteId, deleted: false }]);
     }
     const midnight = Date.parse(addDays(today, 1)) - zoneOffsetS(athlete.timeZone, now) * SECOND;
     await updateCapability(tx, connection.id, "plans", { periodUntil: midnight });

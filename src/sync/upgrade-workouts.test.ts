@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { phoneTrack } from "../formats/testing/phone-track.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
+import { withoutVersions } from "../testing/api.ts";
 import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { upload } from "./imports/testing/uploads.ts";
@@ -60,7 +61,7 @@ describeOnEngines("workouts that an earlier version stored", (engine) => {
     vi.spyOn(app.deps.blobs, "get").mockRejectedValueOnce(new Error("Cut off."));
     await app.pass(2 * MINUTE, MINUTE);
 
-    expect(await everything(app)).toEqual(before);
+    expect(withoutVersions(await everything(app))).toEqual(withoutVersions(before));
     expect((await app.ok("GET", "/v1/status")).reprocessing).toBeNull();
     const events = await app.deps.db.selectFrom("events").select("data").where("type", "like", "activity.%").execute();
     expect(events.map(({ data }) => JSON.parse(data).origin)).toEqual(Array(23).fill("recompute"));

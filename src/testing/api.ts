@@ -30,6 +30,11 @@ export interface Api {
   follow(lastEventId?: string): Promise<EventStream>;
 }
 
+/** For comparing replies across a change that was undone, which still raises a version. */
+export function withoutVersions(reply: unknown): unknown {
+  return JSON.parse(JSON.stringify(reply), (name, value) => (name === "version" ? undefined : value));
+}
+
 export function apiAt(url: string, credentials: Record<string, string>): Api {
   async function call(method: string, path: string, body?: unknown): Promise<Answer> {
     const asJson = body !== undefined && !(body instanceof FormData);

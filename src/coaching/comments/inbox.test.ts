@@ -28,7 +28,7 @@ describeOnEngines("a comment", (engine) => {
 
     const activity = await run();
     const onRun = `/v1/activities/${activity.id}/comments`;
-    const question = await athlete.ok("POST", onRun, { text: "My knee hurt" });
+    const { version: _, ...question } = await athlete.ok("POST", onRun, { text: "My knee hurt" });
     for (const path of [onPlan, onRun]) {
       expect((await coach.ok("GET", path)).items).toMatchObject([
         { text: "Keep it easy", planId: plan.id, unread: false },

@@ -35,7 +35,10 @@ describeOnEngines("a person's changes to the calendar", (engine) => {
     expect((await edit(run, changes)).body).toMatchObject({ ...changes, legs: [{ indoor: true }] });
     expect(await edit(run, { kind: "gravel" })).toMatchObject(naming("kind"));
     expect((await edit(run, { description: " " })).body.description).toBeNull();
-    expect((await edit(run, { description: null, kind: null, feel: null })).body).toEqual(run);
+    expect((await edit(run, { description: null, kind: null, feel: null })).body).toEqual({
+      ...run,
+      version: expect.any(Number),
+    });
     expect(run).toMatchObject({ description: "Wet", kind: "trail" });
   });
 

@@ -260,7 +260,10 @@ it("are not sent to a name that leads to a private address, nor after the operat
   await allowed.stop();
   const app = await testApp("sqlite", { beside: allowed, env: { LAPWING_ALLOW_PRIVATE_ADDRESSES: "false" } });
   expect((await app.call("POST", "/v1/webhook-endpoints", { url: receiver.url })).body.code).toBe("privateAddress");
-  await app.ok("POST", "/v1/webhook-endpoints", { url: `https://localhost:${receiver.port}/` });
+  await app.ok("POST", "/v1/webhook-endpoints", {
+    url: `https://localhost:${receiver.port}/`,
+    types: ["activity.deleted"],
+  });
   await tell(app, await app.athlete());
   await app.settle();
 
