@@ -20,5 +20,14 @@ export const planRefusal = refusalsOf({
   noSteps: ["invalid", "Write at least one step, such as 30 min easy", "workout"],
   textAndSteps: ["invalid", "These steps are not those of the text. Give workout or steps, not both", "steps"],
   followsFromSteps: ["invalid", "This follows from the plan's steps. Change those, or set workout to null"],
+  libraryFull: [
+    "conflict",
+    ({ most }: { most: number }) => `A library holds at most ${most} workouts. Delete some first.`,
+  ],
+  noWorkoutFile: ["invalid", "Send at least one file, as multipart/form-data."],
+  tooManyWorkoutFiles: [
+    "tooLarge",
+    ({ most }: { most: number }) => `Only the first ${most} files were read. Send the rest separately.`,
+  ],
   notTheirActivity: general("notFound", "This athlete has no such activity", "activityId"),
 });

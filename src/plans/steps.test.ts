@@ -43,7 +43,7 @@ describeOnEngines("a plan's steps", (engine) => {
     await app.ok("PUT", `/v1/athletes/${ids[1]}/thresholds/${TODAY}`, { runPaceSPerKm: 300 });
     const [{ data }] = await stream.until("plan.updated");
     expect(data.plan).toMatchObject({ id: unknown.id, durationS: 2779, estimated: [], missing: [] });
-    const figures = await app.ok("GET", `/v1/athletes/${ids[1]}/figures?from=${TOMORROW}&to=${TOMORROW}`);
+    const figures = await app.ok("GET", `/v1/athletes/${ids[1]}/training?from=${TOMORROW}&to=${TOMORROW}`);
     expect(figures.items[0].load).toBe(data.plan.load);
   });
 });

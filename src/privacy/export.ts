@@ -2,10 +2,12 @@ import { once } from "node:events";
 import { type PassThrough, Readable } from "node:stream";
 import { stringify } from "csv-stringify/sync";
 import { ZipFile } from "yazl";
+import { ownerOfProfile } from "../accounts/access.ts";
 import { accountDataOf } from "../accounts/account-data.ts";
 import { type Athlete, getAthlete } from "../athletes/athletes.ts";
 import { peek } from "../formats/byte-streams.ts";
 import { SNIFF_BYTES, sniff } from "../formats/sniff.ts";
+import { libraryOfPerson } from "../plans/library/library.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
@@ -76,6 +78,8 @@ async function* entriesOf(deps: Platform, athlete: Athlete): AsyncGenerator<Entr
   const { erasingSince: _, ...profile } = { ...athlete, createdAt: iso(athlete.createdAt) };
   yield ["README.txt", [readme(deps.clock.now())]];
   yield ["profile.json", [JSON.stringify({ ...profile, ...(await accountDataOf(db, athlete.id)) }, null, 2)]];
+  const library = await libraryOfPerson(db, (await ownerOfProfile(db, athlete.id)) ?? "");
+  if (library.length > 0) yield ["library.json", [JSON.stringify(library, null, 2)]];
   yield ["activities.json", jsonList(activitiesOf(db, athlete.id))];
   yield ["activities.csv", csvOf(activitiesOf(db, athlete.id))];
   for (const table of Object.keys(EXPORTED) as (keyof Tables)[]) yield* tableEntry(db, athlete.id, table);
@@ -138,6 +142,7 @@ function readme(now: number): string {
 profile.json      Your profile, account, coaches and groups.
 activities.json   Your calendar, with the workouts you deleted marked as such.
 activities.csv    The same for a spreadsheet. Text that begins like a formula has an apostrophe put before it.
+library.json      The workouts in your library, if you coach and have any.
 originals/        Your files, exactly as they arrived. The "originals" of an activity are their SHA-256 sums.
 data/             All else, a file for each table: thresholds, injuries, plans, comments, edits and the sync's records.
 

@@ -8,6 +8,7 @@ import { connectionRoutes } from "./connections.ts";
 import { eventRoutes } from "./events.ts";
 import { importRoutes } from "./imports.ts";
 import { journeyRoutes } from "./journeys.ts";
+import { libraryRoutes } from "./library.ts";
 import { notificationRoutes } from "./notifications.ts";
 import { operationRoutes } from "./operations.ts";
 import { planRoutes } from "./plans.ts";
@@ -27,6 +28,7 @@ export const ROUTES = {
   Plans: planRoutes,
   Sending: sendingRoutes,
   Changes: changeRoutes,
+  Library: libraryRoutes,
   Events: eventRoutes,
   Notifications: notificationRoutes,
   Accounts: accountRoutes,

@@ -26,6 +26,19 @@ export interface PlanTables {
     /** For a copy: names the plan it was made from and how many days on, whatever has become of either since. */
     copyKey: string | null;
   };
+  /** One that a key made has no coach. */
+  libraryWorkouts: {
+    id: string;
+    coachId: string | null;
+    name: string;
+    sport: string;
+    notes: string | null;
+    workout: string;
+    /** JSON. */
+    steps: string;
+    /** The name, notes and text, in lower case and without accents or signs. */
+    search: string;
+  };
   /** A person's word, or a device's, that a plan and a recording do, or do not, belong together. Ids sort by age. */
   manualLinks: {
     id: string;

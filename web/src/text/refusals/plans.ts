@@ -26,6 +26,15 @@ export default {
     en: "This follows from the workout's steps. Change those instead.",
     es: "Esto se calcula a partir de los pasos del entrenamiento. Cambia los pasos.",
   },
+  libraryFull: {
+    en: "A library holds at most {{most}} workouts. Delete some first.",
+    es: "Una biblioteca admite como máximo {{most}} entrenamientos. Elimina alguno antes.",
+  },
+  noWorkoutFile: { en: "Choose at least one file.", es: "Elige al menos un archivo." },
+  tooManyWorkoutFiles: {
+    en: "Only the first {{most}} files were read. Import the rest separately.",
+    es: "Solo se han leído los primeros {{most}} archivos. Importa el resto aparte.",
+  },
   notTheirActivity: {
     en: "That workout is gone, or is another athlete's.",
     es: "Ese entrenamiento ya no existe o es de otro atleta.",
