@@ -1,4 +1,4 @@
-import { hasAmounts } from "../training/steps/totals.ts";
+import { hasAmounts } from "../training/steps/flatten.ts";
 import { prescriptionOf } from "./prescription.ts";
 import { planRefusal } from "./refusals.ts";
 import type { PlanInput, StoredPlan } from "./view.ts";

@@ -2,8 +2,9 @@ import { getAthlete } from "../athletes/athletes.ts";
 import { thresholdsOf, thresholdsToPlanBy } from "../athletes/thresholds.ts";
 import type { Queries } from "../platform/db/database.ts";
 import { idOf } from "../platform/ids.ts";
+import { hasAmounts } from "../training/steps/flatten.ts";
 import { writeWorkoutText } from "../training/steps/text/write.ts";
-import { hasAmounts, stretchesOf, totalsOf } from "../training/steps/totals.ts";
+import { stretchesOf, totalsOf } from "../training/steps/totals.ts";
 import type { Draft } from "./draft.ts";
 
 type Columns = Omit<Draft, "steps"> & { steps: string | null; figuring: string | null };

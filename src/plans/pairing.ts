@@ -1,6 +1,5 @@
 import { type DoneWorkout, type ManualLink, pairPlans } from "../training/plans.ts";
-import { flattenSteps } from "../training/steps/flatten.ts";
-import { hasAmounts } from "../training/steps/totals.ts";
+import { flattenSteps, hasAmounts } from "../training/steps/flatten.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import type { Sport } from "../vocabulary/sport.ts";
 import type { PlanLink, StoredPlan } from "./view.ts";

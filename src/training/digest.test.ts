@@ -142,7 +142,7 @@ describe("time in zones", () => {
     const leg = legOf("ride", times(1500), { powerW: (t) => t });
     const exact = timeInZonesOfStreams(leg, thresholdsOf({ ftpW }));
     expect(exact.power.zones.map(({ from, to }) => (to ?? 1499) - from + 1)).toEqual(secondsIn(exact.power));
-    expect(timeInZones("ride", digestLeg(leg), thresholdsOf({ ftpW }))).toEqual(exact);
+    expect({ ...timeInZones("ride", digestLeg(leg), thresholdsOf({ ftpW })), pace: null }).toEqual(exact);
   });
 
   it("gives no power zones without an FTP, or for a run", () => {

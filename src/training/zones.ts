@@ -1,4 +1,5 @@
 import type { Sport } from "../vocabulary/sport.ts";
+import type { RecordedLeg } from "../vocabulary/workout.ts";
 import type { LegDigest } from "./digest.ts";
 import {
   HEART_RATE_MONITOR,
@@ -10,6 +11,7 @@ import {
   type Recorded,
 } from "./series.ts";
 import { forSport, type ResolvedThresholds, type Threshold } from "./thresholds.ts";
+import { flatSpeeds, runTrack } from "./track.ts";
 import { zoneStarts } from "./zone-sets.ts";
 
 interface Zone {
@@ -24,6 +26,9 @@ interface Zone {
 /** Null without the samples or the threshold. Power zones are for rides: an FTP says nothing about run power. */
 export type TimeInZones = Record<"heartRate" | "power", { threshold: Threshold; zones: Zone[] } | null>;
 
+type PaceZones = { sport: "run" | "swim"; threshold: Threshold; zones: Zone[] } | null;
+type Sampled = Recorded & Pick<RecordedLeg, "sport" | "lengths"> & Partial<Pick<RecordedLeg, "jumpsS">>;
+
 /** Exact for heart rate. A digest counts power in steps of 10 W, and a step that spans two zones is shared out. */
 export function timeInZones(
   sport: Sport,
@@ -37,12 +42,12 @@ export function timeInZones(
   };
 }
 
-/** Exact for power too, for a caller that has the samples at hand. */
-export function timeInZonesOfStreams(leg: Recorded & { sport: Sport }, thresholds: ResolvedThresholds): TimeInZones {
+/** Exact for power too, and with pace, for a caller that has the samples at hand. */
+export function timeInZonesOfStreams(leg: Sampled, thresholds: ResolvedThresholds): TimeInZones & { pace: PaceZones } {
   const [beats, watts] = [heartRateSeries(leg), powerSeries(leg)];
   const heartRate = beats && histogram(beats.values, 1, HEART_RATE_MONITOR.highest);
   const power = watts && histogram(watts.values, 1, POWER_METER.highest);
-  return timeInZones(leg.sport, { heartRate, power }, thresholds);
+  return { ...timeInZones(leg.sport, { heartRate, power }, thresholds), pace: timeInPaceZones(leg, thresholds) };
 }
 
 function split(spent: Histogram | null, threshold: Threshold | null, percents: number[]): TimeInZones["power"] {
@@ -61,4 +66,34 @@ function split(spent: Histogram | null, threshold: Threshold | null, percents: n
     return { zone: i + 1, from, to: next === undefined ? null : next - 1, seconds };
   });
   return { threshold, zones };
+}
+
+/** Speeds are counted in centimetres a second, up to this many. */
+const FASTEST_CM_PER_S = 1200;
+/** A longer one holds a rest that the watch missed. */
+const LONGEST_LENGTH_S = 300;
+
+/** In metres a second, with the threshold as it was entered. A run's speeds allow for the grade, as its load does. */
+function timeInPaceZones(leg: Sampled, { runPaceSPerKm, swimPaceSPer100m, zones }: ResolvedThresholds): PaceZones {
+  const isSwim = leg.sport === "swim";
+  const threshold = isSwim ? swimPaceSPer100m : leg.sport === "run" ? runPaceSPerKm : null;
+  if (!threshold) return null;
+  const track = isSwim ? null : runTrack({ jumpsS: [], ...leg });
+  const swum = leg.lengths.flatMap(({ distanceM, elapsedS }) =>
+    distanceM && elapsedS < LONGEST_LENGTH_S ? Array<number>(Math.round(elapsedS)).fill(distanceM / elapsedS) : [],
+  );
+  const speeds = Float64Array.from(track ? flatSpeeds(track) : swum, (speed) => Math.max(0, speed * 100));
+  const value = (isSwim ? 10_000 : 100_000) / threshold.value;
+  const found = split(
+    histogram(speeds, 1, FASTEST_CM_PER_S),
+    { ...threshold, value },
+    zoneStarts("pace", leg.sport, zones),
+  );
+  return (
+    found && {
+      sport: isSwim ? "swim" : "run",
+      threshold,
+      zones: found.zones.map((zone) => ({ ...zone, from: zone.from / 100, to: zone.to && zone.to / 100 })),
+    }
+  );
 }

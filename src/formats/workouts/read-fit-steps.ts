@@ -91,10 +91,16 @@ function endOf(type: number, value: number): StepEnd {
   return { by: "lap" };
 }
 
-function targetOf(type = -1, zone = 0, from = 0, to = 0, origin: Origin = "workoutFile"): Target | undefined {
+function targetOf(
+  type = -1,
+  zone = 0,
+  from: number | undefined,
+  to: number | undefined,
+  origin: Origin,
+): Target | undefined {
   const measure = MEASURES[type];
   if (!measure) return undefined;
-  const [least, most] = [Math.min(from || to, to || from), Math.max(from, to)];
+  const [least, most] = [Math.min(from ?? to ?? 0, to || (from ?? 0)), Math.max(from ?? 0, to ?? 0)];
   // A recording may state both a zone and what that zone was on the day, which says more.
   if (most === 0) {
     const isZone = measure !== "cadence" && zone >= 1 && zone <= STEP_LIMITS.zone;

@@ -43,7 +43,7 @@ export const activityDetailRoutes = [
   route({
     method: "GET",
     path: "/v1/activities/{id}/legs/{leg}/zones",
-    summary: "Read a leg's time in heart-rate and power zones",
+    summary: "Read a leg's time in heart-rate, power and pace zones",
     access: { who: "team", of: athleteOfActivity },
     costly: "samples",
     reply: ZonesView,

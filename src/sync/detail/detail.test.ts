@@ -104,7 +104,7 @@ describe("an activity's detail", () => {
     const entry = { sport: "yoga", startTime: iso(start), activeS: 600 };
     const path = `/v1/activities/${(await app.ok("POST", `/v1/athletes/${await app.athlete()}/activities`, entry)).id}`;
     expect(await app.ok("GET", `${path}/legs/0/streams`)).toMatchObject({ samples: 0, timeS: [], heartRate: null });
-    expect(await app.ok("GET", `${path}/legs/0/zones`)).toEqual({ heartRate: null, power: null });
+    expect(await app.ok("GET", `${path}/legs/0/zones`)).toEqual({ heartRate: null, power: null, pace: null });
     expect((await app.call("GET", `${path}/original`)).status).toBe(404);
   });
 });

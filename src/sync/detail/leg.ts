@@ -49,7 +49,14 @@ const ZoneSplit = z
   })
   .nullable();
 
-export const ZonesView = z.object({ heartRate: ZoneSplit, power: ZoneSplit }).meta({ id: "TimeInZones" });
+const PaceSplit = ZoneSplit.unwrap()
+  .extend({ sport: z.enum(["run", "swim"]) })
+  .nullable()
+  .describe("Zones are in metres a second. The threshold is in seconds a kilometre, or for a swim 100 m.");
+
+export const ZonesView = z
+  .object({ heartRate: ZoneSplit, power: ZoneSplit, pace: PaceSplit })
+  .meta({ id: "TimeInZones" });
 
 /** `leg` counts from 0, and is text because it comes from a path. */
 export interface LegKey {

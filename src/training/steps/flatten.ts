@@ -31,3 +31,8 @@ export function flattenSteps<Leaf extends { kind: string }>(steps: Steps<Leaf>):
 export function mapSteps<From extends { kind: string }, To>(steps: Steps<From>, change: (step: From) => To): Steps<To> {
   return steps.map((node) => (isRepeat(node) ? { ...node, steps: mapSteps(node.steps, change) } : change(node)));
 }
+
+/** False where every step ends by the lap button, as does the one step of a text that was not understood at all. */
+export function hasAmounts(steps: Steps): boolean {
+  return steps.some((node) => (isRepeat(node) ? hasAmounts(node.steps) : node.end.by !== "lap"));
+}

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { digestLeg } from "../digest.ts";
 import { scoreLeg } from "../load.ts";
 import { legOf, scorable, summaryOf, thresholdsOf, times } from "../testing/legs.ts";
-import { timeInZones } from "../zones.ts";
+import { timeInZones, timeInZonesOfStreams } from "../zones.ts";
 import { flattenSteps } from "./flatten.ts";
 import { resolveSteps } from "./resolve.ts";
 import { readWorkoutText } from "./text/read.ts";
@@ -86,4 +86,12 @@ it("scores and zones a workout by its own sport's threshold heart rate and zones
     [80, 60],
     [176, 0],
   ]);
+});
+
+it("splits a run's and a swim's time by pace", () => {
+  const athlete = thresholdsOf({ runPaceSPerKm: 250, swimPaceSPer100m: 100 });
+  const secondsIn = (leg) => timeInZonesOfStreams(leg, athlete).pace.zones.map(({ seconds }) => seconds);
+  expect(secondsIn(legOf("run", times(601), { distanceM: (at) => at * 3.3 }))).toEqual([0, 600, 0, 0, 0, 0]);
+  const lengths = [30, 25, 20].map((elapsedS, at) => ({ elapsedS, distanceM: at === 2 ? null : 25 }));
+  expect(secondsIn(legOf("swim", times(75), {}, { lengths }))).toEqual([30, 0, 0, 25, 0]);
 });

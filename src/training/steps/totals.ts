@@ -5,7 +5,7 @@ import { typicalLoadPerHour } from "../load.ts";
 import type { Amounts } from "../plans.ts";
 import { TYPICAL_SPEED_MPS } from "../sport-speeds.ts";
 import { forSport, type ResolvedThresholds } from "../thresholds.ts";
-import { type FlatStep, flattenSteps, isRepeat } from "./flatten.ts";
+import { type FlatStep, flattenSteps } from "./flatten.ts";
 import { ownMeasure, percentsOf, resolveSteps, thresholdOf } from "./resolve.ts";
 
 /** One step as it is done, with how long and how hard that is likely to be. */
@@ -70,11 +70,6 @@ function intensityOf({ target, range }: ResolvedStep, sport: Sport, thresholds: 
   if (share === null) return target.by === "word" ? (BY_FEEL[target.word] ?? null) : null;
   // Heart rate starts from rest and not from nothing. That shows against power, and hardly against pace.
   return measure === "heartRate" && ownMeasure(sport) !== "pace" ? Math.max(0.2, 1 - 1.6 * (1 - share)) : share;
-}
-
-/** False where every step ends by the lap button, as does the one step of a text that was not understood at all. */
-export function hasAmounts(steps: Steps): boolean {
-  return steps.some((node) => (isRepeat(node) ? hasAmounts(node.steps) : node.end.by !== "lap"));
 }
 
 /** An amount is null where the steps say nothing of it: all end by the lap button, or a ride gives only times. */

@@ -33,6 +33,8 @@ export function PlanRow({ plan, children }: { plan: Plan; children?: ReactNode }
       }
     >
       <Note>{planTargets(plan, format).join(" · ")}</Note>
+      {plan.workout && <p className={css.prose}>{plan.workout}</p>}
+      {plan.missing.length > 0 && !plan.link && <Note>{t("plan.missing")}</Note>}
       {plan.notes && <p className={css.prose}>{plan.notes}</p>}
       <SendingMark plan={plan} />
       {children}

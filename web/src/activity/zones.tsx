@@ -16,12 +16,22 @@ export function Zones({ params }: { params: LegParams }): ReactNode {
   return (
     <Loaded query={query}>
       {(splits) =>
-        (["heartRate", "power"] as const).map((kind) => {
+        (["pace", "heartRate", "power"] as const).map((kind) => {
           const split = splits[kind];
           const totalS = split?.zones.reduce((sum, { seconds }) => sum + seconds, 0);
           if (!split || !totalS) return null;
-          const show = kind === "power" ? watts : beats;
-          const { value, source } = split.threshold;
+          const sport = splits.pace?.sport;
+          const show =
+            kind === "pace"
+              ? (speed: number | undefined) => format.pace(speed, sport)
+              : kind === "power"
+                ? watts
+                : beats;
+          const { source } = split.threshold;
+          const value =
+            kind === "pace" ? (sport === "swim" ? 100 : 1000) / split.threshold.value : split.threshold.value;
+          // A faster pace is a smaller figure.
+          const [under, over] = kind === "pace" ? [">", "≤"] : ["<", "≥"];
           return (
             <Panel
               key={kind}
@@ -32,8 +42,10 @@ export function Zones({ params }: { params: LegParams }): ReactNode {
                 {split.zones.map(({ zone, from, seconds }, index) => (
                   <li key={zone}>
                     <b>Z{zone}</b>
-                    <Note>{index === 0 ? `< ${show(split.zones[1]?.from, format)}` : `≥ ${show(from, format)}`}</Note>
-                    <Meter share={seconds / totalS} colour={`var(--series-${COLOURS[index]})`} />
+                    <Note>
+                      {index === 0 ? `${under} ${show(split.zones[1]?.from, format)}` : `${over} ${show(from, format)}`}
+                    </Note>
+                    <Meter share={seconds / totalS} colour={`var(--series-${COLOURS[index] ?? "violet"})`} />
                     <span>{format.clock(seconds)}</span>
                     <Note>{format.percent(seconds / totalS)}</Note>
                   </li>

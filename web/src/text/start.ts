@@ -9,6 +9,7 @@ import type comments from "../comments/text/en.ts";
 import type demo from "../demo/text/en.ts";
 import { onPreferences, preferences } from "../preferences.ts";
 import type sending from "../sending/text/en.ts";
+import type steps from "../steps/text/en.ts";
 import type ui from "../ui/text/en.ts";
 
 declare module "i18next" {
@@ -24,6 +25,7 @@ declare module "i18next" {
       comments: typeof comments;
       demo: typeof demo;
       sending: typeof sending;
+      steps: typeof steps;
     };
   }
 }

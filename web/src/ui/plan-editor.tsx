@@ -1,19 +1,22 @@
-import { Anchor, Button, Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
+import { Anchor, Button, Group, Textarea, TextInput } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import i18next from "i18next";
 import { type ReactNode, Suspense } from "react";
 import { useTranslation } from "react-i18next";
-import { SPORTS } from "../../../src/vocabulary/sport.ts";
+import { hasAmounts } from "../../../src/training/steps/flatten.ts";
 import { api, type BodyOf, type ItemOf } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
+import { useMe } from "../api/session.ts";
 import { PlanComments } from "../comments/plan-comments.tsx";
 import { currentFormat, useFormat } from "../format/use-format.ts";
 import { PlanSending } from "../sending/plan-sending.tsx";
+import { WorkoutField } from "../steps/lazy-field.tsx";
 import { AmountField } from "./amount-field.tsx";
 import { ComplianceBadge } from "./badges.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Form, type OnlyChanged, useForm } from "./form.tsx";
 import { Note } from "./layout.tsx";
+import { SportSelect } from "./sport-select.tsx";
 import { toast, toastError } from "./toast.tsx";
 
 export type Plan = ItemOf<"GET /v1/plans">;
@@ -36,6 +39,21 @@ export function inBatches(athleteIds: string[]): string[][] {
   );
 }
 
+export async function assignPlan(everyone: string[], plan: PlanInput): Promise<Plan[]> {
+  const plans: Plan[] = [];
+  for (const athleteIds of inBatches(everyone)) {
+    plans.push(...(await api.call("POST /v1/plans", { body: { ...plan, athleteIds } })).items);
+  }
+  return plans;
+}
+
+export function plannedSentence(plans: Plan[], date: string): string {
+  const count = plans.filter(({ missing }) => missing.length > 0).length;
+  return [i18next.t("plan.plannedFor", { date }), count > 0 ? i18next.t("plan.missingFor", { count }) : []]
+    .flat()
+    .join(" ");
+}
+
 /** A plan pairs with a workout of its own day, so a move can undo that it was done. */
 export function toastMoved(before: Plan, after: Plan): void {
   const date = currentFormat().day(after.date, "long");
@@ -52,14 +70,16 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
   const plan = "id" in target ? target : undefined;
   const typed = (amount: number | null | undefined, unit: number): number | string =>
     amount ? Math.round((amount / unit) * 100) / 100 : "";
+  const stated = plan?.steps && hasAmounts(plan.steps) ? undefined : plan;
   const initial = {
     date: target.date,
     sport: (plan?.sport ?? "run") as PlanInput["sport"],
     name: plan?.name ?? "",
     notes: plan?.notes ?? "",
-    durationS: typed(plan?.durationS, 60),
-    distanceM: typed(plan?.distanceM, format.distanceUnit(plan?.sport).metres),
-    load: typed(plan?.load, 1),
+    workout: plan?.workout ?? "",
+    durationS: typed(stated?.durationS, 60),
+    distanceM: typed(stated?.distanceM, format.distanceUnit(plan?.sport).metres),
+    load: typed(stated?.load, 1),
   };
 
   async function save(values: typeof initial, onlyChanged: OnlyChanged<typeof initial>): Promise<void> {
@@ -67,6 +87,7 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
       ...values,
       name: values.name.trim() || null,
       notes: values.notes.trim() || null,
+      workout: values.workout.trim() || null,
       durationS: Number(values.durationS) * 60 || null,
       distanceM: Number(values.distanceM) * format.distanceUnit(values.sport).metres || null,
       load: Number(values.load) || null,
@@ -76,15 +97,24 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
       if (values.date !== target.date) toastMoved(target, saved);
       return;
     }
-    for (const athleteIds of inBatches(target.athleteIds)) {
-      await api.call("POST /v1/plans", { body: { ...body, athleteIds } });
-    }
+    const plans = await assignPlan(target.athleteIds, body);
     // It may be off the screen.
-    if (values.date !== target.date) toast(t("plan.plannedFor", { date: format.day(values.date, "long") }));
+    if (values.date !== target.date || plans.some(({ missing }) => missing.length > 0)) {
+      toast(plannedSentence(plans, format.day(values.date, "long")));
+    }
   }
 
   const form = useForm(initial, save, onClose);
   const unit = format.distanceUnit(form.values.sport);
+
+  const [athleteId, ...others] = "id" in target ? [target.athleteId] : target.athleteIds;
+  const doer = athleteId && others.length === 0 ? { athleteId, date: form.values.date } : undefined;
+  const aside = (
+    <>
+      {plan && <DeletePlan plan={plan} onDone={onClose} />}
+      {form.values.workout.trim() && <AddToLibrary {...form.values} />}
+    </>
+  );
 
   function changeSport(sport: PlanInput["sport"]): void {
     const distanceM = typed(Number(form.values.distanceM) * unit.metres, format.distanceUnit(sport).metres);
@@ -92,8 +122,8 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
   }
 
   return (
-    <Dialog title={t(plan ? "plan.edit" : "plan.create")} onClose={onClose}>
-      <Form form={form} onCancel={onClose} aside={plan && <DeletePlan plan={plan} onDone={onClose} />}>
+    <Dialog title={t(plan ? "plan.edit" : "plan.create")} onClose={onClose} wide>
+      <Form form={form} onCancel={onClose} aside={aside}>
         {children}
         {plan && plan.status !== "planned" && <Outcome plan={plan} onUnlinked={onClose} />}
         <TextInput
@@ -104,36 +134,54 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
           {...form.field("name")}
         />
         <Group grow align="flex-start">
-          <NativeSelect
+          <SportSelect
             label={t("plan.sport")}
-            data={SPORTS.filter((sport) => sport !== "transition").map((value) => ({
-              value,
-              label: t(`sport.${value}`),
-            }))}
             {...form.field("sport")}
             onChange={(event) => changeSport(event.currentTarget.value as PlanInput["sport"])}
           />
           <TextInput type="date" label={t("plan.date")} required {...form.field("date")} />
         </Group>
-        <div>
-          <Group grow align="flex-start" mb={6}>
-            <AmountField label={t("plan.minutes")} {...form.field("durationS")} />
-            <AmountField
-              label={t("plan.distance")}
-              aria-label={`${t("plan.distance")} (${unit.label})`}
-              unit={unit.label}
-              allowDecimal={unit.metres > 1}
-              {...form.field("distanceM")}
-            />
-            <AmountField label={t("figure.load")} {...form.field("load")} />
-          </Group>
-          <Note>{t("plan.targetsNote")}</Note>
-        </div>
-        <Textarea label={t("plan.notes")} rows={3} maxLength={4000} {...form.field("notes")} />
+        <WorkoutField sport={form.values.sport} doer={doer} {...form.field("workout")}>
+          <div>
+            <Group grow align="flex-start" mb={6}>
+              <AmountField label={t("plan.minutes")} {...form.field("durationS")} />
+              <AmountField
+                label={t("plan.distance")}
+                aria-label={`${t("plan.distance")} (${unit.label})`}
+                unit={unit.label}
+                allowDecimal={unit.metres > 1}
+                {...form.field("distanceM")}
+              />
+              <AmountField label={t("figure.load")} {...form.field("load")} />
+            </Group>
+            <Note>{t("plan.targetsNote")}</Note>
+          </div>
+        </WorkoutField>
+        <Textarea label={t("plan.notes")} rows={2} maxLength={4000} {...form.field("notes")} />
       </Form>
       {plan && <PlanSending plan={plan} />}
       <Suspense>{plan && <PlanComments planId={plan.id} />}</Suspense>
     </Dialog>
+  );
+}
+
+function AddToLibrary({
+  name,
+  sport,
+  notes,
+  workout,
+}: Record<"name" | "notes" | "workout", string> & Pick<PlanInput, "sport">): ReactNode {
+  const { t } = useTranslation();
+  const body = { name: name.trim() || t(`sport.${sport}`), sport, notes: notes.trim() || null, workout };
+  const add = useAction(() => api.call("POST /v1/library", { body }), {
+    onError: toastError,
+    onDone: () => toast(t("plan.inLibrary")),
+  });
+  if (!useMe().roles.includes("coach")) return null;
+  return (
+    <Button variant="subtle" px="xs" loading={add.isPending} onClick={() => add.mutate()}>
+      {t("plan.toLibrary")}
+    </Button>
   );
 }
 

@@ -73,7 +73,7 @@ export default {
     strokes: "Strokes",
     rest: "Rest",
   },
-  zones: { heartRate: "Heart rate zones", power: "Power zones", threshold: "Threshold {{value}}" },
+  zones: { heartRate: "Heart rate zones", power: "Power zones", pace: "Pace zones", threshold: "Threshold {{value}}" },
   efforts: {
     title: "Best efforts",
     distance: "fastest times",

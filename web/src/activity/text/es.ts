@@ -76,7 +76,12 @@ export default {
     strokes: "Brazadas",
     rest: "Descanso",
   },
-  zones: { heartRate: "Zonas de pulso", power: "Zonas de potencia", threshold: "Umbral de {{value}}" },
+  zones: {
+    heartRate: "Zonas de pulso",
+    power: "Zonas de potencia",
+    pace: "Zonas de ritmo",
+    threshold: "Umbral de {{value}}",
+  },
   efforts: {
     title: "Mejores marcas",
     distance: "mejores tiempos",

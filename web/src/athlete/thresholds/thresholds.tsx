@@ -1,6 +1,7 @@
 import { Button, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { ZONE_SETS } from "../../../../src/training/zone-sets.ts";
 import { Fact, Facts } from "../../activity/facts.tsx";
 import { thresholdText } from "../../activity/measures.ts";
 import { api } from "../../api/api.ts";
@@ -14,6 +15,7 @@ import { AthletePage, aboutAthlete, useAthlete } from "../athlete-page.tsx";
 import { ThresholdEditor } from "./editor.tsx";
 import { type Entry, FIELDS } from "./entries.ts";
 import { Suggestions } from "./suggestions.tsx";
+import { Zones } from "./zones.tsx";
 
 export default aboutAthlete(function Thresholds(): ReactNode {
   const { t } = useTranslation(["athlete", "activity"]);
@@ -35,6 +37,8 @@ export default aboutAthlete(function Thresholds(): ReactNode {
                 <Facts>
                   {FIELDS.map((field) => {
                     const used = values[field];
+                    // Without its own, a sport goes by the general threshold.
+                    if (!used && field.endsWith("ThresholdHr")) return null;
                     const note = used ? t(`activity:thresholdSource.${used.source}`) : t("thresholds.unset");
                     return (
                       <Fact key={field} label={t(`activity:threshold.${field}`)} note={note}>
@@ -48,7 +52,10 @@ export default aboutAthlete(function Thresholds(): ReactNode {
           </Panel>
           <Entries />
         </Stack>
-        <Suggestions />
+        <Stack gap="var(--gap)">
+          <Suggestions />
+          <Zones />
+        </Stack>
       </Columns>
       {adding && <ThresholdEditor onClose={() => setAdding(false)} />}
     </AthletePage>
@@ -56,7 +63,7 @@ export default aboutAthlete(function Thresholds(): ReactNode {
 });
 
 function Entries(): ReactNode {
-  const { t } = useTranslation(["athlete", "activity", "ui"]);
+  const { t } = useTranslation(["athlete", "activity", "ui", "steps"]);
   const format = useFormat();
   const { params } = useAthlete();
   const entries = useAll("GET /v1/athletes/{id}/thresholds", { params });
@@ -92,6 +99,15 @@ function Entries(): ReactNode {
                     )
                   );
                 })}
+                {entry.zones && (
+                  <Note>
+                    {t("steps:zones.changed", {
+                      sets: ZONE_SETS.flatMap((set) => (entry.zones?.[set] ? t(`steps:zones.set.${set}`) : [])).join(
+                        ", ",
+                      ),
+                    })}
+                  </Note>
+                )}
               </Row>
             ))}
           </Rows>

@@ -7,6 +7,7 @@ import { useFormat } from "../../format/use-format.ts";
 import { Note, Panel } from "../../ui/layout.tsx";
 import type { Plan, PlanTarget } from "../../ui/plan-editor.tsx";
 import { Empty } from "../../ui/states.tsx";
+import { type Placing, takesWorkouts } from "../library/placing.ts";
 import css from "./board.module.css";
 import { AddPlan, type Handling, Lane } from "./lane.tsx";
 import { useMoves } from "./moves.ts";
@@ -21,11 +22,12 @@ interface BoardProps {
   /** One athlete gets a lane for each of several weeks. A team gets a lane each, for one week. */
   alone: Athlete | undefined;
   monday: string;
+  placing: Placing;
   onEdit(target: PlanTarget): void;
   onShow(date: string): void;
 }
 
-export function Board({ athletes, alone, monday, onEdit, onShow }: BoardProps): ReactNode {
+export function Board({ athletes, alone, monday, placing, onEdit, onShow }: BoardProps): ReactNode {
   const { t } = useTranslation("coach");
   const format = useFormat();
   const [page, setPage] = useState(1);
@@ -34,11 +36,13 @@ export function Board({ athletes, alone, monday, onEdit, onShow }: BoardProps): 
   const focused = useRef<string>(null);
   const range = { from: monday, to: addDays(monday, (alone ? WEEKS_FOR_ONE : 1) * 7 - 1) };
   const days = daysFrom(monday, 7);
+  const athleteIds = athletes.map(({ id }) => id);
 
   const handling: Handling = {
     ...moves,
     dragged,
     focused,
+    placing,
     edit: onEdit,
     nudge(plan, by) {
       const date = addDays(plan.date, by);
@@ -58,16 +62,21 @@ export function Board({ athletes, alone, monday, onEdit, onShow }: BoardProps): 
   const pages = Math.ceil(athletes.length / LANES);
   return (
     <>
-      <div className={css.board}>
+      <div className={css.board} data-placing={!!placing.picked}>
         <div className={css.days}>
           <div>{!alone && t("planner.forAll", { count: athletes.length })}</div>
           {days.map((date) => (
-            <div key={date} data-today={!alone && date === today()}>
+            <div
+              key={date}
+              data-today={!alone && date === today()}
+              {...(!alone && takesWorkouts(placing, { athleteIds, date }))}
+            >
               {format.day(date, alone ? "weekday" : "numbered")}
               {!alone && (
                 <AddPlan
                   label={t("planner.addForAll", { date: format.day(date, "long") })}
-                  onClick={() => onEdit({ athleteIds: athletes.map(({ id }) => id), date })}
+                  to={{ athleteIds, date }}
+                  handling={handling}
                 />
               )}
             </div>

@@ -14,6 +14,7 @@ import type { Plan, PlanTarget } from "../../ui/plan-editor.tsx";
 import { planTargets } from "../../ui/plan-targets.ts";
 import { SportIcon, sportColour } from "../../ui/sport-icon.tsx";
 import { toneStyle } from "../../ui/tone.ts";
+import { type Placing, takesWorkouts } from "../library/placing.ts";
 import css from "./board.module.css";
 import type { Moves } from "./moves.ts";
 import type { Athlete } from "./team.tsx";
@@ -24,6 +25,7 @@ export interface Handling extends Moves {
   dragged: RefObject<Plan | null>;
   /** A plan moved by keyboard is drawn anew in another day, where it takes the focus back. */
   focused: RefObject<string | null>;
+  placing: Placing;
   edit(target: PlanTarget): void;
   nudge(plan: Plan, days: number): void;
 }
@@ -67,6 +69,7 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
       <h2>{children}</h2>
       {dates.map((date) => {
         const day = days.find((each) => each.date === date);
+        const to = { athleteIds: [athlete.id], date };
         const own = placed.filter((plan) => plan.date === date);
         return (
           <fieldset
@@ -76,14 +79,14 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
             data-today={date === training.data?.today}
             data-over={date === over}
             onDragOver={(event) => {
-              if (!handling.dragged.current) return;
+              if (!handling.dragged.current && !handling.placing.dragged.current) return;
               event.preventDefault();
-              event.dataTransfer.dropEffect = handling.dragged.current.athleteId === athlete.id ? "move" : "copy";
+              event.dataTransfer.dropEffect = handling.dragged.current?.athleteId === athlete.id ? "move" : "copy";
               setOver(date);
             }}
             onDragLeave={() => setOver(null)}
             onDrop={(event) => {
-              event.preventDefault();
+              takesWorkouts(handling.placing, to).onDrop(event);
               setOver(null);
               if (handling.dragged.current) handling.put(handling.dragged.current, { athleteId: athlete.id, date });
               handling.dragged.current = null;
@@ -109,7 +112,8 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
             </div>
             <AddPlan
               label={t("planner.add", { name: athlete.name, date: format.day(date, "long") })}
-              onClick={() => handling.edit({ athleteIds: [athlete.id], date })}
+              to={to}
+              handling={handling}
             />
           </fieldset>
         );
@@ -119,7 +123,17 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
   );
 }
 
-export function AddPlan({ label, onClick }: { label: string; onClick(): void }): ReactNode {
+interface AddPlanProps {
+  label: string;
+  to: { athleteIds: string[]; date: string };
+  handling: Handling;
+}
+
+/** Plans the workout that is picked in the library, or else opens the editor. */
+export function AddPlan({ label: where, to, handling: { placing, edit } }: AddPlanProps): ReactNode {
+  const { picked } = placing;
+  const label = picked ? `${where}: ${picked.name}` : where;
+  const onClick = (): void => (picked ? placing.place(picked, to) : edit(to));
   return (
     <button type="button" className={css.add} aria-label={label} title={label} onClick={onClick}>
       <IconPlus size={15} aria-hidden />

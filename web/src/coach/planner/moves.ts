@@ -1,5 +1,6 @@
 import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { hasAmounts } from "../../../../src/training/steps/flatten.ts";
 import { api } from "../../api/api.ts";
 import { useAction } from "../../api/queries.ts";
 import { useFormat } from "../../format/use-format.ts";
@@ -11,6 +12,14 @@ export interface Moves {
   placed(plan: Plan): Plan;
   /** Moves it or, on another athlete's day, gives them a copy. */
   put(plan: Plan, to: { athleteId: string; date: string }): void;
+}
+
+/** Where steps give the amounts, the other athlete's are their own. */
+function statedIn(
+  { durationS, distanceM, load }: Pick<Plan, "durationS" | "distanceM" | "load">,
+  steps: Plan["steps"],
+): object {
+  return steps && hasAmounts(steps) ? {} : { durationS, distanceM, load };
 }
 
 export function useMoves(): Moves {
@@ -27,10 +36,18 @@ export function useMoves(): Moves {
     return sent;
   });
   const copy = useAction(
-    ({ athleteId, date, sport, name, notes, durationS, distanceM, load }: Plan) =>
+    ({ athleteId, date, sport, name, notes, workout, steps, ...amounts }: Plan) =>
       api.call("POST /v1/athletes/{id}/plans", {
         params: { id: athleteId },
-        body: { date, sport: sport === "transition" ? "other" : sport, name, notes, durationS, distanceM, load },
+        body: {
+          date,
+          sport: sport === "transition" ? "other" : sport,
+          name,
+          notes,
+          workout,
+          steps,
+          ...statedIn(amounts, steps),
+        },
       }),
     { onError: toastError, onDone: ({ date }) => toast(t("planner.copiedTo", { date: format.day(date, "long") })) },
   );

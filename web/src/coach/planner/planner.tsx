@@ -1,5 +1,5 @@
 import { ActionIcon, Button, Group } from "@mantine/core";
-import { IconChevronLeft, IconChevronRight, IconCopy, IconPlus } from "@tabler/icons-react";
+import { IconBooks, IconChevronLeft, IconChevronRight, IconCopy, IconPlus } from "@tabler/icons-react";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -11,6 +11,8 @@ import { Page } from "../../ui/layout.tsx";
 import { byName } from "../../ui/names.ts";
 import { PlanEditor, type PlanTarget } from "../../ui/plan-editor.tsx";
 import { Loaded, Notice } from "../../ui/states.tsx";
+import { Library } from "../library/library.tsx";
+import { usePlacing } from "../library/placing.ts";
 import { NoAthletes } from "../no-athletes.tsx";
 import { Board, WEEKS_FOR_ONE } from "./board.tsx";
 import { CopyWeek } from "./copy-week.tsx";
@@ -32,10 +34,12 @@ export default function PlannerPage(): ReactNode {
 }
 
 function Planner({ team }: { team: Team }): ReactNode {
-  const { t } = useTranslation("coach");
+  const { t } = useTranslation(["coach", "steps"]);
   const format = useFormat();
   const [editing, setEditing] = useState<PlanTarget | null>(null);
   const [copying, setCopying] = useState(false);
+  const [browsing, setBrowsing] = useState(false);
+  const placing = usePlacing();
 
   const view = useSearch({ strict: false });
   const navigate = useNavigate();
@@ -50,6 +54,17 @@ function Planner({ team }: { team: Team }): ReactNode {
 
   const actions = (
     <>
+      <Button
+        variant="default"
+        leftSection={<IconBooks size={17} />}
+        aria-expanded={browsing}
+        onClick={() => {
+          setBrowsing(!browsing);
+          placing.pick(null);
+        }}
+      >
+        {t("steps:library.title")}
+      </Button>
       <Button variant="default" leftSection={<IconCopy size={17} />} onClick={() => setCopying(true)}>
         {t("copy.title")}
       </Button>
@@ -97,7 +112,9 @@ function Planner({ team }: { team: Team }): ReactNode {
         <DateJump date={monday} onJump={(week) => show({ week })} />
       </Group>
       {alone && <Projection athleteId={alone.id} from={addDays(monday, -28)} to={last} />}
+      {browsing && <Library placing={placing} />}
       <Board
+        placing={placing}
         key={who}
         athletes={athletes}
         alone={alone}
