@@ -39,6 +39,7 @@ describeOnEngines("a plan's steps", (engine) => {
     expect(unknown).toMatchObject({ steps: fast.steps, missing: ["runPaceSPerKm"] });
     expect(unknown.estimated).toContain("durationS");
 
+    await storeWorkout(app.deps, ids[1], { start: TODAY });
     const stream = await app.follow();
     await app.ok("PUT", `/v1/athletes/${ids[1]}/thresholds/${TODAY}`, { runPaceSPerKm: 300 });
     const [{ data }] = await stream.until("plan.updated");

@@ -8,7 +8,7 @@ export type Phrase = Record<Language, string> & { also: string };
 
 /** A race's distance is a pace only beside a word that says so. */
 function racePace(distance: string): string {
-  return `(?:${distance})(?: race)? (?:pace|effort)|(?:at |@ ?|(?:a )?ritmo (?:de |del )?)(?:${distance})(?: race pace)?`;
+  return `(?:${distance})(?: race)? (?:pace|effort)|(?:at |@ ?|(?:a )?ritmo (?:de |del )?)(?:${distance})(?:(?: race)? (?:pace|effort))?`;
 }
 
 export const KIND_PHRASES: Record<StepKind, Phrase> = {
