@@ -7,7 +7,7 @@ import { type Wording, writeStep } from "../../../src/training/steps/text/write.
 import { stretchesOf, totalsOf } from "../../../src/training/steps/totals.ts";
 import { resolveThresholds } from "../../../src/training/thresholds.ts";
 import type { ResolvedStep, Steps } from "../../../src/vocabulary/steps.ts";
-import { useAll } from "../api/queries.ts";
+import { useApi } from "../api/queries.ts";
 import { useMe } from "../api/session.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Note } from "../ui/layout.tsx";
@@ -29,7 +29,7 @@ export function Preview({ steps, wording, doer }: { steps: Steps; wording: Wordi
   const format = useFormat();
   const isOwn = useMe().athleteId === doer?.athleteId;
   const params = { id: doer?.athleteId ?? "" };
-  const entered = useAll("GET /v1/athletes/{id}/thresholds", { params }, { enabled: !!doer }).data;
+  const entered = useApi("GET /v1/athletes/{id}/thresholds", { params }, { enabled: !!doer }).data?.items;
   const thresholds = resolveThresholds({
     entered: entered ?? [],
     date: doer?.date ?? "",

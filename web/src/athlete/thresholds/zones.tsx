@@ -7,7 +7,7 @@ import { DEFAULT_ZONES, ZONE_SETS, type ZoneSet } from "../../../../src/training
 import type { Sport } from "../../../../src/vocabulary/sport.ts";
 import { STEP_LIMITS, type ZonedMeasure } from "../../../../src/vocabulary/step-terms.ts";
 import { beats, watts } from "../../activity/measures.ts";
-import { useAll } from "../../api/queries.ts";
+import { useApi } from "../../api/queries.ts";
 import type { Format } from "../../format/format.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { AmountField } from "../../ui/amount-field.tsx";
@@ -42,10 +42,10 @@ export function Zones(): ReactNode {
   const { t } = useTranslation("steps");
   const format = useFormat();
   const { params, today } = useAthlete();
-  const entries = useAll("GET /v1/athletes/{id}/thresholds", { params });
+  const entries = useApi("GET /v1/athletes/{id}/thresholds", { params });
   const [editing, setEditing] = useState<ZoneSet | null>(null);
   const thresholds = resolveThresholds({
-    entered: entries.data ?? [],
+    entered: entries.data?.items ?? [],
     date: today,
     device: null,
     sex: null,
