@@ -111,6 +111,7 @@ function* wrongFigures({ id }: Athlete, activities: Activity[], days: Day[]): Ge
 /** A reader who knows only the events must end with the calendar itself, and never be told the same thing twice. */
 export function* storedMeansAnnounced(_truth: Truth, { events, calendars }: Shown): Generator<string> {
   const told = new Map<string, Activity>();
+  const versions = new Map(events.map(({ activityId, position }) => [activityId, position]));
   for (const { type, activityId, activity, position } of events) {
     const before = told.get(activityId);
     if ((type === "activity.created") === (before !== undefined) || isDeepStrictEqual(before, activity)) {
@@ -120,7 +121,7 @@ export function* storedMeansAnnounced(_truth: Truth, { events, calendars }: Show
     else told.delete(activityId);
   }
   for (const activity of [...calendars.values()].flatMap(({ activities }) => activities)) {
-    if (!isDeepStrictEqual(told.get(activity.id), activity))
+    if (!isDeepStrictEqual({ ...told.get(activity.id), version: versions.get(activity.id) }, activity))
       yield `Activity ${activity.id} was not announced as it is.`;
     told.delete(activity.id);
   }

@@ -86,6 +86,7 @@ describe("the API", () => {
     const { status, body } = await app.call("GET", "/v1/activities?limit=1&updatedSince=2026-01-01");
     expect([status, body.detail]).toEqual([400, expect.stringMatching(/^updatedSince: .* which takes .*cursor/)]);
     const own = `/v1/athletes/${await app.athlete()}`;
+    expect((await app.call("GET", `${own}/connections?limit=500`)).status).toBe(200);
     expect((await app.call("DELETE", `${own}?dryRun=true`)).body.rule).toBe("unknownParameter");
     const { url } = await app.ok("POST", `${own}/connect-links`, {});
     expect((await app.call("GET", `${new URL(url).pathname}?utm_source=mail`)).status).toBe(200);

@@ -9,7 +9,7 @@ import type { HttpDeps } from "./deps.ts";
 import { handleOnce, takesKey } from "./idempotency.ts";
 import { schemaOf, statusOf } from "./openapi.ts";
 import { httpRefusal } from "./refusals.ts";
-import { type AnyRoute, PARAM } from "./route.ts";
+import { type AnyRoute, PARAM, PageQuery } from "./route.ts";
 import { ROUTES } from "./routes/all.ts";
 import { throttle } from "./throttle.ts";
 import { uploadIn } from "./uploads.ts";
@@ -89,9 +89,15 @@ function readJsonBodies(server: FastifyInstance): void {
 
 /** A filter that was ignored would pass for one that had been applied. */
 function refuseUnknownParameters(route: AnyRoute, query: object): void {
-  const known = route.query instanceof z.ZodObject ? Object.keys(route.query.shape) : [];
+  // A list that always comes whole may be asked for like any other.
+  const paging = route.method === "GET" && "nextCursor" in shapeOf(route.reply) ? PageQuery.shape : {};
+  const known = Object.keys({ ...paging, ...shapeOf(route.query) });
   const field = Object.keys(query).find((name) => !known.includes(name));
   if (field !== undefined) throw httpRefusal("unknownParameter", { field, known: known.join(", ") || "none" });
+}
+
+function shapeOf(schema: z.ZodType | undefined): object {
+  return schema instanceof z.ZodObject ? schema.shape : {};
 }
 
 /** PostgreSQL cannot hold this character, so neither engine is given it. */
