@@ -53,8 +53,8 @@ export function LegDetail({ leg, params }: { leg: Leg; params: LegParams }): Rea
   const shown = useApi(STREAMS, { params, query: { points: CHART_POINTS, ...zoom } }, { keepPrevious: true });
   const charts = useRef<HTMLDivElement>(null);
 
-  function showLap(lap: Stretch): void {
-    setZoom(lap);
+  function showLap({ fromS, toS }: Stretch): void {
+    setZoom({ fromS, toS });
     charts.current?.scrollIntoView({ block: "nearest" });
   }
 
