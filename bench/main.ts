@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   peak: async () => (await import("./peak.ts")).benchPeak(),
   scaling: async () => (await import("./scaling.ts")).benchScaling(),
   history: async () => (await import("./history.ts")).benchHistory(),
+  load: async () => (await import("./load.ts")).benchLoad(),
   decode: async () => (await import("./decode.ts")).benchDecode(),
 };
 

@@ -134,7 +134,8 @@ describe("every route", () => {
   });
 
   it("that gives lasting access, or erases an athlete, is closed to tokens", () => {
-    const lasting = /^(POST|PUT) .*\/(tokens|claim-link|coaches|push-subscriptions)\b|^DELETE \/v1\/athletes\/\{id\}$/;
+    const lasting =
+      /^(POST|PUT) .*\/(tokens|claim-link|coaches|connect-links|push-subscriptions)\b|^DELETE \/v1\/athletes\/\{id\}$/;
     const open = routes.filter((route) => lasting.test(nameOf(route)) && expected(route, "their token") === "admitted");
     expect(open.map(nameOf)).toEqual([]);
   });

@@ -8,12 +8,13 @@ import type { Queries, Tx } from "../platform/db/database.ts";
 import { idOf } from "../platform/ids.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
 import { type Draft, draftOf, newDraft } from "./draft.ts";
+import { checkExternalIdFree } from "./external-id.ts";
 import { figuringFor } from "./figuring.ts";
 import { getPlan, planViews } from "./list.ts";
 import { planRefusal } from "./refusals.ts";
 import { relink } from "./relink.ts";
 import { planEvent, planOfRow, plansBetween } from "./stored-plans.ts";
-import type { PlanInput, PlanView, StoredPlan } from "./view.ts";
+import type { OwnPlanInput, PlanView, StoredPlan } from "./view.ts";
 
 /** Either way from today. Further off is a slip in the year, and the plan would never be seen. */
 const MOST_DAYS_AWAY = 550;
@@ -23,11 +24,11 @@ const MOST_COPIED = 7000;
 
 type Copy = Draft & { copyKey: string };
 
-export async function createPlan(deps: ConnectionDeps, athleteId: string, input: PlanInput): Promise<PlanView> {
+export async function createPlan(deps: ConnectionDeps, athleteId: string, input: OwnPlanInput): Promise<PlanView> {
   const draft = newDraft(athleteId, input);
   const [plan] = await deps.db.transact(async (tx) => {
     checkPlanDate(deps, [await lockAthlete(tx, athleteId)], "date", input.date);
-    return addPlans(deps, tx, [draft]);
+    return addPlans(deps, tx, [{ ...draft, externalId: input.externalId }]);
   });
   return getPlan(deps, plan?.id ?? "");
 }
@@ -36,7 +37,7 @@ export async function createPlan(deps: ConnectionDeps, athleteId: string, input:
 export async function assignPlan(
   deps: ConnectionDeps,
   among: AthleteIds,
-  { athleteIds, ...input }: PlanInput & { athleteIds: string[] },
+  { athleteIds, ...input }: OwnPlanInput & { athleteIds: string[] },
 ): Promise<PlanView[]> {
   const draft = newDraft("", input);
   const plans = await deps.db.transact(async (tx) => {
@@ -45,7 +46,7 @@ export async function assignPlan(
     return addPlans(
       deps,
       tx,
-      athletes.map(({ id }) => draftOf(id, draft)),
+      athletes.map(({ id }) => ({ ...draftOf(id, draft), externalId: input.externalId })),
     );
   });
   return planViews(deps, plans);
@@ -141,13 +142,20 @@ async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlet
   return athletes;
 }
 
-async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: (Draft | Copy)[]): Promise<StoredPlan[]> {
+/** The caller holds the athletes' locks. */
+export async function addPlans(
+  deps: ConnectionDeps,
+  tx: Tx,
+  drafts: ((Draft | Copy) & Pick<OwnPlanInput, "externalId">)[],
+): Promise<StoredPlan[]> {
   if (drafts.length === 0) return [];
+  for (const { athleteId, externalId } of drafts) await checkExternalIdFree(tx, athleteId, externalId);
   const columnsOf = await figuringFor(tx, drafts);
   const rows = drafts.map((draft) => ({
     id: deps.newId(),
     copyKey: null,
     ...columnsOf(draft),
+    externalId: draft.externalId ?? null,
     sending: null,
     link: null,
   }));

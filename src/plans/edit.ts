@@ -7,34 +7,52 @@ import type { Tables } from "../platform/db/schema/tables.ts";
 import { notFound } from "../platform/refusal.ts";
 import { checkPlanDate, checkRoom } from "./create.ts";
 import { doneById } from "./done.ts";
-import { changedDraft } from "./draft.ts";
+import { changedDraft, type Draft } from "./draft.ts";
+import { checkExternalIdFree, planKnownAs } from "./external-id.ts";
 import { figuringFor } from "./figuring.ts";
 import { getPlan } from "./list.ts";
 import { refigure } from "./refigure.ts";
 import { planRefusal } from "./refusals.ts";
 import { relink, tiedTo } from "./relink.ts";
 import { athleteOfPlan, planEvent, plansWhere } from "./stored-plans.ts";
-import type { PlanInput, PlanView, StoredPlan } from "./view.ts";
+import type { OwnPlanInput, PlanView, StoredPlan } from "./view.ts";
 
 interface Deleted {
   plan: Tables["plans"];
   manualLinks: Tables["manualLinks"][];
 }
 
-export async function editPlan(deps: ConnectionDeps, id: string, changes: Partial<PlanInput>): Promise<PlanView> {
+export async function editPlan(
+  deps: ConnectionDeps,
+  id: string,
+  { externalId, ...changes }: Partial<OwnPlanInput>,
+): Promise<PlanView> {
   await changePlan(deps, id, async (tx, plan, athlete) => {
-    const draft = changedDraft(plan, changes);
-    if (draft.date !== plan.date) checkPlanDate(deps, [athlete], "date", draft.date);
-    const columnsOf = await figuringFor(tx, [draft]);
-    await tx.updateTable("plans").set(columnsOf(draft)).where("id", "=", id).execute();
-    await checkRoom(tx, [athlete.id], [draft.date]);
-    return [draft.date];
+    if (externalId !== undefined && externalId !== plan.externalId) {
+      await checkExternalIdFree(tx, athlete.id, externalId);
+      await tx.updateTable("plans").set({ externalId }).where("id", "=", id).execute();
+    }
+    return rewritePlan(deps, tx, { plan, athlete }, changedDraft(plan, changes));
   });
   return getPlan(deps, id);
 }
 
-export function deletePlan(deps: ConnectionDeps, id: string): Promise<void> {
-  return changePlan(deps, id, async (tx, { athleteId }) => {
+/** For `changePlan`. */
+export async function rewritePlan(
+  deps: ConnectionDeps,
+  tx: Tx,
+  { plan, athlete }: { plan: StoredPlan; athlete: Athlete },
+  draft: Draft,
+): Promise<string[]> {
+  if (draft.date !== plan.date) checkPlanDate(deps, [athlete], "date", draft.date);
+  const columnsOf = await figuringFor(tx, [draft]);
+  await tx.updateTable("plans").set(columnsOf(draft)).where("id", "=", plan.id).execute();
+  await checkRoom(tx, [athlete.id], [draft.date]);
+  return [draft.date];
+}
+
+export async function deletePlan(deps: ConnectionDeps, id: string): Promise<void> {
+  await changePlan(deps, id, async (tx, { athleteId }) => {
     const manualLinks = await tx.deleteFrom("manualLinks").where("planId", "=", id).returningAll().execute();
     const plan = await tx.deleteFrom("plans").where("id", "=", id).returningAll().executeTakeFirstOrThrow();
     await putInTrash(deps, tx, { kind: "plan", id, athleteId }, { plan, manualLinks } satisfies Deleted);
@@ -53,6 +71,7 @@ export async function restorePlan(deps: ConnectionDeps, id: string): Promise<Pla
     const deleted = await takeFromTrash<Deleted>(tx, "plan", id);
     if (!deleted) return;
     const { plan, manualLinks } = deleted;
+    if (plan.externalId && (await planKnownAs(tx, athleteId, plan.externalId))) plan.externalId = null;
     await tx
       .insertInto("plans")
       .values({ ...plan, athleteId, sending: null })
@@ -109,12 +128,12 @@ async function saveManualLink(
   return [activity.localDate];
 }
 
-/** `change` returns any further dates that it touched. */
-function changePlan(
+/** `change` returns any further dates that it touched. Resolves with whether the plan changed. */
+export function changePlan(
   deps: ConnectionDeps,
   id: string,
   change: (tx: Tx, plan: StoredPlan, athlete: Athlete) => Promise<string[]>,
-): Promise<void> {
+): Promise<boolean> {
   return deps.db.transact(async (tx) => {
     const athlete = await lockAthlete(tx, (await athleteOfPlan(tx, id)) ?? "");
     const read = (): Promise<StoredPlan[]> => plansWhere(tx, (eb) => eb("id", "=", id));
@@ -126,8 +145,10 @@ function changePlan(
     const relinked = await relink(deps, tx, athlete.id, [...dates, ...(await change(tx, before, athlete))]);
     const events = relinked.filter((plan) => plan.id !== id).map((plan) => planEvent("plan.updated", plan, "edit"));
     const [after] = await read();
+    const changed = JSON.stringify(after) !== JSON.stringify(before);
     if (!after) events.unshift({ type: "plan.deleted", athleteId: athlete.id, data: { origin: "edit", planId: id } });
-    else if (JSON.stringify(after) !== JSON.stringify(before)) events.unshift(planEvent("plan.updated", after, "edit"));
+    else if (changed) events.unshift(planEvent("plan.updated", after, "edit"));
     announce(deps, tx, events);
+    return changed;
   });
 }

@@ -17,6 +17,7 @@ export const planRefusal = refusalsOf({
       `A workout may have ${written} steps, and ${done} with repetitions. A repeat may run ${count} times, and lie ${depth} deep`,
     "workout",
   ],
+  planIdTaken: ["conflict", "Another of the athlete's plans has this id", "externalId"],
   noSteps: ["invalid", "Write at least one step, such as 30 min easy", "workout"],
   textAndSteps: ["invalid", "These steps are not those of the text. Give workout or steps, not both", "steps"],
   followsFromSteps: ["invalid", "This follows from the plan's steps. Change those, or set workout to null"],

@@ -22,6 +22,12 @@ export const PlanInput = z.strictObject({
 });
 export type PlanInput = z.infer<typeof PlanInput>;
 
+/** For a plan on an athlete's calendar, as against one in a library or a programme. */
+export const OwnPlanInput = PlanInput.extend({
+  externalId: lineOfText(200).nullish().describe("Your own id for it, unique among the athlete's plans."),
+});
+export type OwnPlanInput = z.infer<typeof OwnPlanInput>;
+
 const amount = z.number().nullable();
 const Compliance = z.enum(["onTarget", "under", "over", "farOff", "done"]);
 
@@ -44,6 +50,7 @@ export type PlanLink = z.infer<typeof PlanLink>;
 export const PlanView = z.object({
   id: z.string(),
   athleteId: z.string(),
+  externalId: z.string().nullable().default(null),
   date: z.iso.date(),
   sport: z.enum(SPORTS),
   name: z.string().nullable(),

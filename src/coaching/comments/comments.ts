@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { z } from "zod";
-import type { Viewer } from "../../accounts/access.ts";
+import { ownerOfProfile, type Viewer } from "../../accounts/access.ts";
 import { teamOf } from "../../accounts/refresh.ts";
 import { lockAthlete } from "../../athletes/athletes.ts";
 import { announce } from "../../events/outbox.ts";
@@ -98,7 +98,8 @@ export function addComment(deps: Platform, author: Viewer, topic: Topic, text: s
       .values({ ...row, personId: author.kind === "person" ? author.id : null })
       .execute();
     const recordingIds = activityId ? await attachToRecordings(tx, id, activityId) : [];
-    const readers = (await teamOf(tx, athleteId)).filter((personId) => personId !== author.id);
+    const writerId = author.kind === "token" ? await ownerOfProfile(tx, athleteId) : author.id;
+    const readers = (await teamOf(tx, athleteId)).filter((personId) => personId !== writerId);
     const entries = readers.map((personId) => ({ personId, commentId: id }));
     if (entries.length > 0) await tx.insertInto("inboxEntries").values(entries).execute();
 

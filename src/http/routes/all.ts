@@ -3,6 +3,7 @@ import { activityRoutes } from "./activities.ts";
 import { appWorkoutRoutes } from "./app-workouts.ts";
 import { athleteTokenRoutes } from "./athlete-tokens.ts";
 import { athleteRoutes } from "./athletes.ts";
+import { batchRoutes } from "./batches.ts";
 import { changeRoutes } from "./changes.ts";
 import { connectionRoutes } from "./connections.ts";
 import { eventRoutes } from "./events.ts";
@@ -21,7 +22,7 @@ export const ROUTES = {
   Athletes: athleteRoutes,
   Connections: connectionRoutes,
   Activities: activityRoutes,
-  Apps: [...appWorkoutRoutes, ...athleteTokenRoutes],
+  Apps: [...appWorkoutRoutes, ...batchRoutes, ...athleteTokenRoutes],
   Imports: importRoutes,
   Journeys: journeyRoutes,
   Training: trainingRoutes,

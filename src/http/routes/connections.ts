@@ -11,6 +11,7 @@ import { requestHistory } from "../../connections/history-request.ts";
 import { accountsOfKey, connectByKey, KeyAccountView } from "../../connections/keys.ts";
 import { createLink, LinkRequest } from "../../connections/links.ts";
 import { ProviderHealth, ProviderView, providerHealth, providersOnOffer } from "../../connections/providers.ts";
+import type { Grant } from "../../connections/revoke.ts";
 import { Connection } from "../objects.ts";
 import { listOf, route } from "../route.ts";
 import { consentRoutes } from "./consent.ts";
@@ -27,34 +28,44 @@ const ID_FAULT =
 
 const ApiKey = Token.min(1).max(200);
 
-const NewConnection = z
-  .strictObject({
-    provider: z.string().trim().toLowerCase(),
-    providerUserId: z
-      .union(
-        [
-          z
-            .string()
-            .trim()
-            .regex(/^\P{Cc}{1,200}$/u, ID_FAULT),
-          z.number().refine((id) => Number.isSafeInteger(id) && id >= 0, ID_FAULT),
-        ],
-        ID_FAULT,
-      )
-      .optional()
-      .describe("Needed with `accessToken`. With a coach's `apiKey`, it chooses one of their athletes."),
-    apiKey: ApiKey.optional().describe("For a provider that `connectsBy` a key. It is checked first."),
-    replacing: z.array(z.string()).max(20).default([]).describe("With a key: the connections that it may replace."),
-    accessToken: Token.min(1).optional().describe("Only an admin may adopt tokens."),
-    refreshToken: Token.nullish(),
-    expiresAt: z.iso
-      .datetime({ offset: true, error: "Must be an ISO 8601 time with its offset, such as 2026-11-15T12:00:00Z" })
-      .nullish(),
-  })
-  .refine(({ accessToken, providerUserId }) => !accessToken || providerUserId !== undefined, {
-    error: ID_FAULT,
-    path: ["providerUserId"],
-  });
+export const Adoption = z.strictObject({
+  provider: z.string().trim().toLowerCase(),
+  providerUserId: z.union(
+    [
+      z
+        .string()
+        .trim()
+        .regex(/^\P{Cc}{1,200}$/u, ID_FAULT),
+      z.number().refine((id) => Number.isSafeInteger(id) && id >= 0, ID_FAULT),
+    ],
+    ID_FAULT,
+  ),
+  accessToken: Token.min(1),
+  refreshToken: Token.nullish(),
+  expiresAt: z.iso
+    .datetime({ offset: true, error: "Must be an ISO 8601 time with its offset, such as 2026-11-15T12:00:00Z" })
+    .nullish(),
+});
+
+export function tokensOf({
+  accessToken,
+  refreshToken,
+  expiresAt,
+}: Omit<z.infer<typeof Adoption>, "provider" | "providerUserId">): Grant["tokens"] {
+  return { accessToken, refreshToken: refreshToken || null, expiresAt: expiresAt ? Date.parse(expiresAt) : null };
+}
+
+const NewConnection = Adoption.extend({
+  providerUserId: Adoption.shape.providerUserId
+    .optional()
+    .describe("Needed with `accessToken`. With a coach's `apiKey`, it chooses one of their athletes."),
+  apiKey: ApiKey.optional().describe("For a provider that `connectsBy` a key. It is checked first."),
+  replacing: z.array(z.string()).max(20).default([]).describe("With a key: the connections that it may replace."),
+  accessToken: Token.min(1).optional().describe("Only an admin may adopt tokens."),
+}).refine(({ accessToken, providerUserId }) => !accessToken || providerUserId !== undefined, {
+  error: ID_FAULT,
+  path: ["providerUserId"],
+});
 
 export const connectionRoutes = [
   route({
@@ -98,7 +109,7 @@ export const connectionRoutes = [
     method: "POST",
     path: "/v1/athletes/{id}/connect-links",
     summary: "Make a link at which the athlete connects, reconnects or changes brand",
-    access: { who: "self", of: theAthlete },
+    access: { who: "self", of: theAthlete, noTokens: true },
     body: LinkRequest.strict(),
     status: 201,
     reply: z.object({ url: z.string(), expiresAt: z.iso.datetime() }).meta({ id: "ConnectLink" }),
@@ -125,26 +136,21 @@ export const connectionRoutes = [
     status: 201,
     reply: Connection,
     async handle({ deps, viewer, params, body }) {
-      const { provider, apiKey, accessToken, refreshToken, expiresAt, replacing } = body;
+      const { provider, apiKey, accessToken, replacing } = body;
       const providerUserId = body.providerUserId?.toString();
       // Only a person's own key proves anything. Whoever adopts an account receives its webhooks.
       if (!apiKey) await authorize(deps.db, viewer, "admin", { id: params.id, writes: true });
       if (apiKey || !accessToken || !providerUserId) {
         return connectByKey(deps, params.id, { provider, apiKey, providerUserId, replacing });
       }
-      const tokens = {
-        accessToken,
-        refreshToken: refreshToken || null,
-        expiresAt: expiresAt ? Date.parse(expiresAt) : null,
-      };
-      return adoptGrant(deps, params.id, { provider, providerUserId, tokens });
+      return adoptGrant(deps, params.id, { provider, providerUserId, tokens: tokensOf({ ...body, accessToken }) });
     },
   }),
   route({
     method: "DELETE",
     path: "/v1/connections/{id}",
     summary: "Disconnect, and revoke the grant at the provider",
-    access: { who: "self", of: athleteOfConnection },
+    access: { who: "self", of: athleteOfConnection, noTokens: true },
     query: z.object({
       erase: z.stringbool().optional().describe("Also remove its workouts, as `erasesOnDisconnect` does regardless."),
     }),

@@ -7,7 +7,7 @@ import { athleteOfPlanOrDeleted, deletePlan, editPlan, linkPlan, restorePlan, un
 import { getPlan, listPlans, plansOfActivity } from "../../plans/list.ts";
 import { athleteOfPlan } from "../../plans/stored-plans.ts";
 import { PlanTargets, targetsOfPlan } from "../../plans/targets.ts";
-import { PlanInput } from "../../plans/view.ts";
+import { OwnPlanInput } from "../../plans/view.ts";
 import { Plan } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
@@ -34,7 +34,7 @@ export const planRoutes = [
     path: "/v1/athletes/{id}/plans",
     summary: "Plan a workout",
     access: { who: "team", of: theAthlete },
-    body: PlanInput,
+    body: OwnPlanInput,
     status: 201,
     reply: Plan,
     handle: ({ deps, params, body }) => createPlan(deps, params.id, body),
@@ -53,7 +53,7 @@ export const planRoutes = [
     path: "/v1/plans",
     summary: "Assign a workout to several athletes, who each get a plan of their own",
     access: "signedIn",
-    body: PlanInput.extend({ athleteIds }),
+    body: OwnPlanInput.extend({ athleteIds }),
     status: 201,
     reply: listOf(Plan),
     async handle({ deps, viewer, body }) {
@@ -90,7 +90,7 @@ export const planRoutes = [
     path: "/v1/plans/{id}",
     summary: "Change a plan, or move it to another date",
     access: { who: "team", of: athleteOfPlan },
-    body: PlanInput.partial(),
+    body: OwnPlanInput.partial(),
     reply: Plan,
     handle: ({ deps, params, body }) => editPlan(deps, params.id, body),
   }),

@@ -13,9 +13,15 @@ create index athlete_tokens_of_athlete on athlete_tokens (athlete_id);
 create index athlete_tokens_of_key on athlete_tokens (key_id);
 `;
 
+const PLANS = `
+alter table plans add column external_id text;
+create index plans_by_external_id on plans (athlete_id, external_id) where external_id is not null;
+`;
+
 export const apps: Migration = {
   name: "0014_apps",
   async up({ run }) {
     await run(TOKENS);
+    await run(PLANS);
   },
 };

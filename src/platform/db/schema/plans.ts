@@ -25,6 +25,8 @@ export interface PlanTables {
     sending: string | null;
     /** For a copy: names the plan it was made from and how many days on, whatever has become of either since. */
     copyKey: string | null;
+    /** The id that the calling application knows it by. */
+    externalId: string | null;
   };
   /** One that a key made has no coach. */
   libraryWorkouts: {

@@ -14,6 +14,7 @@ export default {
     en: "A workout can have {{written}} steps, and {{done}} with repetitions. A repeat can run {{count}} times, and lie {{depth}} deep.",
     es: "Un entrenamiento admite {{written}} pasos, y {{done}} contando las repeticiones. Un bloque admite {{count}} repeticiones y {{depth}} niveles.",
   },
+  planIdTaken: { en: "Another plan has this id.", es: "Otro plan tiene este identificador." },
   noSteps: {
     en: "Write at least one step, such as 30 min easy.",
     es: "Escribe al menos un paso, como 30 min suave.",
