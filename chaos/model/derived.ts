@@ -16,6 +16,7 @@ const CURVE_DAYS = { fitness: 42, fatigue: 7 } as const;
 const ROUNDING = 0.02;
 /** Ids; names, which are edited for one twin alone; the device, which a provider's list words in its own way; and why a file was lost. */
 const PARTICULAR = new Set([
+  "version",
   "id",
   "athleteId",
   "recordingId",

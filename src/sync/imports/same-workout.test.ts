@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { withoutVersions } from "../../testing/api.ts";
 import { testApp } from "../../testing/app.ts";
 import { corpusFile, describeWithCorpus } from "../../testing/needs.ts";
 import { upload } from "./testing/uploads.ts";
@@ -34,7 +35,7 @@ describeWithCorpus("one workout in two real files", () => {
       expect([after.id, others]).toEqual([before.id, []]);
       expect(items[0].load).toBeCloseTo(after.load, 0);
       alone.push(before.load);
-      together.push(withoutIds(after));
+      together.push(withoutIds(withoutVersions(after)));
     }
     expect(together[1]).toEqual(together[0]);
     expect(together[0]).toMatchObject(expected);
