@@ -170,7 +170,8 @@ function enteredOn(entered: readonly DatedThresholds[], date: string): Entered {
   }
   const zones: OwnZones = {};
   for (const set of ZONE_SETS) {
-    const starts = bySay.find((entry) => entry.zones?.[set])?.zones?.[set];
+    // Unlike a threshold, a set of zones has a default for the days before it.
+    const starts = bySay.find((entry) => entry.date <= date && entry.zones?.[set])?.zones?.[set];
     if (starts) zones[set] = starts;
   }
   return {

@@ -3,8 +3,6 @@ import { testApp } from "../../../src/testing/app.ts";
 import { describeInBrowser, expectAccessible, openPage, PHONE, visit } from "../../../src/testing/browser.ts";
 import { signedIn } from "../../../src/testing/people.ts";
 
-const shot = (page, name) => page.screenshot({ path: `/tmp/steps_${name}.png` });
-
 describeInBrowser("structured workouts", () => {
   it("are typed, built on a phone, planned from the library, and follow changed zones", async () => {
     const app = await testApp("sqlite");
@@ -25,7 +23,6 @@ describeInBrowser("structured workouts", () => {
     await dialog.getByText("3:51–4:00").waitFor();
     await dialog.getByText("No threshold or maximum heart rate is set").waitFor();
     expect(await dialog.locator("mark").allTextContents()).toEqual(["on grass"]);
-    await shot(page, "text");
     await expectAccessible(page);
 
     const desktop = page.viewportSize();
@@ -35,7 +32,6 @@ describeInBrowser("structured workouts", () => {
     await rep.getByLabel("How long").fill("1000");
     await rep.getByLabel("Target", { exact: true }).selectOption("pace");
     await rep.getByLabel("Target value").fill("3:55");
-    await shot(page, "builder");
     await press("Remove", dialog.getByRole("group", { name: "Step 3" }));
     await expectAccessible(page);
     await press("Save");
@@ -51,7 +47,6 @@ describeInBrowser("structured workouts", () => {
       .getByRole("button", { name: /Fartlek/ })
       .press("Enter");
     await page.getByText("Planned for Tuesday").waitFor();
-    await shot(page, "phone");
     await page.setViewportSize(desktop);
     await page.getByLabel("Search the library").fill("");
     const zwo = '<workout_file><workout><SteadyState Duration="1200" Power="0.9"/></workout></workout_file>';
@@ -67,7 +62,6 @@ describeInBrowser("structured workouts", () => {
       "17 Fartlek",
       "20 Imported",
     ]);
-    await shot(page, "library");
     await expectAccessible(page);
 
     await visit(page, `/athletes/${athleteId}/thresholds`);
@@ -75,7 +69,6 @@ describeInBrowser("structured workouts", () => {
     await dialog.getByLabel("Z2 starts at").fill("50");
     await press("Save");
     await page.getByText(/Z2\s8:20/).waitFor();
-    await shot(page, "zones");
     await expectAccessible(page);
   });
 });

@@ -87,7 +87,9 @@ export default function WorkoutField({ value, onChange, error, sport, doer, chil
 function marked(text: string, unread: Span[]): ReactNode[] {
   const parts = unread.flatMap(({ from, to }, at) => [
     text.slice(unread[at - 1]?.to ?? 0, from),
-    <mark key={from}><span>{text.slice(from, to)}</span></mark>,
+    <mark key={from}>
+      <span>{text.slice(from, to)}</span>
+    </mark>,
   ]);
   // The space gives an empty last line its height.
   return [...parts, `${text.slice(unread.at(-1)?.to ?? 0)} `];

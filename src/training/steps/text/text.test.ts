@@ -119,6 +119,8 @@ describe("reading", () => {
     ["run", "6 x 800 m, 15 min jog", "6 x (800 m), 15 min cool-down jog"],
     ["run", "warm up, 5 mi at 7:30, cool down", "until lap warm-up, 5 mi at 7:30/mi, until lap cool-down"],
     ["run", "1h30 easy (Z2 HR), 170-180 spm", `90 min Z2 by heart rate 170-180 spm "easy"`],
+    ["run", "6 x 800m in 3:00 rec 2 min", "6 x (800 m at 3:45/km, 2 min rest)"],
+    ["run", "400m en 90s, 400 m @ 1:20", "400 m at 3:45/km, 400 m at 3:20/km"],
     ["run", "40 min recovery", "40 min very easy"],
     [
       "ride",

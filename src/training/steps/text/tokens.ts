@@ -92,7 +92,7 @@ function named(name: string, unit: string): string {
 
 const number = (text = "0"): number => Number(text.replace(",", "."));
 
-function secondsOf(clock = ""): number {
+export function secondsOf(clock = ""): number {
   return (clock.match(/\d+/g) ?? []).reduce((sum, part) => sum * 60 + Number(part), 0);
 }
 

@@ -93,6 +93,7 @@ export function Library({ placing }: { placing: Placing }): ReactNode {
             type="search"
             flex={1}
             aria-label={t("library.search")}
+            placeholder={t("library.search")}
             leftSection={<IconSearch size={16} />}
             maxLength={200}
             value={search}

@@ -82,7 +82,7 @@ export default {
   },
   zones: {
     title: "Zones",
-    note: "They follow the thresholds. Workouts that name a zone use these.",
+    note: "Where each starts. They follow the thresholds, and planned workouts follow them.",
     set: {
       runPace: "Running pace",
       runHeartRate: "Running heart rate",

@@ -85,7 +85,7 @@ export default {
   },
   zones: {
     title: "Zonas",
-    note: "Siguen a los umbrales. Los entrenamientos que nombran una zona usan estas.",
+    note: "Dónde empieza cada una. Siguen a los umbrales, y los entrenamientos planificados las siguen.",
     set: {
       runPace: "Ritmo de carrera",
       runHeartRate: "Pulso en carrera",
