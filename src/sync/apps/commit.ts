@@ -40,7 +40,7 @@ export function holdsBody({ parts }: Recording, sha256: string | undefined): boo
   return parts.file?.originals[0]?.sha256 === sha256;
 }
 
-export function versionsOf(itemId: string, file: FilePart | undefined): Version[] {
+function versionsOf(itemId: string, file: FilePart | undefined): Version[] {
   return file?.originals.map(({ blobKey }) => ({ itemId, blobKey })) ?? [];
 }
 
