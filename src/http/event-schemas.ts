@@ -45,7 +45,7 @@ const EVENTS = {
     { origin, from: z.iso.date().describe("The first date that changed.") },
   ],
   "plan.created": ["A plan is new, or was restored", plan],
-  "plan.updated": ["A plan has changed, or its link to an activity has", plan],
+  "plan.updated": ["A plan has changed, or its link to an activity, or how it stands on a watch", plan],
   "plan.deleted": ["A plan was deleted", { origin, version, planId: id }],
   "connection.created": ["A source was connected", connection],
   "connection.updated": ["A connection has paused or resumed, or its history has moved on", connection],

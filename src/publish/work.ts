@@ -36,7 +36,7 @@ export async function publishAfter(deps: Platform, tx: Tx, events: LoggedEvent[]
 
 function bearsOnWatches({ type, json }: LoggedEvent): boolean {
   if (type.startsWith("plan.")) return JSON.parse(json).origin !== "sending";
-  return type === "connection.created" || type === "athlete.merged";
+  return type === "connection.created" || type === "athlete.merged" || type === "athlete.updated";
 }
 
 function consenting(db: Queries) {

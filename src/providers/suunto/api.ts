@@ -10,25 +10,24 @@ export type SuuntoApi = (session: Session, path: string, call: Omit<Call, "url">
 
 const NO_GUIDES: Diagnosis = { kind: "forbidden", advice: "The subscription must include Guides." };
 
-export function createApi(
-  settings: Settings,
-  context: ProviderContext,
-  part: "/v3/workouts" | "/v2/guides",
-): SuuntoApi {
+export function createApi(settings: Settings, context: ProviderContext): Record<"workouts" | "guides", SuuntoApi> {
   const key = { "ocp-apim-subscription-key": settings.required("SUBSCRIPTION_KEY") };
-  const client = createClient(context, {
-    label: "Suunto",
-    allows: sameOriginAs(settings.apiUrl),
-    diagnose: (reply) => {
-      const diagnosis = diagnose(reply, context.now());
-      // A subscription may cover workouts and not guides, which must not count against syncing.
-      return part === "/v2/guides" && diagnosis?.kind === "misconfigured" ? NO_GUIDES : diagnosis;
-    },
-  });
-  return (session, path, call) => {
-    const url = `${settings.apiUrl}${part}${path}`;
-    return client(onBehalfOf(session, { ...call, url, headers: { ...call.headers, ...key } }));
-  };
+  function under(part: string, withoutSubscription?: Diagnosis): SuuntoApi {
+    const client = createClient(context, {
+      label: "Suunto",
+      allows: sameOriginAs(settings.apiUrl),
+      diagnose(reply) {
+        const diagnosis = diagnose(reply, context.now());
+        return (diagnosis?.kind === "misconfigured" && withoutSubscription) || diagnosis;
+      },
+    });
+    return (session, path, call) => {
+      const url = settings.apiUrl + part + path;
+      return client(onBehalfOf(session, { ...call, url, headers: { ...call.headers, ...key } }));
+    };
+  }
+  // A subscription may cover workouts and not guides, which must not count against syncing.
+  return { workouts: under("/v3/workouts"), guides: under("/v2/guides", NO_GUIDES) };
 }
 
 /** Suunto's gateway refuses with the same statuses as its API, but for reasons that are no athlete's doing. */

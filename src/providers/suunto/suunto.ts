@@ -24,8 +24,7 @@ export const suunto: ProviderDefinition = {
     authorizeUrl: "https://cloudapi-oauth.suunto.com/oauth/authorize",
   },
   create(settings, context) {
-    const api = createApi(settings, context, "/v3/workouts");
-    const guides = createApi(settings, context, "/v2/guides");
+    const { workouts: api, guides } = createApi(settings, context);
     const calls = settings.optional("CALLS_PER_WEEK") ?? DEVELOPER_TIER;
     if (!/^[1-9]\d*$/.test(calls)) settings.report("CALLS_PER_WEEK", "must be a whole number, such as 200. Correct it");
     return {

@@ -16,7 +16,7 @@ describeInBrowser("sending plans", () => {
 
     const as = await signedIn(app, ["athlete"], { athleteId });
     const page = await openPage(app, "/connections", { as, viewport: PHONE });
-    await page.getByRole("switch", { name: "Send planned workouts to Wahoo" }).click();
+    await page.getByRole("switch").click();
     await page.getByRole("button", { name: "Allow", exact: true }).click();
     await page.getByText("The coming week is kept up to date at Wahoo").waitFor();
     await app.settle();
