@@ -113,14 +113,18 @@ async function examineFile(deps: Platform, { athleteId, signal }: Examiner, item
   return examined;
 }
 
-/** A file's own start and distance stand, so that they agree with its samples. */
 function describe(item: ExportFile, workouts: DigestedWorkout[]): (Listed | undefined)[] {
   const starts = workouts.map(({ legs }) => legs[0]?.startTime ?? 0);
-  return listedIn(item, starts).map((listed, index) => {
-    if (!listed) return undefined;
-    const distanceM = workouts[index]?.legs[0]?.distanceM ? null : listed.summary.distanceM;
-    return { ...listed, summary: { ...listed.summary, startTime: starts[index] ?? 0, distanceM } };
-  });
+  return listedIn(item, starts).map((listed, index) => listed && fittedTo(workouts[index], listed));
+}
+
+/** A file's own start and distance stand, so that they agree with its samples. */
+export function fittedTo(workout: DigestedWorkout | null | undefined, listed: Listed): Listed {
+  const { startTime = listed.summary.startTime, distanceM } = workout?.legs[0] ?? {};
+  return {
+    ...listed,
+    summary: { ...listed.summary, startTime, distanceM: distanceM ? null : listed.summary.distanceM },
+  };
 }
 
 /** A file is known by its bytes with all packing removed. */

@@ -9,7 +9,7 @@ import {
   stravaCsv,
 } from "../../formats/exports/testing/exports.ts";
 import { zipFile } from "../../formats/testing/zip-file.ts";
-import { DAY, HOUR } from "../../platform/clock.ts";
+import { DAY, HOUR, iso } from "../../platform/clock.ts";
 import { generateFit, stubFit } from "../../simulator/fit/generate.ts";
 import { testApp } from "../../testing/app.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
@@ -80,6 +80,27 @@ it("reads an export that was unpacked, and joins a file that comes after its row
   expect({ name, results }).toMatchObject({ name: "export", results: [{ path: "export/1.gpx", result: "joined" }] });
   expect(await shown()).toEqual(["hike Ridge"]);
 });
+
+it.each(["export index", "index export index", "files index export", "export+index", "index+export"])(
+  "doubles no workout whose row is hours from its file, in the order %s",
+  async (order) => {
+    const { app, athleteId, counts, shown } = await start();
+    const index = (name) => ({ "activities.csv": stravaCsv([{ ...HIKE, name }]) });
+    const files = { [HIKE.file]: gzipSync(gpxOf(T, { seconds: 2700 })) };
+    const zip = await zipFile({ ...index("Ridge"), ...files });
+    const uploads = { files, index: index("Ridge"), export: { "export.zip": zip } };
+    for (const step of order.split(" ")) {
+      await Promise.all(step.split("+").map((name) => upload(app, athleteId, uploads[name])));
+    }
+    expect(await shown()).toEqual(["hike Ridge"]);
+    expect(await counts(uploads.index)).toEqual({ ...NO_FILES, duplicate: 1 });
+    expect(await counts(index("Crest"))).toEqual({ ...NO_FILES, updated: 1 });
+    const activities = await app.activities(athleteId);
+    expect(activities).toMatchObject([{ name: "Crest", startTime: iso(T), distanceM: expect.closeTo(8100, -2) }]);
+    await app.ok("DELETE", `/v1/activities/${activities[0].id}`);
+    expect([await counts(uploads.index), await shown()]).toEqual([{ ...NO_FILES, deleted: 1 }, []]);
+  },
+);
 
 it("keeps a workout whose file is broken, and says so", async () => {
   const { counts, shown } = await start();

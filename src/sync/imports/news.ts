@@ -5,10 +5,10 @@ import type { Listed } from "../../formats/exports/reader.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Summary, UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
-import type { Examined, FoundWorkout } from "./examine.ts";
+import { type Examined, type FoundWorkout, fittedTo } from "./examine.ts";
 import { type Result, UPLOAD } from "./imports.ts";
 import type { ImportKey } from "./incoming.ts";
-import { partsOf, type StoredUpload, storedUploads } from "./stored-uploads.ts";
+import { fileOfRow, type ListedPart, partsOf, type StoredUpload, storedUploads } from "./stored-uploads.ts";
 
 type FileRow = Omit<Tables["importFiles"], "importId" | "position" | "result"> & { result: Result };
 
@@ -26,6 +26,7 @@ export async function newsIn(tx: Tx, { athleteId, importId }: ImportKey, examine
   const stored = new Map((await storedUploads(tx, ids)).map((recording) => [recording.id, recording]));
   const onTheirWay = await queuedAmong(tx, ids);
   const told = await toldAmong(tx, importId, listedIds);
+  const coming = await queuedByOthers(tx, { athleteId, importId }, listedIds);
 
   const news: News = { rows: [], items: [] };
   for (const one of examined) {
@@ -47,10 +48,30 @@ export async function newsIn(tx: Tx, { athleteId, importId }: ImportKey, examine
       continue;
     }
 
-    const recordingId = idOf(one.itemId);
+    let found: FoundWorkout = one;
+    if (listed && !hasFile) {
+      // An index that is imported without its files speaks of those that came before.
+      const file = await fileOfRow(tx, athleteId, listed);
+      const recordingId = coming.get(listed.id);
+      if (file) {
+        stored.set(file.id, file);
+        found = { path, itemId: file.itemId, listed: fittedTo(partsOf(file).file?.workout, listed) };
+      } else if (recordingId && recordingId !== idOf(listed.id)) {
+        news.rows.push({ ...row, recordingId, result: "duplicate" });
+        continue;
+      }
+    }
+    if (found.listed && found.itemId !== found.listed.id) {
+      const { id } = found.listed;
+      const alone = partsOf(stored.get(idOf(id))).summary;
+      const summary = (alone || coming.get(id) === idOf(id)) && besideItsFile(alone, found.listed);
+      if (summary) news.items.push({ itemId: id, parts: { summary } });
+    }
+
+    const recordingId = idOf(found.itemId);
     const known = stored.get(recordingId);
     const twins = onTheirWay.filter((twin) => twin.recordingId === recordingId);
-    const parts = newPartsOf(one, known, twins);
+    const parts = newPartsOf(found, known, twins);
     if (!parts.file && !parts.summary) {
       news.rows.push({ ...row, recordingId, result: known?.hidden ? "deleted" : "duplicate" });
       continue;
@@ -58,12 +79,7 @@ export async function newsIn(tx: Tx, { athleteId, importId }: ImportKey, examine
     const damage = parts.file?.workout?.damaged && { reason: "damaged", cause: parts.file.workout.warnings.join(" ") };
     news.rows.push({ ...row, recordingId, result: "queued", updates: known || twins[0] ? 1 : 0, ...damage });
     onTheirWay.push({ recordingId, listedId: row.listedId });
-
-    // An earlier import had the summary without its file. It moves to the file's start, which may be hours away.
-    const alone = listed && parts.file && partsOf(stored.get(idOf(listed.id))).summary;
-    const moved = alone && improved(alone, { ...listed, asOf: Math.max(listed.asOf, alone.asOf ?? 0) });
-    if (moved) news.items.push({ itemId: listed.id, parts: { summary: moved } });
-    news.items.push({ itemId: one.itemId, parts });
+    news.items.push({ itemId: found.itemId, parts });
   }
   return news;
 }
@@ -77,17 +93,25 @@ function newPartsOf({ file, listed }: FoundWorkout, known: StoredUpload | undefi
   return { ...(file && !known && twins.length === 0 && { file }), ...(summary && { summary }) };
 }
 
+/** An earlier import had the row without its file. It moves to the file's start, which may be hours away. */
+function besideItsFile(alone: ListedPart | undefined, listed: Listed): ListedPart | undefined {
+  const { startTime } = listed.summary;
+  const part = improved(alone, listed) ?? alone;
+  const fitted = part && { ...part, summary: { ...part.summary, startTime } };
+  return isDeepStrictEqual(fitted, alone) ? undefined : fitted;
+}
+
 /** A newer export's word replaces an older one's, and an older one only fills gaps. Nothing if that changes nothing. */
-function improved(before: Parts["summary"], { summary, asOf }: Listed): Parts["summary"] {
+function improved(before: ListedPart | undefined, { id: listedId, summary, asOf }: Listed): ListedPart | undefined {
   // It is marked as edited because it has the sport that the athlete last chose, where a file has the watch's.
-  if (!before) return { summary, edited: true, asOf };
+  if (!before) return { summary, edited: true, asOf, listedId };
   const stored = { ...UNKNOWN_TOTALS, ...before.summary };
   const [older, newer] = asOf >= (before.asOf ?? 0) ? [stored, summary] : [summary, stored];
   const { sport, kind, indoor } = newer.sport === "other" && older.sport !== "other" ? older : newer;
   const said = Object.fromEntries(Object.entries(newer).filter(([, value]) => value !== null));
   const merged: Summary = { ...older, ...said, sport, kind, indoor };
   if (isDeepStrictEqual(JSON.parse(JSON.stringify(merged)), stored)) return undefined;
-  return { summary: merged, edited: true, asOf: Math.max(asOf, before.asOf ?? 0) };
+  return { summary: merged, edited: true, asOf: Math.max(asOf, before.asOf ?? 0), listedId };
 }
 
 async function queuedAmong(tx: Tx, recordingIds: string[]): Promise<Queued[]> {
@@ -98,6 +122,24 @@ async function queuedAmong(tx: Tx, recordingIds: string[]): Promise<Queued[]> {
     .where("result", "=", sql.lit("queued"))
     .where("recordingId", "in", recordingIds)
     .execute();
+}
+
+/** The recording that each of these rows is on its way to, from another of the athlete's imports. */
+async function queuedByOthers(
+  tx: Tx,
+  { athleteId, importId }: ImportKey,
+  listedIds: string[],
+): Promise<Map<string | null, string | null>> {
+  if (listedIds.length === 0) return new Map();
+  const others = tx.selectFrom("imports").select("id").where("athleteId", "=", athleteId).where("id", "!=", importId);
+  const rows = await tx
+    .selectFrom("importFiles")
+    .select(["listedId", "recordingId"])
+    .where("importId", "in", others)
+    .where("listedId", "in", listedIds)
+    .where("result", "=", "queued")
+    .execute();
+  return new Map(rows.map(({ listedId, recordingId }) => [listedId, recordingId]));
 }
 
 /** Those of an export's workouts that already have a row in this import. */

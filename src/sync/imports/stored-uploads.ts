@@ -1,26 +1,54 @@
+import type { SelectQueryBuilder } from "kysely";
 import type { Parts } from "../../calendar/recording.ts";
+import type { Listed } from "../../formats/exports/reader.ts";
+import { DAY, SECOND } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
+import type { Tables } from "../../platform/db/schema/tables.ts";
+import { UPLOAD } from "./imports.ts";
+
+/** What an export said of a workout, and the id that it gave. */
+export type ListedPart = NonNullable<Parts["summary"]> & { listedId: string };
 
 /** A recording that an import has put on the calendar. */
 export interface StoredUpload {
   id: string;
+  itemId: string;
   activityId: string;
   hidden: 0 | 1;
   /** JSON, to be read by `partsOf`. */
   parts: string;
 }
 
-/** Those of these recordings that are stored. */
-export async function storedUploads(db: Queries, recordingIds: string[]): Promise<StoredUpload[]> {
-  if (recordingIds.length === 0) return [];
+function uploads(db: Queries): SelectQueryBuilder<Tables, "recordings" | "activities", StoredUpload> {
   return db
     .selectFrom("recordings")
     .innerJoin("activities", "activities.id", "recordings.activityId")
-    .select(["recordings.id", "activityId", "hidden", "parts"])
-    .where("recordings.id", "in", recordingIds)
-    .execute();
+    .select(["recordings.id", "itemId", "activityId", "hidden", "parts"]);
 }
 
-export function partsOf(stored: StoredUpload | undefined): Parts {
+/** Those of these recordings that are stored. */
+export async function storedUploads(db: Queries, recordingIds: string[]): Promise<StoredUpload[]> {
+  if (recordingIds.length === 0) return [];
+  return uploads(db).where("recordings.id", "in", recordingIds).execute();
+}
+
+/** The stored file that an export's row was once joined to. Their times may be hours apart. */
+export async function fileOfRow(
+  db: Queries,
+  athleteId: string,
+  { id, summary }: Listed,
+): Promise<StoredUpload | undefined> {
+  const endTime = summary.startTime + Math.round((summary.elapsedS ?? 0) * SECOND);
+  const near = await uploads(db)
+    .where("recordings.athleteId", "=", athleteId)
+    .where("source", "=", UPLOAD)
+    .where("itemId", "!=", id)
+    .where((eb) => eb.between("recordings.endTime", summary.startTime - DAY, endTime + DAY))
+    .orderBy("recordings.id")
+    .execute();
+  return near.find((stored) => partsOf(stored).summary?.listedId === id);
+}
+
+export function partsOf(stored: StoredUpload | undefined): Parts & { summary?: ListedPart } {
   return JSON.parse(stored?.parts ?? "{}");
 }
