@@ -234,6 +234,17 @@ describe("Polar's export", () => {
     expect(sampled.legs).toMatchObject([leg]);
     expect(bare).toMatchObject({ legs: null, summary: { ...leg, avgHr: null } });
   });
+
+  it("needs its times in only the session or only its exercise", async () => {
+    const heartRate = Array.from({ length: 601 }, (_, s) => ({ dateTime: local(s), value: 150 }));
+    const when = { startTime: local(0), stopTime: local(600), timezoneOffset: 120 };
+    const exercise = { sport: "RUNNING", distance: 1800, samples: { heartRate } };
+    const both = await converted({
+      "training-session-1.json": JSON.stringify({ exercises: [{ ...exercise, ...when }] }),
+      "training-session-2.json": JSON.stringify({ ...when, exercises: [exercise] }),
+    });
+    expect(both).toMatchObject([{ legs: [leg] }, { legs: [leg] }]);
+  });
 });
 
 describe("Apple Health's export", () => {

@@ -46,7 +46,7 @@ const Load = optional(z.object({ perceivedLoad: figure }));
 
 /** In each row, today's fields come before those of older exports. */
 const Totals = z.object({
-  ...{ startTime: z.string(), stopTime: text, name: text, note: text },
+  ...{ startTime: text, stopTime: text, name: text, note: text },
   ...{ timezoneOffsetMinutes: figure, timezoneOffset: figure, timeZoneOffset: figure },
   ...{ durationMillis: figure, duration: text, distanceMeters: figure, distance: figure },
   ...{ ascentMeters: figure, ascent: figure, descentMeters: figure, descent: figure },
@@ -78,7 +78,8 @@ type ReadTime = (local: string | undefined) => Instant;
 export function readPolarSession({ json, timeZone }: PolarSession): Omit<Listed, "path"> & { legs: SampledLeg[] } {
   const session = Session.safeParse(parse(json)).data;
   const first = session?.exercises[0];
-  const wallTime = asUtc(session?.startTime);
+  const startTime = session?.startTime ?? first?.startTime;
+  const wallTime = asUtc(startTime);
   if (!session || Number.isNaN(wallTime)) {
     throw new UnreadableFile("unknown-format", "It is named as a Polar session, but gives no start that can be read.");
   }
@@ -89,7 +90,7 @@ export function readPolarSession({ json, timeZone }: PolarSession): Omit<Listed,
 
   // What a session leaves out, its only exercise may say, and the other way round.
   const only = session.exercises.length === 1 ? first : undefined;
-  const whole = summaryOfTotals({ ...only, ...given(session) }, at);
+  const whole = summaryOfTotals({ ...only, ...given(session), startTime }, at);
   const summary = { ...whole, utcOffsetS: Number.isNaN(offsetMs) ? null : offsetMs / 1000 };
   summary.device = cut(session.product?.modelName ?? "", 100) || null;
   const legs = session.exercises
@@ -167,8 +168,8 @@ function legOf(exercise: Exercise, summary: Summary, at: ReadTime): SampledLeg {
         yield [at(dateTime), channel, scaled(value, scale)];
       }
     }
-    const { startTime = exercise.startTime, wayPoints = [] } = exercise.routes?.route ?? {};
-    const routeStart = at(startTime);
+    const { startTime, wayPoints = [] } = exercise.routes?.route ?? {};
+    const routeStart = at(startTime ?? exercise.startTime) || summary.startTime;
     for (const point of wayPoints) yield* placeAt(routeStart + (point.elapsedMillis ?? 0), point);
     for (const point of OldSeries.parse(exercise.samples.recordedRoute)) yield* placeAt(at(point.dateTime), point);
   }
