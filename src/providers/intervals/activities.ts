@@ -5,7 +5,7 @@ import { withoutFile } from "../late-file.ts";
 import { datesAround } from "../local-times.ts";
 import { unpacked } from "../packed.ts";
 import { beganIn, LATE_UPLOAD_MS, newestFirst } from "../pages.ts";
-import type { Fetched, Pager, Provider, Reconciliation, Session } from "../provider.ts";
+import type { Fetched, Pager, Period, Provider, Reconciliation, Session } from "../provider.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import { orNull, readReply } from "../wire.ts";
 import { type IntervalsApi, isKey, LABEL } from "./api.ts";
@@ -22,20 +22,35 @@ function listPath({ providerUserId }: Session, query: Record<string, string>): s
 
 /** The cursor is the end of the next window. */
 export function listActivities(api: IntervalsApi): Pager {
+  async function list(session: Session, period: Period, query: Record<string, string> = {}): Promise<Activity[]> {
+    const [oldest, last] = datesAround(period);
+    const path = listPath(session, { oldest, newest: `${last}T23:59:59`, fields: FIELDS, ...query });
+    const reply = await api(session, path, { what: "the list of activities" });
+    return readReply(listSchema, reply, `${LABEL}'s list of activities`).filter((one) => one !== null);
+  }
+
+  /** Where to go on from after an empty window. Walking back through empty decades would take hundreds of calls. */
+  async function skipEmpty(session: Session, rest: Period): Promise<number | null> {
+    // The spare rows are in case the newest cannot be read.
+    const newest = await list(session, rest, { limit: "5" });
+    if (newest.length === 0) return null;
+    const latest = Math.max(...newest.map((one) => one.start_date ?? one.start_date_local ?? rest.to));
+    return Math.max(Math.min(latest + DAY_MS, rest.to), rest.from);
+  }
+
   return async (session, period, cursor) => {
     const to = Number(cursor ?? period.to);
     const window = { from: Math.max(period.from, to - WINDOW_MS), to };
-    const [oldest, last] = datesAround(window);
-    const path = listPath(session, { oldest, newest: `${last}T23:59:59`, fields: FIELDS });
-    const reply = await api(session, path, { what: "the list of activities" });
-    const activities = readReply(listSchema, reply, `${LABEL}'s list of activities`).filter((one) => one !== null);
+    const activities = await list(session, window);
+    const rest = { from: period.from, to: window.from };
+    const isWorthSkipping = activities.length === 0 && rest.to - rest.from > WINDOW_MS;
     // A re-synced file moves this date. An app hears of that by webhook, and need not read the file a second time.
     const revisionOf = (activity: Activity): number => (isKey(session) ? (activity.icu_sync_date ?? 0) : 0);
     const notices = activities.filter((one) => !asStub(one)).map((one) => listedNotice(one, revisionOf(one)));
     return {
       notices: newestFirst(notices.filter(beganIn(window))),
       withheld: activities.flatMap((one) => asStub(one) ?? []),
-      next: window.from > period.from ? window.from : null,
+      next: isWorthSkipping ? await skipEmpty(session, rest) : rest.to > rest.from ? rest.to : null,
     };
   };
 }

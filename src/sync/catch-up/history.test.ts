@@ -1,6 +1,14 @@
 import { expect, it } from "vitest";
 import { updateCapability } from "../../connections/capabilities.ts";
-import { deadLetters, namesOf, sceneOf, settledAthlete } from "../../connections/testing/athlete.ts";
+import {
+  connectByKey,
+  deadLetters,
+  KEYED,
+  keyedAthlete,
+  namesOf,
+  sceneOf,
+  settledAthlete,
+} from "../../connections/testing/athlete.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import { DAY, HOUR, iso, MINUTE } from "../../platform/clock.ts";
 import { testApp } from "../../testing/app.ts";
@@ -50,6 +58,17 @@ it.each(namesOf())("brings from %s what it allows, and says so if that is less",
   const shortfall = reachDays === null ? null : { code: "providerLimit" };
   expect(await historyOf(scene)).toMatchObject({ state: "done", furthestDays: reachDays, shortfall });
   expect(await deadLetters(scene.app)).toEqual([]);
+});
+
+it.each(KEYED.map(({ name }) => name))("brings all there is by a key of %s, in few calls", async (name) => {
+  const scene = await keyedAthlete("sqlite", name);
+  const ids = [3000, 420, 400, 80, 5].map((days) => daysAgo(scene, days));
+  await connectByKey(scene).then(scene.app.settle);
+  expect(await scene.calendar()).toEqual(ids.slice(-1));
+  await ask(scene, "1970-01-01").then(scene.app.settle);
+  expect(await scene.calendar()).toEqual(ids);
+  expect(await historyOf(scene)).toMatchObject({ state: "done", stored: 5, shortfall: null });
+  expect(scene.remote.calls.count("list")).toBeLessThan(20);
 });
 
 it("keeps to its share of the budget through a restart, and ends when it said it would", async () => {
