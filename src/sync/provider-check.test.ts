@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { namesOf, settledAthlete } from "../connections/testing/athlete.ts";
+import { connectByKey, KEYED, keyedAthlete, namesOf, settledAthlete } from "../connections/testing/athlete.ts";
 import { checkProvider } from "./provider-check.ts";
 
 async function check({ app, provider }) {
@@ -27,6 +27,26 @@ it.each(namesOf())("checks %s with calls that change nothing, and tells nothing 
   expect(await scene.calendar()).toEqual([]);
   const secrets = ["Secret", workout.id, athleteId, ...Object.values(user), ...Object.values(remote.tokensOf(user))];
   expect(secrets.filter((secret) => JSON.stringify(steps).includes(secret))).toEqual([]);
+});
+
+it.each(KEYED.map(({ name }) => name))("checks a connection by a key of %s, and tells nothing of it", async (name) => {
+  const scene = await keyedAthlete("sqlite", name);
+  const { app, remote, user } = scene;
+  await connectByKey(scene).then(app.settle);
+  const workout = scene.record({ name: "Secret loop", device: "Secret watch" });
+  const steps = await check(scene);
+  expect(steps.filter(({ verdict }) => verdict !== "ok")).toEqual([]);
+  expect(steps.at(-1)).toMatchObject({ topic: "decode", message: expect.stringContaining("heartRate") });
+  expect(await scene.calendar()).toEqual([]);
+  const secrets = ["Secret", workout.id, user.providerUserId, remote.byKey(user).apiKey ?? "GCDC"];
+  expect(secrets.filter((secret) => JSON.stringify(steps).includes(secret))).toEqual([]);
+});
+
+it("says why nothing comes from a log that is fed by Strava alone", async () => {
+  const scene = await keyedAthlete("sqlite", "intervals");
+  await connectByKey(scene);
+  scene.record({ device: "Strava" });
+  expect((await check(scene)).at(-2)).toMatchObject({ message: expect.stringMatching(/1 more.*Strava/) });
 });
 
 it("names the step and the field that fail, and pauses no one", async () => {

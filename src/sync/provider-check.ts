@@ -10,8 +10,8 @@ import { readWorkout } from "../formats/read.ts";
 import { EndJob } from "../jobs/outcome.ts";
 import { DAY, MINUTE } from "../platform/clock.ts";
 import { ProviderError } from "../providers/errors.ts";
-import type { Pager, Provider, Session } from "../providers/provider.ts";
-import type { Json, WorkoutNotice } from "../vocabulary/notice.ts";
+import type { Page, Pager, Provider, Session } from "../providers/provider.ts";
+import type { Json } from "../vocabulary/notice.ts";
 import { CHANNELS } from "../vocabulary/workout.ts";
 
 /** A message holds counts, statuses and the names of fields, and never an id, a name, a date or a figure of the athlete's. */
@@ -84,11 +84,17 @@ async function checkCalls(deps: ConnectionDeps, provider: Provider, connection: 
 
   const pager = provider.reconciliation?.page;
   if (!pager) return note("list", `${provider.label} cannot be asked for workouts: they come only by webhook.`);
-  const listed = await attempt("list", tell, () => firstListed(deps, pager, asAthlete));
-  if (!listed) return;
+  const page = await attempt("list", tell, () => firstListed(deps, pager, asAthlete));
+  if (!page) return;
+  const { notices: listed, withheld = [] } = page;
   ok("list", `Workouts on the first page that has any: ${new Set(listed.map(({ itemId }) => itemId)).size}.`);
+  if (withheld.length > 0) {
+    const origins = [...new Set(withheld.map(({ origin }) => origin))].join(", ");
+    note("list", `${provider.label} may not pass on ${withheld.length} more, which it has from ${origins}.`);
+  }
   const newest = listed.find(({ part, singleUse }) => part === "file" && !singleUse);
-  if (!newest) return note("file", `None is listed for the last ${LISTED_DAYS} days. Record one, and run this again.`);
+  if (!newest)
+    return note("file", `None with a file is listed for the last ${LISTED_DAYS} days. Record one, and run this again.`);
   const stated = Object.entries(newest.summary ?? {}).flatMap(([field, value]) => (value === null ? [] : field));
   ok("summary", `The newest has ${stated.join(", ") || "none"}.`);
 
@@ -109,13 +115,13 @@ async function checkCalls(deps: ConnectionDeps, provider: Provider, connection: 
   }
 }
 
-async function firstListed({ clock }: ConnectionDeps, pager: Pager, asAthlete: AsAthlete): Promise<WorkoutNotice[]> {
+async function firstListed({ clock }: ConnectionDeps, pager: Pager, asAthlete: AsAthlete): Promise<Page> {
   const period = { from: clock.now() - LISTED_DAYS * DAY, to: clock.now() + MINUTE };
   let cursor: Json | null = null;
   for (let pages = 1; ; pages++) {
-    const { notices, next } = await asAthlete((session) => pager(session, period, cursor));
-    if (notices.length > 0 || next === null || pages === MOST_PAGES) return notices;
-    cursor = next;
+    const page = await asAthlete((session) => pager(session, period, cursor));
+    if (page.notices.length > 0 || page.next === null || pages === MOST_PAGES) return page;
+    cursor = page.next;
   }
 }
 
