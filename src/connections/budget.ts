@@ -1,3 +1,4 @@
+import { type AliasedRawBuilder, sql } from "kysely";
 import { CLOCK_SLACK_MS } from "../jobs/trusted-time.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -8,6 +9,8 @@ import { type ProviderState, saveProviderState } from "./provider-state.ts";
 /** How much of each rate window may be spent before work of a kind stops, so that the rest is there for live work. */
 const SHARES = { live: 1, check: 0.8, history: 0.6, plans: 0.5 };
 export type Priority = keyof typeof SHARES;
+/** A key's checks are how its new workouts come. History and the polls still to come may spend this much between them. */
+const WITH_POLLS = 0.9;
 
 /** Below this, no worker would act on a count, so live work does not write it down. */
 const WORTH_SHARING = 0.5;
@@ -18,7 +21,11 @@ export const OWN_COUNT = "own-count";
 const OUTGROWN = 2;
 
 /** A provider's or, with `keyId`, one key's. */
-export type Budget = Pick<ProviderState, "windows" | "liveHeldUntil" | "bulkHeldUntil"> & { keyId: string | null };
+export type Budget = Pick<ProviderState, "windows" | "liveHeldUntil" | "bulkHeldUntil"> & {
+  keyId: string | null;
+  /** How many connections have that key. */
+  sharers: number;
+};
 type Reading = RateWindow & { readAt: number };
 
 /** What this process knows and the database may not. */
@@ -49,20 +56,36 @@ export function windowsOf(provider: Provider, shared: string | null, keyId?: str
   return [...gaugeOf(provider, shared, keyId ?? provider.name).readings.values()];
 }
 
+/** A column for a query of connections. */
+export function sharersOf(keyColumn: string): AliasedRawBuilder<number, "sharers"> {
+  const key = sql.ref(keyColumn);
+  const count = sql`select count(*) from connections as sharer where sharer.key_id = ${key}`;
+  return sql<number>`case when ${key} is null then 0 else (${count}) end`.as("sharers");
+}
+
+/** The calls that a key's polls take in this long. */
+function pollsIn(ms: number, { grants }: Provider, { sharers }: Budget): number {
+  return grants.key && sharers > 0 ? (sharers * ms) / grants.key.pollEveryMs(sharers) : 0;
+}
+
+/** The count of a window's calls at which work of a kind stops. */
+function ceilingOf(priority: Priority, limit: number, pollsToCome: number): number {
+  if (pollsToCome === 0) return Math.max(1, limit * SHARES[priority]);
+  if (priority === "live" || priority === "check") return limit;
+  return Math.max(1, Math.min(limit * SHARES[priority], limit * WITH_POLLS - pollsToCome));
+}
+
 /** The soonest that history could have made this many calls. */
-export function whenHistoryCanSpend(
-  provider: Provider,
-  budget: Budget | undefined,
-  calls: number,
-  now: number,
-): number {
+export function whenHistoryCanSpend(provider: Provider, budget: Budget, calls: number, now: number): number {
   if (calls === 0) return now;
-  let until = Math.max(now, budget?.liveHeldUntil ?? 0, budget?.bulkHeldUntil ?? 0);
-  for (const { name, limit, used, resetsAt, lengthMs } of windowsOf(provider, budget?.windows ?? null, budget?.keyId)) {
+  let until = Math.max(now, budget.liveHeldUntil ?? 0, budget.bulkHeldUntil ?? 0);
+  for (const { name, limit, used, resetsAt, lengthMs } of windowsOf(provider, budget.windows, budget.keyId)) {
     const everyMs = name === OWN_COUNT ? provider.quota?.perMs : lengthMs;
     if (everyMs === undefined || (name === OWN_COUNT && used >= limit * OUTGROWN)) continue;
-    const share = Math.ceil(Math.max(1, limit * SHARES.history));
-    const [left, nextAt] = resetsAt > now ? [Math.max(share - used, 0), resetsAt] : [share, now + everyMs];
+    const shareWith = (ms: number): number => Math.ceil(ceilingOf("history", limit, pollsIn(ms, provider, budget)));
+    const share = shareWith(everyMs);
+    const [left, nextAt] =
+      resetsAt > now ? [Math.max(shareWith(resetsAt - now) - used, 0), resetsAt] : [share, now + everyMs];
     if (calls > left) until = Math.max(until, nextAt + (Math.ceil((calls - left) / share) - 1) * everyMs);
   }
   return until;
@@ -100,7 +123,8 @@ export function openMeter(deps: Platform, provider: Provider, budget: Budget, pr
     let until = heldUntil;
     for (const { name, limit, used, resetsAt } of gauge.readings.values()) {
       if (name === OWN_COUNT && (priority === "live" || used >= limit * OUTGROWN)) continue;
-      const room = Math.max(1, limit * SHARES[priority]) - (resetsAt > now ? used : 0);
+      const pollsToCome = pollsIn(Math.max(resetsAt - now, 0), provider, budget);
+      const room = ceilingOf(priority, limit, pollsToCome) - (resetsAt > now ? used : 0);
       if (room <= 0) until = Math.max(until, resetsAt);
       // A refused call counts against the longer windows, so a crowd that wakes together must not overshoot.
       else if (room <= gauge.unanswered) until = Math.max(until, now + REPLIES_DUE_MS);

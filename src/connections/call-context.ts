@@ -2,7 +2,7 @@ import { dropped, waitUntil } from "../jobs/outcome.ts";
 import { HOUR } from "../platform/clock.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Provider, Session } from "../providers/provider.ts";
-import { type Budget, openMeter, type Priority, type SessionMeter } from "./budget.ts";
+import { type Budget, openMeter, type Priority, type SessionMeter, sharersOf } from "./budget.ts";
 import { type Capability, type CapabilityName, resumptionOf } from "./capabilities.ts";
 import { type Connection, labelOf, type Source } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
@@ -37,7 +37,7 @@ const readContext = prepared((db, { athleteId, source, capability }: Wanted) =>
     )
     .selectAll("connections")
     .select(["grantedAt", "trouble", "troubleNote", "retryAt"])
-    .select(["budget.windows", "budget.liveHeldUntil", "budget.bulkHeldUntil"])
+    .select(["budget.windows", "budget.liveHeldUntil", "budget.bulkHeldUntil", sharersOf("connections.keyId")])
     .select(["providerStates.failure", "providerStates.failingSince", "providerStates.failedAt"])
     .where("connections.athleteId", "=", athleteId)
     .where("connections.provider", "=", source),

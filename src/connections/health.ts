@@ -6,7 +6,7 @@ import { chunks } from "../platform/batch.ts";
 import { DAY, iso, isoOrNull } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { factsOf } from "../providers/list.ts";
-import type { Budget } from "./budget.ts";
+import { type Budget, sharersOf } from "./budget.ts";
 import { CAPABILITY_NAMES, type Capability, type CapabilityName } from "./capabilities.ts";
 import { type Connection, labelOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";
@@ -111,6 +111,7 @@ function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
       "budget.windows",
       "budget.liveHeldUntil",
       "budget.bulkHeldUntil",
+      sharersOf("c.keyId"),
       hasWithheld("c.id"),
       sql<number | null>`(select start_time ${recorded} order by end_time desc limit 1)`.as("lastWorkoutAt"),
       jobs.lastDoneAt.as("lastStoredAt"),

@@ -78,6 +78,22 @@ describe("an Intervals.icu key", () => {
     expect(await lone.calendar()).toEqual([id]);
   });
 
+  it("keeps enough of its day from history for every poll", async () => {
+    const scene = await keyedAthlete("sqlite", "intervals");
+    const { app, remote } = scene;
+    // Twelve hours are 72 polls, which is as much of this limit as a squad's are of the real one.
+    app.clock.advance(DAY - (app.clock.now() % DAY) + 12 * HOUR);
+    remote.setLimits({ day: 100 });
+    for (let n = 1; n <= 50; n++) scene.record({ start: app.clock.now() - 40 * DAY - n * HOUR, durationS: 10 });
+    await connectByKey(scene);
+    await app.pass(11.5 * HOUR, 10 * MINUTE);
+    const { id } = scene.record();
+    await poll(app);
+    expect((await scene.calendar()).at(-1)).toBe(id);
+    expect((await scene.connection()).history).toMatchObject({ state: "importing" });
+    expect(remote.calls.recent().map(({ status }) => status)).not.toContain(429);
+  });
+
   it("brings the device's own bytes, again after a re-sync, and counts Strava's stubs", async () => {
     const scene = await keyedAthlete("sqlite", "intervals");
     const { app, remote } = scene;

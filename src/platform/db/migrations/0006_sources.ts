@@ -2,6 +2,7 @@ import type { Migration } from "./migration.ts";
 
 const SOURCES = `
 alter table connections add column key_id text;
+create index connections_of_key on connections (key_id) where key_id is not null;
 alter table connections add column unconfirmed integer not null default 0;
 
 create table withheld_workouts (
