@@ -15,6 +15,7 @@ import { dataTables } from "../platform/db/catalog.ts";
 import { archive } from "../sync/archive.ts";
 import { receiveFiles } from "../sync/imports/receive.ts";
 import { upload } from "../sync/imports/testing/uploads.ts";
+import { withoutVersions } from "../testing/api.ts";
 import { testApp } from "../testing/app.ts";
 import { signedIn } from "../testing/people.ts";
 import { testDeps } from "../testing/platform.ts";
@@ -115,7 +116,7 @@ describeOnEngines("an export", (engine) => {
     const { files, json } = await exportOf(app, one.athleteId);
 
     const activities = await app.activities(one.athleteId);
-    expect(json("activities.json")).toEqual(activities.toReversed());
+    expect(json("activities.json")).toEqual(withoutVersions(activities.toReversed()));
     expect(json("profile.json")).toMatchObject({ account: { email: one.person.email }, groups: ["Squad"] });
     expect(json("data/thresholds.json")).toMatchObject([{ entered: { ftpW: 250 } }]);
     expect(json("data/comments.json")).toMatchObject([{ text: "Heavy legs", createdAt: expect.stringMatching(/Z$/) }]);
