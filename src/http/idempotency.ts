@@ -102,7 +102,7 @@ async function attempt(
     if (!(await markWritten(deps, tx, ours, kept))) throw httpRefusal("stillRunning", { retryAfterS: 5 });
   });
   // A renewal that fails is made up for by the next, and at worst another attempt takes over.
-  const renewing = setInterval(() => renewLease(deps, ours).catch(() => {}), LEASE_MS / 4);
+  const renewing = setInterval(() => renewLease(deps, ours).catch(() => {}), LEASE_MS / 4).unref();
   try {
     // What needs no sign-in spends a link or starts a session, and neither can double anything.
     const reply = await handle(call.viewer ? { ...deps, db } : deps);
