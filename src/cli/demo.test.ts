@@ -101,6 +101,14 @@ describeInBrowser("the demo in a browser", () => {
       expect(await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth), name).toBe(0);
     }
 
+    await press(/^Plan it/);
+    await panel.getByText("5 of 6 reps on target").waitFor();
+    await news.filter({ hasText: "Track 6 × 800 m" }).filter({ hasText: "5 of 6 reps on target" }).waitFor();
+    await panel.getByRole("link", { name: "See each rep" }).click();
+    await page.getByRole("table", { name: "Reps" }).getByText("Slower").waitFor();
+    await expectAccessible(page);
+    await page.getByRole("navigation").getByRole("link", { name: "Today" }).click();
+
     await press(/^Break/);
     await panel.getByText("It is now a dead letter").waitFor();
     await panel.getByText("Attempt 3 failed").waitFor();

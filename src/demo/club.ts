@@ -12,6 +12,7 @@ import { BRAND_NAMES, PROVIDER_NAMES } from "../simulator/providers.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import { ADMIN_NAME, CAST, type Character, COACH_NAME, GROUPS, physiologyOf } from "./cast.ts";
 import { type Entry, seasonOf } from "./season.ts";
+import { stepsOf } from "./sessions.ts";
 
 const PLANNED_DAYS_BEHIND = 14;
 
@@ -71,7 +72,9 @@ async function enrol(rig: Rig, coach: Viewer, character: Character, weeks: numbe
     const { sport } = session;
     // A plan is for one sport.
     if (sport === "triathlon") continue;
-    await createPlan(deps, athleteId, { date, sport, name: session.name[language], durationS: plannedS });
+    const steps = stepsOf(session);
+    const asked = steps ? { steps } : { durationS: plannedS };
+    await createPlan(deps, athleteId, { date, sport, name: session.name[language], ...asked });
   }
   return { ...(await connectWatch(rig, athleteId, name, CAST.indexOf(character))), character, person, season };
 }

@@ -5,6 +5,7 @@ import type { InjectedFault } from "../simulator/core/faults.ts";
 import { getImport, listImportedFiles } from "../sync/imports/imports.ts";
 import type { Club, Member, Rig } from "./club.ts";
 import { readTrail, sendRun, type Trail } from "./follow.ts";
+import { readLoop, runLoop } from "./loop.ts";
 import type { OwnFiles } from "./own-files.ts";
 import { newPeak, runPeak } from "./peak.ts";
 import { demoRefusal } from "./refusals.ts";
@@ -27,6 +28,7 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
   const people = { coach, admin, athlete: members[0]?.person, you: own?.person };
   const outages = new Map<string, InjectedFault>();
   let trail: Trail | undefined;
+  let loopPlanId: string | undefined;
   let peak: Peak | null = null;
   let peaking = Promise.resolve();
   let turn: Promise<unknown> = Promise.resolve();
@@ -47,6 +49,9 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
   }
 
   const actions: Record<Action, (member: Member) => Promise<void>> = {
+    async loop(member) {
+      loopPlanId = await runLoop(rig, member);
+    },
     run: follow,
     repeat: (member) => follow(member, true),
     async break(member) {
@@ -98,9 +103,11 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
       return {
         seats: SEATS.flatMap((seat) => (people[seat] ? { seat, personId: people[seat].id } : [])),
         members: (await stillWearing()).map(({ athleteId, character: { name }, provider }) => {
-          return { athleteId, name, provider: provider.name, broken: outages.has(provider.name) };
+          const takesPlans = deps.providers.get(provider.name)?.plans !== undefined;
+          return { athleteId, name, provider: provider.name, broken: outages.has(provider.name), takesPlans };
         }),
         followed: trail ? await readTrail(rig, trail).catch(nullIfErased) : null,
+        loop: loopPlanId ? await readLoop(rig, loopPlanId).catch(nullIfErased) : null,
         peak,
         files: own ? await filesOf(own).catch(nullIfErased) : null,
       };

@@ -1,4 +1,5 @@
 import type { WorkoutSpec } from "../simulator/fit/spec.ts";
+import type { StepEnd, Steps } from "../vocabulary/steps.ts";
 import type { Character, Discipline } from "./cast.ts";
 
 export interface Session extends Pick<WorkoutSpec, "intensity" | "intervals" | "indoor"> {
@@ -26,6 +27,26 @@ function repeats(base: Session, count: number, workMin: number, restMin: number,
   };
 }
 
+/** Null for a steady session, which is planned by its time alone. */
+export function stepsOf({ intervals, minutes }: Session): Steps | null {
+  if (!intervals) return null;
+  const { count, workS, restS, intensity = 1 } = intervals;
+  const lasting = (seconds: number): StepEnd => ({ by: "time", seconds });
+  const easy = { end: lasting(Math.round((minutes * 60 - count * (workS + restS)) / 120) * 60), target: EASY_GOING };
+  const percent = Math.round(intensity * 100);
+  const set: Steps = [
+    { kind: "work", end: lasting(workS), target: { by: "share", low: percent - 5, high: percent + 5 } },
+    { kind: "rest", end: lasting(restS) },
+  ];
+  return [
+    { kind: "warmup", ...easy },
+    { kind: "repeat", count, steps: set },
+    { kind: "cooldown", ...easy },
+  ];
+}
+
+const EASY_GOING = { by: "word", word: "easy" } as const;
+
 export const EASY_RUN = session("run", 42, 0.78, "Easy run", "Rodaje suave");
 export const LONG_RUN = session("run", 85, 0.8, "Long run", "Tirada larga");
 export const SHAKEOUT = session("run", 22, 0.72, "Shakeout run", "Trote corto");
@@ -37,6 +58,7 @@ const LONG_RIDE = session("ride", 125, 0.7, "Long ride", "Salida larga");
 const SWIM = { ...session("swim", 38, 0.75, "Pool swim", "Piscina"), indoor: true };
 
 const TRACK = session("run", 50, 0.76, "Intervals", "Series");
+export const EIGHT_HUNDREDS = session("run", 52, 0.76, "Track 6 × 800 m", "Series 6 × 800 m");
 const TEMPO = session("run", 50, 0.78, "Tempo", "Tempo");
 const TRAINER = { ...session("ride", 60, 0.62, "Trainer", "Rodillo"), indoor: true };
 const FAST = [repeats(TRACK, 6, 3, 2, 1.07), repeats(TRACK, 5, 4, 2, 1.04), repeats(TRACK, 8, 2, 2, 1.1)];
@@ -79,4 +101,4 @@ export const RACES: Record<Discipline, ReturnType<typeof race>> = {
   beginner: { ...race(6, "run", 28, 1.02, "5K race", "Carrera de 5 km"), km: 5 },
 };
 
-export const SESSIONS: Session[] = [SHAKEOUT, ...Object.values(WEEKS).flat(2), ...Object.values(RACES)];
+export const SESSIONS: Session[] = [SHAKEOUT, EIGHT_HUNDREDS, ...Object.values(WEEKS).flat(2), ...Object.values(RACES)];

@@ -1,3 +1,4 @@
+import type { PlanView } from "../plans/view.ts";
 import type { ImportedFile } from "../sync/imports/imports.ts";
 import type { Journey } from "../sync/journeys/journeys.ts";
 
@@ -5,7 +6,7 @@ export const SEATS = ["coach", "athlete", "admin", "you"] as const;
 /** Whom a visitor can be. `you` owns the files named on the command line, if there are any. */
 export type Seat = (typeof SEATS)[number];
 
-export const ACTIONS = ["run", "repeat", "break", "mend", "peak"] as const;
+export const ACTIONS = ["loop", "run", "repeat", "break", "mend", "peak"] as const;
 export type Action = (typeof ACTIONS)[number];
 
 export interface Copy {
@@ -26,6 +27,9 @@ export interface Followed {
   activities: number;
 }
 
+/** The plan that the demo wrote, as it now stands. */
+export type Loop = Pick<PlanView, "athleteId" | "workout" | "sending" | "link" | "status">;
+
 export interface Peak {
   phase: "gathering" | "running" | "over";
   runners: number;
@@ -38,8 +42,9 @@ export interface Peak {
 /** The reply of `GET /demo/state`. */
 export interface DemoState {
   seats: { seat: Seat; personId: string }[];
-  members: { athleteId: string; name: string; provider: string; broken: boolean }[];
+  members: { athleteId: string; name: string; provider: string; broken: boolean; takesPlans: boolean }[];
   followed: Followed | null;
+  loop: Loop | null;
   peak: Peak | null;
   files: { athleteId: string; total: number; first: ImportedFile[] } | null;
 }

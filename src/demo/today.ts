@@ -14,6 +14,17 @@ function planOfToday({ deps }: Rig, { character, season }: Member): Member["seas
   return season.find(({ date, done }) => date === today && !done);
 }
 
+/** Nobody does two workouts at once. */
+export function latestFreeStart(rig: Rig, { season }: Member, durationS: number): number {
+  let start = rig.deps.clock.now() - durationS * SECOND;
+  for (const other of season.flatMap(({ done }) => done ?? []).sort((a, b) => b.start - a.start)) {
+    if (start < other.start + other.durationS * SECOND + CHANGING_MS) {
+      start = Math.min(start, other.start - CHANGING_MS - durationS * SECOND);
+    }
+  }
+  return start;
+}
+
 /** Puts a workout on the watch and tells no one: today's plan if it `suits`, and `otherwise` if not. */
 function record(rig: Rig, member: Member, otherwise: Session, suits: (session: Session) => boolean): SimWorkout {
   const { character, provider, user, season } = member;
@@ -24,14 +35,7 @@ function record(rig: Rig, member: Member, otherwise: Session, suits: (session: S
       : { date: "", daysAgo: 0, session: otherwise, plannedS: otherwise.minutes * 60, done: null };
   const durationS = Math.round(entry.plannedS * (0.97 + rig.deps.random() * 0.07));
 
-  // Nobody does two workouts at once, so it takes the latest free time.
-  let start = rig.deps.clock.now() - durationS * SECOND;
-  for (const other of season.flatMap(({ done }) => done ?? []).sort((a, b) => b.start - a.start)) {
-    if (start < other.start + other.durationS * SECOND + CHANGING_MS) {
-      start = Math.min(start, other.start - CHANGING_MS - durationS * SECOND);
-    }
-  }
-  entry.done = { start, durationS };
+  entry.done = { start: latestFreeStart(rig, member, durationS), durationS };
   if (entry !== planned) season.push(entry);
   return provider.record(user, workoutOf(character, entry.session, entry.done));
 }

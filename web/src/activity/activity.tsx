@@ -1,4 +1,4 @@
-import { Button, Stack } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { IconPencil } from "@tabler/icons-react";
 import { Link, Navigate, useParams } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
@@ -17,14 +17,14 @@ import { ActivityEditor } from "./editor.tsx";
 import { Effort, Feel } from "./effort.tsx";
 import { Efforts } from "./efforts.tsx";
 import { Inferred } from "./inferred.tsx";
-import { Journeys } from "./journey.tsx";
 import { LegChoice, LegDetail } from "./leg.tsx";
 import { LoadWorking } from "./load.tsx";
 import { sourceName } from "./measures.ts";
 import { LinkedPlans } from "./plans.tsx";
-import { Recordings } from "./recordings.tsx";
+import { Provenance } from "./provenance.tsx";
 import { RestoreButton } from "./restore.tsx";
 import { Totals } from "./totals.tsx";
+import { Verdict } from "./verdict.tsx";
 import { Zones } from "./zones.tsx";
 
 export default function ActivityPage(): ReactNode {
@@ -64,6 +64,16 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
       </Button>
     </>
   );
+  const analysis = (
+    <>
+      <Zones params={legParams} />
+      {efforts.length > 0 && (
+        <Panel title={t("efforts.title")}>
+          <Efforts efforts={efforts} />
+        </Panel>
+      )}
+    </>
+  );
   return (
     <Page
       title={activity.name ?? t(`ui:sport.${activity.sport}`)}
@@ -86,33 +96,27 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
     >
       {deleted && <Notice tone="warn">{t("deleted")}</Notice>}
       <Inferred activity={activity} onChange={() => setEditing(true)} />
+      {legs.length > 1 && <LegChoice legs={legs} chosen={index} onChoose={setChosen} />}
+      <Columns shares={[3, 2]}>
+        {!deleted && (
+          <LinkedPlans activity={activity}>{leg && <Verdict params={legParams} sport={leg.sport} />}</LinkedPlans>
+        )}
+        <Comments on="activities" id={id} />
+      </Columns>
       {activity.description && <p className={css.description}>{activity.description}</p>}
       <Totals activity={activity} />
-      {legs.length > 1 && <LegChoice legs={legs} chosen={index} onChoose={setChosen} />}
-      {leg && <LegDetail key={`${index} ${leg.recordingId}`} leg={leg} params={legParams} />}
-      <Columns>
-        <Stack gap="var(--gap)">
-          {!deleted && <LinkedPlans activity={activity} />}
+      {leg && (
+        <LegDetail key={`${index} ${leg.recordingId}`} leg={leg} params={legParams} main={analysis}>
           {!deleted && (
             <Panel title={t("effort.title")} note={t("effort.note")}>
               <Effort activity={activity} />
               <Feel activity={activity} />
             </Panel>
           )}
-          <Comments on="activities" id={id} />
-          <Zones params={legParams} />
-          {efforts.length > 0 && (
-            <Panel title={t("efforts.title")}>
-              <Efforts efforts={efforts} />
-            </Panel>
-          )}
-        </Stack>
-        <Stack gap="var(--gap)">
-          {leg && <LoadWorking leg={leg} thresholdsAt={own ? "/thresholds" : `/athletes/${athleteId}/thresholds`} />}
-          <Recordings activity={activity} />
-          <Journeys activityId={id} />
-        </Stack>
-      </Columns>
+          <LoadWorking leg={leg} thresholdsAt={own ? "/thresholds" : `/athletes/${athleteId}/thresholds`} />
+        </LegDetail>
+      )}
+      <Provenance activity={activity} />
       {editing && <ActivityEditor target={activity} onClose={() => setEditing(false)} />}
     </Page>
   );

@@ -16,7 +16,16 @@ export interface Line {
   summary?: string;
 }
 
+/** A range of values that was asked for, over a stretch of the x axis. */
+export interface Band {
+  from: number;
+  to: number;
+  low: number;
+  high: number;
+}
+
 export interface Track {
+  bands?: Band[];
   height: number;
   lines: Line[];
   axis?: UPlot.Axis;
@@ -71,6 +80,9 @@ export function LinkedCharts({ drawing, cursor, onCursor, onSelect }: LinkedChar
                 {line.label} <b>{reading(line)}</b>
               </span>
             ))}
+            {!!track.bands?.length && (
+              <span style={{ "--colour": "var(--series-green)" } as CSSProperties}>{t("reps.band")}</span>
+            )}
           </div>
           <TrackChart {...{ drawing, track, syncKey, onCursor, onSelect }} />
         </div>
@@ -119,6 +131,7 @@ function TrackChart({ drawing, track, syncKey, onCursor, onSelect }: TrackChartP
       ],
       series: [{}, ...track.lines.flatMap((line) => [seriesOf(line, paint, false), seriesOf(line, paint, true)])],
       hooks: {
+        drawAxes: [(plot) => drawBands(plot, track.bands ?? [], paint)],
         setCursor: [({ cursor }) => onCursor(cursor.idx ?? null)],
         setSelect: [
           (plot) => {
@@ -132,6 +145,20 @@ function TrackChart({ drawing, track, syncKey, onCursor, onSelect }: TrackChartP
   );
   const label = t("charts.of", { what: track.lines.map((line) => line.label).join(", ") });
   return <Chart label={label} height={track.height + (isLast ? 22 : 0)} data={data} options={options} />;
+}
+
+function drawBands(plot: UPlot, bands: Band[], paint: Paint): void {
+  const { ctx, bbox } = plot;
+  ctx.save();
+  ctx.beginPath();
+  ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
+  ctx.clip();
+  ctx.fillStyle = paint("series-green", 0.3);
+  for (const { from, to, low, high } of bands) {
+    const [left, top] = [plot.valToPos(from, "x", true), plot.valToPos(high, "y", true)];
+    ctx.fillRect(left, top, plot.valToPos(to, "x", true) - left, plot.valToPos(low, "y", true) - top);
+  }
+  ctx.restore();
 }
 
 function seriesOf({ colour, shape }: Line, paint: Paint, projected: boolean): UPlot.Series {

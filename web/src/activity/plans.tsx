@@ -12,7 +12,8 @@ import { toastError } from "../ui/toast.tsx";
 import { Choose } from "./choose.tsx";
 import { PlanRow } from "./plan-row.tsx";
 
-export function LinkedPlans({ activity }: { activity: Activity }): ReactNode {
+/** `children` go first: they say how the workout went. */
+export function LinkedPlans({ activity, children }: { activity: Activity; children: ReactNode }): ReactNode {
   const { t } = useTranslation(["activity", "ui"]);
   const format = useFormat();
   const plans = useAll("GET /v1/activities/{id}/plans", { params: { id: activity.id } });
@@ -28,13 +29,16 @@ export function LinkedPlans({ activity }: { activity: Activity }): ReactNode {
   );
   return (
     <Panel title={t("plan.title")} actions={link}>
+      {children}
       <Loaded query={plans} empty={<Note>{t("plan.none")}</Note>}>
         {(items) => (
           <Rows>
             {items.map((plan) => (
               <PlanRow key={plan.id} plan={plan}>
                 <Note>
-                  {plan.link?.target && t(`plan.share.${plan.link.target}`, { share: format.percent(plan.link.ratio) })}{" "}
+                  {plan.link?.target &&
+                    !plan.link.reps &&
+                    t(`plan.share.${plan.link.target}`, { share: format.percent(plan.link.ratio) })}{" "}
                   {plan.link?.manual && t("plan.manual", { date: format.day(plan.date) })}
                 </Note>
                 <Button

@@ -2,7 +2,8 @@ import type { TFunction } from "i18next";
 import type { ReplyOf } from "../api/api.ts";
 import type { Format } from "../format/format.ts";
 import { goesBySpeed } from "../format/format.ts";
-import type { Drawing, Line, Track } from "./linked-charts.tsx";
+import type { Interval } from "./intervals.ts";
+import type { Band, Drawing, Line, Track } from "./linked-charts.tsx";
 import { beats, type Leg, watts } from "./measures.ts";
 
 export type Streams = ReplyOf<"GET /v1/activities/{id}/legs/{leg}/streams">;
@@ -11,6 +12,8 @@ type Totals = Pick<Leg, "sport" | "avgHr" | "avgPowerW" | "ascentM"> & { speedMp
 type Column = (number | null)[];
 
 const HEIGHT = 92;
+/** A chart with targets on it is the one that is read closely. */
+const TARGETED_HEIGHT = 170;
 const CLOCK_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 36_000, 86_400];
 const ON_FOOT = ["run", "walk", "hike"];
 
@@ -23,24 +26,43 @@ function timerTimes(timeS: number[], pauses: Streams["pauses"]): number[] {
 
 const scaled = (column: Column, by: number): Column => column.map((value) => (value === null ? null : value * by));
 
-function paceTrack(speedMps: Column, totals: Totals, t: TFunction<"activity">, format: Format): Track {
+/** The targets in one measure, within what is drawn. */
+function bandsOf(measure: string, steps: Interval[], { timeS }: Streams, pauses: Streams["pauses"]): Band[] {
+  return steps.flatMap(({ startS, elapsedS, target }) => {
+    if (startS === null || target?.measure !== measure) return [];
+    if (startS >= (timeS.at(-1) ?? 0) || startS + elapsedS <= (timeS[0] ?? 0)) return [];
+    const [from = 0, to = 0] = timerTimes([startS, startS + elapsedS], pauses);
+    return { from, to, low: target.low, high: target.high };
+  });
+}
+
+const converted = (bands: Band[], convert: (value: number) => number): Band[] =>
+  bands.map((band) => ({ ...band, low: convert(band.low), high: convert(band.high) }));
+
+const edgesOf = (bands: Band[]): number[] => bands.flatMap(({ low, high }) => [low, high]);
+
+function paceTrack(speedMps: Column, targets: Band[], totals: Totals, t: TFunction<"activity">, format: Format): Track {
   const { sport, speedMps: mean } = totals;
   const summary = mean ? t("charts.average", { value: format.pace(mean, sport) }) : "";
   const { metres } = format.paceUnit(sport);
   const line = { colour: "series-blue", summary };
+  const height = targets.length > 0 ? TARGETED_HEIGHT : HEIGHT;
   if (goesBySpeed(sport)) {
     const values = scaled(speedMps, 3600 / metres);
     const show = (speed: number): string => format.pace((speed * metres) / 3600, sport);
-    return { height: HEIGHT, lines: [{ ...line, label: t("measure.speed"), values, show }] };
+    const bands = converted(targets, (speed) => (speed * 3600) / metres);
+    return { height, bands, lines: [{ ...line, label: t("measure.speed"), values, show }] };
   }
   const values = speedMps.map((speed) => (speed ? metres / speed : null));
   const sorted = values.filter((pace) => pace !== null).sort((a, b) => a - b);
   // Standing still is an endless pace, which would flatten everything else.
   const [fast = 0, slow = 1] = [0.005, 0.96].map((share) => sorted[Math.floor(share * sorted.length)]);
+  const bands = converted(targets, (speed) => metres / speed);
   return {
-    height: HEIGHT,
+    height,
+    bands,
     lines: [{ ...line, label: t("measure.pace"), values, show: (pace) => format.pace(metres / pace, sport) }],
-    scale: { dir: -1, range: [fast * 0.93, slow * 1.1] },
+    scale: { dir: -1, range: [Math.min(fast, ...edgesOf(bands)) * 0.93, slow * 1.1] },
     axis: { incrs: CLOCK_STEPS_S, values: (_, paces) => paces.map(format.clock) },
   };
 }
@@ -48,15 +70,17 @@ function paceTrack(speedMps: Column, totals: Totals, t: TFunction<"activity">, f
 export function sampleDrawing(
   streams: Streams,
   pauses: Streams["pauses"],
-  { totals, t, format }: { totals: Totals; t: TFunction<"activity">; format: Format },
+  { totals, steps, t, format }: { totals: Totals; steps: Interval[]; t: TFunction<"activity">; format: Format },
 ): Drawing {
   const { speedMps, heartRate, powerW, altitudeM, cadence } = streams;
   const onFoot = ON_FOOT.includes(totals.sport);
   const { metres } = format.heightUnit;
   const average = (value: number | null, show: typeof beats): string =>
     value ? t("charts.average", { value: show(value, format) }) : "";
-  const lines: (Line | null | false)[] = [
+  const targets = (measure: string): Band[] => bandsOf(measure, steps, streams, pauses);
+  const lines: ((Line & { bands?: Band[] }) | null | false)[] = [
     heartRate && {
+      bands: targets("heartRate"),
       label: t("measure.heartRate"),
       colour: "series-chestnut",
       values: heartRate,
@@ -64,6 +88,7 @@ export function sampleDrawing(
       summary: average(totals.avgHr, beats),
     },
     powerW && {
+      bands: targets("power"),
       label: t("measure.power"),
       colour: "series-violet",
       values: powerW,
@@ -71,6 +96,7 @@ export function sampleDrawing(
       summary: average(totals.avgPowerW, watts),
     },
     cadence && {
+      bands: targets("cadence"),
       label: t("measure.cadence"),
       colour: "series-gold",
       // A watch counts the steps of one foot, and runners count both.
@@ -89,15 +115,23 @@ export function sampleDrawing(
   ];
   const axis: Track["axis"] = { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000] };
   axis.values = (_, values) => values.map((value) => format.number(value));
-  // Without a least span, a steady cadence or a flat road would fill its chart with noise.
-  const scale: Track["scale"] = { range: (_, min, max) => [min > 0 ? Math.max(0, min - 8) : min, max + 8] };
+  function trackOf({ bands = [], ...line }: Line & { bands?: Band[] }): Track {
+    const scale: Track["scale"] = {
+      range: (_, least, most) => {
+        const [min, max] = [Math.min(least, ...edgesOf(bands)), Math.max(most, ...edgesOf(bands))];
+        // Without a least span, a steady cadence or a flat road would fill its chart with noise.
+        return [min > 0 ? Math.max(0, min - 8) : min, max + 8];
+      },
+    };
+    return { height: bands.length > 0 ? TARGETED_HEIGHT : HEIGHT, lines: [line], bands, axis, scale };
+  }
   return {
     xs: timerTimes(streams.timeS, pauses),
     xAxis: { incrs: CLOCK_STEPS_S, space: 64, values: (_, times) => times.map(format.clock) },
     showX: format.clock,
     tracks: [
-      ...(speedMps ? [paceTrack(speedMps, totals, t, format)] : []),
-      ...lines.flatMap((line) => (line ? { height: HEIGHT, lines: [line], axis, scale } : [])),
+      ...(speedMps ? [paceTrack(speedMps, targets("pace"), totals, t, format)] : []),
+      ...lines.flatMap((line) => (line ? trackOf(line) : [])),
     ],
   };
 }

@@ -5,8 +5,9 @@ import { useLiveEvents } from "../api/live.ts";
 import { useAll, usePages } from "../api/queries.ts";
 import { addDays, today } from "../format/days.ts";
 import { type Activity, ActivityRow } from "../ui/activity-row.tsx";
-import { Badge, ComplianceBadge } from "../ui/badges.tsx";
+import { Badge } from "../ui/badges.tsx";
 import { Panel, Rows } from "../ui/layout.tsx";
+import { PlanVerdict } from "../ui/plan-verdict.tsx";
 import { Empty, Loaded, More } from "../ui/states.tsx";
 
 const AT_ONCE = 12;
@@ -43,7 +44,7 @@ export function Feed({ names }: { names: Map<string, string> }): ReactNode {
     { query: { from, to: addDays(today(), 1) } },
     { enabled: listed.size > 0, keepPrevious: true },
   );
-  const statuses = new Map(plans.data?.map(({ link, status }) => [link?.activityId, status]));
+  const linked = new Map(plans.data?.map((plan) => [plan.link?.activityId, plan]));
 
   const none = (
     <Empty icon={IconDeviceWatch} title={t("feed.none")}>
@@ -63,10 +64,10 @@ export function Feed({ names }: { names: Map<string, string> }): ReactNode {
         {(items) => (
           <Rows>
             {items.map((activity) => {
-              const status = statuses.get(activity.id);
+              const plan = linked.get(activity.id);
               return (
                 <ActivityRow key={activity.id} activity={activity} athlete={names.get(activity.athleteId)}>
-                  {status && <ComplianceBadge quiet status={status} />}
+                  {plan && <PlanVerdict quiet plan={plan} />}
                   {arrived.has(activity.id) && <Badge tone="info">{t("feed.new")}</Badge>}
                 </ActivityRow>
               );

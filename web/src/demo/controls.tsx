@@ -5,6 +5,7 @@ import {
   IconPlugConnected,
   IconPlugConnectedX,
   IconRun,
+  IconTargetArrow,
   IconUsersGroup,
 } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
@@ -16,6 +17,7 @@ import { explain } from "../ui/explain.ts";
 import { providerName } from "../ui/provider-name.ts";
 import { Loaded, Notice } from "../ui/states.tsx";
 import { FollowedRun } from "./followed-run.tsx";
+import { WholeLoop } from "./loop.tsx";
 import { OwnFiles } from "./own-files.tsx";
 import css from "./panel.module.css";
 import { SundayPeak } from "./peak.tsx";
@@ -23,6 +25,7 @@ import { type Action, act, type DemoState, STATE_KEY, useDemoState } from "./sta
 
 const WATCH_MS = 500;
 const ICONS: Record<Action, Icon> = {
+  loop: IconTargetArrow,
   run: IconRun,
   repeat: IconCopy,
   break: IconPlugConnectedX,
@@ -54,12 +57,14 @@ export default function Controls(): ReactNode {
   );
 }
 
-function Experiments({ state: { members, followed, peak } }: { state: DemoState }): ReactNode {
+function Experiments({ state: { members, followed, loop, peak } }: { state: DemoState }): ReactNode {
   const { t } = useTranslation("demo");
   const [chosen, setChosen] = useState(followed?.athleteId);
   const member = members.find(({ athleteId }) => athleteId === chosen) ?? members[0];
+  // Not every provider takes plans, and the loop should work whoever is chosen.
+  const runner = [member, ...members].find((each) => each?.takesPlans && !each.broken);
   const acting = useMutation({
-    mutationFn: (action: Action) => act(action, member?.athleteId ?? ""),
+    mutationFn: (action: Action) => act(action, (action === "loop" ? runner : member)?.athleteId ?? ""),
     onSuccess: (state) => queryClient.setQueryData(STATE_KEY, state),
   });
 
@@ -72,8 +77,10 @@ function Experiments({ state: { members, followed, peak } }: { state: DemoState 
   if (!member) return <Notice>{t("nobody")}</Notice>;
   const provider = providerName(member.provider);
   const down = [...new Set(members.filter(({ broken }) => broken).map((each) => providerName(each.provider)))];
-  const actions: Action[] = ["run", "repeat", member.broken ? "mend" : "break", "peak"];
+  const actions: Action[] = ["loop", "run", "repeat", member.broken ? "mend" : "break", "peak"];
   const showsPeak = peak && (acting.variables ? acting.variables === "peak" : !followed);
+  const showsLoop = loop && (acting.variables ? acting.variables === "loop" : !followed && !peak);
+  const looper = members.find(({ athleteId }) => athleteId === loop?.athleteId);
   return (
     <>
       <NativeSelect
@@ -91,10 +98,11 @@ function Experiments({ state: { members, followed, peak } }: { state: DemoState 
           return (
             <Button
               key={action === "mend" ? "break" : action}
-              variant={action === (member.broken ? "mend" : "run") ? "filled" : "default"}
+              variant={action === (member.broken ? "mend" : "loop") ? "filled" : "default"}
+              data-wide={action === "loop" || undefined}
               leftSection={<Drawing size={18} aria-hidden />}
               loading={acting.isPending && acting.variables === action}
-              disabled={action === "peak" && peak !== null && peak.phase !== "over"}
+              disabled={action === "loop" ? !runner : action === "peak" && peak !== null && peak.phase !== "over"}
               onClick={() => acting.mutate(action)}
             >
               {t(`action.${action}`, { provider })}
@@ -109,8 +117,9 @@ function Experiments({ state: { members, followed, peak } }: { state: DemoState 
             {t("down", { provider: name })}
           </Notice>
         ))}
-        {showsPeak ? <SundayPeak peak={peak} /> : followed && <FollowedRun run={followed} />}
-        {!showsPeak && !followed && <p className={css.note}>{t("hint")}</p>}
+        {showsLoop && <WholeLoop loop={loop} name={looper?.name ?? ""} />}
+        {showsPeak ? <SundayPeak peak={peak} /> : !showsLoop && followed && <FollowedRun run={followed} />}
+        {!showsLoop && !showsPeak && !followed && <p className={css.note}>{t("hint")}</p>}
       </div>
     </>
   );

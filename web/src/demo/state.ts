@@ -2,7 +2,7 @@ import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { ApiError } from "../../../src/client/client.ts";
 import type { Action, DemoState } from "../../../src/demo/state.ts";
 
-export type { Action, Copy, DemoState, Followed, Peak } from "../../../src/demo/state.ts";
+export type { Action, Copy, DemoState, Followed, Loop, Peak } from "../../../src/demo/state.ts";
 
 /** The demo's routes are no part of the API, so the typed client does not know them. */
 async function call(path: string, init: RequestInit): Promise<DemoState> {

@@ -17,6 +17,7 @@ export default {
   athlete: "Whose watch",
   nobody: "None of the club’s watches is still connected. Start the demo again for a new club.",
   action: {
+    loop: "Plan it, send it, run it, check it",
     run: "Finish a run",
     repeat: "Send it five times",
     break: "Break {{provider}}",
@@ -25,6 +26,14 @@ export default {
   },
   hint: "Each button makes a simulated provider do something. What Lapwing does about it appears here, and on the page.",
   down: "{{provider}} is failing every call until you mend it.",
+  loop: {
+    title: "The whole loop",
+    open: "See each rep",
+    typed: "The coach types a session",
+    sent: "Sent to {{provider}}, in the athlete’s own paces",
+    run: "{{name}} runs it, and the watch syncs",
+    checked: "Each rep is checked",
+  },
   journey: {
     title: "The run’s journey",
     open: "Open the activity",

@@ -20,6 +20,7 @@ export default {
   athlete: "Reloj de",
   nobody: "Ya no queda ningún reloj del club conectado. Inicia la demo de nuevo para tener otro club.",
   action: {
+    loop: "Planificar, enviar, correr y comprobar",
     run: "Acabar carrera",
     repeat: "Enviarla 5 veces",
     break: "Averiar {{provider}}",
@@ -28,6 +29,14 @@ export default {
   },
   hint: "Cada botón pone en marcha a un proveedor simulado. Lo que hace Lapwing aparece aquí y en la página.",
   down: "{{provider}} falla en todas las llamadas hasta que lo repares.",
+  loop: {
+    title: "El ciclo completo",
+    open: "Ver cada repetición",
+    typed: "El entrenador escribe una sesión",
+    sent: "Se envía a {{provider}}, con los ritmos del atleta",
+    run: "{{name}} la corre y el reloj se sincroniza",
+    checked: "Se comprueba cada repetición",
+  },
   journey: {
     title: "El recorrido",
     open: "Abrir la actividad",
