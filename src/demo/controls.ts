@@ -9,7 +9,7 @@ import { readLoop, runLoop } from "./loop.ts";
 import type { OwnFiles } from "./own-files.ts";
 import { newPeak, runPeak } from "./peak.ts";
 import { demoRefusal } from "./refusals.ts";
-import { type Action, type DemoState, type Peak, SEATS, type Seat } from "./state.ts";
+import { type Action, type DemoState, type Language, type Peak, SEATS, type Seat } from "./state.ts";
 import { keepTraining } from "./today.ts";
 
 const FILES_SHOWN = 20;
@@ -18,7 +18,7 @@ const FILES_SHOWN = 20;
 export interface Controls {
   personIn(seat: Seat): Viewer | undefined;
   state(): Promise<DemoState>;
-  act(action: Action, athleteId: string): Promise<void>;
+  act(action: Action, athleteId: string, language: Language): Promise<void>;
   /** Resolves once the rig has been told to stop, and nothing begun here still uses it. */
   ended(): Promise<unknown>;
 }
@@ -48,11 +48,11 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
     trail = await sendRun(rig, member, fiveTimes);
   }
 
-  const actions: Record<Action, (member: Member) => Promise<void>> = {
-    async loop(member) {
-      loopPlanId = await runLoop(rig, member);
+  const actions: Record<Action, (member: Member, language: Language) => Promise<void>> = {
+    async loop(member, language) {
+      loopPlanId = await runLoop(rig, member, language);
     },
-    run: follow,
+    run: (member) => follow(member),
     repeat: (member) => follow(member, true),
     async break(member) {
       const { provider } = member;
@@ -112,10 +112,10 @@ export function openControls(rig: Rig, { coach, admin, members }: Club, own: Own
         files: own ? await filesOf(own).catch(nullIfErased) : null,
       };
     },
-    async act(action, athleteId) {
+    async act(action, athleteId, language) {
       const member = (await stillWearing()).find((each) => each.athleteId === athleteId);
       if (!member) throw demoRefusal("notWearing");
-      await inTurn(() => actions[action](member));
+      await inTurn(() => actions[action](member, language));
     },
     ended: () => Promise.all([training, peaking, turn]),
   };

@@ -5,10 +5,10 @@ import { getPlan } from "../plans/list.ts";
 import type { Member, Rig } from "./club.ts";
 import { workoutOf } from "./season.ts";
 import { EIGHT_HUNDREDS } from "./sessions.ts";
-import type { Loop } from "./state.ts";
+import type { Language, Loop } from "./state.ts";
 import { latestFreeStart } from "./today.ts";
 
-const TYPED = {
+const TYPED: Record<Language, string> = {
   en: "10 min easy, 6 x (800 m at 5k pace, 2 min jog), 10 min easy",
   es: "10 min suave, 6 x (800 m a ritmo de 5k, 2 min trote), 10 min suave",
 };
@@ -16,7 +16,7 @@ const TYPED = {
 const SHARES_HELD = { 5: 0.94 };
 
 /** Plans a session, has Lapwing send it, and runs whatever reached the watch. Returns the plan's id. */
-export async function runLoop(rig: Rig, member: Member): Promise<string> {
+export async function runLoop(rig: Rig, member: Member, language: Language): Promise<string> {
   const { deps } = rig;
   const { athleteId, connectionId, character, provider, user, season } = member;
   const date = dateInZone(deps.clock.now(), character.home.timeZone);
@@ -26,7 +26,7 @@ export async function runLoop(rig: Rig, member: Member): Promise<string> {
     date,
     sport: "run",
     name,
-    workout: TYPED[character.language],
+    workout: TYPED[language],
   });
   await rig.settle();
 

@@ -2,10 +2,9 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import { getPerson } from "../accounts/people.ts";
 import { authOf } from "../accounts/sessions.ts";
 import type { HttpDeps } from "../http/deps.ts";
-import { type Character, GROUPS } from "./cast.ts";
+import { GROUPS } from "./cast.ts";
 import { SESSIONS } from "./sessions.ts";
-
-type Language = Character["language"];
+import type { Language } from "./state.ts";
 
 const GROUPS_IN_SPANISH: typeof GROUPS = {
   runner: "Corredores",

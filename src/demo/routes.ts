@@ -10,7 +10,7 @@ import { notFound } from "../platform/refusal.ts";
 import type { Controls } from "./controls.ts";
 import { translateNames } from "./names.ts";
 import { demoRefusal } from "./refusals.ts";
-import { ACTIONS, SEATS } from "./state.ts";
+import { ACTIONS, LANGUAGES, SEATS } from "./state.ts";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
@@ -23,7 +23,10 @@ const ENTER = {
       .default("/"),
   }),
 };
-const ACT = { params: z.object({ action: z.enum(ACTIONS) }), body: z.object({ athleteId: z.string() }) };
+const ACT = {
+  params: z.object({ action: z.enum(ACTIONS) }),
+  body: z.object({ athleteId: z.string(), language: z.enum(LANGUAGES).default("en") }),
+};
 
 /** Requests wait for `ready`, since the server listens while the club is still being made. */
 export async function serveDemo(server: FastifyInstance, deps: HttpDeps, ready: Promise<Controls>): Promise<void> {
@@ -47,7 +50,7 @@ export async function serveDemo(server: FastifyInstance, deps: HttpDeps, ready: 
     });
     demo.post("/demo/actions/:action", { schema: ACT }, async ({ params, body }) => {
       const controls = await ready;
-      await controls.act(params.action, body.athleteId);
+      await controls.act(params.action, body.athleteId, body.language);
       return controls.state();
     });
   });

@@ -9,6 +9,9 @@ export type Seat = (typeof SEATS)[number];
 export const ACTIONS = ["loop", "run", "repeat", "break", "mend", "peak"] as const;
 export type Action = (typeof ACTIONS)[number];
 
+export const LANGUAGES = ["en", "es"] as const;
+export type Language = (typeof LANGUAGES)[number];
+
 export interface Copy {
   sentAs: "webhook" | "sameWebhook" | "lateWebhook" | "upload";
   /**

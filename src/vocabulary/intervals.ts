@@ -26,7 +26,7 @@ export const Interval = z
       .nullable()
       .describe("`under` is easier or slower. `done`: there was only a length to meet. Null: nothing was asked."),
     why: z
-      .enum(["notFound", "noData", "noThreshold", "heartRateLag", "tooBrief", "indoors"])
+      .enum(["notFound", "noData", "noThreshold", "heartRateLag", "tooBrief", "indoors", "hill"])
       .nullable()
       .describe("Why the verdict is `unknown`."),
   })

@@ -1,6 +1,6 @@
 import type { StepKind } from "../../vocabulary/step-terms.ts";
 import type { Step } from "../../vocabulary/steps.ts";
-import { evenRuns, isNear, joined, type Piece, type Placement, reliefOf, shareDone } from "./pieces.ts";
+import { evenRuns, isHarder, isNear, joined, type Piece, type Placement, reliefOf, shareDone } from "./pieces.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** What each departure from the steps costs. The cheapest reading of the pieces wins. */
@@ -10,7 +10,7 @@ const COST = {
   unaskedPiece: 0.5,
   /** One step over two pieces: next to nothing across an automatic lap. */
   evenJoin: 0.02,
-  unevenJoin: 0.6,
+  unevenJoin: 0.7,
   /** A step that begins where the effort does not change. */
   evenSplit: 0.19,
   wrongWayUp: 1.3,
@@ -54,7 +54,7 @@ export function byPieces(steps: Step[], pieces: Piece[], timeline: Timeline): Fi
       // Strides in the warm-up are no extra reps.
       piece.from > (reps[0]?.piece.from ?? 0) &&
       !placed.some((taken) => taken && taken.from < piece.to && piece.from < taken.to) &&
-      fitting.some((rep) => isNear(piece.activeS, rep.piece.activeS, 0.25)),
+      fitting.some((rep) => isNear(piece.activeS, rep.piece.activeS, 0.25) && !isHarder(timeline, rep.piece, piece)),
   );
   return { placed, extra, cost };
 }
@@ -88,14 +88,16 @@ function cheapestRuns(
 
   for (let cell = 0; cell < costs.length; cell++) {
     const [row, first] = [Math.floor(cell / width), cell % width];
-    if (first < pieces.length) offer(cell, cell + 1, COST.unaskedPiece + COST.early * (1 - first / width));
+    const isMidRun = joins[first] === COST.evenJoin;
+    const unasked = isMidRun ? COST.evenSplit : COST.unaskedPiece + COST.early * (1 - first / width);
+    if (first < pieces.length) offer(cell, cell + 1, unasked);
     const step = steps[row];
     if (!step) continue;
     const skipped = step.kind === "work" ? COST.skippedRep : COST.skippedOther;
     offer(cell, cell + width, skipped + COST.early * (1 - row / steps.length));
 
     const run: Pick<Piece, "activeS" | "distanceM"> = { activeS: 0, distanceM: null };
-    let cost = joins[first] === COST.evenJoin ? COST.evenSplit : 0;
+    let cost = isMidRun ? COST.evenSplit : 0;
     for (let last = first; last < Math.min(pieces.length, first + MOST_JOINED); last++) {
       const { activeS = 0, distanceM = null } = pieces[last] ?? {};
       run.activeS += activeS;

@@ -70,9 +70,5 @@ function peaksOf(timeline: Timeline, pieces: Piece[]): Piece[] {
   if (timeline.effort === "heartRate" && pieces.length < 5) return [];
   const relief = reliefOf(timeline, pieces);
   const usual = levelOf(timeline, pieceOf(timeline, { from: 0, to: timeline.length }));
-  const peaks = pieces.filter((piece, at) => relief[at] === 1 && levelOf(timeline, piece) > ABOVE_THE_USUAL * usual);
-  // The first and last have only one neighbour, so they must also be as hard as one that has two.
-  const inner = peaks.filter((piece) => piece !== pieces[0] && piece !== pieces.at(-1));
-  const least = inner.reduce((low, piece) => Math.min(low, levelOf(timeline, piece)), Number.POSITIVE_INFINITY);
-  return peaks.filter((piece) => levelOf(timeline, piece) >= 0.9 * least);
+  return pieces.filter((piece, at) => relief[at] === 1 && levelOf(timeline, piece) > ABOVE_THE_USUAL * usual);
 }

@@ -1,5 +1,6 @@
 import type { Interval } from "../../vocabulary/intervals.ts";
 import type { ResolvedStep } from "../../vocabulary/steps.ts";
+import { flatFactor } from "../track.ts";
 import { BRIEFEST_S, type Piece, shareDone } from "./pieces.ts";
 import type { Done, Gauge, Timeline } from "./timeline.ts";
 
@@ -21,6 +22,8 @@ const SLACK = { exact: 0.005, rough: 0.015 };
 const HEART = { answersS: 60, briefestS: 90, settledS: 180 };
 /** Over less than this, the error of a position is more than a pace's range is wide. */
 const BRIEFEST_PACE_S = 20;
+/** An altimeter drifts enough to make up any gentler grade. */
+const LEAST_HILL = 0.015;
 
 /** A step's cadence is its target only if it has no other. */
 export function targetOf({ range, cadence, missing }: ResolvedStep): Interval["target"] {
@@ -47,6 +50,10 @@ export function judge(step: ResolvedStep, piece: Piece, evidence: Evidence): Jud
   if (measure === "pace" && evidence.leg.sport !== "swim") {
     if (evidence.leg.indoor) return unknown("indoors");
     if (piece.activeS < BRIEFEST_PACE_S) return unknown("tooBrief");
+    const grade = (evidence.timeline.mean("climb", piece) ?? 0) / result;
+    const onFlat = result * flatFactor(grade);
+    const isExplained = verdict === "under" ? onFlat >= low : verdict === "over" && onFlat <= high;
+    if (isExplained && Math.abs(grade) >= LEAST_HILL) return unknown("hill");
   }
   if (measure === "heartRate") {
     const mayBeLag = verdict === (step.kind === "work" ? "under" : "over") && piece.activeS < HEART.settledS;

@@ -81,7 +81,7 @@ export function levelOf({ effort, mean }: Timeline, piece: Piece): number {
   return mean("heartRate", { from: Math.floor(piece.to - (piece.to - piece.from) / 3), to: piece.to }) ?? 0;
 }
 
-function isHarder(timeline: Timeline, piece: Piece, than: Piece): boolean {
+export function isHarder(timeline: Timeline, piece: Piece, than: Piece): boolean {
   return timeline.effort !== null && levelOf(timeline, piece) > HARDER[timeline.effort] * levelOf(timeline, than);
 }
 
@@ -103,7 +103,7 @@ function carriesOn(timeline: Timeline, first: Piece, second: Piece): boolean {
 
 /** For each piece: 1 if it stands above what is on both sides of it, -1 if below, and otherwise 0. */
 export function reliefOf(timeline: Timeline, pieces: Piece[]): number[] {
-  return pieces.map((piece, at) => {
+  const relief = pieces.map((piece, at) => {
     const sides = [
       { other: pieces[at - 1], edge: piece.from },
       { other: pieces[at + 1], edge: piece.to },
@@ -114,6 +114,13 @@ export function reliefOf(timeline: Timeline, pieces: Piece[]): number[] {
     });
     return sides.every((side) => side === sides[0]) ? (sides[0] ?? 0) : 0;
   });
+  // The first and last have one neighbour, and a cool-down stands above the rest before it. So they must also be
+  // as hard as some piece that stands above two.
+  const isEnd = (at: number): boolean => at === 0 || at === pieces.length - 1;
+  const peaks = pieces.filter((_, at) => relief[at] === 1 && !isEnd(at));
+  return pieces.map((piece, at) =>
+    relief[at] === 1 && isEnd(at) && peaks.every((peak) => isHarder(timeline, peak, piece)) ? 0 : (relief[at] ?? 0),
+  );
 }
 
 /** Laps that the watch took by itself, every kilometre or every few minutes, say nothing of the session. */

@@ -132,6 +132,26 @@ describe("reps", () => {
     expect(check(run(around(other, 900), { laps: "indexed" }), EIGHT_HUNDREDS).alignedBy).toBeNull();
   });
 
+  it("do not count a cool-down that is as long as they are", () => {
+    const steps = session(2, { end: time(600), target: value("pace", 3.9, 4.1) });
+    const leg = run(
+      around([
+        [600, 4],
+        [120, 2],
+        [600, 4],
+        [120, 2],
+      ]),
+    );
+    expect(check(leg, steps).line).toBe("2 of 2 reps on target");
+    expect(check(leg, null).work).toHaveLength(2);
+  });
+
+  it("are not called slow for a hill that explains it", () => {
+    const leg = run(around(reps([4, 4, 4, 4, 3.6, 2.9])));
+    leg.streams.altitudeM = leg.streams.distanceM.map((metres) => 0.03 * metres);
+    expect(check(leg, EIGHT_HUNDREDS).line).toBe("4 of 6 reps on target, cannot tell for 1");
+  });
+
   it("are told from rests of the same length", () => {
     const steps = session(4, { end: time(60), target: value("pace", 4.4, 4.6) }, 60);
     const parts = [

@@ -20,8 +20,8 @@ export interface Timeline {
   length: number;
   /** The leg's own second, pauses counted, for each of these. */
   legS: Int32Array;
-  /** Null unless most of the stretch was measured. */
-  mean(gauge: Gauge, stretch: Stretch): number | null;
+  /** Null unless most of the stretch was measured. Pace and climb are in metres a second. */
+  mean(gauge: Gauge | "climb", stretch: Stretch): number | null;
   /** The best sign of how hard the athlete went. On a bike, speed follows the hills and is none. */
   effort: Gauge | null;
 }
@@ -32,13 +32,15 @@ const LONGEST_S = 172_800;
 
 export function timelineOf(leg: Done): Timeline {
   const legS = timedSeconds(leg);
+  const track = trackOf(leg);
   const sums = {
-    pace: runningSums(legS, speedSeries(leg, legS)),
+    pace: runningSums(legS, track?.distanceM.at(-1) ? rateSeries(track.timeS, track.distanceM, legS) : null),
+    climb: runningSums(legS, track?.riseM ? rateSeries(track.timeS, track.riseM, legS) : null),
     power: runningSums(legS, powerSeries(leg)),
     heartRate: runningSums(legS, heartRateSeries(leg)),
     cadence: runningSums(legS, cadenceSeries(leg)),
   };
-  function mean(gauge: Gauge, { from, to }: Stretch): number | null {
+  function mean(gauge: Gauge | "climb", { from, to }: Stretch): number | null {
     const { total, count } = sums[gauge];
     const seconds = (count[to] ?? 0) - (count[from] ?? 0);
     return seconds > 0 && seconds >= LEAST_MEASURED * (to - from)
@@ -81,25 +83,17 @@ function runningSums(legS: Int32Array, series: Series | null): { total: Float64A
   return { total, count };
 }
 
-/** From the distance, which adds up truly however seldom it was sampled. */
-function speedSeries(leg: Done, legS: Int32Array): Series | null {
-  const track = trackOf(leg);
-  if (!track?.distanceM.at(-1)) return null;
-  const { timeS, distanceM } = track;
+/** The rate of something that adds up, as distance does, which stays true however seldom it was sampled. */
+function rateSeries(timeS: Float64Array, totals: Float64Array, legS: Int32Array): Series {
   function reached(second: number): number {
     const next = bisect(timeS.length - 1, (row) => (timeS[row] ?? 0) > second);
-    const [fromS = 0, toS = 0, fromM = 0, toM = 0] = [
-      timeS[next - 1],
-      timeS[next],
-      distanceM[next - 1],
-      distanceM[next],
-    ];
-    return second >= toS ? toM : fromM + ((toM - fromM) * (second - fromS)) / (toS - fromS);
+    const [fromS = 0, toS = 0, from = 0, to = 0] = [timeS[next - 1], timeS[next], totals[next - 1], totals[next]];
+    return second >= toS ? to : from + ((to - from) * (second - fromS)) / (toS - fromS);
   }
   return { seconds: legS, values: Float64Array.from(legS, (second) => reached(second + 1) - reached(second)) };
 }
 
-function trackOf(leg: Done): Track | null {
+function trackOf(leg: Done): (Track & { riseM?: Float64Array }) | null {
   const [first] = leg.lengths;
   if (first) {
     const { timeS, distanceM } = poolTrack(leg.lengths);

@@ -131,7 +131,7 @@ function TrackChart({ drawing, track, syncKey, onCursor, onSelect }: TrackChartP
       ],
       series: [{}, ...track.lines.flatMap((line) => [seriesOf(line, paint, false), seriesOf(line, paint, true)])],
       hooks: {
-        drawAxes: [(plot) => drawBands(plot, track.bands ?? [], paint)],
+        draw: [(plot) => drawBands(plot, track.bands ?? [], paint)],
         setCursor: [({ cursor }) => onCursor(cursor.idx ?? null)],
         setSelect: [
           (plot) => {
@@ -153,7 +153,7 @@ function drawBands(plot: UPlot, bands: Band[], paint: Paint): void {
   ctx.beginPath();
   ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
   ctx.clip();
-  ctx.fillStyle = paint("series-green", 0.3);
+  ctx.fillStyle = paint("series-green", 0.35);
   for (const { from, to, low, high } of bands) {
     const [left, top] = [plot.valToPos(from, "x", true), plot.valToPos(high, "y", true)];
     ctx.fillRect(left, top, plot.valToPos(to, "x", true) - left, plot.valToPos(low, "y", true) - top);

@@ -290,6 +290,7 @@ describeInBrowser("an athlete's pages", () => {
     await press(page, "Link");
     await page.getByText("linked by hand").waitFor();
 
+    await page.getByText("Where this came from (2 recordings)").click();
     await press(page, "Use this one");
     await page.getByText("Counts, by choice").waitFor();
     expect(await durations()).toEqual([1260]);

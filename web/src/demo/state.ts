@@ -1,6 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { ApiError } from "../../../src/client/client.ts";
 import type { Action, DemoState } from "../../../src/demo/state.ts";
+import { preferences } from "../preferences.ts";
 
 export type { Action, Copy, DemoState, Followed, Loop, Peak } from "../../../src/demo/state.ts";
 
@@ -23,5 +24,6 @@ export function useDemoState(everyMs?: number): UseQueryResult<DemoState> {
 
 export function act(action: Action, athleteId: string): Promise<DemoState> {
   const headers = { "content-type": "application/json" };
-  return call(`/demo/actions/${action}`, { method: "POST", headers, body: JSON.stringify({ athleteId }) });
+  const body = JSON.stringify({ athleteId, language: preferences().language });
+  return call(`/demo/actions/${action}`, { method: "POST", headers, body });
 }

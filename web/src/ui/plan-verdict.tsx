@@ -11,7 +11,7 @@ export function PlanVerdict({ plan: { status, link }, quiet }: { plan: Plan; qui
   if (!link?.reps) return <ComplianceBadge status={status} quiet={quiet} />;
   return (
     <Badge tone={COMPLIANCE[status]} quiet={quiet}>
-      {repsLine(link.reps, preferences().language)}
+      <span style={{ whiteSpace: "normal" }}>{repsLine(link.reps, preferences().language)}</span>
     </Badge>
   );
 }

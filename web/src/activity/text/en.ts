@@ -106,6 +106,7 @@ export default {
       noThreshold: "The target needs a threshold that has not been entered.",
       heartRateLag: "Heart rate is too slow to judge so short a step.",
       tooBrief: "Pace cannot be measured over so short a step.",
+      hill: "The slope may explain the pace: on the flat, that effort would not have missed this way.",
       indoors: "Indoors, a watch only estimates pace.",
     },
   },

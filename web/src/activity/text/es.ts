@@ -109,6 +109,7 @@ export default {
       noThreshold: "El objetivo necesita un umbral que no se ha introducido.",
       heartRateLag: "El pulso es demasiado lento para valorar un paso tan corto.",
       tooBrief: "No se puede medir el ritmo en un paso tan corto.",
+      hill: "La pendiente puede explicar el ritmo: en llano, ese esfuerzo no se habría desviado así.",
       indoors: "En interior, el reloj solo estima el ritmo.",
     },
   },
