@@ -1,6 +1,7 @@
 import { dateInZone } from "../athletes/local-time.ts";
 import { setSending } from "../connections/sending.ts";
 import { createPlan } from "../plans/create.ts";
+import { unlinkPlan } from "../plans/edit.ts";
 import { getPlan } from "../plans/list.ts";
 import type { Member, Rig } from "./club.ts";
 import { workoutOf } from "./season.ts";
@@ -22,12 +23,14 @@ export async function runLoop(rig: Rig, member: Member, language: Language): Pro
   const date = dateInZone(deps.clock.now(), character.home.timeZone);
   const name = EIGHT_HUNDREDS.name[character.language];
   await setSending(deps, connectionId, true);
-  const { id, durationS } = await createPlan(deps, athleteId, {
+  const { id, durationS, link } = await createPlan(deps, athleteId, {
     date,
     sport: "run",
     name,
     workout: TYPED[language],
   });
+  // A run from earlier today would take the new plan, and a plan that is done is not sent.
+  for (let taken = link; taken; ) taken = (await unlinkPlan(deps, id)).link;
   await rig.settle();
 
   const sent = provider.watch(user).findLast((one) => one.name === name && one.date === date && !one.done);

@@ -1,4 +1,4 @@
-import { type DoneWorkout, type ManualLink, pairPlans } from "../training/plans.ts";
+import { type DoneWorkout, type ManualLink, type Plan, pairPlans } from "../training/plans.ts";
 import { flattenSteps, hasAmounts } from "../training/steps/flatten.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import type { Sport } from "../vocabulary/sport.ts";
@@ -28,7 +28,7 @@ function piecesOf({ id, localDate, startTime, legs }: ActivityView): Piece[] {
 }
 
 /** An estimate is no target. Nor is the load of steps, whose own targets say more exactly how hard to go. */
-function withFirmAmounts(plan: StoredPlan): StoredPlan {
+function withFirmAmounts(plan: StoredPlan): Plan {
   if (!plan.steps || !hasAmounts(plan.steps)) return plan;
   const firm = (amount: "durationS" | "distanceM"): number | null =>
     plan.estimated.includes(amount) ? null : plan[amount];
@@ -36,6 +36,7 @@ function withFirmAmounts(plan: StoredPlan): StoredPlan {
   const ends = new Set(flattenSteps(plan.steps).flatMap(({ step }) => (step.kind === "rest" ? [] : step.end.by)));
   return {
     ...plan,
+    likelyS: plan.durationS,
     durationS: ends.has("time") ? firm("durationS") : null,
     distanceM: ends.has("distance") ? firm("distanceM") : null,
     load: null,

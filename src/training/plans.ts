@@ -13,6 +13,8 @@ export interface Plan extends Amounts {
   id: string;
   date: string;
   sport: Sport;
+  /** How long its steps should take. It is no target, but it tells which workout is meant if there is no other. */
+  likelyS?: number | null;
 }
 
 export interface DoneWorkout extends Plan {
@@ -116,7 +118,11 @@ function closestFirst(plans: readonly Plan[], done: readonly DoneWorkout[]): Can
     (doneBySlot.get(keyOf(plan.date, plan.sport)) ?? []).map((workout) => {
       const compliance = complianceOf(plan, workout);
       const target = firstTarget(plan);
-      const amounts = target ? [plan[target] ?? 0, workout[target] ?? 0] : [1, 0];
+      const amounts = target
+        ? [plan[target] ?? 0, workout[target] ?? 0]
+        : plan.likelyS
+          ? [plan.likelyS, workout.durationS ?? 0]
+          : [1, 0];
       return { plan, workout, compliance, gap: Math.max(...amounts) / Math.min(...amounts) };
     }),
   );

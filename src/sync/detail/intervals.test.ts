@@ -89,6 +89,20 @@ it("is the same when the plan comes after the workout, and is announced", async 
   expect(events.map(({ data }) => JSON.parse(data).plan.link)).toEqual([link]);
 });
 
+it("goes to the day's run that is about as long as the steps, though that length is only an estimate", async () => {
+  const { app, athleteId, start, change } = await runner("sqlite");
+  const jog = generateFit({ start: iso(Date.parse(start) - HOUR), durationS: 600 });
+  await upload(app, athleteId, { "jog.fit": jog, "run.fit": generateFit({ start, guide }) });
+  const plan = {
+    date: start.slice(0, 10),
+    sport: "run",
+    workout: "warm up, 6 x (400 m hard, 1 min jog), cool down",
+  };
+  const { id } = await change("POST", `/v1/athletes/${athleteId}/plans`, plan);
+  const { estimated, link } = await app.ok("GET", `/v1/plans/${id}`);
+  expect([estimated, link.reps]).toMatchObject([expect.arrayContaining(["durationS"]), { completed: 6 }]);
+});
+
 it("is waited for when the summary comes before the file", async () => {
   const { plan, finish, pushed } = await runner("sqlite", "garmin");
   await plan();

@@ -48,7 +48,11 @@ export function Verdict({ params, sport }: { params: LegParams; sport: string })
       )}
       {sets.map(({ reps: members, measure, mean, fade }) => (
         <Note key={members[0]}>
-          {t("reps.set", { first: Math.min(...members), last: Math.max(...members), mean: valueText(measure, mean, sport, format) })}{" "}
+          {t("reps.set", {
+            first: Math.min(...members),
+            last: Math.max(...members),
+            mean: valueText(measure, mean, sport, format),
+          })}{" "}
           {measure !== "heartRate" &&
             t(Math.abs(fade) < 0.005 ? "reps.even" : fade > 0 ? "reps.faded" : "reps.rose", {
               share: format.percent(Math.abs(fade)),
