@@ -1,4 +1,4 @@
-export interface PlannedWorkout {
+interface PlannedWorkout {
   name: string;
   date: string;
   /** The middle of its efforts' target. */

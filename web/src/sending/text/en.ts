@@ -13,7 +13,7 @@ export default {
   notSent: "This plan is sent nowhere. The athlete can turn sending on under Watch.",
   state: { sent: "Sent", waiting: "Waiting", cannot: "Cannot be sent" },
   why: {
-    sent: "{{provider}} has it. It reaches the watch when that next syncs.",
+    sent: "{{provider}} has it, and should pass it on when the watch next syncs.",
     later: "It goes to {{provider}} six days before its date.",
     queued: "It is on its way to {{provider}}.",
     permissionMissing: "{{provider}} does not yet allow Lapwing to add workouts.",

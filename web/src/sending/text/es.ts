@@ -17,7 +17,7 @@ export default {
   notSent: "Este plan no se envía a ningún sitio. El atleta puede activar el envío en Reloj.",
   state: { sent: "Enviado", waiting: "En espera", cannot: "No se puede enviar" },
   why: {
-    sent: "{{provider}} ya lo tiene. Llegará al reloj cuando este se sincronice.",
+    sent: "{{provider}} ya lo tiene y debería pasarlo al reloj cuando este se sincronice.",
     later: "Irá a {{provider}} seis días antes de su fecha.",
     queued: "Va de camino a {{provider}}.",
     permissionMissing: "{{provider}} aún no permite que Lapwing añada entrenamientos.",
