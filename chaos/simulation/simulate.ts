@@ -43,7 +43,7 @@ const FEWEST_TICKS = 120;
 const WORKOUTS_A_TICK = 25;
 /**
  * Each with its chance in a tick. Some are aimed where they matter most: at intake, at a download that works
- * once, and at one that an edit can put out of date.
+ * once, at one that an edit can put out of date, and at a plan that has just been sent.
  */
 const MISHAPS: [Mishap, number, string?][] = [
   ["crash", 0.2],
@@ -51,6 +51,7 @@ const MISHAPS: [Mishap, number, string?][] = [
   ["failure", 0.05, "inside the transaction of storeNews"],
   ["stall", 0.02],
   ["crash", 0.03, "after a provider's PUT"],
+  ["crash", 0.05, "after a provider's POST"],
   ["stall", 0.01, "before writing a file from garmin"],
   ["stall", 0.02, "after writing a file from strava"],
   ["stall", 0.02, "after writing a file from wahoo"],
