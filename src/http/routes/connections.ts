@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { authorize, theAthlete } from "../../accounts/access.ts";
+import { athletesSeenBy, authorize, theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
 import { syncNow } from "../../connections/checks.ts";
 import { adoptGrant, providerNamed } from "../../connections/connect.ts";
@@ -10,10 +10,11 @@ import { connectionsOf } from "../../connections/health.ts";
 import { requestHistory } from "../../connections/history-request.ts";
 import { accountsOfKey, connectByKey, KeyAccountView } from "../../connections/keys.ts";
 import { createLink, LinkRequest } from "../../connections/links.ts";
+import { ConnectionFilter, listConnections } from "../../connections/list.ts";
 import { ProviderHealth, ProviderView, providerHealth, providersOnOffer } from "../../connections/providers.ts";
 import type { Grant } from "../../connections/revoke.ts";
 import { Connection } from "../objects.ts";
-import { listOf, route } from "../route.ts";
+import { listOf, PageQuery, route } from "../route.ts";
 import { consentRoutes } from "./consent.ts";
 
 /** It goes into a header, where a space or a line break cannot. */
@@ -96,6 +97,15 @@ export const connectionRoutes = [
     body: z.object({ from: z.iso.datetime({ offset: true }), to: z.iso.datetime({ offset: true }) }),
     handle: ({ deps, params, body: { from, to } }) =>
       markResent(deps.db, providerNamed(deps, params.name).name, Date.parse(from), Date.parse(to)),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/connections",
+    summary: "List the connections of all the athletes you may see, filtered by health",
+    access: "signedIn",
+    query: PageQuery.extend(ConnectionFilter.shape),
+    reply: listOf(Connection),
+    handle: ({ deps, viewer, query }) => listConnections(deps, athletesSeenBy(deps.db, viewer), query),
   }),
   route({
     method: "GET",
