@@ -129,9 +129,9 @@ async function talk(
   const [activity] = (await listActivities(deps.db, member.athleteId, { from: date, to: date, limit: 1 })).items;
   if (!activity) return;
   const topic = { activityId: activity.id };
-  const said = await addComment(deps, member.person, topic, lines.athlete);
+  const said = await addComment(deps, member.person, topic, { text: lines.athlete });
   if (!lines.coach) return;
   await markRead(deps, club.coach, [said.id]);
-  const answer = await addComment(deps, club.coach, topic, lines.coach);
+  const answer = await addComment(deps, club.coach, topic, { text: lines.coach });
   if (!lines.isFresh) await markRead(deps, member.person, [answer.id]);
 }

@@ -63,6 +63,17 @@ describeOnEngines("comments", (engine) => {
     expect(await said(activity)).toEqual([]);
   });
 
+  it("carry the name that a key gives, which no one else may choose", async () => {
+    const { app } = await talking(engine);
+    const athlete = await signedIn(app, ["athlete"]);
+    const path = `/v1/activities/${(await storeWorkout(app.deps, athlete.athleteId, WHOLE)).id}/comments`;
+    const comment = { text: "Well done", authorName: "Made-up coach" };
+    await app.ok("POST", path, comment);
+    const { body } = await athlete.call("POST", path, comment);
+    expect([body.code, body.detail]).toEqual(["needsKey", expect.stringContaining("authorName")]);
+    expect((await athlete.ok("GET", path)).items).toMatchObject([comment]);
+  });
+
   it("refuses text that is empty, too long or not text", async () => {
     const { app, store } = await talking(engine);
     const { id } = await store(WHOLE);

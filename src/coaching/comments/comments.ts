@@ -2,20 +2,28 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { ownerOfProfile, type Viewer } from "../../accounts/access.ts";
 import { teamOf } from "../../accounts/refresh.ts";
-import { lockAthlete } from "../../athletes/athletes.ts";
+import { accountRefusal } from "../../accounts/refusals.ts";
+import { lineOfText, lockAthlete } from "../../athletes/athletes.ts";
 import { announce } from "../../events/outbox.ts";
 import { iso } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
+import { prose } from "../../vocabulary/prose.ts";
 import { coachingRefusal } from "../refusals.ts";
 import { commentsIn, conversationAbout, conversationsOf, type Topic } from "./conversations.ts";
+
+export const NewComment = z.strictObject({
+  text: prose(4000),
+  authorName: lineOfText(200).optional().describe("For a key alone: whose name it carries, in place of the key's."),
+});
+type NewComment = z.infer<typeof NewComment>;
 
 export const CommentView = z.object({
   id: z.string(),
   athleteId: z.string(),
-  authorId: z.string().describe("A person's id, or a key's."),
+  authorId: z.string().describe("A person's id or a key's. With an athlete's token, the athlete's."),
   authorName: z.string(),
   text: z.string(),
   planId: z.string().nullable().describe("Set if it was written on a plan."),
@@ -86,13 +94,15 @@ export async function athleteOfComment(db: Queries, id: string): Promise<string 
 }
 
 /** It is unread for everyone else who sees the athlete. */
-export function addComment(deps: Platform, author: Viewer, topic: Topic, text: string): Promise<CommentView> {
+export async function addComment(deps: Platform, author: Viewer, topic: Topic, said: NewComment): Promise<CommentView> {
+  if (said.authorName !== undefined && author.kind !== "key") throw accountRefusal("needsKey", { field: "authorName" });
+  const { text, authorName = author.name } = said;
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, (await conversationAbout(tx, topic)).athleteId);
     // Read again, since a link may have changed before the lock was had.
     const { athleteId, activityId, planId } = await conversationAbout(tx, topic);
     const [id, createdAt] = [deps.newId(), deps.clock.now()];
-    const row = { id, athleteId, authorId: author.id, authorName: author.name, text, planId, createdAt };
+    const row = { id, athleteId, authorId: author.id, authorName, text, planId, createdAt };
     await tx
       .insertInto("comments")
       .values({ ...row, personId: author.kind === "person" ? author.id : null })

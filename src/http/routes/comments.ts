@@ -8,15 +8,14 @@ import {
   getComment,
   ListedComment,
   listComments,
+  NewComment,
 } from "../../coaching/comments/comments.ts";
 import { InboxItem, inboxOf, MOST_IN_INBOX, markRead } from "../../coaching/comments/inbox.ts";
 import { athleteOfPlan } from "../../plans/stored-plans.ts";
-import { prose } from "../../vocabulary/prose.ts";
 import { Comment } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 const Listed = Comment.extend(ListedComment.shape);
-const NewComment = z.strictObject({ text: prose(4000) });
 
 export const commentRoutes = [
   route({
@@ -36,7 +35,7 @@ export const commentRoutes = [
     body: NewComment,
     status: 201,
     reply: Comment,
-    handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, { activityId: params.id }, body.text),
+    handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, { activityId: params.id }, body),
   }),
   route({
     method: "GET",
@@ -55,7 +54,7 @@ export const commentRoutes = [
     body: NewComment,
     status: 201,
     reply: Comment,
-    handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, { planId: params.id }, body.text),
+    handle: ({ deps, viewer, params, body }) => addComment(deps, viewer, { planId: params.id }, body),
   }),
   route({
     method: "GET",
