@@ -35,7 +35,7 @@ export type Rule =
       who: "team" | "self" | "key";
       of: OwnerOf;
       orAdmin?: true;
-      /** For what a stolen token must not do: give access that outlasts it, or erase for good. */
+      /** For what a stolen token must not do: reach an account, give access that outlasts it, or erase for good. */
       noTokens?: true;
     };
 

@@ -133,9 +133,9 @@ describe("every route", () => {
     expect(faulty.map(nameOf)).toEqual([]);
   });
 
-  it("that gives lasting access, or erases an athlete, is closed to tokens", () => {
+  it("that reaches an account, gives lasting access or consent, or erases an athlete, is closed to tokens", () => {
     const lasting =
-      /^(POST|PUT) .*\/(tokens|claim-link|coaches|connect-links|push-subscriptions)\b|^DELETE \/v1\/athletes\/\{id\}$/;
+      /\/(tokens|claim-link|coaches|connect-links|push-subscriptions|export|sending)\b|^DELETE \/v1\/athletes\/\{id\}$/;
     const open = routes.filter((route) => lasting.test(nameOf(route)) && expected(route, "their token") === "admitted");
     expect(open.map(nameOf)).toEqual([]);
   });

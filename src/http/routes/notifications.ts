@@ -35,7 +35,7 @@ export const notificationRoutes = [
     method: "GET",
     path: "/v1/athletes/{id}/push-subscriptions",
     summary: "List the browsers that get an athlete's notifications",
-    access: { who: "self", of: theAthlete },
+    access: { who: "self", of: theAthlete, noTokens: true },
     reply: listOf(SubscriptionView),
     handle: async ({ deps, params }) => ({
       items: await listSubscriptions(deps.db, { athleteId: params.id }),
@@ -46,7 +46,7 @@ export const notificationRoutes = [
     method: "DELETE",
     path: "/v1/athletes/{id}/push-subscriptions/{subscriptionId}",
     summary: "Stop sending notifications to a browser",
-    access: { who: "self", of: theAthlete },
+    access: { who: "self", of: theAthlete, noTokens: true },
     handle: ({ deps, params }) => unsubscribe(deps.db, { athleteId: params.id }, params.subscriptionId),
   }),
   route({

@@ -8,7 +8,8 @@ export const privacyRoutes = [
     method: "GET",
     path: "/v1/athletes/{id}/export",
     summary: "Download everything held about an athlete: original files, JSON and a CSV",
-    access: { who: "self", of: theAthlete },
+    // It holds their account too: its email, and a coach's library.
+    access: { who: "self", of: theAthlete, noTokens: true },
     costly: "export",
     sends: "application/zip",
     async handle({ deps, params, response }) {

@@ -26,7 +26,7 @@ export const sendingRoutes = [
     method: "PUT",
     path: "/v1/connections/{id}/sending",
     summary: "Have the coming week's plans sent to the athlete's watch, or stop and remove them",
-    access: { who: "self", of: athleteOfConnection },
+    access: { who: "self", of: athleteOfConnection, noTokens: true },
     body: z.strictObject({ on: z.boolean() }),
     reply: Connection,
     handle: ({ deps, params, body }) => setSending(deps, params.id, body.on),
