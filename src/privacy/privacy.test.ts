@@ -50,6 +50,12 @@ async function wellKnown(app, name) {
   await person.ok("POST", `/v1/activities/${run.id}/comments`, { text: "Heavy legs" });
   const plan = await person.ok("POST", `${own}/plans`, { date: run.localDate, sport: "run", durationS: 600 });
   await person.ok("PUT", `/v1/plans/${plan.id}/link`, { activityId: run.id });
+  // As a Garmin connection leaves it when the athlete revokes the grant.
+  const sent = { provider: "garmin", providerUserId: `${name}-at-garmin`, reference: 1, refused: 0, handles: "{}" };
+  await app.deps.db
+    .insertInto("sentPlans")
+    .values({ ...sent, athleteId, planId: plan.id, date: plan.date })
+    .execute();
   const spoilt = polar.inject({ kind: "stub", user });
   await polar.finish(user, { start: iso(app.clock.now() - DAY), durationS: 600 });
   await app.pass(MINUTE, 30 * SECOND);
