@@ -7,7 +7,7 @@ import type { Member, Rig } from "./club.ts";
 import { workoutOf } from "./season.ts";
 import { EIGHT_HUNDREDS } from "./sessions.ts";
 import type { Language, Loop } from "./state.ts";
-import { latestFreeStart } from "./today.ts";
+import { startToday } from "./today.ts";
 
 const TYPED: Record<Language, string> = {
   en: "10 min easy, 6 x (800 m at 5k pace, 2 min jog), 10 min easy",
@@ -35,7 +35,7 @@ export async function runLoop(rig: Rig, member: Member, language: Language): Pro
 
   const sent = provider.watch(user).findLast((one) => one.name === name && one.date === date && !one.done);
   if (!sent || !durationS) return id;
-  const done = { start: latestFreeStart(rig, member, durationS), durationS };
+  const done = { start: startToday(rig, member, durationS), durationS };
   season.push({ date: "", daysAgo: 0, session: EIGHT_HUNDREDS, plannedS: durationS, done });
   const { durationS: _, ...runner } = workoutOf(character, EIGHT_HUNDREDS, done);
   await provider.follow(user, sent, { ...runner, reps: SHARES_HELD });

@@ -1,3 +1,4 @@
+import { Temporal } from "temporal-polyfill";
 import { dateInZone } from "../athletes/local-time.ts";
 import { MINUTE, SECOND } from "../platform/clock.ts";
 import type { SimWorkout } from "../simulator/core/workout.ts";
@@ -15,7 +16,7 @@ function planOfToday({ deps }: Rig, { character, season }: Member): Member["seas
 }
 
 /** Nobody does two workouts at once. */
-export function latestFreeStart(rig: Rig, { season }: Member, durationS: number): number {
+function latestFreeStart(rig: Rig, { season }: Member, durationS: number): number {
   let start = rig.deps.clock.now() - durationS * SECOND;
   for (const other of season.flatMap(({ done }) => done ?? []).sort((a, b) => b.start - a.start)) {
     if (start < other.start + other.durationS * SECOND + CHANGING_MS) {
@@ -23,6 +24,16 @@ export function latestFreeStart(rig: Rig, { season }: Member, durationS: number)
     }
   }
   return start;
+}
+
+/** A planned workout must fall on its plan's day. Just after midnight that makes it end a little in the future. */
+export function startToday(rig: Rig, member: Member, durationS: number): number {
+  const now = Temporal.Instant.fromEpochMilliseconds(Math.round(rig.deps.clock.now()));
+  const midnight = now.toZonedDateTimeISO(member.character.home.timeZone).startOfDay().epochMilliseconds;
+  const start = latestFreeStart(rig, member, durationS);
+  if (start >= midnight) return start;
+  const ends = member.season.flatMap(({ done }) => (done ? done.start + done.durationS * SECOND + CHANGING_MS : []));
+  return Math.max(midnight, ...ends);
 }
 
 /** Puts a workout on the watch and tells no one: today's plan if it `suits`, and `otherwise` if not. */
@@ -35,7 +46,7 @@ function record(rig: Rig, member: Member, otherwise: Session, suits: (session: S
       : { date: "", daysAgo: 0, session: otherwise, plannedS: otherwise.minutes * 60, done: null };
   const durationS = Math.round(entry.plannedS * (0.97 + rig.deps.random() * 0.07));
 
-  entry.done = { start: latestFreeStart(rig, member, durationS), durationS };
+  entry.done = { start: (entry === planned ? startToday : latestFreeStart)(rig, member, durationS), durationS };
   if (entry !== planned) season.push(entry);
   return provider.record(user, workoutOf(character, entry.session, entry.done));
 }
