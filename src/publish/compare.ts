@@ -44,7 +44,8 @@ export function compare(situation: Situation): { changes: Change[]; standings: M
   for (const plan of plans) {
     const known = here.find(({ planId }) => planId === plan.id);
     const isOver = plan.date < today || plan.link !== null;
-    if (isOver && known?.date !== plan.date) continue;
+    // One whose last call is in doubt may lie on another day than its row says, so it is no history to keep.
+    if (isOver && (known?.date !== plan.date || known.content === null)) continue;
     const row = known ?? blankRow(connection, plan, taken);
     const expressed = out.express(outgoing(plan, situation, row.reference));
     const losses = typeof expressed === "string" ? [] : expressed.losses;
@@ -54,7 +55,7 @@ export function compare(situation: Situation): { changes: Change[]; standings: M
     if (isOver) {
       // What is past or done is history, and stays as it was sent.
       unwanted.delete(row);
-      if (row.content !== null && !row.refused) stands("sent", null);
+      if (!row.refused) stands("sent", null);
     } else if (typeof expressed === "string") stands("cannot", expressed);
     else if (plan.date > addDays(today, DAYS_AHEAD)) stands("waiting", "later");
     else {

@@ -168,6 +168,22 @@ it("says that a plan was refused, takes its old version away, and sends the othe
   expect([watch(), await standing(path)]).toEqual([[`Other ${day(2)}`], "refused"]);
 });
 
+it("leaves nothing on another day when a move's reply is lost and the plan goes back to a day that is over", async () => {
+  const { app, remote, plan, turn, act, watch, day } = await athleteOf("suunto");
+  await turn(true);
+  const [first, other] = [day(0), day(3)];
+  const path = await plan("Track", 0);
+  remote.inject({ kind: "loseReply", times: 1 });
+  await act("PATCH", path, { date: other });
+  expect(watch()).toEqual([`Track ${other}`]);
+  remote.inject({ kind: "error", on: "planWrite" });
+  await act("PATCH", path, { date: first });
+  await app.pass(DAY, 12 * HOUR);
+  remote.clearFaults();
+  await app.pass(DAY, 6 * HOUR);
+  expect(watch()).toEqual([]);
+});
+
 it("removes an erased athlete's plans before giving the grant back, even one whose reply was lost", async () => {
   const { app, remote, user, athleteId, plan, turn, act, watch } = await athleteOf("suunto");
   await turn(true);

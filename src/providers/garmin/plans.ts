@@ -87,8 +87,9 @@ export function createPlans(settings: Settings, context: ProviderContext): Plans
       }
       await place.remember({ ...workout, day: date });
       const reply = await api(session, `${SCHEDULE}/`, { what: "a workout's day", json: schedule });
-      // The reply may be empty, and then the day is how it is found.
-      const stated = scheduledSchema.safeParse(parseJson(reply.body)).data;
+      // The reply may be empty. It is then found by its day, and now, before the athlete can drag it to another.
+      const stated =
+        scheduledSchema.safeParse(parseJson(reply.body)).data ?? (await schedulesOf(session, place.handles))[0];
       if (stated) await place.remember({ ...workout, scheduleId: stated });
     },
     async remove(session, { handles }) {
