@@ -14,7 +14,7 @@ function targetsOf(steps: Steps): (Target | undefined)[] {
   return steps.flatMap((node) => (isRepeat(node) ? targetsOf(node.steps) : [node.target]));
 }
 
-function isLight(target: Target | undefined, others: (Target | undefined)[]): boolean {
+export function isLight(target: Target | undefined, others: (Target | undefined)[]): boolean {
   if (!target) return false;
   if (target.by === "word") return LIGHT_WORDS.includes(target.word);
   if (target.by === "zone") return target.high <= 2;

@@ -75,6 +75,10 @@ export const LAP: Phrase = {
   es: "hasta pulsar vuelta",
   also: "(?:until |press )?(?:the )?lap(?: button| press)|press lap|open|(?:hasta (?:el )?)?boton(?: de)? (?:vuelta|lap)|hasta (?:pulsar )?(?:lap|vuelta)",
 };
+/** After a hill rep, "jog back down" lasts as long as it takes, unless an amount stands beside it. */
+export const WAY_BACK =
+  "(?:(?<=(?:[,/(]|with) {0,3}(?:jog|walk) )(?:back down|back(?! down)|down)|" +
+  "(?<=(?:[,/(]|con) {0,3})baja(?:ndo|da)(?= (?:al trote|trotando|andando)))(?![a-z ]{0,16}\\d)";
 export const RAMP: Phrase = { en: "ramp", es: "rampa", also: "ramping" };
 
 /** Words that hold a sentence together and say nothing of their own. */

@@ -1,10 +1,11 @@
 import type { Sport } from "../../../vocabulary/sport.ts";
 import { fitsStepLimits, STEP_LIMITS } from "../../../vocabulary/step-terms.ts";
 import type { Steps } from "../../../vocabulary/steps.ts";
-import { impliedKinds, isShort } from "./kinds.ts";
+import { impliedKinds, isLight, isShort } from "./kinds.ts";
 import { addToken, type Draft, markUnread, type Reading, stepOf } from "./read-step.ts";
 import { tidy } from "./tidy.ts";
 import { type Span, type Token, tokensOf } from "./tokens.ts";
+import { rounded } from "./units.ts";
 
 export interface WorkoutText {
   /** Empty only for a text that says nothing, or that is `tooBig`. */
@@ -38,7 +39,7 @@ const DEEPEST = 40;
 /** Reads what a coach would write to an athlete, in English or Spanish. It never throws. */
 export function readWorkoutText(text: string, sport: Sport): WorkoutText {
   if (text.length > STEP_LIMITS.text) return { steps: [], unread: [], tooBig: true };
-  const tokens = tidy(text, tokensOf(text, sport));
+  const tokens = tidy(text, tokensOf(text, sport), sport);
   const parser: Parser = { text, tokens, at: 0, depth: 0, unread: [], tooBig: false, last: null, early: { notes: [] } };
   const nodes = readList(parser, () => false);
   if (!parser.last && parser.early.notes.length > 0) nodes.push(parser.early);
@@ -51,10 +52,31 @@ function readList(parser: Parser, isEnd: (token: Token) => boolean): Node[] {
   const nodes: Node[] = [];
   for (let token = parser.tokens[parser.at]; token && !isEnd(token); token = parser.tokens[parser.at]) {
     if (token.is === "close" || token.is === "timesAfter") markUnread(parser, parser.last ?? parser.early, token);
-    if (ENDS_PHRASE.includes(token.is) && token.is !== "open" && token.is !== "times") parser.at++;
-    else for (const node of readItem(parser)) nodes.push(node);
+    if (ENDS_PHRASE.includes(token.is) && token.is !== "open" && token.is !== "times") {
+      parser.at++;
+      continue;
+    }
+    const [whole, joint] = [nodes.at(-1), parser.tokens[parser.at - 1]];
+    const item = readItem(parser);
+    const isPart = token.is === "times" && joint?.is === "with" && parser.text[joint.from] !== "/";
+    if (isPart && whole && !("count" in whole) && !makeRoom(whole, item)) markUnread(parser, whole, joint);
+    for (const node of item) nodes.push(node);
   }
   return nodes;
+}
+
+/** "18 km with 3 x 3 km" is 18 km in all. False if the one cannot be taken from the other. */
+function makeRoom(whole: Draft, parts: Node[]): boolean {
+  const { end } = whole;
+  if (!end || end.by === "lap") return true;
+  const sizeOf = (node: Node): number => {
+    if ("count" in node) return node.count * node.nodes.reduce((sum, inner) => sum + sizeOf(inner), 0);
+    if (node.end?.by !== end.by) return Number.NaN;
+    return node.end.by === "time" ? node.end.seconds : node.end.meters;
+  };
+  const left = rounded(sizeOf(whole) - sizeOf({ count: 1, nodes: parts }), 3);
+  if (left >= 1) whole.end = end.by === "time" ? { by: "time", seconds: left } : { by: "distance", meters: left };
+  return left >= 1;
 }
 
 /** A step, a repeat, or what stands in brackets. */
@@ -131,8 +153,9 @@ function readRest(parser: Parser, bracketed: boolean): Node[] {
   const isRest =
     draft.kind === "rest" ||
     ((word === "jog" || word === "walk") && isShort(step, 5)) ||
-    ((word === "easy" || word === "recovery") && step.end.by === "time" && isShort(step, 3));
-  const isTied = joint.is === "with" || joint.is === "open" || phrase.some(({ is }) => is === "between");
+    ((word === "easy" || word === "recovery") && step.end.by === "time" && isShort(step, 3)) ||
+    isBreather(draft, parser.last);
+  const isTied = ["with", "open", "kind"].includes(joint.is) || phrase.some(({ is }) => is === "between");
   if (!isTied && (bracketed || !isRest)) return [];
 
   parser.at = from;
@@ -144,6 +167,12 @@ function readRest(parser: Parser, bracketed: boolean): Node[] {
   if (goesOn && ++parser.depth <= DEEPEST) nodes.push(...readRest(parser, true));
   if (goesOn) parser.depth--;
   return nodes;
+}
+
+/** In "4 x 8 min at 105%, 4 min at 50%" nobody means the four to run into each other. */
+function isBreather({ end, target }: Draft, rep: Draft | null): boolean {
+  if (end?.by !== "time" || rep?.end?.by !== "time" || end.seconds > rep.end.seconds) return false;
+  return isShort({ end }, 6) && isLight(target, [rep.target]) && !isLight(rep.target, []);
 }
 
 /** Where the words about one step end. A second amount starts another step, with or without a comma. */

@@ -1,12 +1,24 @@
-import { isWithin, VALUE_LIMITS } from "../../../vocabulary/step-terms.ts";
+import type { Sport } from "../../../vocabulary/sport.ts";
+import { isWithin, type TargetWord, VALUE_LIMITS } from "../../../vocabulary/step-terms.ts";
+import { fold } from "./phrases.ts";
 import { secondsOf, type Token } from "./tokens.ts";
 
-const FASTEST_RUN_MPS = 7.2;
+/** 2:19, 3:16 and 4:54 a kilometre. */
+const RUN_MPS = { fastest: 7.2, rare: 5.1, slowRep: 3.4 };
+/** 1:10 for 100 m. */
+const RARE_SWIM_MPS = 100 / 70;
+const UNITLESS_PACE = /^(?:at|a|@) *(\d[:']\d\d)["']*(?: *(?:-|to|a) *(\d[:']\d\d)["']*)?$/;
+const PACES: TargetWord[] = ["marathon", "halfMarathon", "threshold", "css", "10k", "5k", "3k", "mile"];
 const SMALL_WORDS: Token["is"][] = ["filler", "with", "then", "between"];
 
 /** Settles what only a token's neighbours can: which brackets group steps, and how far unknown words reach. */
-export function tidy(text: string, tokens: Token[]): Token[] {
-  return joinUnknown(dropAsides(readRepTimes(text, dropHeadingBreaks(text, tokens))));
+export function tidy(text: string, tokens: Token[], sport: Sport): Token[] {
+  const timed = readHours(text, readRepTimes(text, dropHeadingBreaks(text, tokens), sport));
+  return joinUnknown(dropAsides(markQualifiers(text, timed)));
+}
+
+function typedAs(text: string, token: Token | undefined): string {
+  return token ? text.slice(token.from, token.to) : "";
 }
 
 /** "Warm-up:" on a line of its own is about the next line. After "4 x" the break opens a block, and stays. */
@@ -18,24 +30,57 @@ function dropHeadingBreaks(text: string, tokens: Token[]): Token[] {
 }
 
 /** In "400 m in 90 s" the time is a pace. So it is in "400 m at 1:30", since nobody runs 1:30 a kilometre. */
-function readRepTimes(text: string, tokens: Token[]): Token[] {
-  const typed = (token: Token | undefined): string => (token ? text.slice(token.from, token.to) : "");
+function readRepTimes(text: string, tokens: Token[], sport: Sport): Token[] {
   return tokens.map((token, at) => {
-    const isTimed = token.is === "end" && /^(?:in|en|at|a|@)$/i.test(typed(tokens[at - 1]));
-    const isTooFast =
-      token.is === "target" &&
-      token.target.by === "value" &&
-      token.target.low > FASTEST_RUN_MPS &&
-      /^(?:at|a|@) *\d[:']\d\d$/i.test(typed(token));
     const rep = tokens.slice(Math.max(0, at - 3), at).findLast(({ is }) => is !== "filler" && is !== "target");
-    if (!(isTimed || isTooFast) || rep?.is !== "end" || rep.end.by !== "distance") return token;
-
-    const speed =
-      rep.end.meters / (token.is === "end" && token.end.by === "time" ? token.end.seconds : secondsOf(typed(token)));
+    if (rep?.is !== "end" || rep.end.by !== "distance") return token;
+    const { meters } = rep.end;
     const { from, to } = token;
-    if (!isWithin(VALUE_LIMITS.pace, speed)) return { is: "unknown", from, to };
-    return { is: "target", target: { by: "value", measure: "pace", low: speed, high: speed }, from, to };
+    const inTimes = (...seconds: number[]): Token => {
+      const [low, high] = [meters / Math.max(...seconds), meters / Math.min(...seconds)];
+      if (!isWithin(VALUE_LIMITS.pace, low, high)) return { is: "unknown", from, to };
+      return { is: "target", target: { by: "value", measure: "pace", low, high }, from, to };
+    };
+    if (token.is === "end" && /^(?:in|en|at|a|@)$/i.test(typedAs(text, tokens[at - 1]))) {
+      return inTimes(token.end.by === "time" ? token.end.seconds : 0);
+    }
+
+    const clocks = UNITLESS_PACE.exec(fold(typedAs(text, token)));
+    if (!clocks || token.is !== "target" || token.target.by !== "value") return token;
+    const [first, second = first] = clocks.slice(1);
+    const [asPace, asTime] = [token.target.low, meters / secondsOf(second)];
+    // For a swimmer, "50 @ 1:00" is when the next one starts.
+    if (sport === "swim" && meters < 100 && asPace > RARE_SWIM_MPS) return { is: "unknown", from, to };
+    const isLikelier = sport === "run" && asPace > RUN_MPS.rare && asTime > RUN_MPS.slowRep && asTime < asPace;
+    return asPace > RUN_MPS.fastest || isLikelier ? inTimes(secondsOf(first), secondsOf(second)) : token;
   });
+}
+
+/** No session lasts 90 seconds, so "1:30 easy" is hours where it is the length of the whole. */
+function readHours(text: string, tokens: Token[]): Token[] {
+  const inner = tokens.findIndex(({ is }, at) => is === "with" && tokens[at + 1]?.is === "times");
+  const [whole, other] = (inner < 0 ? tokens : tokens.slice(0, inner)).filter(
+    ({ is }) => is === "end" || is === "times" || is === "timesAfter",
+  );
+  if (other || whole?.is !== "end" || !/^[0-6]:\d\d$/.test(typedAs(text, whole))) return tokens;
+  const seconds = secondsOf(typedAs(text, whole)) * 60;
+  return tokens.map((token) => (token === whole ? { ...whole, end: { by: "time", seconds } } : token));
+}
+
+/** The "+ 10 s" of "5k pace + 10 s" is no step, and the "r" of "200 r20" does not make the 200 a rest. */
+function markQualifiers(text: string, tokens: Token[]): Token[] {
+  const marked = new Set<number>();
+  for (const [at, token] of tokens.entries()) {
+    const [before, next, after] = [tokens[at - 1], tokens[at + 1], tokens[at + 2]];
+    const [typed, typedNext] = [typedAs(text, token), typedAs(text, next)];
+    if (/^(?:r|rec)$/i.test(typed) && next?.is === "unknown" && /^\d+$/.test(typedNext)) marked.add(at);
+
+    const isPace = before?.is === "target" && before.target.by === "word" && PACES.includes(before.target.word);
+    const isSeconds = next?.is === "end" && next.end.by === "time" && next.end.seconds < 60;
+    const standsAlone = after?.is !== "kind" && after?.is !== "target" && after?.is !== "filler";
+    if (isPace && /^[+-]$/.test(typed) && isSeconds && standsAlone) marked.add(at).add(at + 1);
+  }
+  return tokens.map((token, at) => (marked.has(at) ? { is: "unknown", from: token.from, to: token.to } : token));
 }
 
 /** Brackets with no step in them, as in "10 min easy (Z2)", only set words apart. */

@@ -20,6 +20,7 @@ import {
   RAMP,
   SHARE_PHRASES,
   THEN,
+  WAY_BACK,
   WITH,
   WORD_PHRASES,
 } from "./phrases.ts";
@@ -70,6 +71,9 @@ const LENGTH = "kilomet(?:er|re|ro)s?|kms?|k|mill?[ea]s?|mi|yards?|yardas?|yds?|
 const PER = `${_}(?:min)?${_}(?:/|per |por |el |la )${_}(\\d00)?${_}(${LENGTH})?`;
 const BEATS = "bpm|ppm|lpm|pulsaciones";
 const TURNS = "rpm|spm";
+/** In "6 x 400 a 90 s" and "1000 a 3'50" the first number is a distance, and starts no range. */
+const NOT_AFTER_TIMES = String.raw`(?!(?<=(?:x|series de|repeticiones de)[ (]{0,3})\d[\d.]{0,3}[05]0 {1,3}[a-] )`;
+const NOT_A_LENGTH = String.raw`${NOT_AFTER_TIMES}(?![2-9]\d\d|\d{4})`;
 
 function rule(pattern: string, read: Rule[1]): Rule {
   return [new RegExp(`(?:${pattern})(?!(?<=[a-z])[a-z]|(?<=\\d)\\d)`, "y"), read];
@@ -83,7 +87,7 @@ function rulesOf<Key extends string>(phrases: Record<Key, Phrase>, read: (key: K
 
 /** One number or two, with the unit after both or only after the last. */
 function range(unit: string): string {
-  return `(${NUMBER})(?:${_}(?:${unit})?${DASH}(${NUMBER}))?${_}(?:${unit})`;
+  return `${NOT_AFTER_TIMES}(${NUMBER})(?:${_}(?:${unit})?${DASH}(${NUMBER}))?${_}(?:${unit})`;
 }
 
 function named(name: string, unit: string): string {
@@ -126,9 +130,12 @@ function distance(meters: number, loose = false): Meaning {
 
 const followsTimes = ({ before }: Context): boolean => /(?:x|de|of) *\(?$/.test(before);
 
+/** Nobody means a thousandth of a metre, so "2.000" and "2,000" are thousands. */
+const wholeNumber = (text: string): number => number(text.replace(/[.,](?=\d{3}$)/, ""));
+
 function readDistance([amount = "", upTo, unit]: Groups, context: Context): Meaning {
   const perUnit = metersIn(unit);
-  const count = number(perUnit <= 1 ? amount.replace(/[.,](?=\d{3}$)/, "") : amount);
+  const count = perUnit <= 1 ? wholeNumber(amount) : number(amount);
   // "m" is metres, but "20m easy" surely is not. Better to ask than to guess.
   const { sport, after } = context;
   const isDash = followsTimes(context) || /^ *(?:sprint|stride|walk|jog|a tope|progres)/.test(after);
@@ -137,8 +144,8 @@ function readDistance([amount = "", upTo, unit]: Groups, context: Context): Mean
 }
 
 /** "6 x 800" on a track, "400 easy" in a pool and "2 x 20" on a bike need no unit. */
-function readBareNumber([amount]: Groups, context: Context): Meaning {
-  const count = number(amount);
+function readBareNumber([amount = ""]: Groups, context: Context): Meaning {
+  const count = wholeNumber(amount);
   if (context.sport === "ride") return followsTimes(context) && count <= 90 ? time(count * 60) : UNKNOWN;
   const isLength = context.sport === "swim" ? count % 25 === 0 : count % 100 === 0 && context.sport !== "strength";
   return isLength && !/(?:at|@| a) *$/.test(context.before) ? distance(count) : UNKNOWN;
@@ -194,6 +201,9 @@ const RULES: Rule[] = [
     () => UNKNOWN,
   ),
   rule(`(?:on|off|salida(?: a)?) ${CLOCK}(?! ?(?:off|on))`, () => UNKNOWN),
+  rule(String.raw`\d{1,2}:\d\d ?[ap]m`, () => UNKNOWN),
+  // In the ladder "400, 800, 400 at 5k pace" the target and the recovery are for every rung.
+  rule(String.raw`(?:\d{1,2}00(?:, | ?/ ?)){2,12}\d{1,2}00(?: ?m)?(?= ?(?:at |@|a ))`, () => UNKNOWN),
 
   rule(`(${CLOCK})(?:${_}(?:/[a-z]{2})?${DASH}(${CLOCK}))?${PER}(?<=[a-z]|00)`, ([first, second, hundreds, unit]) =>
     pace(number(hundreds ?? "1") * metersIn(unit), first, second),
@@ -212,6 +222,8 @@ const RULES: Rule[] = [
   rule(named("cadence|cadencia", TURNS), values("cadence")),
   rule(named("rpe|effort|esfuerzo", "/10"), values("effort")),
   rule(String.raw`(10|\d)(?:-(10|\d))?/10`, values("effort")),
+  // "40/20" may be seconds or minutes, and a target after it is for the first half. In a pool, "50/15" is a length.
+  rule(String.raw`(?!25|50|75)\d\d/\d\d(?:${_}${SECONDS})?`, () => UNKNOWN),
   rule(`${range("%")}(?:${OF}(?:threshold|umbral))?`, share(undefined)),
   ...(Object.keys(SHARE_PHRASES) as (keyof typeof SHARE_PHRASES)[]).flatMap((measure) =>
     patternsOf(SHARE_PHRASES[measure]).map((of) => rule(`${range("%")}${OF}(?:${of})`, share(measure))),
@@ -223,6 +235,7 @@ const RULES: Rule[] = [
   ...rulesOf({ RAMP }, () => ({ is: "ramp" })),
 
   ...rulesOf({ LAP }, () => ({ is: "end", end: { by: "lap" } })),
+  rule(WAY_BACK, () => ({ is: "end", end: { by: "lap" } })),
   rule(String.raw`(\d{1,2}:\d\d)${_}${HOURS}`, ([clock]) => time(secondsOf(clock) * 60)),
   rule(String.raw`(\d{1,2}:\d\d:\d\d)|(\d{1,3}:\d\d)${_}${MINUTES}`, ([long, short]) => time(secondsOf(long ?? short))),
   rule(String.raw`(\d{0,3}:[0-5]\d)`, ([clock], { paceM }) => {
@@ -230,16 +243,18 @@ const RULES: Rule[] = [
     return end.is === "end" && asPace.is === "target" ? { ...end, orPace: asPace.target } : end;
   }),
   rule(
-    String.raw`(${NUMBER})${_}${HOURS}(?:${_}(\d{1,2})${_}(?:${MINUTES}|m)|(\d\d))?(?:${_}(${NUMBER})${_}${SECONDS})?`,
+    String.raw`(${NUMBER})${_}${HOURS}(?:${_}(?:y )?(\d{1,2})${_}(?:${MINUTES}|m)|(\d\d))?(?:${_}(${NUMBER})${_}${SECONDS})?`,
     ([hours, minutes, bare, seconds]) => time(number(hours) * 3600 + number(minutes ?? bare) * 60 + number(seconds)),
   ),
   rule(
     String.raw`(${NUMBER})${_}(?:${MINUTES}|m(?=\d\d?s))(?:${_}([0-5]?\d(?:\.\d{1,3})?)${_}${SECONDS}|([0-5]\d))?`,
     ([minutes, seconds, bare]) => time(number(minutes) * 60 + number(seconds ?? bare)),
   ),
+  rule(String.raw`(\d)${_}${HOURS} y media`, ([hours]) => time(number(hours) * 3600 + 1800)),
   rule(`(${NUMBER})${_}${SECONDS}`, ([seconds]) => time(number(seconds))),
-  rule(`(${NUMBER})${DASH}${NUMBER}${_}(?:(${HOURS})|(${MINUTES})|${SECONDS})`, ([least, hours, minutes]) =>
-    time(number(least) * (hours ? 3600 : minutes ? 60 : 1), true),
+  rule(
+    `${NOT_A_LENGTH}(${NUMBER})${DASH}${NUMBER}${_}(?:(${HOURS})|(${MINUTES})|${SECONDS})`,
+    ([least, hours, minutes]) => time(number(least) * (hours ? 3600 : minutes ? 60 : 1), true),
   ),
   rule(`(${NUMBER})(${DASH}${NUMBER})?${_}(${LENGTH})`, readDistance),
   rule(`(${NUMBER})`, readBareNumber),
@@ -251,7 +266,8 @@ const NEARBY = 12;
 
 export function tokensOf(text: string, sport: Sport): Token[] {
   const folded = fold(text);
-  const imperial = /\d ?(?:mi|miles?|millas?|yds?|yards?)\b/.test(folded) && !/\d ?km\b/.test(folded);
+  const isMetric = /\d ?km\b|\d ?k ?(?:at|@|a) ?[2-4][:']/.test(folded);
+  const imperial = /\d ?(?:mi|miles?|millas?|yds?|yards?)\b/.test(folded) && !isMetric;
   const paceM = PACE_UNITS[usualPaceUnit(sport, imperial)];
   const tokens: Token[] = [];
   for (let from = 0; from < folded.length; from++) {
