@@ -45,6 +45,8 @@ describeOnEngines("a comment", (engine) => {
     await otherDevice.until("stream.refresh");
     expect(await inboxOf(coach)).toMatchObject([{ unreadIds: [] }]);
     await app.pass(8 * DAY, 8 * DAY);
+    // A jump in time is believed only once it has stood.
+    await app.pass(DAY, DAY);
     expect([(await inboxOf(coach)).length, (await inboxOf(athlete))[0].unreadIds]).toEqual([0, [advice.id]]);
 
     await athlete.ok("POST", onRun, { text: "Goodbye" });

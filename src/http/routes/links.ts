@@ -134,7 +134,7 @@ export const linkRoutes = [
     path: "/v1/claim",
     summary: "Sign up and claim a profile",
     access: "public",
-    body: SignUp.extend(claimTerms),
+    body: SignUp.extend(claimTerms).strict(),
     status: 201,
     reply: Person,
     handle: async ({ deps, body, request, response }) =>
@@ -148,7 +148,7 @@ export const linkRoutes = [
     body: Token.extend({
       ...claimTerms,
       merge: z.boolean().optional().describe("If you have a profile, merges this one into it. That cannot be undone."),
-    }),
+    }).strict(),
     reply: Person,
     handle: ({ deps, viewer, body }) => acceptAs(deps, viewer.id, body.token, claiming(body)),
   }),
