@@ -148,7 +148,7 @@ it("does chores and reads events in the web role, and leaves jobs to a worker", 
   const env = await scratchStorage("sqlite");
   const { deps, close } = await openApp(env);
   onTestFinished(close);
-  const job = { kind: "unknown", payload: null, athleteId: null, lane: "live" };
+  const job = { kind: "unknown", version: 1, payload: null, athleteId: null, lane: "live" };
   await deps.db.transact((tx) => enqueue(deps, tx, [job]));
   const rows = (table) => deps.db.selectFrom(table).selectAll().execute();
   const attempts = async () => (await rows("jobs")).find(({ kind }) => kind === "unknown").attempts;

@@ -70,8 +70,9 @@ describe("downtime", () => {
     const { app, provider } = scene;
     provider.quota.calls = 1;
     await setClock(scene, 20 * DAY);
-    await setClock(scene, MINUTE - 20 * DAY);
+    app.clock.advance(MINUTE - 20 * DAY);
     const missed = scene.record();
+    await setClock(scene, 0);
     await app.pass(9 * DAY, DAY);
     expect(await scene.calendar()).toEqual([missed.id]);
   });

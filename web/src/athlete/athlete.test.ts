@@ -262,7 +262,7 @@ describeInBrowser("an athlete's pages", () => {
     expect(await app.activities(athlete.athleteId)).toEqual([]);
     await press(page, "Restore");
     await page.getByText("back on the calendar").waitFor();
-    expect(await app.activities(athlete.athleteId)).toEqual([added]);
+    expect(await app.activities(athlete.athleteId)).toEqual([{ ...added, version: expect.any(Number) }]);
   });
 
   it("pick, split and join recordings, and unlink and link a plan", async () => {
