@@ -31,7 +31,7 @@ await build({
   minify: true,
   keepNames: true,
   // A function never opens SQLite or listens, and pg has an optional native twin.
-  external: ["*/db/sqlite.ts", "*/http/server.ts", "pg-native"],
+  external: ["*/db/sqlite.ts", "better-sqlite3", "*/http/server.ts", "pg-native"],
   // Bundled CommonJS packages call `require` for Node's own modules, and piscina looks for its worker beside itself.
   banner: {
     js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',

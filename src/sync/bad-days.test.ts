@@ -105,6 +105,8 @@ it("keeps the dead letter of a missing workout until a person dismisses it", asy
   const app = await testApp("sqlite");
   const [{ source, user }] = await connected(app, "garmin");
   await source.finish(user, { file: Buffer.from("Not a workout.") });
+  // Otherwise each step, which is downtime, would have it sent again.
+  source.inject({ kind: "drop" });
   await app.pass(40 * DAY, 10 * DAY);
   const [letter, ...others] = await deadLetters(app);
   expect([letter.replaysAt, others]).toEqual([null, []]);

@@ -69,7 +69,7 @@ describeOnEngines("the verdict on a plan's reps", (engine) => {
     await change("PATCH", path, { workout: WORKOUT.replace("6 x", "8 x") });
     expect(await read()).toMatchObject({ status: "under", link: { reps: { planned: 8, onTarget: 5 } } });
     await change("PATCH", path, { workout: WORKOUT });
-    expect(await read()).toEqual(first);
+    expect(await read()).toEqual({ ...first, version: expect.any(Number) });
 
     await change("DELETE", `${path}/link`);
     expect(await intervals()).toMatchObject({ stepsFrom: "file", reps: { onTarget: 5 } });

@@ -123,7 +123,9 @@ describeOnEngines("intake", (engine) => {
     }
     await app.pass(DAY - HOUR, 12 * HOUR);
     expect(await activitiesOnConnecting(prompt)).toHaveLength(1);
+    // Steps this long are jumps, and the time after one is believed only once it has stood.
     await app.pass(HOUR + MINUTE, HOUR);
+    await app.pass(12 * HOUR, 6 * HOUR);
     expect(await activitiesOnConnecting(late)).toEqual([]);
     expect(await stored(app)).toBe(0);
   });

@@ -59,7 +59,7 @@ describeOnStacks("a workout's road", (stack) => {
     await app.settle();
 
     const [{ load }] = await app.activities(athleteId);
-    app.clock.advance(DAY);
+    await app.pass(DAY, DAY);
     const { items } = await app.ok("GET", `/v1/athletes/${athleteId}/training?from=2026-11-15&to=2026-11-16`);
     expect(load).toBeGreaterThan(20);
     expect(items[0].load).toBeCloseTo(load, 1);

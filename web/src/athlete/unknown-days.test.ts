@@ -37,7 +37,7 @@ describeInBrowser("what the app says of days", () => {
 
     await remote.revoke(user).then(app.settle);
     await visit(page, "/where");
-    await page.getByText("Access was removed at Garmin").waitFor();
+    await page.getByText("Access was removed at Garmin", { exact: true }).waitFor();
   });
 
   it("goes by each athlete's own date, and shows all that they did, sport by sport", async () => {
