@@ -23,7 +23,8 @@ export async function discardOriginals(
     .select(["itemId", "deletedAt"])
     .where((eb) => eb.and(source).and("deletedAt", "is not", null))
     .execute();
-  const due = tombstones.filter(({ deletedAt }) => (deletedAt ?? 0) + GRACE_MS <= now);
+  // One that lies ahead was dated by a wrong clock.
+  const due = tombstones.filter(({ deletedAt }) => Math.abs(now - (deletedAt ?? 0)) >= GRACE_MS);
   if (due.length > 0) await forgetMentions(deps.db, source, new Set(due.map(({ itemId }) => itemId)));
   const isOver = due.length > 0 && (await deleteEarlierVersions(deps, source)) && due.length === tombstones.length;
   if (isOver || tombstones.length === 0) return;

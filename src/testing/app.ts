@@ -58,10 +58,12 @@ export async function testApp(stack: Stack, options: TestAppOptions = {}): Promi
   const logged: string[] = [];
   const log = pino({ level: "debug" }, { write: (line) => void logged.push(line) });
 
-  const lambda = stack === "lambda" ? await (await loadBundle()).openLambda(env, { clock, log }) : undefined;
+  const opened = await openApp(env, { clock, log });
+  const atOneAddress = { ...env, LAPWING_PUBLIC_URL: opened.deps.settings.publicUrl };
+  const lambda = stack === "lambda" ? await (await loadBundle()).openLambda(atOneAddress, { clock, log }) : undefined;
   const feed = lambda && feedLambda(lambda);
   const roles = { ...(lambda && { worker: false, upkeep: true }), ...options.roles };
-  const running = await startApp(await openApp(env, { clock, log }), roles);
+  const running = await startApp(opened, roles);
   let stopped: Promise<void> | undefined;
   const stop = (): Promise<void> => {
     stopped ??= Promise.all([running.stop(), feed?.stop()]).then(() => {});

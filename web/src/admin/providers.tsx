@@ -84,7 +84,7 @@ function ProviderCard({ provider, counts }: Counts & { provider: Provider }): Re
       <Particulars
         lines={[
           lastFailure,
-          doubted ? subscription.message : null,
+          doubted && subscription.state !== "unknown" ? subscription.message : null,
           ...provider.surprises.map(({ message }) => message),
         ]}
       />
