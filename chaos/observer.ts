@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Activity, DeadLetter, Event, Run, Shown, Truth } from "./model/facts.ts";
-import type { Peephole } from "./peephole.ts";
+import { noteDeaths, type Peephole } from "./peephole.ts";
 
 /** Resolves with the parsed body of a success, and rejects otherwise. */
 export type Api = (method: string, path: string, body?: object | Buffer) => Promise<ReturnType<typeof JSON.parse>>;
@@ -20,11 +20,12 @@ export interface Observer {
   shown(truth: Truth, files: Map<string, Buffer>, lateKeys?: Set<string>): Promise<Shown>;
 }
 
-export function observe({ rows }: Peephole, api: Api): Observer {
+export async function observe(peephole: Peephole, api: Api): Promise<Observer> {
+  const { rows } = peephole;
+  await noteDeaths(peephole);
   const events: Event[] = [];
   const current = new Map<string, Activity>();
   const holders = new Map<string, string>();
-  const deaths = new Set<string>();
   /** By id. They are gathered as they come, since one that a wrong clock dated may be pruned early. */
   const runs = new Map<number, Run>();
   let [position, lastRun] = [0, 0];
@@ -52,10 +53,6 @@ export function observe({ rows }: Peephole, api: Api): Observer {
 
   async function look(): Promise<void> {
     await gatherRuns(lastRun);
-    // A replay moves `queued_at`, so each death of a job has a value of its own.
-    for (const death of await column<string>("select id || ' ' || queued_at as value from jobs where state = 'dead'")) {
-      deaths.add(death);
-    }
     const news = await rows<Omit<Event, "activityId"> & { data: string }>(
       `select position, type, athlete_id as "athleteId", data from events where position > ${position} order by position`,
     );
@@ -95,7 +92,7 @@ export function observe({ rows }: Peephole, api: Api): Observer {
     // On PostgreSQL a lower id may commit later.
     await gatherRuns(0);
     const counted = new Map<number, number>();
-    for (const id of [...deaths].map((death) => Number.parseInt(death, 10)))
+    for (const id of await column<number>("select job_id as value from chaos_deaths"))
       counted.set(id, (counted.get(id) ?? 0) + 1);
     return {
       calendars,

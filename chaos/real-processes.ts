@@ -76,7 +76,7 @@ export async function tryRealProcesses(
     const key = execFileSync(process.execPath, [BIN, "keys", "create", "--name", "chaos"], { env, stdio: "pipe" });
     const api = apiAt((await serve(env, "web", started)).url, String(key).trim());
     peephole = postgres ? intoPostgres(postgres.url) : intoSqlite(dataDir);
-    const observer = observe(peephole, api);
+    const observer = await observe(peephole, api);
     // A look fails while the server is down, and the next sees what it missed.
     looking = setInterval(() => observer.look().catch(() => {}), LOOK_EVERY_MS);
     const witness = createWitness(Date.now);

@@ -63,7 +63,8 @@ const MISHAPS: [Mishap, number, string?][] = [
 const CALM_HOURS = [0.1, 0.5, 1, 2, 4, 8, 24, 144, 121];
 /** Early in the calm, while the plans that were sent in the storm still lie ahead. */
 const WATCHES_READ_AFTER_HOURS = 8;
-const MOST_LOOKS = 5;
+/** Two schedules: a dead letter that replays may find its file gone, and begin one while the others are waited out. */
+const MOST_LOOKS = 10;
 const LONGEST_WAIT_FOR_A_LOOK_MS = 5 * 24 * HOUR;
 const MOST_TICKS_TO_DRAIN = 60;
 
@@ -115,7 +116,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   };
 
   const api = await openFront(around);
-  const observer = observe(intoSqlite(dataDir), api);
+  const observer = await observe(intoSqlite(dataDir), api);
   const counts = { "webhooks answered 503": 0, "webhooks unanswered": 0 };
   sim.deliverTo(
     "http://127.0.0.1",
@@ -193,7 +194,8 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
       amiss.push(...watchesEqualPlans(watches, clock.now()));
       club.counts["planned workouts on watches"] = watches.flatMap(({ shown }) => shown).length;
     }
-    if (hours !== 1 && hours !== 2) continue;
+    // A refresh token that a crash lost is found out only when the access token ends, up to a day later.
+    if (![1, 2, 24].includes(hours)) continue;
     await reconnectIfAsked(setting, club);
     await drain();
   }

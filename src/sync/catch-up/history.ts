@@ -149,7 +149,9 @@ async function advance(deps: ConnectionDeps, tx: Tx, connection: Connection, wor
   const { stored, shortfall } = (await viewOfConnection(deps, tx, connection)).history;
   const byWebhook = deps.providers.get(connection.provider)?.history.arrivesBy === "webhook";
   const { wholeFrom = shortfall ? null : period.from } = work;
-  const mayStillCome = wholeFrom !== null && (stored !== announced || now - work.listedAt < WEBHOOK_HISTORY_MS);
+  // A listing that lies ahead was dated by a wrong clock.
+  const isRecent = Math.abs(now - work.listedAt) < WEBHOOK_HISTORY_MS;
+  const mayStillCome = wholeFrom !== null && (stored !== announced || isRecent);
   const isOver = byWebhook ? !mayStillCome : batch.length === 0;
 
   if (!isOver) {

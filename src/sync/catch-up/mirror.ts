@@ -2,6 +2,7 @@ import { type Recording, summariesOf } from "../../calendar/recording.ts";
 import { recordingsWhere } from "../../calendar/stored-recordings.ts";
 import type { Source } from "../../connections/connections.ts";
 import { chunks } from "../../platform/batch.ts";
+import { DAY } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Period, Reconciliation, Withheld } from "../../providers/provider.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
@@ -56,6 +57,15 @@ export async function changesIn(
     const isEdit = showsEdits && summary && differs(summary, recording);
     return isEdit ? { about: "workout", itemId, part: "summary", revision: listedAt, summary } : [];
   });
+
+  if (changes.some(({ part }) => part === "summary")) {
+    // An edit that was listed under a clock that was ahead would make every later one look like a repeat.
+    await tx
+      .updateTable("registry")
+      .set({ summaryRevision: 0 })
+      .where((eb) => eb.and({ ...source }).and("summaryRevision", ">", listedAt + DAY))
+      .execute();
+  }
 
   const due: WorkoutNotice[] = [];
   for (const some of chunks(changes)) {
