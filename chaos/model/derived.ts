@@ -1,15 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Sighting, sightings } from "./calendar.ts";
-import {
-  type Activity,
-  type Athlete,
-  type Copy,
-  type Day,
-  groupBy,
-  type Recording,
-  type Shown,
-  type Truth,
-} from "./facts.ts";
+import { type Activity, type Athlete, type Day, groupBy, type Recording, type Shown, type Truth } from "./facts.ts";
 
 const CURVE_DAYS = { fitness: 42, fatigue: 7 } as const;
 /** Figures are shown to two places. */
@@ -57,7 +48,7 @@ export function* twinsOf(truth: Truth, shown: Shown): Generator<Twins> {
     if (!twin && one?.athlete.workouts.some(({ copies }) => copies.some(({ reach }) => reach.oneAccount))) continue;
     if (!one || !twin) throw new Error("A workout has no twin.");
     const [ours = [], theirs = []] = [one, twin].map(({ workout, recordings }) =>
-      workout.copies.map((copy) => stateOf(copy, recordings.get(copy))),
+      workout.copies.map((copy) => stateOf(recordings.get(copy))),
     );
     const differing = ours.flatMap((state, index) => (state === theirs[index] ? [] : [state, theirs[index]]));
     const damaged = [...ours, ...theirs].find((state) => state === "damaged");
@@ -65,11 +56,11 @@ export function* twinsOf(truth: Truth, shown: Shown): Generator<Twins> {
   }
 }
 
-function stateOf(copy: Copy, recording: Recording | undefined): string {
+function stateOf(recording: Recording | undefined): string {
   if (!recording) return "absent";
   if (recording.damaged) return "damaged";
   if (recording.originals.length > 0) return "whole";
-  return copy.acknowledgedParts.has("summary") ? "without its file" : "without its file or summary";
+  return recording.activeS !== null ? "without its file" : "without its file or summary";
 }
 
 function essenceOf({ activities }: Sighting): string {

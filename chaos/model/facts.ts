@@ -60,6 +60,7 @@ export interface Truth {
 export interface Recording {
   source: string;
   sourceId: string;
+  activeS: number | null;
   originals: { sha256: string }[];
   damaged: boolean;
 }

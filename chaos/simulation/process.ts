@@ -163,7 +163,8 @@ export async function boot(around: Surroundings): Promise<SimulatedProcess> {
   const blobs: Blobs = {
     ...around.blobs,
     async put(key, content) {
-      const held = downloads.find(({ body }) => content instanceof Uint8Array && body.equals(content));
+      // By identity, since twins download the same bytes.
+      const held = downloads.find(({ body }) => body === content);
       try {
         await slowStep(`writing a file from ${key.split("/")[2] ?? "a probe"}`, async () => {
           if (around.badDays.isFileStoreDown()) throw new Error("The file store is down.");
