@@ -218,6 +218,7 @@ describeInBrowser("an athlete's pages", () => {
     ]);
 
     await visit(page, `/activities/${id}`);
+    await page.getByText("De dónde viene").click();
     await press(page, "Unir con otro");
     await page.getByRole("radio").check();
     await press(page.getByRole("dialog"), "Unir");
