@@ -3,6 +3,7 @@ import { onTestFinished } from "vitest";
 import { createKey } from "../accounts/keys.ts";
 import { type AppDeps, openApp, type Roles, type RunningApp, startApp } from "../app/app.ts";
 import { SECOND } from "../platform/clock.ts";
+import { isPortInUse } from "../platform/port-in-use.ts";
 import type { ConnectedUser } from "../simulator/core/provider.ts";
 import { type Simulator, startSimulator } from "../simulator/simulator.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
@@ -63,7 +64,11 @@ export async function testApp(stack: Stack, options: TestAppOptions = {}): Promi
   const lambda = stack === "lambda" ? await (await loadBundle()).openLambda(atOneAddress, { clock, log }) : undefined;
   const feed = lambda && feedLambda(lambda);
   const roles = { ...(lambda && { worker: false, upkeep: true }), ...options.roles };
-  const running = await startApp(opened, roles);
+  // The free port that was chosen may be taken by another test's connection before it is listened on.
+  const running = await startApp(opened, roles).catch(async (error: unknown) => {
+    if (!isPortInUse(error) || options.env?.LAPWING_PORT) throw error;
+    return startApp(await openApp(env, { clock, log }), roles);
+  });
   let stopped: Promise<void> | undefined;
   const stop = (): Promise<void> => {
     stopped ??= Promise.all([running.stop(), feed?.stop()]).then(() => {});
