@@ -71,6 +71,8 @@ export interface Lease {
 export interface Job<Payload> {
   id: number;
   payload: Payload;
+  /** An earlier attempt failed, or lost its lease and may still be running. */
+  isRetry: boolean;
   /** Failing now makes a dead letter. */
   lastAttempt: boolean;
   /** When it first became a dead letter, if it has. */

@@ -106,7 +106,7 @@ async function runHandler(
   deps: JobDeps,
   job: ClaimedJob,
   handler: Handler | undefined,
-  controls: Omit<Job<unknown>, "id" | "payload" | "lastAttempt" | "diedAt" | "lease">,
+  controls: Omit<Job<unknown>, "id" | "payload" | "isRetry" | "lastAttempt" | "diedAt" | "lease">,
 ): Promise<Outcome> {
   if (job.attempts > mostAttempts(deps)) {
     const before = job.cause ? ` Before that: ${job.cause}` : "";
@@ -124,6 +124,7 @@ async function runHandler(
     ...controls,
     id: job.id,
     payload: payloadOf(handler.kind, job),
+    isRetry: job.attempts > 1,
     lastAttempt: job.attempts === mostAttempts(deps),
     diedAt: job.diedAt,
     lease: job.lease,

@@ -2,7 +2,9 @@ import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Original } from "../calendar/recording.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
+import { idOf } from "../platform/ids.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { WorkoutNotice } from "../vocabulary/notice.ts";
 
 const HASHED_AT_ONCE = 1024 * 1024;
 
@@ -14,6 +16,11 @@ export interface ArchivedFile {
 /** The start of the key of everything archived from one source for one athlete. */
 export function originalsPrefix(athleteId: string, source: string): string {
   return `${athletePrefix(athleteId)}${source}/`;
+}
+
+/** Where a download that works once is kept, so that any later attempt can find it. */
+export function onceKeyOf({ athleteId, source }: { athleteId: string; source: string }, notice: WorkoutNotice): string {
+  return originalsPrefix(athleteId, source) + idOf(notice.itemId, notice.detail);
 }
 
 /** A file is named by its content unless `blobKey` says otherwise, so no retry can overwrite a good one. */

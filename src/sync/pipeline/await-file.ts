@@ -7,6 +7,7 @@ import { DAY, HOUR, MINUTE } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
+import { onceKeyOf } from "../archive.ts";
 import { queueListed, whileConnected } from "../catch-up/listed.ts";
 import type { Envelope } from "../notice-job.ts";
 
@@ -41,8 +42,16 @@ export async function awaitFile(deps: Platform, tx: Tx, envelope: Envelope<Worko
   });
 }
 
+/** An earlier attempt has spent the address, and may yet archive the file and die before it can say so. */
+export function awaitArchiving(deps: Platform, { athleteId, source, notice }: Envelope<WorkoutNotice>): Promise<void> {
+  const [group, notBefore] = [connectionGroupOf({ athleteId, source }), deps.clock.now() + 15 * MINUTE];
+  const job = REFETCH_FILE.job({ athleteId, source, notice }, { athleteId, lane: "bulk", group, notBefore });
+  return deps.db.transact((tx) => replaceParked(deps, tx, { ...job, key: notice.itemId }));
+}
+
 /** Sends the notice down the road again, as history: within history's share of the call budget, and with no push. */
 export async function refetchFile(deps: Platform, { notice, ...source }: Refetch): Promise<void> {
+  if (notice.singleUse && !(await deps.blobs.get(onceKeyOf(source, notice)))) return;
   const held = await connectionsHeldBy(deps.db, source.athleteId);
   const connection = held.find(({ provider }) => provider === source.source);
   if (!connection) return;

@@ -7,10 +7,9 @@ import { isFileStoreKnownToFail, waitForFileStore } from "../../jobs/file-store.
 import { dropped } from "../../jobs/outcome.ts";
 import { keepInJob } from "../../jobs/queries.ts";
 import { SECOND } from "../../platform/clock.ts";
-import { idOf } from "../../platform/ids.ts";
 import type { Fetched } from "../../providers/provider.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
-import { type ArchivedFile, archive, fromArchive, originalsPrefix } from "../archive.ts";
+import { type ArchivedFile, archive, fromArchive, onceKeyOf } from "../archive.ts";
 import { noticeJob, type SyncJob } from "../notice-job.ts";
 
 export type Obtained =
@@ -56,7 +55,7 @@ function inHand(files: ArchivedFile[], summary: Summary | null, { payload }: Syn
 /** An address that serves one download is not spent lightly, and what it gave is kept where a retry can find it. */
 async function obtainOnce(deps: ConnectionDeps, job: SyncJob): Promise<Obtained> {
   const { athleteId, source, notice, unarchived } = job.payload;
-  const place = { athleteId, source, blobKey: originalsPrefix(athleteId, source) + idOf(notice.itemId, notice.detail) };
+  const place = { athleteId, source, blobKey: onceKeyOf(job.payload, notice) };
   if (await isFileStoreKnownToFail(deps)) throw waitForFileStore(deps);
   const kept = unarchived
     ? await archive(deps, place, Buffer.from(unarchived, "base64"))

@@ -4,6 +4,7 @@ import { enqueue } from "../../jobs/enqueue.ts";
 import { failed, waitUntil } from "../../jobs/outcome.ts";
 import { SECOND } from "../../platform/clock.ts";
 import { noticeJob, type SyncJob } from "../notice-job.ts";
+import { awaitArchiving } from "./await-file.ts";
 import { commitDeletion, commitParts } from "./commit.ts";
 import { clockFault, filePartOf } from "./file-part.ts";
 import { obtainFiles } from "./obtain.ts";
@@ -58,6 +59,7 @@ async function store(deps: ConnectionDeps, job: SyncJob, claim: Claim): Promise<
     return "deleted";
   }
   if (obtained.found === "summary") {
+    if (notice.singleUse && job.isRetry) await awaitArchiving(deps, envelope);
     const file = { originals: [], workout: null, summary: obtained.summary, missing: obtained.why };
     await commitParts(deps, envelope, claim, { file });
     return "summaryOnly";

@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { HOUR, MINUTE } from "../../platform/clock.ts";
 import { testApp } from "../../testing/app.ts";
 import { manualClock } from "../../testing/clock.ts";
@@ -25,6 +25,21 @@ describeOnEngines("a download that works once", (engine) => {
     stall.clear();
     await app.settle();
     await other.settle();
+    expect(await other.activities(athleteId)).toMatchObject([{ recordings: [{ format: "fit", fileMissing: null }] }]);
+  });
+
+  it("reaches the calendar though the worker that lost the lease could only archive it", async () => {
+    const { app, athleteId, user, garmin } = await withGarmin(engine);
+    const stall = garmin.inject({ kind: "stall", times: 1 });
+    await garmin.finish(user);
+    await stall.struck;
+    const other = await testApp(engine, { beside: app, clock: manualClock(app.clock.now() + MINUTE) });
+    await other.settle();
+
+    vi.spyOn(app.deps.db, "writeOnce").mockRejectedValue(new Error("The worker is gone."));
+    stall.clear();
+    await app.stop();
+    await other.pass(20 * MINUTE, 10 * MINUTE);
     expect(await other.activities(athleteId)).toMatchObject([{ recordings: [{ format: "fit", fileMissing: null }] }]);
   });
 
