@@ -30,9 +30,15 @@ export function translateNames(server: FastifyInstance, deps: HttpDeps): void {
     return chosen ?? (headers["accept-language"]?.startsWith("es") ? "es" : "en");
   }
 
-  server.addHook("onSend", async (request, _response, payload) => {
-    if (typeof payload !== "string" || !request.headers.cookie || !payload.includes('"name":')) return payload;
-    const language = await languageOf(request);
-    return payload.replace(/"name":"([^"\\]*)"/g, (_, name) => `"name":"${BY_EITHER.get(name)?.[language] ?? name}"`);
+  // Other replies pass at once: a webhook's handler does not wait for its reply to be sent.
+  server.addHook("onSend", (request, _response, payload, done) => {
+    if (typeof payload !== "string" || !request.headers.cookie || !payload.includes('"name":'))
+      return done(null, payload);
+    languageOf(request).then((language) => {
+      done(
+        null,
+        payload.replace(/"name":"([^"\\]*)"/g, (_, name) => `"name":"${BY_EITHER.get(name)?.[language] ?? name}"`),
+      );
+    }, done);
   });
 }

@@ -70,12 +70,13 @@ function keepCookiesApart(server: FastifyInstance, prefix: string): void {
     const ours = headers.cookie?.split(/; */).filter((cookie) => cookie.startsWith(prefix));
     headers.cookie = ours?.map((cookie) => cookie.slice(prefix.length)).join("; ");
   });
-  server.addHook("onSend", async (_request, response) => {
+  server.addHook("onSend", (_request, response, payload, done) => {
     const cookies = [response.getHeader("set-cookie") ?? []].flat();
     if (cookies.length > 0)
       response.removeHeader("set-cookie").header(
         "set-cookie",
         cookies.map((one) => prefix + one),
       );
+    done(null, payload);
   });
 }
