@@ -74,6 +74,12 @@ describe("matching", () => {
     expect(await groupsOf(summarised("a", 0, 20, { elapsedS: 8400 }), paused)).toEqual(["a+b"]);
   });
 
+  it("matches a summary that has only a start with the workout that was going on then", async () => {
+    expect(await groupsOf(summarised("a", 10, null), made("b", 0, 20))).toEqual(["a+b"]);
+    expect(await groupsOf(summarised("a", 20, null), made("b", 0, 20))).toEqual(["a", "b"]);
+    expect(await groupsOf(summarised("a", 10, null, { distanceM: 9000 }), made("b", 0, 20))).toEqual(["a", "b"]);
+  });
+
   it("matches an unknown sport with any, and takes the other's", async () => {
     const ride = made("a", 0, 20, { sport: "ride", heartRate: false, power: false });
     expect(await countedIn(ride, made("b", 0, 20, { sport: "other" }))).toEqual(["ride b"]);

@@ -88,11 +88,16 @@ export function compatible(a: Leg, b: Leg): boolean {
 export function coincidence(a: Leg, b: Leg): number {
   const shared = sharedMs(a.spans, b.spans);
   if (shared >= Math.min(activeMs(a), activeMs(b)) / 2 && shared > 0) return shared;
-  return startAlike(a, b) ? 1 : 0;
+  return startAlike(a, b) || beginsDuring(a, b) || beginsDuring(b, a) ? 1 : 0;
 }
 
 function activeMs(leg: Leg): number {
   return Math.min((leg.activeS ?? 0) * SECOND, sharedMs(leg.spans, leg.spans));
+}
+
+/** For a leg of which only the start is known, as when both a file and its summary were lost. */
+function beginsDuring({ activeS, distanceM, startTime }: Leg, { spans }: Leg): boolean {
+  return !activeS && !distanceM && spans.some(([from, to]) => from <= startTime && startTime < to);
 }
 
 /** A bare summary cannot say when its pauses fell, and may lack even a duration, so its start has to vouch for it. */

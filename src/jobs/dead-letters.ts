@@ -54,7 +54,7 @@ export async function replayDeadLetter(deps: Platform, idText: string): Promise<
   const id = idIn(idText);
   await deps.db.transact(async (tx) => {
     if ((await requeue(deps, tx, (eb) => eb.and({ id, state: "dead" }))) === 0) throw notFound("dead letter");
-    await tx.updateTable("jobs").set({ diedAt: null }).where("id", "=", id).execute();
+    await tx.updateTable("jobs").set({ diedAt: null, backoffMs: 0 }).where("id", "=", id).execute();
   });
 }
 

@@ -68,7 +68,7 @@ function fateOf(deps: JobDeps, { job, outcome }: Run, now: number): Fate {
     if (until - now <= LONGEST_WAIT_IN_LINE_MS) return { job: { attempts }, readyAt: until };
     // A wait may outlast the time that a dead letter is kept, so a replayed one starts afresh.
     return {
-      job: { attempts, state: "parked", dueAt: until, parkedOn: outcome.on ?? null, diedAt: null },
+      job: { attempts, state: "parked", dueAt: until, parkedOn: outcome.on ?? null, diedAt: null, backoffMs: 0 },
       readyAt: now,
     };
   }
@@ -76,12 +76,16 @@ function fateOf(deps: JobDeps, { job, outcome }: Run, now: number): Fate {
   const delayS = outcome.is === "failed" ? deps.settings.retryDelaysS[job.attempts - 1] : undefined;
   if (delayS !== undefined) return { job: {}, readyAt: now + jittered(deps, delayS * SECOND) };
 
-  const diedAt = job.diedAt ?? now;
-  // Each replay waits half as long as the trouble has lasted, so a short outage heals soon and a long one costs little.
-  const soonestMs = outcome.is === "failed" && outcome.ours ? MINUTE : 15 * MINUTE;
-  const replayInMs = Math.min(Math.max((now - diedAt) / 2, soonestMs), now - diedAt < 14 * DAY ? DAY : 7 * DAY);
-  const dueAt = outcome.is === "failed" ? now + jittered(deps, replayInMs) : null;
-  return { job: { state: "dead", attempts: Math.min(job.attempts, mostAttempts(deps)), diedAt, dueAt }, readyAt: now };
+  const dead = {
+    state: "dead",
+    attempts: Math.min(job.attempts, mostAttempts(deps)),
+    diedAt: job.diedAt ?? now,
+  } as const;
+  if (outcome.is !== "failed") return { job: { ...dead, dueAt: null }, readyAt: now };
+  // Each replay waits half as long as those before it together, so a short outage heals soon and a long one costs little.
+  const [soonestMs, latestMs] = [outcome.ours ? MINUTE : 15 * MINUTE, job.backoffMs < 14 * DAY ? DAY : 7 * DAY];
+  const waitMs = jittered(deps, Math.min(Math.max(job.backoffMs / 2, soonestMs), latestMs));
+  return { job: { ...dead, dueAt: now + waitMs, backoffMs: job.backoffMs + waitMs }, readyAt: now };
 }
 
 /** Up to a fifth shorter, so that jobs which failed together do not return together. */

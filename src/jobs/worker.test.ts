@@ -154,6 +154,19 @@ describeOnQueues("the job queue", (stack) => {
     expect(ran).toHaveLength(8);
   });
 
+  it("does not put off a replay because the clock has moved by days since the job first died", async () => {
+    let broken = true;
+    const { add, start, pass, dead } = await taskRig(stack, () => (broken ? failed("providerDown", "503") : undefined));
+    start();
+    await add(["a1"]);
+    for (const ms of [5 * SECOND, 30 * SECOND, 7 * DAY, 5 * SECOND, 30 * SECOND]) await pass(ms);
+    expect(await dead()).toHaveLength(1);
+
+    broken = false;
+    await pass(15 * MINUTE);
+    expect(await dead()).toEqual([]);
+  });
+
   it("gives a replayed dead letter all its attempts, whatever its queue key", async () => {
     const { add, start, pass, dead, ran, deps } = await taskRig(stack, () => failed("providerDown", "No."));
     start();

@@ -65,10 +65,12 @@ export async function decodeFit(bytes: Uint8Array, breathe: Breathe): Promise<Fi
       await breathe();
     } while (stream.at < end);
 
+    // Some apps leave the checksum at 0 instead of computing it. One that gave its header a checksum is not among them.
+    const maySkipIt = body < start + 14 || body > bytes.length || view.getUint16(start + 12, true) === 0;
     if (cut) damage ??= "The file is cut short.";
     else if (stream.broken) damage ??= "Part of the file is corrupt and was skipped.";
-    // Some apps leave the checksum at 0 instead of computing it.
-    else if (![crc, 0].includes(view.getUint16(end, true))) damage ??= "The file's checksum does not match.";
+    else if (![crc, maySkipIt ? 0 : crc].includes(view.getUint16(end, true)))
+      damage ??= "The file's checksum does not match.";
     start = end + CRC_BYTES;
   }
   return {

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { readWorkout } from "../read.ts";
 import { fitFile, message, records, session, T0, timed, timer } from "../testing/fit-file.ts";
 import { START } from "../testing/xml-file.ts";
+import { crc16 } from "./crc.ts";
 
 const read = (...messages) => readWorkout(fitFile(messages));
 const firstLeg = async (...messages) => (await read(...messages)).legs[0];
@@ -271,6 +272,12 @@ describe("damaged FIT files", () => {
     file[file.length - 1] ^= 1;
     expect(await readWorkout(file)).toMatchObject({ damaged: true, legs: [{ sport: "run", distanceM: 180 }] });
     expect((await readWorkout(file.fill(0, file.length - 2))).damaged).toBe(false);
+  });
+
+  it("believes a checksum of 0 from a writer that gave the header one", async () => {
+    const file = fitFile(RUN);
+    file.writeUInt16LE(crc16(new DataView(file.buffer, file.byteOffset), 0, 12, 0), 12);
+    expect((await readWorkout(file.fill(0, file.length - 2))).damaged).toBe(true);
   });
 
   it("recovers a recording that was never finished", async () => {

@@ -11,6 +11,7 @@ export const jobs: Migration = {
       alter table jobs add column source text;
       alter table jobs add column key text;
       alter table jobs add column version integer not null default 1;
+      alter table jobs add column backoff_ms bigint not null default 0;
       update jobs set source = ${source} where subject is not null;
       update jobs set key = ${json} ->> 'importId' where kind in ('unpack-import', 'tally-import');
       update jobs set key = ${json} ->> 'connectionId' where kind = 'import-history';

@@ -32,6 +32,8 @@ export interface JobTables {
     causeCode: string | null;
     /** When it first became a dead letter. Replaying by itself does not move this. */
     diedAt: number | null;
+    /** The sum of its waits for a replay. Unlike the time since `diedAt`, no wrong clock and no downtime adds to it. */
+    backoffMs: Generated<number>;
   };
   /** One row for each group that has queued jobs, so that a claim never searches a backlog. */
   jobGroups: {
