@@ -1,73 +1,41 @@
-import {
-  type Icon,
-  IconBandage,
-  IconCalendar,
-  IconChartLine,
-  IconDeviceWatch,
-  IconFileUpload,
-  IconGauge,
-  IconHome,
-  IconMapSearch,
-  IconShieldLock,
-} from "@tabler/icons-react";
-import type { Language } from "../preferences.ts";
-import type { Area } from "../shell/area.ts";
-import { pathForCoach, SECTIONS, type Section } from "./sections.ts";
+import { IconCalendar, IconChartLine, IconHeartbeat, IconHome, IconRun, IconSettings } from "@tabler/icons-react";
+import type { Area, NavigationEntry } from "../shell/area.ts";
+import { pathForCoach, SECTIONS, type Section, TABS, type Tab } from "./sections.ts";
 
-type SectionPage = Record<Language, string> & { icon: Icon; load: Area["pages"][number]["load"] };
+const PAGES: Record<Section, Area["pages"][number]["load"]> = {
+  today: () => import("./today.tsx"),
+  calendar: () => import("./calendar/calendar.tsx"),
+  fitness: () => import("./fitness/fitness.tsx"),
+  injuries: () => import("./injuries.tsx"),
+  risk: () => import("./fitness/risk.tsx"),
+  connections: () => import("./sync/connections.tsx"),
+  where: () => import("./sync/where.tsx"),
+  import: () => import("./sync/import.tsx"),
+  thresholds: () => import("./thresholds/thresholds.tsx"),
+  settings: () => import("./settings/settings.tsx"),
+};
 
-const PAGES: Record<Section, SectionPage> = {
-  today: { icon: IconHome, en: "My day", es: "Mi día", load: () => import("./today.tsx") },
-  calendar: {
-    icon: IconCalendar,
-    en: "Calendar",
-    es: "Calendario",
-    load: () => import("./calendar/calendar.tsx"),
-  },
-  fitness: { icon: IconChartLine, en: "Fitness", es: "Condición", load: () => import("./fitness/fitness.tsx") },
-  connections: {
-    icon: IconDeviceWatch,
-    en: "Watch",
-    es: "Reloj",
-    load: () => import("./sync/connections.tsx"),
-  },
-  where: {
-    icon: IconMapSearch,
-    en: "Where is my workout?",
-    es: "¿Y mi entreno?",
-    load: () => import("./sync/where.tsx"),
-  },
-  import: {
-    icon: IconFileUpload,
-    en: "Import files",
-    es: "Importar archivos",
-    load: () => import("./sync/import.tsx"),
-  },
-  thresholds: {
-    icon: IconGauge,
-    en: "Thresholds",
-    es: "Umbrales",
-    load: () => import("./thresholds/thresholds.tsx"),
-  },
-  injuries: { icon: IconBandage, en: "Injuries", es: "Lesiones", load: () => import("./injuries.tsx") },
-  settings: {
-    icon: IconShieldLock,
-    en: "Profile and privacy",
-    es: "Perfil y privacidad",
-    load: () => import("./settings/settings.tsx"),
-  },
+const ENTRIES: Record<Tab, Pick<NavigationEntry, "icon" | "label">> = {
+  today: { icon: IconHome, label: { en: "My day", es: "Mi día" } },
+  calendar: { icon: IconCalendar, label: { en: "Calendar", es: "Calendario" } },
+  progress: { icon: IconChartLine, label: { en: "Progress", es: "Progreso" } },
+  workouts: { icon: IconRun, label: { en: "Workouts", es: "Entrenos" } },
+  health: { icon: IconHeartbeat, label: { en: "Health", es: "Salud" } },
+  setUp: { icon: IconSettings, label: { en: "Watch and set-up", es: "Reloj y ajustes" } },
 };
 
 export const athleteArea: Area = {
   pages: [
     ...SECTIONS.flatMap((name): Area["pages"] => [
-      { path: `/${name}`, access: "athlete", load: PAGES[name].load },
-      { path: pathForCoach("$id", name), access: "signedIn", load: PAGES[name].load },
+      { path: `/${name}`, access: "athlete", load: PAGES[name] },
+      { path: pathForCoach("$id", name), access: "signedIn", load: PAGES[name] },
     ]),
     { path: "/erased", access: "public", load: () => import("./settings/erased.tsx") },
   ],
-  navigation: SECTIONS.map((name) => {
-    const { icon, en, es } = PAGES[name];
-    return { to: `/${name}`, role: "athlete", icon, label: { en, es } };
-  }),
+  navigation: TABS.map(({ tab, first, sections }) => ({
+    to: `/${first}`,
+    covers: sections.map((name) => `/${name}`),
+    role: "athlete",
+    ...ENTRIES[tab],
+  })),
 };

@@ -1,4 +1,4 @@
-import { Link, useParams } from "@tanstack/react-router";
+import { Link, useLocation, useParams } from "@tanstack/react-router";
 import { type ComponentProps, createContext, type ReactNode, useContext } from "react";
 import { useTranslation } from "react-i18next";
 import type { ItemOf, ReplyOf } from "../api/api.ts";
@@ -8,7 +8,7 @@ import { today } from "../format/days.ts";
 import { Page } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
 import css from "./athlete.module.css";
-import { pathForCoach, SECTIONS, type Section } from "./sections.ts";
+import { pathForCoach, type Section, TABS } from "./sections.ts";
 
 interface Athlete extends ReplyOf<"GET /v1/athletes/{id}"> {
   /** The reader is this athlete. */
@@ -71,24 +71,41 @@ export function aboutAthlete(Content: () => ReactNode): () => ReactNode {
   };
 }
 
-const showTab = (tab: HTMLElement | null): void =>
-  tab?.querySelector("[aria-current=page]")?.scrollIntoView({ block: "nearest", inline: "center" });
+const showCurrent = (links: HTMLElement | null): void =>
+  links?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 
-/** For a coach, the title is the athlete's name and the page is one of its tabs. */
+const EXACTLY = { exact: true, includeSearch: false };
+
+/** For a coach, the title is the athlete's name, over their tabs. The athlete has those in the app's own navigation. */
 export function AthletePage({ children, ...page }: ComponentProps<typeof Page>): ReactNode {
   const { t } = useTranslation("athlete");
   const { name, visited, pathTo } = useAthlete();
-  if (!visited) return <Page {...page}>{children}</Page>;
+  const path = useLocation({ select: ({ pathname }) => pathname.replace(/\/$/, "") });
+  const current = TABS.find(({ sections }) => sections.some((section) => pathTo(section) === path));
+  const heading = visited ? { title: name, eyebrow: page.eyebrow ?? page.title, actions: page.actions } : page;
   return (
-    <Page title={name} eyebrow={page.eyebrow ?? page.title} actions={page.actions}>
-      <nav className={css.tabs} aria-label={name} ref={showTab}>
-        {SECTIONS.map((section) => (
-          <Link key={section} to={pathTo(section)} activeOptions={{ exact: true, includeSearch: false }}>
-            {t(`tab.${section}`)}
-          </Link>
-        ))}
-      </nav>
-      {children}
+    // Narrow pages start where their neighbours do, so that the links stay under the pointer.
+    <Page {...heading} width={page.width === "full" ? "full" : undefined} lead={undefined}>
+      {visited && (
+        <nav className={css.tabs} aria-label={name} ref={showCurrent}>
+          {TABS.map(({ tab, first }) => (
+            <Link key={tab} to={pathTo(first)} activeOptions={EXACTLY} aria-current={tab === current?.tab || undefined}>
+              {t(`tabs.${tab}`)}
+            </Link>
+          ))}
+        </nav>
+      )}
+      {current && current.sections.length > 1 && (
+        <nav className={css.sections} aria-label={t(`tabs.${current.tab}`)}>
+          {current.sections.map((section) => (
+            <Link key={section} to={pathTo(section)} activeOptions={EXACTLY}>
+              {t(`tab.${section}`)}
+            </Link>
+          ))}
+        </nav>
+      )}
+      {!visited && page.lead && <div className={css.lead}>{page.lead}</div>}
+      {page.width === "narrow" ? <div className={css.narrow}>{children}</div> : children}
     </Page>
   );
 }

@@ -18,6 +18,7 @@ describeInBrowser("a coach on one athlete's pages", () => {
     expect(await page.getByLabel("Link for the athlete").inputValue()).toContain(`${app.url}/connect/`);
     await page.keyboard.press("Escape");
 
+    await page.getByRole("link", { name: "Set-up" }).click();
     await page.getByRole("link", { name: "Thresholds" }).click();
     await press(page, "From a race");
     await page.getByLabel("Distance").fill("10");
@@ -28,7 +29,7 @@ describeInBrowser("a coach on one athlete's pages", () => {
     const { value } = await coach.ok("GET", "/v1/threshold-suggestions/race?distanceM=10000&timeS=2400");
     expect(await listed("thresholds")).toMatchObject([{ maxHr: 200, runPaceSPerKm: value }]);
 
-    await page.getByRole("link", { name: "Injuries" }).click();
+    await page.getByRole("link", { name: "Health" }).click();
     await press(page, "Report one");
     await page.getByLabel("Began").fill("2026-11-01");
     await press(page, "Save");

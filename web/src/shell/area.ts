@@ -14,6 +14,8 @@ interface AreaPage {
 
 export interface NavigationEntry {
   to: string;
+  /** The paths at which it is the current entry, if there are more than its own. */
+  covers?: string[];
   role: Role;
   icon: Icon;
   /** Here rather than in the area's catalogue, which loads only with the area's pages. */

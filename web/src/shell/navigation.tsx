@@ -1,6 +1,6 @@
 import { Drawer } from "@mantine/core";
 import { IconDots, IconLogout, IconUserCircle } from "@tabler/icons-react";
-import { Link } from "@tanstack/react-router";
+import { Link, useLocation } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { signOut, useMe } from "../api/session.ts";
@@ -14,7 +14,7 @@ import css from "./navigation.module.css";
 const TABS = 4;
 
 function Entry({
-  entry: { to, icon: Drawing, label },
+  entry: { to, covers, icon: Drawing, label },
   onClick,
 }: {
   entry: NavigationEntry;
@@ -22,8 +22,15 @@ function Entry({
 }): ReactNode {
   const { language } = usePreferences();
   const isHome = navigationFor(useMe().roles)[0]?.to === to;
+  const isCurrent = useLocation({ select: ({ pathname }) => covers?.includes(pathname) });
   return (
-    <Link to={to} className={css.entry} onClick={onClick} activeOptions={{ includeSearch: false }}>
+    <Link
+      to={to}
+      className={css.entry}
+      onClick={onClick}
+      aria-current={isCurrent ? "page" : undefined}
+      activeOptions={{ includeSearch: false }}
+    >
       <Drawing size={20} stroke={1.7} aria-hidden />
       <span>{label[language]}</span>
       {isHome && <UnreadMark />}

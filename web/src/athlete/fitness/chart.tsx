@@ -6,7 +6,18 @@ import { useFormat } from "../../format/use-format.ts";
 import { isInDoubt } from "../../ui/badges.tsx";
 import type { TrainingDay } from "./caveat.ts";
 
-export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today: string }): ReactNode {
+export type TrackName = "fitness" | "load" | "form" | "ratio" | "risk";
+
+const USUAL: TrackName[] = ["fitness", "load", "form", "ratio"];
+
+interface FitnessChartProps {
+  days: TrainingDay[];
+  today: string;
+  /** Keep it the same array, or the chart is drawn again. */
+  of?: TrackName[];
+}
+
+export function FitnessChart({ days: all, today, of = USUAL }: FitnessChartProps): ReactNode {
   const { t } = useTranslation(["ui", "athlete"]);
   const format = useFormat();
   const [cursor, setCursor] = useState<number | null>(null);
@@ -18,8 +29,8 @@ export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today:
     const axis = (digits: number): Track["axis"] => ({
       values: (_, ticks) => ticks.map((tick) => format.number(tick, digits)),
     });
-    const tracks: Track[] = [
-      {
+    const tracks: Record<TrackName, Track> = {
+      fitness: {
         height: 180,
         axis: axis(0),
         scale: { range: (_, _min, max) => [0, Math.max(10, max * 1.05)] },
@@ -34,7 +45,7 @@ export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today:
           { label: t("figure.fatigue"), colour: "series-violet", values: days.map((day) => day.fatigue), show: whole },
         ],
       },
-      {
+      load: {
         height: 76,
         axis: axis(0),
         scale: { range: (_, _min, max) => [0, Math.max(10, max)] },
@@ -48,7 +59,7 @@ export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today:
           },
         ],
       },
-      {
+      form: {
         height: 100,
         axis: axis(0),
         lines: [
@@ -61,7 +72,7 @@ export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today:
           },
         ],
       },
-      {
+      ratio: {
         height: 84,
         axis: axis(1),
         lines: [
@@ -73,8 +84,8 @@ export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today:
           },
         ],
       },
-      {
-        height: 72,
+      risk: {
+        height: 120,
         axis: axis(0),
         scale: { range: (_, _min, max) => [0, Math.max(45, max * 1.05)] },
         lines: [
@@ -87,7 +98,7 @@ export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today:
           },
         ],
       },
-    ];
+    };
     return {
       xs: days.map((_, index) => index),
       now: days.findIndex(({ date }) => date === today),
@@ -107,9 +118,11 @@ export function FitnessChart({ days: all, today }: { days: TrainingDay[]; today:
         ];
         return [format.day(dateAt(index), "dated"), ...remarks].filter(Boolean).join(" · ");
       },
-      tracks: tracks.filter(({ lines }) => lines.some(({ values }) => values.some((value) => value !== null))),
+      tracks: of
+        .map((name) => tracks[name])
+        .filter(({ lines }) => lines.some(({ values }) => values.some((value) => value !== null))),
     };
-  }, [all, today, t, format]);
+  }, [all, today, of, t, format]);
 
   return <LinkedCharts drawing={drawing} cursor={cursor} onCursor={setCursor} />;
 }

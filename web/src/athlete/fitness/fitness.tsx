@@ -1,4 +1,4 @@
-import { SegmentedControl, Stack } from "@mantine/core";
+import { SegmentedControl } from "@mantine/core";
 import { IconChartLine } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
@@ -12,7 +12,7 @@ import { Empty, Loaded } from "../../ui/states.tsx";
 import { AthletePage, aboutAthlete, useAthlete } from "../athlete-page.tsx";
 import { MissingDays } from "../sync/unknown-days.tsx";
 import { FitnessChart } from "./chart.tsx";
-import { Patterns, Risk } from "./patterns.tsx";
+import { Patterns } from "./patterns.tsx";
 import { FormCard } from "./status.tsx";
 
 const SPANS = { weeks: 42, months: 91, year: 365, years: 1095 };
@@ -47,11 +47,8 @@ export default aboutAthlete(function Fitness(): ReactNode {
       </Panel>
       {day && (
         <Columns>
-          <Stack gap="var(--gap)">
-            <FormCard day={day} />
-            <Patterns day={day} />
-          </Stack>
-          <Risk day={day} />
+          <FormCard day={day} />
+          <Patterns day={day} />
         </Columns>
       )}
       <BestEfforts />

@@ -1,11 +1,9 @@
-import { Group, Stack } from "@mantine/core";
+import { Group } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useFormat } from "../../format/use-format.ts";
-import { Badge, RatioBadge, RiskBadge } from "../../ui/badges.tsx";
-import { Meter, Note, Panel, Row, Rows } from "../../ui/layout.tsx";
-import { Notice } from "../../ui/states.tsx";
-import css from "../athlete.module.css";
+import { Badge, RatioBadge } from "../../ui/badges.tsx";
+import { Note, Panel, Row, Rows } from "../../ui/layout.tsx";
 import { caveat, type TrainingDay } from "./caveat.ts";
 
 export function Patterns({ day }: { day: TrainingDay }): ReactNode {
@@ -46,61 +44,6 @@ export function Patterns({ day }: { day: TrainingDay }): ReactNode {
         ))}
       </Rows>
       <Note>{t("patterns.basics")}</Note>
-    </Panel>
-  );
-}
-
-export function Risk({ day }: { day: TrainingDay }): ReactNode {
-  const { t } = useTranslation(["athlete", "ui"]);
-  const format = useFormat();
-  const { score, parts } = day.injuryRisk;
-  const doubt = caveat(day, "injuryRisk");
-  const standing = (
-    <>
-      <RiskBadge day={day} />
-      {score !== null && <b>{score} / 100</b>}
-    </>
-  );
-  return (
-    <Panel title={t("risk.title")} note={t("risk.note")} actions={standing}>
-      {doubt && <Notice tone="info">{doubt}</Notice>}
-      <Rows>
-        {parts.map(({ part, assessed, points, maxPoints, code, params }) => (
-          <Row
-            key={part}
-            title={
-              <Group justify="space-between" gap="xs">
-                {t(`risk.part.${part}`)}
-                <Note>
-                  {assessed ? t("risk.points", { points: format.number(points), max: maxPoints }) : t("ui:notAssessed")}
-                </Note>
-              </Group>
-            }
-          >
-            <Stack gap={6}>
-              <Note>
-                {t(`risk.code.${code}`, {
-                  distance: format.distance(params.distanceM),
-                  baseline: format.distance(params.baselineM),
-                  percent: format.percent((params.percent ?? 0) / 100),
-                  count: params.days ?? 0,
-                })}
-              </Note>
-              {assessed && <Meter share={points / maxPoints} colour="var(--series-chestnut)" />}
-            </Stack>
-          </Row>
-        ))}
-      </Rows>
-      <Stack gap={6} mt="sm">
-        <b>{t("risk.limitsTitle")}</b>
-        <Note>
-          <ul className={css.points}>
-            {(["meaning", "blind", "evidence", "bands"] as const).map((limit) => (
-              <li key={limit}>{t(`risk.limits.${limit}`)}</li>
-            ))}
-          </ul>
-        </Note>
-      </Stack>
     </Panel>
   );
 }

@@ -53,7 +53,7 @@ function Profile(): ReactNode {
   );
   const born = form.field("birthYear");
   return (
-    <Panel title={t("tab.settings")}>
+    <Panel title={t("profile.details")}>
       <Form form={form}>
         <TextInput label={t("ui:plan.name")} required maxLength={200} disabled={!inCharge} {...form.field("name")} />
         <NativeSelect

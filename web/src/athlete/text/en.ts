@@ -4,6 +4,14 @@ import sync from "./sync.en.ts";
 import training from "./training.en.ts";
 
 export default {
+  tabs: {
+    today: "Today",
+    calendar: "Calendar",
+    progress: "Progress",
+    workouts: "Workouts",
+    health: "Health",
+    setUp: "Set-up",
+  },
   tab: {
     today: "Today",
     calendar: "Calendar",
@@ -13,7 +21,8 @@ export default {
     import: "Import",
     thresholds: "Thresholds",
     injuries: "Injuries",
-    settings: "Profile",
+    risk: "Injury index",
+    settings: "Profile and privacy",
   },
   ...training,
   ...sync,

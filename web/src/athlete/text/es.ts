@@ -6,6 +6,14 @@ import sync from "./sync.es.ts";
 import training from "./training.es.ts";
 
 export default {
+  tabs: {
+    today: "Hoy",
+    calendar: "Calendario",
+    progress: "Progreso",
+    workouts: "Entrenos",
+    health: "Salud",
+    setUp: "Ajustes",
+  },
   tab: {
     today: "Hoy",
     calendar: "Calendario",
@@ -15,7 +23,8 @@ export default {
     import: "Importar",
     thresholds: "Umbrales",
     injuries: "Lesiones",
-    settings: "Perfil",
+    risk: "Índice de lesión",
+    settings: "Perfil y privacidad",
   },
   ...training,
   ...sync,

@@ -51,6 +51,7 @@ export default {
     untilNote: "Leave empty while it lasts.",
   },
   profile: {
+    details: "Profile",
     pageTitle: "Profile and privacy",
     timeZone: "Time zone",
     timeZoneNote: "It decides when a day begins.",

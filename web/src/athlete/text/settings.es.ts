@@ -54,6 +54,7 @@ export default {
     untilNote: "Déjalo vacío mientras dure.",
   },
   profile: {
+    details: "Perfil",
     pageTitle: "Perfil y privacidad",
     timeZone: "Zona horaria",
     timeZoneNote: "Decide cuándo empieza el día.",
