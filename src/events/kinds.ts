@@ -12,6 +12,12 @@ export const EVENT_TYPES = [
   "plan.created",
   "plan.updated",
   "plan.deleted",
+  "race.created",
+  "race.updated",
+  "race.deleted",
+  "mark.created",
+  "mark.updated",
+  "mark.deleted",
   "connection.created",
   "connection.updated",
   "connection.needsAttention",
@@ -22,7 +28,7 @@ export const EVENT_TYPES = [
 export type EventType = (typeof EVENT_TYPES)[number];
 
 /** What the change feed follows. `KIND.created`, `.updated` and `.deleted` name their object in `KINDId`. */
-const KINDS = ["athlete", "connection", "activity", "plan", "comment"] as const;
+const KINDS = ["athlete", "connection", "activity", "plan", "race", "mark", "comment"] as const;
 
 export type Kind = (typeof KINDS)[number];
 

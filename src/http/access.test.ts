@@ -56,6 +56,8 @@ async function furnished(engine) {
   const [activity] = await app.activities(athleteId);
   await coach.ok("POST", `/v1/activities/${activity.id}/comments`, { text: SECRET_TEXT });
   await coach.ok("POST", `${own}/plans`, { date: today, sport: "run", name: SECRET_TEXT, durationS: 1800 });
+  await coach.ok("POST", `${own}/races`, { date: today, sport: "run", name: SECRET_TEXT });
+  await coach.ok("POST", `${own}/marks`, { kind: "note", startDate: today, text: SECRET_TEXT });
   await coach.ok("POST", "/v1/groups", { name: SECRET_TEXT, athleteIds: [athleteId] });
   await athlete.ok("POST", `${own}/injuries`, { kind: "injury", startDate: today, note: SECRET_TEXT });
 

@@ -3,7 +3,7 @@ import { DayView } from "../calendar/figures/view.ts";
 import { EVENT_TYPES, type EventType } from "../events/kinds.ts";
 import { PushText } from "../notify/push/text.ts";
 import { ImportView } from "../sync/imports/imports.ts";
-import { Activity, Athlete, Comment, Connection, Plan } from "./objects.ts";
+import { Activity, Athlete, Comment, Connection, Mark, Plan, Race } from "./objects.ts";
 
 // The one description of events, for the OpenAPI document, the reference page and the client's types.
 
@@ -16,6 +16,8 @@ const origin = z
 const activity = { origin, version, activityId: id, activity: Activity };
 const athlete = { origin, version, athlete: Athlete };
 const plan = { origin, version, planId: id, plan: Plan.omit({ status: true }).meta({ id: "PlanWithoutStatus" }) };
+const race = { origin, version, raceId: id, race: Race };
+const mark = { origin, version, markId: id, mark: Mark };
 const comment = { version, commentId: id, activityId: id.nullable(), planId: id.nullable() };
 const source = { connectionId: id, provider: z.string() };
 const connection = { version, ...source, connection: Connection };
@@ -47,6 +49,12 @@ const EVENTS = {
   "plan.created": ["A plan is new, or was restored", plan],
   "plan.updated": ["A plan has changed, or its link to an activity, or how it stands on a watch", plan],
   "plan.deleted": ["A plan was deleted", { origin, version, planId: id }],
+  "race.created": ["A race is new, or was restored", race],
+  "race.updated": ["A race has changed", race],
+  "race.deleted": ["A race was deleted", { origin, version, raceId: id }],
+  "mark.created": ["A rest day, a note or days away are new, or were restored", mark],
+  "mark.updated": ["A mark has changed", mark],
+  "mark.deleted": ["A mark was deleted", { origin, version, markId: id }],
   "connection.created": ["A source was connected", connection],
   "connection.updated": ["A connection has paused or resumed, or its history has moved on", connection],
   "connection.needsAttention": [

@@ -7,6 +7,10 @@ import { connectionsById } from "../connections/health.ts";
 import { ConnectionView } from "../connections/view.ts";
 import type { Kind } from "../events/kinds.ts";
 import { planViews } from "../plans/list.ts";
+import { marksById } from "../plans/marks/marks.ts";
+import { MarkView } from "../plans/marks/view.ts";
+import { racesById } from "../plans/races/races.ts";
+import { RaceView } from "../plans/races/view.ts";
 import { plansWhere } from "../plans/stored-plans.ts";
 import { PlanView } from "../plans/view.ts";
 import { ActivityView } from "../vocabulary/activity.ts";
@@ -22,6 +26,8 @@ export const Athlete = AthleteView.extend(version).meta({ id: "Athlete" });
 export const Connection = ConnectionView.extend(version).meta({ id: "Connection" });
 export const Activity = ActivityView.extend(version).meta({ id: "Activity" });
 export const Plan = PlanView.extend(version).meta({ id: "Plan" });
+export const Race = RaceView.extend(version).meta({ id: "Race" });
+export const Mark = MarkView.extend(version).meta({ id: "Mark" });
 export const Comment = CommentView.extend(version).meta({ id: "Comment" });
 
 export interface Stored {
@@ -43,5 +49,7 @@ export const OBJECTS = {
     schema: Plan,
     read: async (deps, ids) => planViews(deps, await plansWhere(deps.db, (eb) => eb("id", "in", ids))),
   },
+  race: { schema: Race, read: ({ db }, ids) => racesById(db, ids) },
+  mark: { schema: Mark, read: ({ db }, ids) => marksById(db, ids) },
   comment: { schema: Comment, read: ({ db }, ids) => commentsById(db, ids) },
 } satisfies Record<Kind, ObjectKind>;

@@ -11,6 +11,18 @@ export const planRefusal = refusalsOf({
     ({ most, date }: { most: number; date: string }) => `An athlete may have at most ${most} plans on ${date}`,
     "date",
   ),
+  tooManyRaces: [
+    "conflict",
+    ({ most, date }: { most: number; date: string }) => `An athlete may have at most ${most} races on ${date}`,
+    "date",
+  ],
+  tooManyMarks: [
+    "conflict",
+    ({ most, date }: { most: number; date: string }) => `At most ${most} of an athlete's marks may start on ${date}`,
+    "startDate",
+  ],
+  markTooLong: ["invalid", ({ most }: { most: number }) => `A mark may last at most ${most} days`, "endDate"],
+  emptyNote: ["invalid", "A note needs some text", "text"],
   workoutTooBig: [
     "invalid",
     ({ written, done, count, depth }: Record<"written" | "done" | "count" | "depth", number>) =>

@@ -24,6 +24,8 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   overrides: { key: ["recordingId"], json: ["edits"] },
   plans: { key: ["date", "id"], json: ["link", "steps", "figuring", "sending"] },
   manualLinks: { key: ["id"], through: ["planId", "plans"] },
+  races: { key: ["date", "id"] },
+  marks: { key: ["startDate", "id"] },
   comments: { key: ["id"] },
   commentedRecordings: { key: ["commentId", "recordingId"], through: ["commentId", "comments"] },
   connections: { key: ["id"], withheld: ["tokens"] },

@@ -41,6 +41,8 @@ async function wellKnown(app, name) {
   await person.ok("POST", `${own}/injuries`, { kind: "injury", startDate: "2026-10-01", note: "Sore heel" });
   const slip = await person.ok("POST", `${own}/injuries`, { kind: "illness", startDate: "2026-10-01" });
   await person.ok("DELETE", `/v1/injuries/${slip.id}`);
+  await person.ok("POST", `${own}/races`, { date: "2026-12-06", name: "Town 10K", sport: "run" });
+  await person.ok("POST", `${own}/marks`, { kind: "away", startDate: "2026-10-05", text: "At sea" });
   await app.settle();
   await polar.finish(user, { durationS: 600 });
   await upload(app, athleteId, { "walk.gpx": GPX });

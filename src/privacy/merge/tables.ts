@@ -22,6 +22,8 @@ export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   registry: { unique: ["source", "itemId"] },
   plans: {},
   comments: {},
+  races: {},
+  marks: {},
   connections: {},
   capabilities: {},
   sentPlans: { unique: ["reference"] },

@@ -12,6 +12,7 @@ import { steps } from "./0011_steps.ts";
 import { changes } from "./0012_changes.ts";
 import { publish } from "./0013_publish.ts";
 import { apps } from "./0014_apps.ts";
+import { season } from "./0016_season.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
@@ -30,4 +31,5 @@ export const MIGRATIONS: Migration[] = [
   changes,
   publish,
   apps,
+  season,
 ];

@@ -31,4 +31,4 @@ export interface AthleteTables {
   trash: { id: string; kind: TrashKind; athleteId: string; contents: string; deletedAt: number };
 }
 
-export type TrashKind = "plan" | "injury";
+export type TrashKind = "plan" | "injury" | "race" | "mark";

@@ -9,6 +9,7 @@ import type { JobTables } from "./jobs.ts";
 import type { NotifyTables } from "./notify.ts";
 import type { PlanTables } from "./plans.ts";
 import type { RequestTables } from "./requests.ts";
+import type { SeasonTables } from "./season.ts";
 import type { SyncTables } from "./sync.ts";
 
 /**
@@ -24,6 +25,7 @@ export type Tables = InstallationTables &
   CalendarTables &
   PlanTables &
   RequestTables &
+  SeasonTables &
   SyncTables &
   ImportTables &
   NotifyTables;

@@ -10,6 +10,16 @@ export default {
     en: "An athlete can have at most {{most}} plans on {{date}}.",
     es: "Un atleta puede tener como máximo {{most}} planes el {{date}}.",
   },
+  tooManyRaces: {
+    en: "An athlete can have at most {{most}} races on {{date}}.",
+    es: "Un atleta puede tener como máximo {{most}} competiciones el {{date}}.",
+  },
+  tooManyMarks: {
+    en: "At most {{most}} notes, rests and absences can start on {{date}}.",
+    es: "Como máximo pueden empezar {{most}} notas, descansos y ausencias el {{date}}.",
+  },
+  markTooLong: { en: "It can last at most {{most}} days.", es: "Puede durar como máximo {{most}} días." },
+  emptyNote: { en: "Write the note.", es: "Escribe la nota." },
   workoutTooBig: {
     en: "A workout can have {{written}} steps, and {{done}} with repetitions. A repeat can run {{count}} times, and lie {{depth}} deep.",
     es: "Un entrenamiento admite {{written}} pasos, y {{done}} contando las repeticiones. Un bloque admite {{count}} repeticiones y {{depth}} niveles.",

@@ -1,0 +1,93 @@
+import { type Athlete, lockAthlete } from "../athletes/athletes.ts";
+import { athleteInTrash, putInTrash, takeFromTrash } from "../athletes/trash.ts";
+import { announce } from "../events/outbox.ts";
+import type { Queries, Tx } from "../platform/db/database.ts";
+import type { Platform } from "../platform/platform.ts";
+import { notFound } from "../platform/refusal.ts";
+
+// Races and marks are entries on a calendar. They are stored, announced, deleted and restored alike.
+
+interface Owned {
+  id: string;
+  athleteId: string;
+}
+
+export interface EntryKind<Entry extends Owned> {
+  name: "race" | "mark";
+  byId(db: Queries, ids: string[]): Promise<Entry[]>;
+  /** Inserts or replaces it, or else refuses it. */
+  write(tx: Tx, entry: Entry, here: { now: number; timeZone: string }): Promise<void>;
+  remove(tx: Tx, id: string): Promise<unknown>;
+}
+
+export interface Entries<Entry extends Owned> {
+  athleteOf(db: Queries, id: string): Promise<string | undefined>;
+  athleteOfEvenDeleted(db: Queries, id: string): Promise<string | undefined>;
+  get(db: Queries, id: string): Promise<Entry>;
+  create(deps: Platform, athleteId: string, fields: Omit<Entry, keyof Owned>): Promise<Entry>;
+  edit(deps: Platform, id: string, change: (before: Entry) => Entry): Promise<Entry>;
+  delete(deps: Platform, id: string): Promise<void>;
+  /** Brings it back with its id. One that is not deleted stays as it is. */
+  restore(deps: Platform, id: string): Promise<Entry>;
+  /** Creates or changes it, for a caller that holds the athlete's lock. */
+  saveIn(deps: Platform, tx: Tx, athlete: Athlete, entry: Entry): Promise<Entry>;
+  /** For a caller that holds the athlete's lock. */
+  deleteIn(deps: Platform, tx: Tx, entry: Entry): Promise<void>;
+}
+
+export function entriesOf<Entry extends Owned>({ name, byId, write, remove }: EntryKind<Entry>): Entries<Entry> {
+  const find = async (db: Queries, id: string): Promise<Entry | undefined> => (await byId(db, [id]))[0];
+
+  function tell(deps: Platform, tx: Tx, verb: "created" | "updated" | "deleted", entry: Entry): void {
+    const data = { origin: "edit", [`${name}Id`]: entry.id, ...(verb !== "deleted" && { [name]: entry }) };
+    announce(deps, tx, [{ type: `${name}.${verb}`, athleteId: entry.athleteId, data }]);
+  }
+
+  function locked<Result>(
+    { db }: Platform,
+    id: string,
+    work: (tx: Tx, athlete: Athlete) => Promise<Result>,
+  ): Promise<Result> {
+    return db.transact(async (tx) =>
+      work(tx, await lockAthlete(tx, (await entries.athleteOfEvenDeleted(tx, id)) ?? "")),
+    );
+  }
+
+  const entries: Entries<Entry> = {
+    athleteOf: async (db, id) => (await find(db, id))?.athleteId,
+    athleteOfEvenDeleted: async (db, id) => (await entries.athleteOf(db, id)) ?? athleteInTrash(db, name, id),
+    async get(db, id) {
+      const entry = await find(db, id);
+      if (!entry) throw notFound(name);
+      return entry;
+    },
+    create: (deps, athleteId, fields) =>
+      deps.db.transact(async (tx) =>
+        // The compiler cannot see that a type's own two fields and the rest of it make the whole.
+        entries.saveIn(deps, tx, await lockAthlete(tx, athleteId), { id: deps.newId(), athleteId, ...fields } as Entry),
+      ),
+    edit: (deps, id, change) =>
+      locked(deps, id, async (tx, athlete) => entries.saveIn(deps, tx, athlete, change(await entries.get(tx, id)))),
+    delete: (deps, id) => locked(deps, id, async (tx) => entries.deleteIn(deps, tx, await entries.get(tx, id))),
+    restore: (deps, id) =>
+      locked(deps, id, async (tx, athlete) => {
+        const deleted = await takeFromTrash<Entry>(tx, name, id);
+        // Its profile may have been merged into another meanwhile.
+        return deleted ? entries.saveIn(deps, tx, athlete, { ...deleted, athleteId: athlete.id }) : entries.get(tx, id);
+      }),
+    async saveIn(deps, tx, { timeZone }, entry) {
+      const before = await find(tx, entry.id);
+      if (!before) await takeFromTrash(tx, name, entry.id);
+      await write(tx, entry, { now: deps.clock.now(), timeZone });
+      const after = await entries.get(tx, entry.id);
+      if (JSON.stringify(after) !== JSON.stringify(before)) tell(deps, tx, before ? "updated" : "created", after);
+      return after;
+    },
+    async deleteIn(deps, tx, entry) {
+      await remove(tx, entry.id);
+      await putInTrash(deps, tx, { kind: name, id: entry.id, athleteId: entry.athleteId }, entry);
+      tell(deps, tx, "deleted", entry);
+    },
+  };
+  return entries;
+}

@@ -1,0 +1,88 @@
+import type { SelectQueryBuilder } from "kysely";
+import type { AthleteIds } from "../../athletes/athletes.ts";
+import { checkDate } from "../../athletes/local-time.ts";
+import { athleteRefusal } from "../../athletes/refusals.ts";
+import type { Queries } from "../../platform/db/database.ts";
+import type { Tables } from "../../platform/db/schema/tables.ts";
+import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { addDays, dayNumber } from "../../training/dates.ts";
+import { entriesOf } from "../entries.ts";
+import { planRefusal } from "../refusals.ts";
+import type { MarkInput, MarkView } from "./view.ts";
+
+/** As for a plan. */
+const MOST_DAYS_AHEAD = 550;
+/** A slip in the last day's year would otherwise excuse every plan for good. */
+const MOST_DAYS_LONG = 366;
+const MOST_A_DAY = 12;
+
+function stored(db: Queries): SelectQueryBuilder<Tables, "marks", MarkView> {
+  return db.selectFrom("marks").selectAll().orderBy("startDate").orderBy("id");
+}
+
+export function marksById(db: Queries, ids: string[]): Promise<MarkView[]> {
+  return stored(db).where("id", "in", ids).execute();
+}
+
+export const marks = entriesOf<MarkView>({
+  name: "mark",
+  byId: marksById,
+  async write(tx, mark, here) {
+    const { athleteId, startDate, endDate } = mark;
+    checkDate("startDate", startDate, { ...here, mostDaysAhead: MOST_DAYS_AHEAD });
+    if (endDate < startDate) throw athleteRefusal("endsBeforeStart");
+    if (daysAfterStart(mark) >= MOST_DAYS_LONG) throw planRefusal("markTooLong", { most: MOST_DAYS_LONG });
+    if (mark.kind === "note" && mark.text === null) throw planRefusal("emptyNote");
+    await tx
+      .insertInto("marks")
+      .values(mark)
+      .onConflict((row) => row.column("id").doUpdateSet(mark))
+      .execute();
+    const sameDay = await stored(tx)
+      .where((eb) => eb.and({ athleteId, startDate }))
+      .execute();
+    if (sameDay.length > MOST_A_DAY) throw planRefusal("tooManyMarks", { most: MOST_A_DAY, date: startDate });
+  },
+  remove: (tx, id) => tx.deleteFrom("marks").where("id", "=", id).execute(),
+});
+
+function daysAfterStart({ startDate, endDate }: MarkView): number {
+  return dayNumber(endDate) - dayNumber(startDate);
+}
+
+export function createMark(deps: Platform, athleteId: string, input: MarkInput): Promise<MarkView> {
+  return marks.create(deps, athleteId, { endDate: input.startDate, text: null, ...input });
+}
+
+export function editMark(deps: Platform, id: string, changes: Partial<MarkInput>): Promise<MarkView> {
+  return marks.edit(deps, id, (before) => {
+    const endDate = addDays(changes.startDate ?? before.startDate, daysAfterStart(before));
+    return { ...before, endDate, ...changes };
+  });
+}
+
+/** Those with any day in the range, by their first day. */
+export async function listMarks(
+  db: Queries,
+  among: AthleteIds | string[],
+  { from, to, ...page }: { from?: string | undefined; to?: string | undefined } & PageRequest,
+): Promise<Page<MarkView>> {
+  let query = stored(db).where("athleteId", "in", among);
+  if (from) query = query.where("endDate", ">=", from);
+  if (to) query = query.where("startDate", "<=", to);
+  if (page.cursor !== undefined) {
+    const [startDate = "", id = ""] = page.cursor.split("_");
+    query = query.where((eb) => eb(eb.refTuple("startDate", "id"), ">", eb.tuple(startDate, id)));
+  }
+  const rows = await query.limit(page.limit + 1).execute();
+  return pageOf(rows, page, { cursor: (mark) => `${mark.startDate}_${mark.id}`, item: (mark) => mark });
+}
+
+/** All days away, which excuse a plan of any date, and the other marks with any day in the range. */
+export function marksThatExplain(db: Queries, athleteIds: string[], from: string, to: string): Promise<MarkView[]> {
+  return stored(db)
+    .where("athleteId", "in", athleteIds)
+    .where((eb) => eb("kind", "=", "away").or(eb("endDate", ">=", from).and("startDate", "<=", to)))
+    .execute();
+}

@@ -1,0 +1,68 @@
+import type { SelectQueryBuilder } from "kysely";
+import type { AthleteIds } from "../../athletes/athletes.ts";
+import { checkDate } from "../../athletes/local-time.ts";
+import type { Queries } from "../../platform/db/database.ts";
+import type { Tables } from "../../platform/db/schema/tables.ts";
+import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { entriesOf } from "../entries.ts";
+import { planRefusal } from "../refusals.ts";
+import type { RaceInput, RaceView } from "./view.ts";
+
+/** An Olympic cycle. */
+const MOST_DAYS_AHEAD = 1461;
+const MOST_A_DAY = 12;
+
+function stored(db: Queries): SelectQueryBuilder<Tables, "races", RaceView> {
+  // Only a checked sport is written.
+  return db.selectFrom("races").selectAll().$castTo<RaceView>().orderBy("date").orderBy("id");
+}
+
+export function racesById(db: Queries, ids: string[]): Promise<RaceView[]> {
+  return stored(db).where("id", "in", ids).execute();
+}
+
+export const races = entriesOf<RaceView>({
+  name: "race",
+  byId: racesById,
+  async write(tx, race, here) {
+    const { athleteId, date } = race;
+    checkDate("date", date, { ...here, mostDaysAhead: MOST_DAYS_AHEAD });
+    await tx
+      .insertInto("races")
+      .values(race)
+      .onConflict((row) => row.column("id").doUpdateSet(race))
+      .execute();
+    const sameDay = await stored(tx)
+      .where((eb) => eb.and({ athleteId, date }))
+      .execute();
+    if (sameDay.length > MOST_A_DAY) throw planRefusal("tooManyRaces", { most: MOST_A_DAY, date });
+  },
+  remove: (tx, id) => tx.deleteFrom("races").where("id", "=", id).execute(),
+});
+
+export function createRace(deps: Platform, athleteId: string, input: RaceInput): Promise<RaceView> {
+  return races.create(deps, athleteId, { priority: "A", distanceM: null, goalS: null, goal: null, ...input });
+}
+
+/** Earliest first. */
+export async function listRaces(
+  db: Queries,
+  among: AthleteIds | string[],
+  { from, to, ...page }: { from?: string | undefined; to?: string | undefined } & PageRequest,
+): Promise<Page<RaceView>> {
+  let query = stored(db).where("athleteId", "in", among);
+  if (from) query = query.where("date", ">=", from);
+  if (to) query = query.where("date", "<=", to);
+  if (page.cursor !== undefined) {
+    const [date = "", id = ""] = page.cursor.split("_");
+    query = query.where((eb) => eb(eb.refTuple("date", "id"), ">", eb.tuple(date, id)));
+  }
+  const rows = await query.limit(page.limit + 1).execute();
+  return pageOf(rows, page, { cursor: (race) => `${race.date}_${race.id}`, item: (race) => race });
+}
+
+/** On that date or later, earliest first. */
+export function racesFrom(db: Queries, athleteIds: string[], from: string): Promise<RaceView[]> {
+  return stored(db).where("athleteId", "in", athleteIds).where("date", ">=", from).execute();
+}
