@@ -12,6 +12,7 @@ const ROWS = [
   ["calendar"],
   ["plans"],
   ["connections"],
+  ["recovery"],
   ["accounts"],
   ["athletes"],
   ["jobs", "events"],

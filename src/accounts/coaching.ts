@@ -41,19 +41,23 @@ export function addAthlete(deps: Platform, viewer: Viewer, profile: Profile): Pr
   });
 }
 
-export function editAthlete(deps: Platform, viewer: Viewer, id: string, changes: Partial<Profile>): Promise<Athlete> {
-  return deps.db.transact(async (tx) => {
-    const before = await lockAthlete(tx, id);
-    const differs = (field: keyof Profile): boolean => changes[field] !== undefined && changes[field] !== before[field];
-    // An application files events under `externalId`, so anyone else who could change it could pose as another user.
-    if (viewer.kind !== "key" && differs("externalId")) throw accountRefusal("needsKey");
-    if (viewer.kind === "person") {
-      const field = (["name", "language"] as const).find(differs);
-      const isOthers = ((await ownerOfProfile(tx, id)) ?? viewer.id) !== viewer.id;
-      if (field && isOthers) throw accountRefusal("athletesOwn", { field });
-    }
-    return changeProfile(deps, tx, id, changes);
-  });
+export async function editAthlete(
+  deps: Platform,
+  tx: Tx,
+  viewer: Viewer,
+  id: string,
+  changes: Partial<Profile>,
+): Promise<Athlete> {
+  const before = await lockAthlete(tx, id);
+  const differs = (field: keyof Profile): boolean => changes[field] !== undefined && changes[field] !== before[field];
+  // An application files events under `externalId`, so anyone else who could change it could pose as another user.
+  if (viewer.kind !== "key" && differs("externalId")) throw accountRefusal("needsKey");
+  if (viewer.kind === "person") {
+    const field = (["name", "language"] as const).find(differs);
+    const isOthers = ((await ownerOfProfile(tx, id)) ?? viewer.id) !== viewer.id;
+    if (field && isOthers) throw accountRefusal("athletesOwn", { field });
+  }
+  return changeProfile(deps, tx, id, changes);
 }
 
 export async function startCoaching(

@@ -13,7 +13,7 @@ import { asIssue, notFound } from "../platform/refusal.ts";
 import type { DateRange } from "../training/dates.ts";
 import { isTimeZone } from "./local-time.ts";
 import { athleteRefusal } from "./refusals.ts";
-import { AthleteView } from "./view.ts";
+import { athleteView } from "./view.ts";
 
 export type Athlete = Selectable<Tables["athletes"]>;
 
@@ -53,14 +53,14 @@ export async function createAthlete(deps: Platform, tx: Tx, profile: Profile): P
 }
 
 function announceAthlete(deps: Platform, tx: Tx, type: `athlete.${"created" | "updated"}`, athlete: Athlete): void {
-  announce(deps, tx, [{ type, athleteId: athlete.id, data: { origin: "edit", athlete: AthleteView.parse(athlete) } }]);
+  announce(deps, tx, [{ type, athleteId: athlete.id, data: { origin: "edit", athlete: athleteView(athlete) } }]);
 }
 
 export async function changeAthlete(
   deps: Platform,
   tx: Tx,
   athleteId: string,
-  changes: Partial<Profile>,
+  changes: Partial<Profile & Pick<Athlete, "recovery" | "weightShared">>,
 ): Promise<Athlete> {
   checkBirthYear(deps, changes);
   const before = await lockAthlete(tx, athleteId);

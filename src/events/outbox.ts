@@ -13,6 +13,8 @@ export interface NewEvent {
   data: Record<string, unknown>;
   /** The recordings that `data` describes. The event is erased when one of them is. */
   mentions?: Mention[];
+  /** Keys may not know of this change, so it stays out of the change feed. */
+  unlisted?: boolean;
 }
 
 export type Mention = [source: string, itemId: string];
@@ -68,9 +70,9 @@ function rowOf({ type, athleteId, data, mentions }: NewEvent, createdAt: number)
   };
 }
 
-function changeOf({ type, athleteId, data }: NewEvent): Change | undefined {
+function changeOf({ type, athleteId, data, unlisted }: NewEvent): Change | undefined {
   const told = changeToldBy(type);
-  if (!told) return undefined;
+  if (!told || unlisted) return undefined;
   const id = told.kind === "athlete" ? athleteId : data[`${told.kind}Id`];
   if (typeof id !== "string") throw new Error(`The data of ${type} must have ${told.kind}Id.`);
   return { ...told, id, athleteId };

@@ -3,7 +3,7 @@ import { DayView } from "../calendar/figures/view.ts";
 import { EVENT_TYPES, type EventType } from "../events/kinds.ts";
 import { PushText } from "../notify/push/text.ts";
 import { ImportView } from "../sync/imports/imports.ts";
-import { Activity, Athlete, Comment, Connection, Mark, Plan, Race } from "./objects.ts";
+import { Activity, Athlete, Comment, Connection, Mark, Night, Plan, Race } from "./objects.ts";
 
 // The one description of events, for the OpenAPI document, the reference page and the client's types.
 
@@ -77,12 +77,17 @@ const EVENTS = {
     },
   ],
   "import.updated": ["An import has begun, moved on or ended", { importId: id, import: ImportView }],
+  "night.updated": [
+    "A day's sleep, HRV, resting heart rate or weight is new, has changed or has gone",
+    { origin, version, nightId: id, date: z.iso.date(), weightOnly: z.boolean().describe("Nothing else has changed.") },
+  ],
 } as const satisfies Record<EventType, [summary: string, fields: z.ZodRawShape]>;
 
 const whose = { athleteId: id, externalId: z.string().nullable().describe("Your own id for the athlete.") };
 
 /** What is worked out for a webhook alone. */
 const ON_SENDING = {
+  "night.updated": { night: Night.nullable().describe("As of this attempt, or null if nothing is left of it.") },
   "training.updated": { today: DayView.nullable().describe("As of the first attempt, or null if that failed.") },
 };
 

@@ -5,6 +5,7 @@ import { type LoggedEvent, opened } from "../events/log.ts";
 import type { Tail } from "../events/tail.ts";
 import { SECOND } from "../platform/clock.ts";
 import { startLoop } from "../platform/loop.ts";
+import { eventFilter } from "../recovery/sight.ts";
 import type { HttpDeps } from "./deps.ts";
 
 const HEARTBEAT_MS = 15 * SECOND;
@@ -81,6 +82,7 @@ export async function deliver({ db, clock }: HttpDeps, readers: Reader[], events
     readers.map((reader) => reader.viewer),
     events.map((event) => event.athleteId),
   );
+  const mayHear = await eventFilter(db, events);
   const frames: string[] = [];
   for (const reader of readers) {
     if (!audience.admits(reader.viewer) || (reader.viewer.expiresAt ?? Number.POSITIVE_INFINITY) <= clock.now()) {
@@ -95,7 +97,7 @@ export async function deliver({ db, clock }: HttpDeps, readers: Reader[], events
     for (const [index, event] of seen.size > 0 || isKey ? events.entries() : []) {
       // No one sees an athlete who has gone. People learn of it from a refresh.
       const isTheirs = event.type === "athlete.deleted" ? isKey : seen.has(event.athleteId);
-      if (event.position <= reader.reached || !isTheirs) continue;
+      if (event.position <= reader.reached || !isTheirs || !mayHear(reader.viewer, event)) continue;
       frames[index] ??= frameOf(event);
       text += frames[index];
     }

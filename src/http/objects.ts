@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { athletesById } from "../athletes/athletes.ts";
-import { AthleteView } from "../athletes/view.ts";
+import { AthleteView, athleteView } from "../athletes/view.ts";
 import { activitiesById } from "../calendar/activities.ts";
 import { CommentView, commentsById } from "../coaching/comments/comments.ts";
 import { connectionsById } from "../connections/health.ts";
@@ -13,6 +13,8 @@ import { racesById } from "../plans/races/races.ts";
 import { RaceView } from "../plans/races/view.ts";
 import { plansWhere } from "../plans/stored-plans.ts";
 import { PlanView } from "../plans/view.ts";
+import { NightView, nightsById } from "../recovery/night.ts";
+import { ANY_KEY } from "../recovery/sight.ts";
 import { ActivityView } from "../vocabulary/activity.ts";
 import type { HttpDeps } from "./deps.ts";
 
@@ -28,6 +30,7 @@ export const Activity = ActivityView.extend(version).meta({ id: "Activity" });
 export const Plan = PlanView.extend(version).meta({ id: "Plan" });
 export const Race = RaceView.extend(version).meta({ id: "Race" });
 export const Mark = MarkView.extend(version).meta({ id: "Mark" });
+export const Night = NightView.extend(version).meta({ id: "Night" });
 export const Comment = CommentView.extend(version).meta({ id: "Comment" });
 
 export interface Stored {
@@ -42,7 +45,7 @@ export interface ObjectKind {
 }
 
 export const OBJECTS = {
-  athlete: { schema: Athlete, read: ({ db }, ids) => athletesById(db, ids) },
+  athlete: { schema: Athlete, read: async ({ db }, ids) => (await athletesById(db, ids)).map(athleteView) },
   connection: { schema: Connection, read: connectionsById },
   activity: { schema: Activity, read: ({ db }, ids) => activitiesById(db, ids) },
   plan: {
@@ -51,5 +54,6 @@ export const OBJECTS = {
   },
   race: { schema: Race, read: ({ db }, ids) => racesById(db, ids) },
   mark: { schema: Mark, read: ({ db }, ids) => marksById(db, ids) },
+  night: { schema: Night, read: ({ db }, ids) => nightsById(db, ANY_KEY, ids) },
   comment: { schema: Comment, read: ({ db }, ids) => commentsById(db, ids) },
 } satisfies Record<Kind, ObjectKind>;

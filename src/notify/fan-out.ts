@@ -1,6 +1,7 @@
 import { type LoggedEvent, type OpenedEvent, opened } from "../events/log.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
+import { ANY_KEY, eventFilter } from "../recovery/sight.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import type { NotifyDeps } from "./deps.ts";
 import { commentPushes } from "./push/comments.ts";
@@ -59,13 +60,14 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
     .where("disabledBy", "is", null)
     .forKeyShare()
     .execute();
+  const mayHear = await eventFilter(tx, wanted);
   const messages = news.flatMap(({ event, pushes }) => {
     const { type, data, mentions } = event;
     // Deliveries go with their athlete, and this one must outlive them.
     const athleteId = type === "athlete.deleted" ? null : event.athleteId;
     const text = pushes.find(({ to }) => to === event.athleteId)?.text ?? null;
     const takers = endpoints.filter(({ types }) => types === null || JSON.parse(types).includes(type));
-    if (takers.length === 0) return [];
+    if (takers.length === 0 || !mayHear(ANY_KEY, event)) return [];
     const [body, bulk] = [bodyOf(event, text), BULK_ORIGINS.includes(data.origin) ? 1 : 0] as const;
     return takers.map(({ id }) => ({ endpointId: id, athleteId, type, body, mentions, bulk }));
   });

@@ -1,6 +1,8 @@
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { addAthlete, editAthlete } from "../../accounts/coaching.ts";
 import { getAthlete, listAthletes, Profile } from "../../athletes/athletes.ts";
+import { athleteView } from "../../athletes/view.ts";
+import { askConsent, ConsentChange } from "../../recovery/consent.ts";
 import { Athlete } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
@@ -13,7 +15,7 @@ export const athleteRoutes = [
     body: Profile.strict(),
     status: 201,
     reply: Athlete,
-    handle: ({ deps, viewer, body }) => addAthlete(deps, viewer, body),
+    handle: async ({ deps, viewer, body }) => athleteView(await addAthlete(deps, viewer, body)),
   }),
   route({
     method: "GET",
@@ -22,7 +24,10 @@ export const athleteRoutes = [
     access: "signedIn",
     query: PageQuery.extend({ externalId: Profile.shape.name.optional() }),
     reply: listOf(Athlete),
-    handle: ({ deps, viewer, query }) => listAthletes(deps.db, athletesSeenBy(deps.db, viewer), query),
+    handle: async ({ deps, viewer, query }) => {
+      const page = await listAthletes(deps.db, athletesSeenBy(deps.db, viewer), query);
+      return { ...page, items: page.items.map(athleteView) };
+    },
   }),
   route({
     method: "GET",
@@ -30,15 +35,19 @@ export const athleteRoutes = [
     summary: "Read an athlete's profile",
     access: { who: "team", of: theAthlete },
     reply: Athlete,
-    handle: ({ deps, params }) => getAthlete(deps.db, params.id),
+    handle: async ({ deps, params }) => athleteView(await getAthlete(deps.db, params.id)),
   }),
   route({
     method: "PATCH",
     path: "/v1/athletes/{id}",
     summary: "Change an athlete's profile",
     access: { who: "team", of: theAthlete },
-    body: Profile.partial().strict(),
+    body: Profile.partial().extend(ConsentChange.shape).strict(),
     reply: Athlete,
-    handle: ({ deps, viewer, params, body }) => editAthlete(deps, viewer, params.id, body),
+    handle: ({ deps, viewer, params, body: { recovery, weightShared, ...profile } }) =>
+      deps.db.transact(async (tx) => {
+        await askConsent(deps, tx, viewer, params.id, { recovery, weightShared });
+        return athleteView(await editAthlete(deps, tx, viewer, params.id, profile));
+      }),
   }),
 ];

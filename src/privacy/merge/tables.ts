@@ -14,6 +14,8 @@ interface Move<Table extends keyof Tables> {
 export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   thresholds: { unique: ["date"] },
   injuries: {},
+  nights: { unique: ["date"] },
+  readings: { unique: ["date", "source", "measure"] },
   trash: {},
   mergedActivities: {},
   recordings: {},

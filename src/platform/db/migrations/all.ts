@@ -13,6 +13,7 @@ import { changes } from "./0012_changes.ts";
 import { publish } from "./0013_publish.ts";
 import { apps } from "./0014_apps.ts";
 import { season } from "./0016_season.ts";
+import { recovery } from "./0019_recovery.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
@@ -32,4 +33,5 @@ export const MIGRATIONS: Migration[] = [
   publish,
   apps,
   season,
+  recovery,
 ];

@@ -1,3 +1,5 @@
+import type { Generated } from "kysely";
+
 export interface AthleteTables {
   athletes: {
     id: string;
@@ -8,6 +10,10 @@ export interface AthleteTables {
     /** The id that the calling application knows this athlete by. */
     externalId: string | null;
     language: "en" | "es";
+    recovery: Generated<"off" | "private" | "shared">;
+    weightShared: Generated<0 | 1>;
+    /** JSON: the source that the athlete has chosen for each quantity, if any. */
+    recoverySources: Generated<string>;
     createdAt: number;
     /** Set when erasure begins. From then on nothing more is committed. */
     erasingSince: number | null;

@@ -8,6 +8,7 @@ import type { InstallationTables } from "./installation.ts";
 import type { JobTables } from "./jobs.ts";
 import type { NotifyTables } from "./notify.ts";
 import type { PlanTables } from "./plans.ts";
+import type { RecoveryTables } from "./recovery.ts";
 import type { RequestTables } from "./requests.ts";
 import type { SeasonTables } from "./season.ts";
 import type { SyncTables } from "./sync.ts";
@@ -24,6 +25,7 @@ export type Tables = InstallationTables &
   ConnectionTables &
   CalendarTables &
   PlanTables &
+  RecoveryTables &
   RequestTables &
   SeasonTables &
   SyncTables &

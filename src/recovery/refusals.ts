@@ -1,0 +1,15 @@
+import { refusalsOf } from "../platform/refusal.ts";
+
+export const recoveryRefusal = refusalsOf({
+  recoveryOff: ["conflict", "Recovery is off for this athlete. Set `recovery` to `private` or `shared` first."],
+  recoveryNotShared: ["forbidden", "This athlete does not share their recovery."],
+  recoveryIsOwn: [
+    "forbidden",
+    "Only the athlete can do this, or an app for a user of its own who has no account here.",
+  ],
+  noReading: ["invalid", "Give at least one of sleepS, hrvRmssdMs, hrvSdnnMs, restingHr and weightKg."],
+  impossibleReading: [
+    "invalid",
+    ({ least, most }: { least: number; most: number }) => `Must be from ${least} to ${most}, or 0 for no reading`,
+  ],
+});

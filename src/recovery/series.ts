@@ -1,0 +1,62 @@
+import type { Athlete } from "../athletes/athletes.ts";
+import { byAthlete } from "../athletes/by-athlete.ts";
+import type { Queries } from "../platform/db/database.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
+import { type Measure, type Method, QUANTITIES, QUANTITY_OF } from "../vocabulary/recovery.ts";
+import { type Baseline, byPrecedence, type ChosenSources, type Recovery } from "./choice.ts";
+import { choicesOf, type Looker, type Sight, shows, sightBy } from "./sight.ts";
+
+/** Both ends included. */
+export interface Dates {
+  from: string;
+  to: string;
+}
+
+export const ALL_DATES: Dates = { from: "0000", to: "9999" };
+
+export type Stated = Baseline & { date: string; value: number };
+
+/** What each source says, whoever may see it. */
+export const readStated = prepared((db, { ids, from, to }: { ids: string[] } & Dates) =>
+  db
+    .selectFrom("readings")
+    .select(["athleteId", "date", "source", "measure", "method", "value"])
+    .where(isIn(db, "athleteId", ids))
+    .where("date", ">=", from)
+    .where("date", "<=", to)
+    .where("stands", "=", 1)
+    .$narrowType<{ measure: Measure; method: Method }>(),
+);
+
+export function seriesOf(readings: Stated[], athlete: Pick<Athlete, "recoverySources">, sight: Sight): Recovery {
+  const recovery: Recovery = { sleep: [], hrv: [], restingHr: [], weight: [] };
+  for (const { source, measure, method, date, value } of readings) {
+    if (!shows(sight, QUANTITY_OF[measure])) continue;
+    const all = recovery[QUANTITY_OF[measure]];
+    const own = all.find((one) => one.source === source && one.measure === measure && one.method === method);
+    if (own) own.values.set(date, value);
+    else all.push({ source, measure, method, values: new Map([[date, value]]) });
+  }
+  const chosen: ChosenSources = JSON.parse(athlete.recoverySources);
+  for (const quantity of QUANTITIES) recovery[quantity].sort(byPrecedence(chosen[quantity]));
+  return recovery;
+}
+
+/**
+ * As much of these athletes' recovery as the viewer sees, by athlete. One of whom they see nothing has no entry. It is
+ * two queries for any number of athletes, and none if all are given with `recovery` off.
+ */
+export async function readRecovery(
+  db: Queries,
+  viewer: Looker,
+  athletes: (Pick<Athlete, "id"> & Partial<Pick<Athlete, "recovery">>)[],
+  { from, to }: Dates,
+): Promise<Map<string, Recovery>> {
+  const asked = athletes.flatMap(({ id, recovery }) => (recovery === "off" ? [] : id));
+  const seen = (await choicesOf(db, asked)).filter((athlete) => sightBy(viewer, athlete) !== "nothing");
+  if (seen.length === 0) return new Map();
+  const readings = byAthlete(await readStated(db, { ids: seen.map(({ id }) => id), from, to }));
+  return new Map(
+    seen.map((athlete) => [athlete.id, seriesOf(readings(athlete.id), athlete, sightBy(viewer, athlete))]),
+  );
+}
