@@ -10,6 +10,7 @@ import {
   editBody,
   faultBody,
   limitsBody,
+  nightBody,
   permissionsBody,
   userBody,
   userRef,
@@ -30,6 +31,11 @@ const ACTIONS: Record<string, Action> = {
     const file = fileBase64 === undefined ? undefined : Buffer.from(fileBase64, "base64");
     const workout = provider.record({ providerUserId }, { ...spec, file });
     return { id: workout.id, statuses: announce ? await provider.announce(workout) : [] };
+  },
+  async nights(provider, body) {
+    const { providerUserId, announce, ...input } = nightBody.parse(body);
+    const user = { providerUserId };
+    return announce ? provider.sleep(user, input) : { night: provider.recordNight(user, input), statuses: [] };
   },
   announce: (provider, body) => sent(provider.announce(found(provider, workoutRef.parse(body).id))),
   edit(provider, body) {

@@ -1,4 +1,5 @@
 import { FAULT_KINDS } from "../core/faults.ts";
+import { SLEEP_KINDS } from "../core/night.ts";
 import { type Html, html, page } from "../core/page.ts";
 import type { SimProvider } from "../core/provider.ts";
 import type { SimReply } from "../core/wire.ts";
@@ -31,6 +32,10 @@ function section(provider: SimProvider): Html {
     .users()
     .slice(-200)
     .flatMap((user) => (user.apiKey ? html`<p>${user.name}'s API key: <code>${user.apiKey}</code></p>` : []));
+  const sleeping = html`<form method="post" action="/control/${name}/nights">
+<label>User <select name="providerUserId" required>${people}</select></label>
+<label>Sleep <select name="kind">${options(SLEEP_KINDS)}</select></label>
+<button>Wake up</button></form>`;
   const faults = provider.faults().map(({ kind }) => kind);
   const last = provider.deliveries().at(-1);
   const lastWebhook = last ? last.status || "no reply. Is Lapwing running?" : "none sent";
@@ -40,7 +45,7 @@ Last webhook: ${lastWebhook}</p>${keys}
 <form method="post" action="/control/${name}/workouts">
 <label>User <select name="providerUserId" required>${people}</select></label>
 <label>Sport <select name="sport">${options(SPORTS)}</select></label>
-<button>Finish a workout</button></form>
+<button>Finish a workout</button></form>${provider.hasNights ? sleeping : []}
 <form method="post" action="/control/${name}/faults">
 <label>Fault <select name="kind">${options(FAULT_KINDS)}</select></label>
 <label>Times <input type="number" name="times" min="1" value="1"></label>

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { FAULT_KINDS } from "../core/faults.ts";
+import { SLEEP_KINDS } from "../core/night.ts";
 import { CALL_KINDS } from "../core/wire.ts";
 import { SPORTS } from "../fit/terms.ts";
 
@@ -35,6 +36,20 @@ export const workoutBody = z
     private: flag,
     seed: z.coerce.number().int(),
     fileBase64: z.base64(),
+  })
+  .partial()
+  .extend({ providerUserId: z.string(), announce: flag.default(true) });
+
+export const nightBody = z
+  .strictObject({
+    date: z.iso.date(),
+    kind: z.enum(SLEEP_KINDS),
+    sleepS: seconds,
+    awakeS: z.coerce.number().min(0).max(86_400),
+    hrvMs: upTo(1000).nullable(),
+    restingHr: upTo(1000).nullable(),
+    weightKg: upTo(1000).nullable(),
+    utcOffsetS: z.coerce.number().int().min(-86_399).max(86_399),
   })
   .partial()
   .extend({ providerUserId: z.string(), announce: flag.default(true) });

@@ -4,6 +4,7 @@ import { type CallLog, createCallLog } from "./calls.ts";
 import { createCourier, type Delivery } from "./courier.ts";
 import { createDispatch, type Dispatch } from "./dispatch.ts";
 import { createFaults, type Fault, type InjectedFault } from "./faults.ts";
+import { type NightInput, newNight, type SimNight, standingNights } from "./night.ts";
 import { dropPlanned, type Planned } from "./planned.ts";
 import type { WindowState } from "./rate-windows.ts";
 import type { Account, Dialect, Grant, Stage } from "./stage.ts";
@@ -35,6 +36,7 @@ export interface SimProvider {
   /** It has apps, whose tokens Lapwing can adopt. */
   takesTokens: boolean;
   takesKeys: boolean;
+  hasNights: boolean;
   /** The app's registration. Changes take effect at once. */
   app: Stage["app"];
   /** A user who has consented, by default to everything. */
@@ -55,6 +57,14 @@ export interface SimProvider {
   announce(workouts: SimWorkout | SimWorkout[]): Promise<number[]>;
   /** Records and announces. */
   finish(user: SimUser, input?: WorkoutInput): Promise<{ workout: SimWorkout; statuses: number[] }>;
+  /** The user slept, and the watch synced. A second night of one date revises the first. */
+  sleep(user: SimUser, input?: NightInput): Promise<{ night: SimNight; statuses: number[] }>;
+  /** Stores a sleep and tells no one. */
+  recordNight(user: SimUser, input?: NightInput): SimNight;
+  /** Unsent, so that they can be repeated or sent out of order. */
+  webhooksForNight(night: SimNight): Webhook[];
+  /** What the provider now holds for each date, oldest first. */
+  nights(user: SimUser): SimNight[];
   /** The planned workouts on the user's calendar, and so on their watch, by date. */
   watch(user: SimUser): Planned[];
   /** The user plans a workout of their own there, which no app should touch. */
@@ -146,6 +156,7 @@ export function runProvider<Controls>(
       connectedAt: undefined,
       permissions: [],
       workouts: [],
+      nights: [],
       planned: [],
     };
     stage.accounts.set(id, account);
@@ -180,6 +191,7 @@ export function runProvider<Controls>(
     offsetOnlyInFile: dialect.offsetOnlyInFile ?? false,
     takesTokens: !dialect.noApp,
     takesKeys: dialect.keyOf !== undefined,
+    hasNights: news.slept !== undefined,
     app: stage.app,
     addUser(options) {
       const account = openAccount(options);
@@ -211,6 +223,18 @@ export function runProvider<Controls>(
       const workout = provider.record(user, input);
       return { workout, statuses: await provider.announce(workout) };
     },
+    async sleep(user, input) {
+      const night = provider.recordNight(user, input);
+      return { night, statuses: await tell(user, provider.webhooksForNight(night)) };
+    },
+    recordNight(user, input = {}) {
+      if (!news.slept) throw new RangeError(`The simulated ${name} knows nothing of sleep.`);
+      const night = newNight(accountOf(user), input, world.now());
+      accountOf(user).nights.push(night);
+      return night;
+    },
+    webhooksForNight: (night) => (isConnected(night) && news.slept?.(night, accountOf(night))) || [],
+    nights: (user) => standingNights(accountOf(user).nights),
     watch: (user) => accountOf(user).planned.toSorted((a, b) => Date.parse(a.date) - Date.parse(b.date)),
     planOwn(user, date) {
       const id = String(600_000_000 + random.below(100_000_000));

@@ -1,4 +1,5 @@
 import type { Random } from "../random.ts";
+import type { SimNight } from "./night.ts";
 import type { Marks, Planned } from "./planned.ts";
 import type { RateWindows } from "./rate-windows.ts";
 import type { Variants } from "./variants.ts";
@@ -14,6 +15,8 @@ export interface Account {
   permissions: string[];
   /** In order of upload, deleted ones included. */
   workouts: SimWorkout[];
+  /** Every upload of a sleep, in order. */
+  nights: SimNight[];
   /** Their calendar of workouts to do. */
   planned: Planned[];
 }
@@ -95,6 +98,8 @@ export interface Dialect<Controls = object> {
   /** A provider leaves out what it does not report. */
   news: {
     created(workouts: SimWorkout[]): Webhook[];
+    /** Every provider that knows of nights has it, even if it sends nothing. */
+    slept?(night: SimNight, account: Account): Webhook[];
     edited?(workout: SimWorkout, edit: WorkoutEdit): Webhook[];
     deleted?(workout: SimWorkout): Webhook[];
     revoked?(account: Account): Webhook[];

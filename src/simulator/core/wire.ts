@@ -31,6 +31,7 @@ export const CALL_KINDS = [
   "streams",
   "download",
   "backfill",
+  "nights",
   "subscription",
   "planRead",
   "planWrite",

@@ -17,6 +17,7 @@ import {
   type SimReply,
   wholeNumber,
 } from "../core/wire.ts";
+import { dailyList, lastThreeDays } from "./nights.ts";
 import { planAnswers } from "./plans.ts";
 import { described, envelope, modesOf, push } from "./wire.ts";
 
@@ -59,11 +60,23 @@ export function coros(stage: Stage): Dialect<CorosControls> {
     return { at, kind, answer: admit };
   }
 
-  function list(account: Account, query: URLSearchParams): SimReply {
+  /** Undefined for more than 30 days, or more than three months back. */
+  function daysAsked(query: URLSearchParams): [from: number, last: number] | undefined {
     const [from, last] = [midnightOf(query.get("startDate")), midnightOf(query.get("endDate"))];
     const today = new Date(stage.now());
     const earliest = Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - 3, today.getUTCDate());
-    if (!(from >= earliest && last >= from && last - from < 30 * DAY_MS)) return envelope("5001");
+    return from >= earliest && last >= from && last - from < 30 * DAY_MS ? [from, last] : undefined;
+  }
+
+  function daily({ nights }: Account, query: URLSearchParams): SimReply {
+    const days = daysAsked(query);
+    return days ? envelope("0000", { dailyList: dailyList(nights, ...days) }) : envelope("5001");
+  }
+
+  function list(account: Account, query: URLSearchParams): SimReply {
+    const days = daysAsked(query);
+    if (!days) return envelope("5001");
+    const [from, last] = days;
     const found = account.workouts.filter(({ deleted, summary }) => {
       const local = summary.start + summary.utcOffsetS * 1000;
       return !deleted && local >= from && local < last + DAY_MS;
@@ -117,6 +130,7 @@ export function coros(stage: Stage): Dialect<CorosControls> {
     routes: [
       apiRoute("GET /coros/bindState", "permissions", () => envelope("0000", { bindState: 1 })),
       apiRoute("GET /v2/coros/sport/list", "list", list),
+      apiRoute("GET /coros/daily/query", "nights", daily),
       apiRoute("GET /v2/coros/sport/detail/fit", "detail", detail),
       {
         at: "GET /oss/:id.fit",
@@ -148,8 +162,11 @@ export function coros(stage: Stage): Dialect<CorosControls> {
     ],
     following: () => ({ keeps: "laps" }),
     news: {
-      created: (workouts) =>
-        workouts.length > 0 ? [push(stage, { ...variants.chosen, files: files() }, workouts)] : [],
+      created(workouts) {
+        const sportDataList = workouts.map((w) => ({ openId: w.providerUserId, ...described(stage, files(), w) }));
+        return workouts.length > 0 ? [push(stage, variants.chosen, { sportDataList })] : [];
+      },
+      slept: (night, { nights }) => [push(stage, variants.chosen, { batchDailyList: [lastThreeDays(nights, night)] })],
     },
     delivery: {
       accepts: (status, body) => status === 200 && jsonFields(body).result === "0000",

@@ -70,23 +70,15 @@ export function described(stage: Stage, files: string, workout: SimWorkout): obj
   };
 }
 
-export function push(
-  stage: Stage,
-  { files, signs }: { files: string; signs: boolean },
-  workouts: SimWorkout[],
-): Webhook {
+export function push(stage: Stage, { signs }: { signs: boolean }, body: object): Webhook {
   const { clientId, clientSecret, webhookSecret } = stage.app;
   const [timestamp, nonce] = [String(unixS(stage.now())), stage.random.text(6, "0123456789")];
   const digest = createHash("sha1");
   for (const part of [nonce, timestamp, webhookSecret].sort()) digest.update(part);
   const signature = new URLSearchParams({ signature: digest.digest("hex"), timestamp, nonce });
-  const sportDataList = workouts.map((workout) => ({
-    openId: workout.providerUserId,
-    ...described(stage, files, workout),
-  }));
   return {
     path: `/webhooks/coros${signs ? `?${signature}` : ""}`,
     headers: { "content-type": "application/json", client: clientId, secret: clientSecret },
-    body: toJson({ sportDataList }),
+    body: toJson(body),
   };
 }

@@ -17,6 +17,7 @@ import {
   unixS,
   wholeNumber,
 } from "../core/wire.ts";
+import { NIGHT_ANSWERS } from "./nights.ts";
 import { detail, listed, localDateOf } from "./wire.ts";
 import { streamedZip } from "./zip.ts";
 
@@ -106,8 +107,9 @@ export function garminPersonal(stage: Stage): Dialect {
         return workout ? json(200, detail(workout)) : failure(404, "NOT_FOUND");
       }),
       apiRoute("/download-service/files/activity/:id", "download", download),
+      ...Object.entries(NIGHT_ANSWERS).map(([at, answer]) => apiRoute(at, "nights", answer)),
     ],
-    news: { created: () => [] },
+    news: { created: () => [], slept: () => [] },
     delivery: { accepts: () => true, deadlineMs: 0, retryDelaysMs: [] },
     refusals: {
       error: (status) => failure(status, "The request failed"),

@@ -1,7 +1,6 @@
 import type { RateWindows } from "../core/rate-windows.ts";
 import type { Account, Stage } from "../core/stage.ts";
 import { type Call, DAY_MS, empty, type SimReply, type Webhook, wholeNumber } from "../core/wire.ts";
-import type { SimWorkout } from "../core/workout.ts";
 import { garminError } from "./wire.ts";
 
 interface BackfillDeps {
@@ -10,19 +9,22 @@ interface BackfillDeps {
   portal: { historyDays: number };
   key: { tier: string; backfillRefusal: number };
   isEnabled(): boolean;
-  announce(workouts: SimWorkout[]): Webhook[];
+  /** As a refusal names it. */
+  summaryType: string;
+  announce(account: Account, isWanted: (start: number) => boolean): Webhook[];
 }
 
 const LONGEST_SPAN_MS = 30 * DAY_MS;
 const YEAR_3000_MS = Date.UTC(3000, 0);
 
-/** Answers 202 and sends the period's workouts afterwards, as if they were new. */
+/** Answers 202 and sends the period's summaries afterwards, as if they were new. */
 export function createBackfill({
   stage,
   windows,
   portal,
   key,
   isEnabled,
+  summaryType,
   announce,
 }: BackfillDeps): (account: Account, call: Call) => SimReply {
   // Kept across reconnections: a period is handed over once.
@@ -38,7 +40,7 @@ export function createBackfill({
     if (key.tier === "starter" || !account.permissions.includes("HISTORICAL_DATA_EXPORT")) {
       return refuse(key.backfillRefusal, `Access denied for ${account.id} required HISTORICAL_DATA_EXPORT`);
     }
-    if (!isEnabled()) return refuse(400, "Endpoint not enabled for summary type: CONNECT_ACTIVITY");
+    if (!isEnabled()) return refuse(400, `Endpoint not enabled for summary type: ${summaryType}`);
     const floor = (account.connectedAt ?? 0) - portal.historyDays * DAY_MS;
     if (from < floor) {
       const finerThanJavaScript = new Date(floor).toISOString().replace("Z", "000417Z");
@@ -53,7 +55,7 @@ export function createBackfill({
     const isNew = (start: number): boolean =>
       start >= from && start <= to && !earlier.some((period) => start >= period.from && start <= period.to);
     asked.set(account, [...earlier, { from, to }]);
-    stage.sendLater(announce(account.workouts.filter((workout) => !workout.deleted && isNew(workout.summary.start))));
+    stage.sendLater(announce(account, isNew));
     return empty(202);
   };
 }

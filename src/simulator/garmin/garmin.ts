@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { createGrants } from "../core/grants.ts";
+import { standingNights } from "../core/night.ts";
 import { oauthRoutes, standardRefusal } from "../core/oauth.ts";
 import { createRateWindows } from "../core/rate-windows.ts";
 import { type Account, type Dialect, hasClientFields, type Scope, type Stage } from "../core/stage.ts";
@@ -20,6 +21,7 @@ import {
 import type { SimWorkout } from "../core/workout.ts";
 import { createBackfill } from "./backfill.ts";
 import { createCallbacks } from "./callbacks.ts";
+import { createHealth, HEALTH_TYPES } from "./health.ts";
 import { trainingRoutes } from "./training.ts";
 import { detailItem, editItem, fileItem, garminError, notification, summaryItems } from "./wire.ts";
 
@@ -27,6 +29,8 @@ interface GarminControls {
   /** What an operator sets in Garmin's portal, and what Garmin varies. Changes take effect at once. */
   portal: {
     summaries: "push" | "ping" | "off";
+    /** Sleeps, HRV, dailies and body compositions. */
+    health: "push" | "ping" | "off";
     files: boolean;
     details: boolean;
     /** Keeps notifications until it is turned off. */
@@ -52,6 +56,13 @@ const SCOPES: Scope[] = [
   { name: "HISTORICAL_DATA_EXPORT", box: "unticked" },
 ];
 
+const PERMISSIONS: Partial<Record<CallKind, string>> = {
+  download: "ACTIVITY_EXPORT",
+  detail: "ACTIVITY_EXPORT",
+  backfill: "ACTIVITY_EXPORT",
+  nights: "HEALTH_EXPORT",
+};
+
 export function garmin(stage: Stage): Dialect<GarminControls> {
   const api = stage.url + API_PATH;
   const grants = createGrants(stage, { accessLifeS: ACCESS_LIFE_S, refreshLifeS: REFRESH_LIFE_S });
@@ -63,6 +74,7 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
   });
   const portal: GarminControls["portal"] = {
     summaries: "push",
+    health: "push",
     files: true,
     details: false,
     onHold: false,
@@ -70,6 +82,8 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
     historyDays: 30,
     permissionsAs: "object",
   };
+
+  const health = createHealth(stage, api, portal);
 
   const isShared = (workout: SimWorkout): boolean =>
     stage.accounts.get(workout.providerUserId)?.permissions.includes("ACTIVITY_EXPORT") ?? false;
@@ -105,27 +119,47 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
     kind: CallKind,
     answer: (account: Account, call: Call) => SimReply,
   ): Route {
-    const readsActivities = ["download", "detail", "backfill"].includes(kind);
+    const needed = PERMISSIONS[kind];
     function admit(call: Call): SimReply {
       const token = bearerToken(call);
       const account = grants.check(token);
       if (!token || account === "expired") return garminError(stage, 401, "Token is not active");
       if (account === "unknown") return withdrawn();
-      if (readsActivities && !account.permissions.includes("ACTIVITY_EXPORT")) {
-        return garminError(stage, 412, "Access denied: ACTIVITY_EXPORT is required");
+      if (needed && !account.permissions.includes(needed)) {
+        return garminError(stage, 412, `Access denied: ${needed} is required`);
       }
       return answer(account, call);
     }
     return { at: `${method} ${API_PATH}${path}`, kind, answer: admit };
   }
 
-  function backfillRoute(type: string, isEnabled: () => boolean, announce: typeof details): Route {
-    return apiRoute(
-      "GET",
-      `/backfill/${type}`,
-      "backfill",
-      createBackfill({ stage, windows, portal, key: variants.chosen, isEnabled, announce }),
-    );
+  const backfills = { stage, windows, portal, key: variants.chosen };
+
+  function backfillRoute(type: string, isEnabled: () => boolean, news: typeof details): Route {
+    const backfill = createBackfill({
+      ...backfills,
+      isEnabled,
+      summaryType: "CONNECT_ACTIVITY",
+      announce: ({ workouts }, isWanted) => news(workouts.filter((w) => !w.deleted && isWanted(w.summary.start))),
+    });
+    return apiRoute("GET", `/backfill/${type}`, "backfill", backfill);
+  }
+
+  function healthRoutes(type: (typeof HEALTH_TYPES)[number]): Route[] {
+    const backfill = createBackfill({
+      ...backfills,
+      isEnabled: () => portal.health !== "off",
+      summaryType: type.toUpperCase(),
+      announce: ({ nights }, isWanted) =>
+        health.news(
+          type,
+          standingNights(nights).filter(({ start }) => isWanted(start)),
+        ),
+    });
+    return [
+      apiRoute("GET", `/${type}`, "nights", health.serve),
+      apiRoute("GET", `/backfill/${type}`, "nights", backfill),
+    ];
   }
 
   return {
@@ -149,6 +183,7 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
       apiRoute("GET", "/activities", "detail", callbacks.serveSummaries),
       backfillRoute("activities", () => portal.summaries !== "off" || portal.files, summariesAndFiles),
       backfillRoute("activityDetails", () => portal.details, details),
+      ...HEALTH_TYPES.flatMap(healthRoutes),
       apiRoute("GET", "/user/id", "user", (account) => json(200, { userId: account.id })),
       apiRoute("GET", "/user/permissions", "permissions", ({ permissions }) =>
         json(200, portal.permissionsAs === "array" ? permissions : { permissions }),
@@ -183,6 +218,7 @@ export function garmin(stage: Stage): Dialect<GarminControls> {
     following: ({ reference }) => ({ serial: Number(reference ?? 1) }),
     news: {
       created: (workouts) => [...summariesAndFiles(workouts), ...details(workouts)],
+      slept: (night) => HEALTH_TYPES.flatMap((type) => health.news(type, [night])),
       edited: (workout) => notification(stage, "manuallyUpdatedActivities", [workout].filter(isShared).map(editItem)),
       revoked: deregistered,
       permissionsChanged: ({ id, permissions }) =>

@@ -24,6 +24,7 @@ import {
 import type { SimWorkout } from "../core/workout.ts";
 import { eventAnswers } from "./events.ts";
 import { createKeys } from "./keys.ts";
+import { wellnessRows } from "./wellness.ts";
 import { activity, event, localStartOf, only, rateHeaders, sourceOf, stub } from "./wire.ts";
 
 interface Controls {
@@ -68,8 +69,8 @@ export function intervals(stage: Stage): Dialect<Controls> {
   const limited = (windows: RateWindows, spent?: string): SimReply =>
     withHeaders(failure(429, "Too many requests"), rateHeaders(windows.report(spent)));
 
-  function mayRead({ account, byKey }: Caller, athleteId: string): boolean {
-    if (!byKey) return account.id === athleteId && account.permissions.includes("ACTIVITY:READ");
+  function mayRead({ account, byKey }: Caller, athleteId: string, scope = "ACTIVITY:READ"): boolean {
+    if (!byKey) return account.id === athleteId && account.permissions.includes(scope);
     return account.id === athleteId || (permissions.get(`${athleteId} ${account.id}`) ?? "NONE") !== "NONE";
   }
 
@@ -114,6 +115,16 @@ export function intervals(stage: Stage): Dialect<Controls> {
     return json(
       200,
       rows.map((workout) => only(query.get("fields"), rowOf(workout))),
+    );
+  }
+
+  function wellness(caller: Caller, { id, query }: Call): SimReply {
+    const athlete = id === "0" ? caller.account : stage.accounts.get(id);
+    if (!athlete || !mayRead(caller, athlete.id, "WELLNESS:READ")) return DENIED;
+    const rows = wellnessRows(athlete.nights, query.get("oldest") ?? "", query.get("newest") ?? "");
+    return json(
+      200,
+      rows.map((row) => only(query.get("fields"), row)),
     );
   }
 
@@ -165,6 +176,7 @@ export function intervals(stage: Stage): Dialect<Controls> {
       ),
       apiRoute("GET /athletes", "user", athletesOf),
       apiRoute("GET /athlete/:id/activities", "list", list),
+      apiRoute("GET /athlete/:id/wellness", "nights", wellness),
       workoutRoute("GET /activity/:id", "detail", (workout) => json(200, rowOf(workout))),
       workoutRoute("GET /activity/:id/file", "download", file),
       ...Object.entries(eventAnswers()).map(([at, answer]) =>
@@ -195,6 +207,12 @@ export function intervals(stage: Stage): Dialect<Controls> {
     ],
     news: {
       created: (workouts) => workouts.flatMap(eventsOf("ACTIVITY_UPLOADED")),
+      slept({ date }, account) {
+        const records = wellnessRows(account.nights, date, date);
+        return account.permissions.includes("WELLNESS:READ")
+          ? [event(stage, account, "WELLNESS_UPDATED", { records })]
+          : [];
+      },
       edited: eventsOf("ACTIVITY_UPDATED"),
       deleted: eventsOf("ACTIVITY_DELETED"),
       revoked: (account) => [event(stage, account, "APP_SCOPE_CHANGED", { scope: "", deauthorized: true })],

@@ -24,6 +24,7 @@ import {
 import type { SimWorkout } from "../core/workout.ts";
 import { ALPHANUMERIC } from "../random.ts";
 import { gpx, gzippedTcx } from "./exports.ts";
+import { nightAnswers, nightEvents } from "./nights.ts";
 import { polarSubscription, type SubscriptionControls } from "./subscription.ts";
 import { v4Routes } from "./v4.ts";
 import { exercise, exerciseEvent, heartRateSamples, polarError } from "./wire.ts";
@@ -47,7 +48,11 @@ export function polar(stage: Stage): Dialect<PolarControls> {
   const api = `${stage.url}/v3`;
   const grants = createGrants(stage, { accessLifeS: TOKEN_LIFE_S });
   const subscription = polarSubscription(stage);
-  const variants = variantsOf({ v4ReachDays: z.int().min(0).default(90) });
+  const variants = variantsOf({
+    v4ReachDays: z.int().min(0).default(90),
+    rechargeLagMs: z.int().min(0).default(0),
+    nightsBeforeConsent: z.boolean().default(true),
+  });
   const registrations = new Map<string, Registration>();
   const memberIds = new Set<string>();
   const withoutConsents = new Set<string>();
@@ -68,7 +73,7 @@ export function polar(stage: Stage): Dialect<PolarControls> {
       const account = grants.check(bearerToken(call));
       if (typeof account === "string") return empty(401);
       if (withoutConsents.has(account.id)) return empty(403);
-      if (!registrations.has(account.id) && ["list", "detail", "download"].includes(kind)) return empty(403);
+      if (!registrations.has(account.id) && ["list", "detail", "download", "nights"].includes(kind)) return empty(403);
       // The real service would answer in XML, or not at all.
       const acceptable = kind === "download" ? /\*\/\*|^$/ : /application\/json/;
       if (kind !== "revoke" && !acceptable.test(call.headers.accept ?? "")) return empty(406);
@@ -167,6 +172,9 @@ export function polar(stage: Stage): Dialect<PolarControls> {
           visible(account).map((w) => described(w, call)),
         ),
       ),
+      ...Object.entries(nightAnswers(stage, variants.chosen)).map(([at, answer]) =>
+        userRoute(`GET /v3/users${at}`, "nights", answer),
+      ),
       userRoute("POST /v3/users", "register", register),
       userRoute("GET /v3/users/:id", "user", (account, call) =>
         call.id === account.id ? profile(account) : empty(204),
@@ -194,6 +202,8 @@ export function polar(stage: Stage): Dialect<PolarControls> {
     news: {
       created: (workouts) =>
         workouts.filter((w) => registrations.has(w.providerUserId)).map((w) => exerciseEvent(stage, w)),
+      slept: (night, { id }) =>
+        registrations.has(id) ? nightEvents(stage, night, subscription.controls.subscription()?.events ?? []) : [],
       // Polar reports no revocation: it shows only as a failing call.
       revoked(account) {
         withdraw(account);

@@ -15,6 +15,8 @@ export interface SubscriptionControls {
   subscription(): Hook | undefined;
   /** Removes the webhook, as for an app that has never made one. */
   unsubscribe(): void;
+  /** Sets the events that the webhook is for. */
+  subscribeTo(events: string[]): void;
   /** What seven days of failed deliveries do. */
   switchOffWebhook(): void;
 }
@@ -26,7 +28,7 @@ export function polarSubscription(stage: Stage): {
   controls: SubscriptionControls;
 } {
   const newId = (): string => stage.random.text(6, ALPHANUMERIC);
-  let hook: Hook | undefined = { id: newId(), events: ["EXERCISE"], active: true };
+  let hook: Hook | undefined = { id: newId(), events: ["EXERCISE", "SLEEP", "PHYSICAL_INFORMATION"], active: true };
   let failingSince: number | undefined;
 
   function shown(): Hook | undefined {
@@ -96,6 +98,9 @@ export function polarSubscription(stage: Stage): {
     subscription: shown,
     unsubscribe() {
       hook = undefined;
+    },
+    subscribeTo(events) {
+      if (hook) hook.events = events;
     },
     switchOffWebhook() {
       if (hook) hook.active = false;

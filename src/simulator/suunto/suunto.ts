@@ -19,6 +19,7 @@ import {
 import type { SimWorkout } from "../core/workout.ts";
 import { seededRandom } from "../random.ts";
 import { guideAnswers } from "./guides.ts";
+import { listSleep, sleepSample } from "./nights.ts";
 import {
   apiError,
   envelope,
@@ -34,8 +35,8 @@ import {
 
 interface SuuntoControls {
   /** Changes take effect at once. */
-  quirks: { multipartFiles: boolean };
-  /** Any event, signed and unsent: a route, a night's sleep, a type that does not exist yet. */
+  quirks: { multipartFiles: boolean; sleepInUtc: boolean; sleepSubscribed: boolean };
+  /** Any event, signed and unsent: a route, or a type that does not exist yet. */
   sign(event: object): Webhook;
   /** The old form-encoded notification, which carries no signature. */
   legacyWebhookFor(workout: SimWorkout, authorization: string): Webhook;
@@ -49,7 +50,7 @@ const BREAKER = { afterFailures: 100, pauseMs: 10 * MINUTE_MS };
 
 export function suunto(stage: Stage): Dialect<SuuntoControls> {
   const subscriptionKey = seededRandom(0, "subscription key").text(32);
-  const quirks = { multipartFiles: false };
+  const quirks = { multipartFiles: false, sleepInUtc: false, sleepSubscribed: true };
   const breaker = { failures: 0, openUntil: 0 };
   const grants = createGrants(stage, {
     accessLifeS: TOKEN_LIFE_S,
@@ -131,6 +132,11 @@ export function suunto(stage: Stage): Dialect<SuuntoControls> {
         return workout ? envelope(listed(workout)) : notFound();
       }),
       apiRoute("GET /v3/workouts", "list", list),
+      apiRoute("GET /247samples/sleep", "nights", (account, call) =>
+        quirks.sleepSubscribed
+          ? listSleep(account, call, quirks.sleepInUtc)
+          : gatewayError(401, "Access denied due to invalid subscription key."),
+      ),
       ...Object.entries(guideAnswers(stage)).map(([at, answer]) => apiRoute(at, planCall(at), answer)),
       { at: "GET /oauth/deauthorize", kind: "revoke", answer: deauthorize },
       ...oauthRoutes(stage, grants, {
@@ -154,7 +160,16 @@ export function suunto(stage: Stage): Dialect<SuuntoControls> {
       keeps: "laps",
       plugin: { ownerId: stage.app.clientId, externalId: reference },
     }),
-    news: { created: (workouts) => workouts.map((workout) => workoutEvent(stage, workout)) },
+    news: {
+      created: (workouts) => workouts.map((workout) => workoutEvent(stage, workout)),
+      slept: (night, { id: username }) => [
+        signedEvent(stage, {
+          type: "SUUNTO_247_SLEEP_CREATED",
+          username,
+          samples: [sleepSample(night, quirks.sleepInUtc)],
+        }),
+      ],
+    },
     delivery: {
       paused: () => stage.now() < breaker.openUntil,
       onOutcome(accepted) {
