@@ -44,6 +44,14 @@ export const moveAll = preparedWrite((db, { from, into }: { from: string; into: 
     .where((eb) => eb.and({ athleteId: from, deleted: 0 }).and("kind", "!=", "athlete")),
 );
 
+/** The feed gives each of an athlete's objects of one kind again, as a key now sees it. */
+export const listAgain = preparedWrite((db, { athleteId, kind }: { athleteId: string; kind: Kind }) =>
+  db
+    .updateTable("changes")
+    .set({ position: HEAD })
+    .where((eb) => eb.and({ athleteId, kind, deleted: 0 })),
+);
+
 /** All that an athlete had has gone with them. */
 export const deleteAll = preparedWrite((db, { athleteId }: { athleteId: string }) =>
   db

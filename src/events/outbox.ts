@@ -3,7 +3,7 @@ import type { Tx, Write } from "../platform/db/database.ts";
 import { preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
-import { deleteAll, HEAD, moveAll, recordChanges } from "./changes.ts";
+import { deleteAll, HEAD, listAgain, moveAll, recordChanges } from "./changes.ts";
 import { type Change, changeToldBy, type EventType } from "./kinds.ts";
 
 export interface NewEvent {
@@ -56,6 +56,11 @@ export function announce(deps: Platform, tx: Tx, events: NewEvent[]): void {
 export function noteChanges(tx: Tx, changes: Change[]): void {
   const entries = changes.map((change) => ({ change }));
   if (entries.length > 0) tx.beforeCommit(appendToLog, entries);
+}
+
+/** For when keys may see less of an athlete's nights than they did. The feed gives a tombstone for each that is hidden. */
+export function reviewNights(tx: Tx, athleteId: string): void {
+  tx.beforeCommit(appendToLog, [{ sweep: listAgain({ athleteId, kind: "night" }) }]);
 }
 
 function rowOf({ type, athleteId, data, mentions }: NewEvent, createdAt: number): Entry["event"] {

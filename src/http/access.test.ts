@@ -61,6 +61,9 @@ async function furnished(engine) {
   await coach.ok("POST", "/v1/groups", { name: SECRET_TEXT, athleteIds: [athleteId] });
   await athlete.ok("POST", `${own}/injuries`, { kind: "injury", startDate: today, note: SECRET_TEXT });
 
+  await athlete.ok("PATCH", own, { recovery: "shared" });
+  await athlete.ok("PUT", `${own}/sources/manual/days/${today}`, { sleepS: 27_000 });
+
   const readOnly = await app.ok("POST", "/v1/keys", { name: "read-only", readOnly: true });
   const revoked = await app.ok("POST", "/v1/keys", { name: "revoked" });
   await app.ok("DELETE", `/v1/keys/${revoked.id}`);

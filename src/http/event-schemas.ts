@@ -19,6 +19,7 @@ const plan = { origin, version, planId: id, plan: Plan.omit({ status: true }).me
 const race = { origin, version, raceId: id, race: Race };
 const mark = { origin, version, markId: id, mark: Mark };
 const comment = { version, commentId: id, activityId: id.nullable(), planId: id.nullable() };
+const weightOnly = z.boolean().describe("Nothing but weight has changed.");
 const source = { connectionId: id, provider: z.string() };
 const connection = { version, ...source, connection: Connection };
 
@@ -79,7 +80,11 @@ const EVENTS = {
   "import.updated": ["An import has begun, moved on or ended", { importId: id, import: ImportView }],
   "night.updated": [
     "A day's sleep, HRV, resting heart rate or weight is new, has changed or has gone",
-    { origin, version, nightId: id, date: z.iso.date(), weightOnly: z.boolean().describe("Nothing else has changed.") },
+    { origin, version, nightId: id, date: z.iso.date(), weightOnly },
+  ],
+  "recovery.updated": [
+    "Any of an athlete's nights may have changed: they have chosen another source, or erased them all",
+    { origin, erased: z.boolean(), weightOnly },
   ],
 } as const satisfies Record<EventType, [summary: string, fields: z.ZodRawShape]>;
 

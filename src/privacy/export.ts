@@ -5,6 +5,7 @@ import { ZipFile } from "yazl";
 import { ownerOfProfile } from "../accounts/access.ts";
 import { accountDataOf } from "../accounts/account-data.ts";
 import { type Athlete, getAthlete } from "../athletes/athletes.ts";
+import { athleteView } from "../athletes/view.ts";
 import { peek } from "../formats/byte-streams.ts";
 import { SNIFF_BYTES, sniff } from "../formats/sniff.ts";
 import { libraryOfPerson } from "../plans/library/library.ts";
@@ -13,6 +14,7 @@ import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
+import { type Looker, type Sight, sightOf, speaksFor } from "../recovery/sight.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import { EXPORTED, NOT_AS_TABLES, rowsOf } from "./holdings.ts";
 
@@ -50,8 +52,10 @@ const CSV_COLUMNS = [
 ];
 
 /** A zip that is made only as fast as it is read. If anything fails it is cut off, and so never looks whole. */
-export async function exportAthlete(deps: Platform, athleteId: string): Promise<Readable> {
+export async function exportAthlete(deps: Platform, viewer: Looker, athleteId: string): Promise<Readable> {
   const athlete = await getAthlete(deps.db, athleteId);
+  // What was kept when recovery was turned off is still the athlete's to take.
+  const sight = (await speaksFor(deps.db, viewer, athleteId)) ? "all" : await sightOf(deps.db, viewer, athleteId);
   const zip = new ZipFile();
   const output = zip.outputStream as PassThrough;
   const mtime = new Date(deps.clock.now());
@@ -59,7 +63,7 @@ export async function exportAthlete(deps: Platform, athleteId: string): Promise<
   output.once("close", () => closed.abort());
 
   async function fill(): Promise<void> {
-    for await (const [name, content] of entriesOf(deps, athlete)) {
+    for await (const [name, content] of entriesOf(deps, athlete, sight)) {
       const entry = Readable.from(content, { objectMode: false }).on("error", (error) => output.destroy(error));
       zip.addReadStream(entry, name, { mtime });
       await once(entry, "end", { signal: closed.signal });
@@ -73,16 +77,17 @@ export async function exportAthlete(deps: Platform, athleteId: string): Promise<
   return output;
 }
 
-async function* entriesOf(deps: Platform, athlete: Athlete): AsyncGenerator<Entry> {
+async function* entriesOf(deps: Platform, athlete: Athlete, sight: Sight): AsyncGenerator<Entry> {
   const { db, blobs } = deps;
-  const { erasingSince: _, ...profile } = { ...athlete, createdAt: iso(athlete.createdAt) };
+  const recoverySources = sight === "all" ? JSON.parse(athlete.recoverySources) : undefined;
+  const profile = { ...athleteView(athlete), recoverySources, createdAt: iso(athlete.createdAt) };
   yield ["README.txt", [readme(deps.clock.now())]];
   yield ["profile.json", [JSON.stringify({ ...profile, ...(await accountDataOf(db, athlete.id)) }, null, 2)]];
   const library = await libraryOfPerson(db, (await ownerOfProfile(db, athlete.id)) ?? "");
   if (library.length > 0) yield ["library.json", [JSON.stringify(library, null, 2)]];
   yield ["activities.json", jsonList(activitiesOf(db, athlete.id))];
   yield ["activities.csv", csvOf(activitiesOf(db, athlete.id))];
-  for (const table of Object.keys(EXPORTED) as (keyof Tables)[]) yield* tableEntry(db, athlete.id, table);
+  for (const table of Object.keys(EXPORTED) as (keyof Tables)[]) yield* tableEntry(db, athlete.id, table, sight);
 
   // The archive is listed, rather than the recordings, so that a file which could not be decoded is handed over too.
   const prefix = athletePrefix(athlete.id);
@@ -98,9 +103,9 @@ async function* entriesOf(deps: Platform, athlete: Athlete): AsyncGenerator<Entr
   }
 }
 
-function tableEntry<Table extends keyof Tables>(db: Queries, athleteId: string, table: Table): Entry[] {
+function tableEntry<Table extends keyof Tables>(db: Queries, athleteId: string, table: Table, sight: Sight): Entry[] {
   const holding = EXPORTED[table];
-  return holding ? [[`data/${table}.json`, jsonList(rowsOf(db, athleteId, table, holding))]] : [];
+  return holding ? [[`data/${table}.json`, jsonList(rowsOf(db, athleteId, table, holding, sight))]] : [];
 }
 
 function extensionOf(head: Uint8Array): string {
@@ -145,6 +150,8 @@ activities.csv    The same for a spreadsheet. Text that begins like a formula ha
 library.json      The workouts in your library, if you coach and have any.
 originals/        Your files, exactly as they arrived. The "originals" of an activity are their SHA-256 sums.
 data/             All else, a file for each table: thresholds, injuries, plans, comments, edits and the sync's records.
+
+Nights and check-ins are here whole only if you made this export yourself. Anyone else gets what you share with coaches.
 
 Passwords, tokens and keys are not exported. Tables that have no file under data/:
 

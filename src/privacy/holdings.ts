@@ -2,6 +2,8 @@ import { sql } from "kysely";
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
+import { isRecoveryEvent, type Sight, shows, showsEvent } from "../recovery/sight.ts";
+import { type Measure, QUANTITY_OF } from "../vocabulary/recovery.ts";
 
 type Column<Table extends keyof Tables> = keyof Tables[Table] & string;
 
@@ -13,6 +15,12 @@ interface Holding<Table extends keyof Tables> {
   json?: Column<Table>[];
   /** Credentials, and the like. Every other column is exported, so a new one cannot be forgotten. */
   withheld?: Column<Table>[];
+  /** Whether a row may go to someone who sees this much of the athlete's recovery. By default it may. */
+  shownTo?(sight: Sight, row: Row): boolean;
+}
+
+function isShown(sight: Sight, eventType: unknown, data: unknown): boolean {
+  return !isRecoveryEvent({ type: String(eventType) }) || showsEvent(sight, data as Row);
 }
 
 /** Each of these tables is a file of the export. */
@@ -20,7 +28,11 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   thresholds: { key: ["date"], json: ["entered"] },
   trash: { key: ["id"], json: ["contents"] },
   injuries: { key: ["id"] },
-  readings: { key: ["date", "source", "measure", "hash"], json: ["rank"] },
+  readings: {
+    key: ["date", "source", "measure", "hash"],
+    json: ["rank"],
+    shownTo: (sight, { measure }) => shows(sight, QUANTITY_OF[measure as Measure]),
+  },
   recordings: { key: ["id"], json: ["parts"] },
   overrides: { key: ["recordingId"], json: ["edits"] },
   plans: { key: ["date", "id"], json: ["link", "steps", "figuring", "sending"] },
@@ -38,13 +50,22 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   registry: { key: ["source", "itemId"], withheld: ["claimGroup", "claimFence"] },
   imports: { key: ["id"], json: ["counts", "uploads", "place"] },
   importFiles: { key: ["importId", "position"], through: ["importId", "imports"] },
-  events: { key: ["position"], json: ["data", "mentions"] },
+  events: {
+    key: ["position"],
+    json: ["data", "mentions"],
+    shownTo: (sight, { type, data }) => isShown(sight, type, data),
+  },
   // A payload may hold a signed download address.
   jobs: { key: ["id"], withheld: ["payload"] },
   jobRuns: { key: ["id"], json: ["steps"] },
   pushSubscriptions: { key: ["id"], withheld: ["subscription"] },
   // An attempt quotes the receiver's reply, which is the operator's business.
-  webhookDeliveries: { key: ["id"], json: ["body", "mentions"], withheld: ["attempts"] },
+  webhookDeliveries: {
+    key: ["id"],
+    json: ["body", "mentions"],
+    withheld: ["attempts"],
+    shownTo: (sight, { type, body }) => isShown(sight, type, (body as Row).data),
+  },
 };
 
 /** The other tables that hold something of an athlete's: where it is instead, or why it is left out. */
@@ -77,7 +98,8 @@ export async function* rowsOf<Table extends keyof Tables>(
   db: Queries,
   athleteId: string,
   table: Table,
-  { key, through, json = [], withheld = [] }: Holding<Table>,
+  { key, through, json = [], withheld = [], shownTo }: Holding<Table>,
+  sight: Sight = "nothing",
 ): AsyncGenerator<Row> {
   const order = sql.join(key.map((column) => sql.ref(column)));
   const theirs = through
@@ -93,7 +115,9 @@ export async function* rowsOf<Table extends keyof Tables>(
   for (let after = sql``; ; ) {
     const page = sql<Row>`select * from ${sql.table(table)} where ${theirs} ${after} order by ${order} limit ${PAGE}`;
     const { rows } = await page.execute(db);
-    for (const row of rows) yield Object.fromEntries(Object.entries(row).flatMap(readable));
+    yield* rows
+      .map((row) => Object.fromEntries(Object.entries(row).flatMap(readable)))
+      .filter((row) => shownTo?.(sight, row) ?? true);
     const last = rows[PAGE - 1];
     if (!last) return;
     after = sql`and (${order}) > (${sql.join(key.map((column) => last[column]))})`;

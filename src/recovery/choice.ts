@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { addDays } from "../training/dates.ts";
-import { MEASURES, type Measure, type Method, QUANTITIES, type Quantity } from "../vocabulary/recovery.ts";
+import { LEAST_WEEK_NIGHTS, WEEK_DAYS } from "../training/recovery/normal.ts";
+import { MEASURES, type Measure, type Method, type Quantity } from "../vocabulary/recovery.ts";
 
 export const BY_HAND = "manual";
 
@@ -10,13 +11,9 @@ const APPS = "*";
 /** A person's own word, then the makers of watches, then what passes on the figures of others. */
 const ORDER = [BY_HAND, "garmin", "garmin-personal", "polar", "suunto", "coros", APPS, "intervals", "apple-health"];
 
-/** Fewer nights than this give a week no mean. */
-const NIGHTS_FOR_A_WEEK = 3;
-
 export const SourceName = z.string().regex(/^[a-z][a-z0-9_-]{0,39}$/, "Must be the name of a source, such as polar");
 
-export const ChosenSources = z.partialRecord(z.enum(QUANTITIES), SourceName);
-export type ChosenSources = z.infer<typeof ChosenSources>;
+export type ChosenSources = Partial<Record<Quantity, string>>;
 
 /** What may share a baseline. */
 export interface Baseline {
@@ -33,12 +30,17 @@ export interface Series extends Baseline {
 /** For each quantity, its series in the order in which they count. */
 export type Recovery = Record<Quantity, Series[]>;
 
-export function byPrecedence(chosen: string | undefined): (a: Baseline, b: Baseline) => number {
-  const placeOf = ({ source }: Baseline): number =>
+type Sourced = Pick<Baseline, "source">;
+
+export function bySource(chosen: string | undefined): (a: Sourced, b: Sourced) => number {
+  const placeOf = ({ source }: Sourced): number =>
     source === chosen ? -1 : ORDER.indexOf(ORDER.includes(source) ? source : APPS);
+  return (a, b) => placeOf(a) - placeOf(b) || a.source.localeCompare(b.source, "en");
+}
+
+export function byPrecedence(chosen: string | undefined): (a: Baseline, b: Baseline) => number {
   return (a, b) =>
-    placeOf(a) - placeOf(b) ||
-    a.source.localeCompare(b.source, "en") ||
+    bySource(chosen)(a, b) ||
     MEASURES.indexOf(a.measure) - MEASURES.indexOf(b.measure) ||
     a.method.localeCompare(b.method, "en");
 }
@@ -54,8 +56,8 @@ export function shownOn(series: Series[], date: string): Series | undefined {
  */
 export function countingOn(series: Series[], date: string): Series | undefined {
   if (series.length < 2) return series[0];
-  const week = Array.from({ length: 7 }, (_, back) => addDays(date, -back));
+  const week = Array.from({ length: WEEK_DAYS }, (_, back) => addDays(date, -back));
   const having = (nights: number): Series | undefined =>
     series.find(({ values }) => week.filter((day) => values.has(day)).length >= nights);
-  return having(NIGHTS_FOR_A_WEEK) ?? having(1) ?? series[0];
+  return having(LEAST_WEEK_NIGHTS) ?? having(1) ?? series[0];
 }

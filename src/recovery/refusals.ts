@@ -7,6 +7,17 @@ export const recoveryRefusal = refusalsOf({
     "forbidden",
     "Only the athlete can do this, or an app for a user of its own who has no account here.",
   ],
+  notEntrySource: [
+    "invalid",
+    "Must be `manual`, or your app's own word of lowercase letters, digits, - and _, and not a provider's name",
+    "source",
+  ],
+  notEntryDate: ["invalid", "Must be the local date of waking, such as 2026-11-15", "date"],
+  badRecoveryRange: [
+    "invalid",
+    ({ mostDays }: { mostDays: number }) => `Must be no later than \`to\`, and within ${mostDays} days of it`,
+    "from",
+  ],
   noReading: ["invalid", "Give at least one of sleepS, hrvRmssdMs, hrvSdnnMs, restingHr and weightKg."],
   impossibleReading: [
     "invalid",

@@ -10,6 +10,9 @@ import { forgetRuns } from "../jobs/runs.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
+import { removeReadings } from "../recovery/record.ts";
+import { ALL_DATES } from "../recovery/series.ts";
+import { MEASURES } from "../vocabulary/recovery.ts";
 import { originalsPrefix } from "./archive.ts";
 import { forgetMentions } from "./forget-mentions.ts";
 
@@ -28,6 +31,8 @@ export async function eraseSource(
   const mustRepeat = await isAnyLive(deps.db, running, deps.clock.now());
   await deps.db.transact((tx) => dropWorkOf(tx, source));
   while ((await deps.db.transact((tx) => removeSome(deps, tx, source))) === AT_ONCE);
+  const covers = { ...ALL_DATES, measures: MEASURES };
+  await deps.db.transact((tx) => removeReadings(deps, tx, { ...source, covers, cause: "recompute" }));
   await deps.db.transact((tx) => removeTraces(tx, source));
   await deps.blobs.deleteAll(originalsPrefix(source.athleteId, source.source));
   if (mustRepeat)

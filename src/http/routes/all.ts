@@ -14,6 +14,7 @@ import { notificationRoutes } from "./notifications.ts";
 import { operationRoutes } from "./operations.ts";
 import { planRoutes } from "./plans.ts";
 import { privacyRoutes } from "./privacy.ts";
+import { recoveryRoutes } from "./recovery.ts";
 import { markRoutes, raceRoutes } from "./season.ts";
 import { sendingRoutes } from "./sending.ts";
 import { trainingRoutes } from "./training.ts";
@@ -27,6 +28,7 @@ export const ROUTES = {
   Imports: importRoutes,
   Journeys: journeyRoutes,
   Training: trainingRoutes,
+  Recovery: recoveryRoutes,
   Plans: planRoutes,
   Races: raceRoutes,
   Marks: markRoutes,

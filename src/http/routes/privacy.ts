@@ -12,9 +12,9 @@ export const privacyRoutes = [
     access: { who: "self", of: theAthlete, noTokens: true },
     costly: "export",
     sends: "application/zip",
-    async handle({ deps, params, response }) {
+    async handle({ deps, viewer, params, response }) {
       const { exportAthlete } = await import("../../privacy/export.ts");
-      const zip = await exportAthlete(deps, params.id);
+      const zip = await exportAthlete(deps, viewer, params.id);
       await response
         .type("application/zip")
         .header("content-disposition", `attachment; filename="lapwing-${iso(deps.clock.now()).slice(0, 10)}.zip"`)

@@ -8,6 +8,7 @@ import { retryAt } from "../retries.ts";
 import { withFigures } from "./body.ts";
 import { type Attempt, type Delivery, SEND_WEBHOOKS } from "./deliveries.ts";
 import { abandonDeliveries, type Endpoint, secretsOf } from "./endpoints.ts";
+import { bodyAllowed } from "./nights.ts";
 import { releaseBacklog } from "./outages.ts";
 
 const AT_ONCE = 64;
@@ -48,7 +49,9 @@ export async function sendWebhooks(deps: NotifyDeps, job: Job<Round>): Promise<v
     [...new Set(due.map(({ athleteId }) => athleteId))].map(async (athleteId) => {
       const own = due.filter((delivery) => delivery.athleteId === athleteId);
       for (const delivery of await withFigures(deps, own)) {
-        sent.push(await attempt(deps, endpoint, delivery));
+        const body = await bodyAllowed(db, delivery);
+        if (body === null) await db.deleteFrom("webhookDeliveries").where("id", "=", delivery.id).execute();
+        else sent.push(await attempt(deps, endpoint, delivery, body));
         if (clock.now() - began > ROUND_MS) break;
       }
     }),
@@ -62,9 +65,9 @@ export async function sendWebhooks(deps: NotifyDeps, job: Job<Round>): Promise<v
   });
 }
 
-async function attempt(deps: NotifyDeps, endpoint: Endpoint, delivery: Delivery): Promise<Sent> {
+async function attempt(deps: NotifyDeps, endpoint: Endpoint, delivery: Delivery, body: string): Promise<Sent> {
   const { Webhook } = await import("standardwebhooks");
-  const { id, body } = delivery;
+  const { id } = delivery;
   const startedAt = deps.clock.now();
   const signatures = secretsOf(deps, endpoint).map((secret) => new Webhook(secret).sign(id, new Date(startedAt), body));
   const headers = {

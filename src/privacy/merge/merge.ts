@@ -18,6 +18,7 @@ import { athletePrefix } from "../../platform/blobs/blobs.ts";
 import { HOUR, SECOND } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { relisting } from "../../recovery/announce.ts";
 import { beginErasure, sweepLater } from "../erase.ts";
 import { combine } from "./combine.ts";
 import { coinciding, renameRecordings } from "./recordings.ts";
@@ -120,12 +121,7 @@ async function moveRows(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
     .where("athleteId", "=", from)
     .where("type", "in", ["athlete.created", "athlete.updated"])
     .execute();
-  for (const [name, { unique }] of Object.entries(MOVED)) {
-    const table = sql.table(name);
-    const key = unique && sql.join(unique.map((column) => sql.ref(column)));
-    const isNew = key ? sql`and (${key}) not in (select ${key} from ${table} where athlete_id = ${into})` : sql``;
-    await sql`update ${table} set athlete_id = ${into} where athlete_id = ${from} ${isNew}`.execute(tx);
-  }
+  await relisting(tx, into, () => moveTables(tx, merge));
   await tx.deleteFrom("athletes").where("id", "=", from).execute();
   await sweepLater(deps, tx, from);
   announce(deps, tx, [
@@ -134,6 +130,15 @@ async function moveRows(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
   ]);
   // Left for later, a workout that both recorded would count twice meanwhile.
   await rescoreNow(deps, tx, into, maybeShared);
+}
+
+async function moveTables(tx: Tx, { from, into }: Merge): Promise<void> {
+  for (const [name, { unique }] of Object.entries(MOVED)) {
+    const table = sql.table(name);
+    const key = unique && sql.join(unique.map((column) => sql.ref(column)));
+    const isNew = key ? sql`and (${key}) not in (select ${key} from ${table} where athlete_id = ${into})` : sql``;
+    await sql`update ${table} set athlete_id = ${into} where athlete_id = ${from} ${isNew}`.execute(tx);
+  }
 }
 
 /** A plan of one profile may be met by a workout of the other. */

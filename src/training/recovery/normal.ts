@@ -11,7 +11,7 @@ export const WEEK_DAYS = 7;
 const BASELINE_DAYS = 28;
 /** How many days before a date its week and baseline reach. */
 export const LOOKBACK_DAYS = WEEK_DAYS + BASELINE_DAYS - 1;
-const LEAST_WEEK_NIGHTS = 3;
+export const LEAST_WEEK_NIGHTS = 3;
 const LEAST_BASELINE_NIGHTS = 14;
 /** In standard deviations of the baseline. The week leaves the narrower band too often for that to be news. */
 const NORMAL_SD = 0.5;

@@ -11,6 +11,15 @@ export default {
     es: "Este atleta no comparte su recuperación.",
   },
   recoveryIsOwn: { en: "Only the athlete can do this.", es: "Solo el atleta puede hacerlo." },
+  notEntrySource: {
+    en: "What a watch has sent cannot be edited. Enter the day by hand instead.",
+    es: "Lo que envía un reloj no se puede editar. Introduce el día a mano.",
+  },
+  notEntryDate: { en: "Choose the date on which you woke.", es: "Elige la fecha en que te despertaste." },
+  badRecoveryRange: {
+    en: "Choose a period that starts before it ends, of {{mostDays}} days at most.",
+    es: "Elige un periodo que empiece antes de terminar, de {{mostDays}} días como máximo.",
+  },
   noReading: { en: "Fill in at least one value.", es: "Rellena al menos un valor." },
   impossibleReading: {
     en: "This value is not possible. Check it, and its unit.",
