@@ -47,7 +47,14 @@ async function newAthlete(deps: AppDeps): Promise<string> {
 async function athleteWith(deps: AppDeps, days: number): Promise<string> {
   const id = await newAthlete(deps);
   const dates = Array.from({ length: days + 1 }, (_, ago) => daysAgo(deps, ago));
-  const plans = dates.map((date) => ({ id: deps.newId(), athleteId: id, date, sport: "run", durationS: 3600 }));
+  const plans = dates.map((date) => ({
+    id: deps.newId(),
+    athleteId: id,
+    date,
+    sport: "run",
+    durationS: 3600,
+    adjusted: 0 as const,
+  }));
   await deps.db.transact(async (tx) => {
     for (const chunk of chunks(plans)) await tx.insertInto("plans").values(chunk).execute();
   });

@@ -13,8 +13,8 @@ import { figuringFor } from "./figuring.ts";
 import { getPlan, planViews } from "./list.ts";
 import { planRefusal } from "./refusals.ts";
 import { relink } from "./relink.ts";
-import { planEvent, planOfRow, plansBetween } from "./stored-plans.ts";
-import type { OwnPlanInput, PlanView, StoredPlan } from "./view.ts";
+import { originColumns, planEvent, planOfRow, plansBetween } from "./stored-plans.ts";
+import type { OwnPlanInput, PlanOrigin, PlanView, StoredPlan } from "./view.ts";
 
 /** Either way from today. Further off is a slip in the year, and the plan would never be seen. */
 const MOST_DAYS_AWAY = 550;
@@ -22,7 +22,8 @@ const MOST_A_DAY = 12;
 /** Two a day for 500 athletes. More would hold their locks long enough to delay their workouts. */
 const MOST_COPIED = 7000;
 
-type Copy = Draft & { copyKey: string };
+type NewPlan = Draft & Partial<Pick<StoredPlan, "id" | "origin">> & Pick<OwnPlanInput, "externalId">;
+type Copy = NewPlan & { copyKey: string };
 
 export async function createPlan(deps: ConnectionDeps, athleteId: string, input: OwnPlanInput): Promise<PlanView> {
   const draft = newDraft(athleteId, input);
@@ -43,13 +44,29 @@ export async function assignPlan(
   const plans = await deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
     checkPlanDate(deps, athletes, "date", input.date);
+    const origin = athletes.length > 1 ? sharedAs(deps.newId()) : null;
     return addPlans(
       deps,
       tx,
-      athletes.map(({ id }) => ({ ...draftOf(id, draft), externalId: input.externalId })),
+      athletes.map(({ id }) => ({ ...draftOf(id, draft), externalId: input.externalId, origin })),
     );
   });
   return planViews(deps, plans);
+}
+
+function sharedAs(assignmentId: string, adjusted = false): PlanOrigin {
+  return { assignmentId, programmeId: null, entryId: null, adjusted };
+}
+
+/** Copies of one workout are one workout too, but not the same as the one that they were made from. */
+function originOfCopy(
+  { id, origin }: StoredPlan,
+  days: number,
+  { athleteIds, fromAthleteId }: WeekCopy,
+): PlanOrigin | null {
+  if (athleteIds.length < 2) return null;
+  if (fromAthleteId) return sharedAs(idOf(id, days));
+  return origin && sharedAs(idOf(origin.assignmentId, origin.entryId, days), origin.adjusted);
 }
 
 export interface WeekCopy {
@@ -76,6 +93,7 @@ export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: We
       (fromAthleteId ? athletes.map(({ id }) => id) : [plan.athleteId]).map((id) => ({
         ...draftOf(id, { ...plan, date: addDays(plan.date, days) }),
         copyKey: idOf(id, plan.id, days),
+        origin: originOfCopy(plan, days, copy),
       })),
     );
     if (copies.length > MOST_COPIED) throw planRefusal("tooManyCopied", { most: MOST_COPIED });
@@ -126,7 +144,7 @@ export async function checkRoom(db: Queries, athleteIds: string[], dates: string
 }
 
 /** In the order of their ids, so that two coaches cannot each wait for the other. */
-async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlete[]> {
+export async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlete[]> {
   const athletes = await tx
     .selectFrom("athletes")
     .selectAll()
@@ -143,18 +161,15 @@ async function lockAll(tx: Tx, among: AthleteIds, ids: string[]): Promise<Athlet
 }
 
 /** The caller holds the athletes' locks. */
-export async function addPlans(
-  deps: ConnectionDeps,
-  tx: Tx,
-  drafts: ((Draft | Copy) & Pick<OwnPlanInput, "externalId">)[],
-): Promise<StoredPlan[]> {
+export async function addPlans(deps: ConnectionDeps, tx: Tx, drafts: (NewPlan | Copy)[]): Promise<StoredPlan[]> {
   if (drafts.length === 0) return [];
   for (const { athleteId, externalId } of drafts) await checkExternalIdFree(tx, athleteId, externalId);
   const columnsOf = await figuringFor(tx, drafts);
-  const rows = drafts.map((draft) => ({
-    id: deps.newId(),
+  const rows = drafts.map(({ id = deps.newId(), origin, ...draft }) => ({
+    id,
     copyKey: null,
     ...columnsOf(draft),
+    ...originColumns(origin),
     externalId: draft.externalId ?? null,
     sending: null,
     link: null,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { hasAmounts } from "../training/steps/flatten.ts";
 import { prescriptionOf } from "./prescription.ts";
 import { planRefusal } from "./refusals.ts";
@@ -22,6 +23,12 @@ export function draftOf(athleteId: string, plan: Fields): Draft {
   const { date, sport, name = null, notes = null, workout = null, steps = null } = plan;
   const { durationS = null, distanceM = null, load = null } = steps && hasAmounts(steps) ? NO_AMOUNTS : plan;
   return { athleteId, date, sport, name, notes, durationS, distanceM, load, workout, steps };
+}
+
+/** Whatever their dates, and however their steps are worded. */
+export function asksTheSame(one: Omit<Fields, "date">, other: Omit<Fields, "date">): boolean {
+  const asked = (plan: Omit<Fields, "date">): Draft => draftOf("", { ...plan, date: "", workout: null });
+  return isDeepStrictEqual(asked(one), asked(other));
 }
 
 export function changedDraft(plan: StoredPlan, changes: Partial<PlanInput>): Draft {

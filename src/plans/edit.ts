@@ -7,7 +7,7 @@ import type { Tables } from "../platform/db/schema/tables.ts";
 import { notFound } from "../platform/refusal.ts";
 import { checkPlanDate, checkRoom } from "./create.ts";
 import { doneById } from "./done.ts";
-import { changedDraft, type Draft } from "./draft.ts";
+import { asksTheSame, changedDraft, type Draft } from "./draft.ts";
 import { checkExternalIdFree, planKnownAs } from "./external-id.ts";
 import { figuringFor } from "./figuring.ts";
 import { getPlan } from "./list.ts";
@@ -46,18 +46,42 @@ export async function rewritePlan(
 ): Promise<string[]> {
   if (draft.date !== plan.date) checkPlanDate(deps, [athlete], "date", draft.date);
   const columnsOf = await figuringFor(tx, [draft]);
-  await tx.updateTable("plans").set(columnsOf(draft)).where("id", "=", plan.id).execute();
+  const adjusted = plan.origin && (plan.origin.adjusted || !asksTheSame(plan, draft)) ? 1 : 0;
+  await tx
+    .updateTable("plans")
+    .set({ ...columnsOf(draft), adjusted })
+    .where("id", "=", plan.id)
+    .execute();
   await checkRoom(tx, [athlete.id], [draft.date]);
   return [draft.date];
 }
 
 export async function deletePlan(deps: ConnectionDeps, id: string): Promise<void> {
-  await changePlan(deps, id, async (tx, { athleteId }) => {
-    const manualLinks = await tx.deleteFrom("manualLinks").where("planId", "=", id).returningAll().execute();
-    const plan = await tx.deleteFrom("plans").where("id", "=", id).returningAll().executeTakeFirstOrThrow();
-    await putInTrash(deps, tx, { kind: "plan", id, athleteId }, { plan, manualLinks } satisfies Deleted);
+  await changePlan(deps, id, async (tx) => {
+    await trashPlan(deps, tx, id);
     return [];
   });
+}
+
+/** The caller holds the athlete's lock, relinks and announces. */
+export async function trashPlan(deps: ConnectionDeps, tx: Tx, id: string): Promise<void> {
+  const manualLinks = await tx.deleteFrom("manualLinks").where("planId", "=", id).returningAll().execute();
+  const plan = await tx.deleteFrom("plans").where("id", "=", id).returningAll().executeTakeFirstOrThrow();
+  await putInTrash(deps, tx, { kind: "plan", id, athleteId: plan.athleteId }, { plan, manualLinks } satisfies Deleted);
+}
+
+/** Takes a plan from the trash, if it is still there, and puts its row and manual links back. The caller does the rest. */
+export async function untrashPlan(tx: Tx, athleteId: string, id: string): Promise<Tables["plans"] | undefined> {
+  const deleted = await takeFromTrash<Deleted>(tx, "plan", id);
+  if (!deleted) return undefined;
+  const { plan, manualLinks } = deleted;
+  if (plan.externalId && (await planKnownAs(tx, athleteId, plan.externalId))) plan.externalId = null;
+  await tx
+    .insertInto("plans")
+    .values({ ...plan, athleteId, sending: null })
+    .execute();
+  if (manualLinks.length > 0) await tx.insertInto("manualLinks").values(manualLinks).execute();
+  return plan;
 }
 
 export async function athleteOfPlanOrDeleted(db: Queries, id: string): Promise<string | undefined> {
@@ -68,15 +92,8 @@ export async function athleteOfPlanOrDeleted(db: Queries, id: string): Promise<s
 export async function restorePlan(deps: ConnectionDeps, id: string): Promise<PlanView> {
   await deps.db.transact(async (tx) => {
     const { id: athleteId } = await lockAthlete(tx, (await athleteOfPlanOrDeleted(tx, id)) ?? "");
-    const deleted = await takeFromTrash<Deleted>(tx, "plan", id);
-    if (!deleted) return;
-    const { plan, manualLinks } = deleted;
-    if (plan.externalId && (await planKnownAs(tx, athleteId, plan.externalId))) plan.externalId = null;
-    await tx
-      .insertInto("plans")
-      .values({ ...plan, athleteId, sending: null })
-      .execute();
-    if (manualLinks.length > 0) await tx.insertInto("manualLinks").values(manualLinks).execute();
+    const plan = await untrashPlan(tx, athleteId, id);
+    if (!plan) return;
     await checkRoom(tx, [athleteId], [plan.date]);
     await refigure(tx, [id]);
 

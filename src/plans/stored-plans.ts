@@ -4,11 +4,12 @@ import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Cause } from "../vocabulary/notice.ts";
 import type { Sport } from "../vocabulary/sport.ts";
-import type { StoredPlan } from "./view.ts";
+import type { PlanOrigin, StoredPlan } from "./view.ts";
 
 type Which = (eb: ExpressionBuilder<Tables, "plans">) => Expression<SqlBool>;
 
-export function planOfRow({ copyKey: _, figuring, ...row }: Selectable<Tables["plans"]>): StoredPlan {
+export function planOfRow(stored: Selectable<Tables["plans"]>): StoredPlan {
+  const { copyKey: _, figuring, assignmentId, programmeId, entryId, adjusted, ...row } = stored;
   const { estimated = [], missing = [] } = JSON.parse(figuring ?? "{}");
   return {
     ...row,
@@ -18,8 +19,14 @@ export function planOfRow({ copyKey: _, figuring, ...row }: Selectable<Tables["p
     estimated,
     missing,
     sending: JSON.parse(row.sending ?? "[]"),
+    origin: assignmentId ? { assignmentId, programmeId, entryId, adjusted: adjusted === 1 } : null,
     link: JSON.parse(row.link ?? "null"),
   };
+}
+
+export function originColumns(origin?: PlanOrigin | null): Pick<Tables["plans"], keyof PlanOrigin> {
+  const { assignmentId = null, programmeId = null, entryId = null, adjusted } = origin ?? {};
+  return { assignmentId, programmeId, entryId, adjusted: adjusted ? 1 : 0 };
 }
 
 /** By date, then by age. */

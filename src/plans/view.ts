@@ -47,6 +47,14 @@ const PlanLink = z.object({
 });
 export type PlanLink = z.infer<typeof PlanLink>;
 
+const PlanOrigin = z.object({
+  assignmentId: z.string(),
+  programmeId: z.string().nullable(),
+  entryId: z.string().nullable().describe("The id of the programme's plan."),
+  adjusted: z.boolean().describe("It was changed for this athlete alone, so a change for all passes it by."),
+});
+export type PlanOrigin = z.infer<typeof PlanOrigin>;
+
 export const PlanView = z.object({
   id: z.string(),
   athleteId: z.string(),
@@ -65,6 +73,9 @@ export const PlanView = z.object({
     .describe("Amounts that the steps leave open, and that rest on a typical pace or effort. They are not judged."),
   missing: z.array(MissingThreshold).describe("What the athlete lacks for the steps' targets."),
   sending: z.array(Sending).describe("One for each connection that the athlete has plans sent to."),
+  origin: PlanOrigin.nullable()
+    .default(null)
+    .describe("Plans with the same `assignmentId` and `entryId` are one workout, given to several athletes."),
   link: PlanLink.nullable(),
   status: z.enum([...Compliance.options, "planned", "missed", "cannotSync", "nothingUploaded"]),
 });

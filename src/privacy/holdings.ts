@@ -36,6 +36,8 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
   recordings: { key: ["id"], json: ["parts"] },
   overrides: { key: ["recordingId"], json: ["edits"] },
   plans: { key: ["date", "id"], json: ["link", "steps", "figuring", "sending"] },
+  enrolments: { key: ["id"], json: ["shifts"] },
+  bulkEdits: { key: ["changeId", "kind", "id"], json: ["was", "became"] },
   manualLinks: { key: ["id"], through: ["planId", "plans"] },
   races: { key: ["date", "id"] },
   marks: { key: ["startDate", "id"] },

@@ -23,6 +23,8 @@ export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   activities: {},
   registry: { unique: ["source", "itemId"] },
   plans: {},
+  enrolments: { unique: ["assignmentId"] },
+  bulkEdits: {},
   comments: {},
   races: {},
   marks: {},

@@ -12,6 +12,7 @@ import { steps } from "./0011_steps.ts";
 import { changes } from "./0012_changes.ts";
 import { publish } from "./0013_publish.ts";
 import { apps } from "./0014_apps.ts";
+import { programmes } from "./0015_programmes.ts";
 import { season } from "./0016_season.ts";
 import { recovery } from "./0019_recovery.ts";
 import type { Migration } from "./migration.ts";
@@ -32,6 +33,7 @@ export const MIGRATIONS: Migration[] = [
   changes,
   publish,
   apps,
+  programmes,
   season,
   recovery,
 ];

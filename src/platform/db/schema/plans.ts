@@ -27,6 +27,13 @@ export interface PlanTables {
     copyKey: string | null;
     /** The id that the calling application knows it by. */
     externalId: string | null;
+    /** Plans with the same assignment and entry are one workout, given to several athletes. */
+    assignmentId: string | null;
+    /** Not a reference: a plan outlasts its programme. */
+    programmeId: string | null;
+    entryId: string | null;
+    /** What it asks for was changed for this athlete alone. */
+    adjusted: 0 | 1;
   };
   /** One that a key made has no coach. */
   libraryWorkouts: {

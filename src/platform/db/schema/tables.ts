@@ -8,6 +8,7 @@ import type { InstallationTables } from "./installation.ts";
 import type { JobTables } from "./jobs.ts";
 import type { NotifyTables } from "./notify.ts";
 import type { PlanTables } from "./plans.ts";
+import type { ProgrammeTables } from "./programmes.ts";
 import type { RecoveryTables } from "./recovery.ts";
 import type { RequestTables } from "./requests.ts";
 import type { SeasonTables } from "./season.ts";
@@ -26,6 +27,7 @@ export type Tables = InstallationTables &
   CalendarTables &
   PlanTables &
   RecoveryTables &
+  ProgrammeTables &
   RequestTables &
   SeasonTables &
   SyncTables &

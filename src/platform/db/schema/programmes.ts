@@ -1,0 +1,44 @@
+export interface ProgrammeTables {
+  /** One that a key made has no coach. */
+  programmes: {
+    id: string;
+    coachId: string | null;
+    /** JSON of its name, length and entries, which are always read and written together. */
+    contents: string;
+  };
+  /** An athlete's place in an assignment. It outlasts their plans, which is why assigning again adds nothing. */
+  enrolments: {
+    id: string;
+    athleteId: string;
+    programmeId: string;
+    /** Shared by all who were given the programme from one date. */
+    assignmentId: string;
+    startDate: string;
+    /** Set if the programme was given back from this date. */
+    endDate: string | null;
+    /** JSON of the shifts of the athlete's block since, oldest first. */
+    shifts: string;
+  };
+  /** A change to many plans, kept for some days so that it can be undone. */
+  bulkChanges: {
+    id: string;
+    /** A hash of who made it. */
+    author: string;
+    action: string;
+    programmeId: string | null;
+    /** JSON of what undoing needs, if the programme itself was changed. */
+    programmeEdit: string | null;
+    createdAt: number;
+    undoneAt: number | null;
+  };
+  /** What a bulk change did to one plan, day mark or enrolment. */
+  bulkEdits: {
+    changeId: string;
+    kind: "plan" | "mark" | "enrolment";
+    id: string;
+    athleteId: string;
+    /** JSON, or null where it did not exist. */
+    was: string | null;
+    became: string | null;
+  };
+}
