@@ -6,6 +6,7 @@ import { announce } from "../events/outbox.ts";
 import { chunks } from "../platform/batch.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { idOf } from "../platform/ids.ts";
+import type { Platform } from "../platform/platform.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
 import { type Draft, draftOf, newDraft } from "./draft.ts";
 import { checkExternalIdFree } from "./external-id.ts";
@@ -18,7 +19,7 @@ import type { OwnPlanInput, PlanOrigin, PlanView, StoredPlan } from "./view.ts";
 
 /** Either way from today. Further off is a slip in the year, and the plan would never be seen. */
 const MOST_DAYS_AWAY = 550;
-const MOST_A_DAY = 12;
+export const MOST_A_DAY = 12;
 /** Two a day for 500 athletes. More would hold their locks long enough to delay their workouts. */
 const MOST_COPIED = 7000;
 
@@ -124,7 +125,7 @@ async function notYetThere(tx: Tx, copies: Copy[], there: StoredPlan[]): Promise
   });
 }
 
-export function checkPlanDate({ clock }: ConnectionDeps, athletes: Athlete[], field: string, date: string): void {
+export function checkPlanDate({ clock }: Platform, athletes: Athlete[], field: string, date: string): void {
   for (const timeZone of new Set(athletes.map((athlete) => athlete.timeZone))) {
     checkDate(field, date, { now: clock.now(), timeZone, mostDaysAhead: MOST_DAYS_AWAY, mostDaysBack: MOST_DAYS_AWAY });
   }

@@ -37,6 +37,36 @@ export const planRefusal = refusalsOf({
     "conflict",
     ({ most }: { most: number }) => `A library holds at most ${most} workouts. Delete some first.`,
   ],
+  tooManyChanged: [
+    "tooLarge",
+    ({ most }: { most: number }) => `That is over ${most} plans. Do it for fewer athletes, or a part at a time.`,
+  ],
+  tooManyProgrammes: [
+    "conflict",
+    ({ most }: { most: number }) => `You may have at most ${most} programmes. Delete some first.`,
+  ],
+  programmeDayFull: [
+    "invalid",
+    ({ most, day }: { most: number; day: number }) => `Day ${day} may have at most ${most} plans`,
+    "plans",
+  ],
+  endsTooSoon: [
+    "invalid",
+    ({ day }: { day: number }) => `The programme has an entry on day ${day}, so it cannot end before that`,
+    "days",
+  ],
+  programmeChanged: ["conflict", "The programme was changed meanwhile. Look at it again, and repeat your change."],
+  undoLaterFirst: ["conflict", "The programme has been changed again since. Undo the later changes first."],
+  startOrEnd: ["invalid", "Give either a start date or an end date", "startDate"],
+  nobodyToAssign: ["invalid", "Choose at least one athlete, or a group that has some", "athleteIds"],
+  blockBackwards: ["invalid", "The last day must not be before the first", "to"],
+  blockTooLong: [
+    "invalid",
+    ({ days, plans }: { days: number; plans: number }) =>
+      `A programme may have at most ${days} days and ${plans} plans`,
+    "to",
+  ],
+  nothingPlanned: ["invalid", "The athlete has no plans between these dates", "from"],
   noWorkoutFile: ["invalid", "Send at least one file, as multipart/form-data."],
   tooManyWorkoutFiles: [
     "tooLarge",

@@ -1,5 +1,6 @@
 import type { Expression, ExpressionBuilder, Selectable, SqlBool } from "kysely";
 import type { NewEvent } from "../events/outbox.ts";
+import { chunks } from "../platform/batch.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Cause } from "../vocabulary/notice.ts";
@@ -32,6 +33,13 @@ export function originColumns(origin?: PlanOrigin | null): Pick<Tables["plans"],
 /** By date, then by age. */
 export async function plansWhere(db: Queries, which: Which): Promise<StoredPlan[]> {
   return (await db.selectFrom("plans").selectAll().where(which).orderBy("date").orderBy("id").execute()).map(planOfRow);
+}
+
+export async function plansById(db: Queries, ids: string[]): Promise<Map<string, StoredPlan>> {
+  const plans = new Map<string, StoredPlan>();
+  for (const some of chunks(ids))
+    for (const plan of await plansWhere(db, (eb) => eb("id", "in", some))) plans.set(plan.id, plan);
+  return plans;
 }
 
 export function plansBetween(db: Queries, athleteIds: string[], from: string, to: string): Promise<StoredPlan[]> {

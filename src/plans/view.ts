@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { lineOfText } from "../athletes/athletes.ts";
 import { LocalDate } from "../athletes/local-time.ts";
+import { AMOUNT_LIMITS } from "../training/steps/scale.ts";
 import { RepTally } from "../vocabulary/intervals.ts";
 import { prose } from "../vocabulary/prose.ts";
 import { Sending } from "../vocabulary/sending.ts";
@@ -15,9 +16,9 @@ export const PlanInput = z.strictObject({
   sport: PlanSport,
   name: lineOfText(200).nullish(),
   notes: prose(4000).nullish(),
-  durationS: z.number().min(1).max(172_800).nullish(),
-  distanceM: z.number().min(1).max(1_000_000).nullish(),
-  load: z.number().min(1).max(2000).nullish(),
+  durationS: z.number().min(1).max(AMOUNT_LIMITS.durationS).nullish(),
+  distanceM: z.number().min(1).max(AMOUNT_LIMITS.distanceM).nullish(),
+  load: z.number().min(1).max(AMOUNT_LIMITS.load).nullish(),
   ...PRESCRIPTION_FIELDS,
 });
 export type PlanInput = z.infer<typeof PlanInput>;

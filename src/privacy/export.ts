@@ -9,6 +9,7 @@ import { athleteView } from "../athletes/view.ts";
 import { peek } from "../formats/byte-streams.ts";
 import { SNIFF_BYTES, sniff } from "../formats/sniff.ts";
 import { libraryOfPerson } from "../plans/library/library.ts";
+import { programmesOfPerson } from "../plans/programmes/programmes.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
@@ -83,8 +84,11 @@ async function* entriesOf(deps: Platform, athlete: Athlete, sight: Sight): Async
   const profile = { ...athleteView(athlete), recoverySources, createdAt: iso(athlete.createdAt) };
   yield ["README.txt", [readme(deps.clock.now())]];
   yield ["profile.json", [JSON.stringify({ ...profile, ...(await accountDataOf(db, athlete.id)) }, null, 2)]];
-  const library = await libraryOfPerson(db, (await ownerOfProfile(db, athlete.id)) ?? "");
+  const personId = (await ownerOfProfile(db, athlete.id)) ?? "";
+  const library = await libraryOfPerson(db, personId);
   if (library.length > 0) yield ["library.json", [JSON.stringify(library, null, 2)]];
+  const programmes = await programmesOfPerson(db, personId);
+  if (programmes.length > 0) yield ["programmes.json", [JSON.stringify(programmes, null, 2)]];
   yield ["activities.json", jsonList(activitiesOf(db, athlete.id))];
   yield ["activities.csv", csvOf(activitiesOf(db, athlete.id))];
   for (const table of Object.keys(EXPORTED) as (keyof Tables)[]) yield* tableEntry(db, athlete.id, table, sight);
@@ -148,6 +152,7 @@ profile.json      Your profile, account, coaches and groups.
 activities.json   Your calendar, with the workouts you deleted marked as such.
 activities.csv    The same for a spreadsheet. Text that begins like a formula has an apostrophe put before it.
 library.json      The workouts in your library, if you coach and have any.
+programmes.json   Your programmes, likewise.
 originals/        Your files, exactly as they arrived. The "originals" of an activity are their SHA-256 sums.
 data/             All else, a file for each table: thresholds, injuries, plans, comments, edits and the sync's records.
 

@@ -199,3 +199,6 @@ export function changedRange(before: readonly DatedThresholds[], after: readonly
   const end = starts[differs.lastIndexOf(true) + 1];
   return { from: starts[differs.indexOf(true)] ?? null, to: end ? addDays(end, -1) : null };
 }
+
+/** For a workout that is for nobody in particular. */
+export const NO_THRESHOLDS = resolveThresholds({ entered: [], date: "", device: null, sex: null, birthYear: null });

@@ -4,6 +4,7 @@ import { appWorkoutRoutes } from "./app-workouts.ts";
 import { athleteTokenRoutes } from "./athlete-tokens.ts";
 import { athleteRoutes } from "./athletes.ts";
 import { batchRoutes } from "./batches.ts";
+import { bulkChangeRoutes } from "./bulk-changes.ts";
 import { changeRoutes } from "./changes.ts";
 import { connectionRoutes } from "./connections.ts";
 import { eventRoutes } from "./events.ts";
@@ -14,6 +15,7 @@ import { notificationRoutes } from "./notifications.ts";
 import { operationRoutes } from "./operations.ts";
 import { planRoutes } from "./plans.ts";
 import { privacyRoutes } from "./privacy.ts";
+import { programmeRoutes } from "./programmes.ts";
 import { recoveryRoutes } from "./recovery.ts";
 import { markRoutes, raceRoutes } from "./season.ts";
 import { sendingRoutes } from "./sending.ts";
@@ -35,6 +37,7 @@ export const ROUTES = {
   Sending: sendingRoutes,
   Changes: changeRoutes,
   Library: libraryRoutes,
+  Programmes: [...programmeRoutes, ...bulkChangeRoutes],
   Events: eventRoutes,
   Notifications: notificationRoutes,
   Accounts: accountRoutes,

@@ -7,7 +7,7 @@ import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
-import { fold } from "../../training/steps/text/phrases.ts";
+import { fold, type Language } from "../../training/steps/text/phrases.ts";
 import { writeWorkoutText } from "../../training/steps/text/write.ts";
 import { prose } from "../../vocabulary/prose.ts";
 import { Steps } from "../../vocabulary/steps.ts";
@@ -44,8 +44,14 @@ function shelfOf(db: Queries, coachId: string | null) {
   return db.selectFrom("libraryWorkouts").where("coachId", coachId === null ? "is" : "=", coachId);
 }
 
-function coachIdOf(viewer: Viewer): string | null {
+export function coachIdOf(viewer: Viewer): string | null {
   return viewer.kind === "person" ? viewer.id : null;
+}
+
+/** In which to write out steps that the viewer gave without a text. */
+export async function languageOf(db: Queries, viewer: Viewer): Promise<Language> {
+  const person = await db.selectFrom("people").select("language").where("id", "=", viewer.id).executeTakeFirst();
+  return person?.language ?? "en";
 }
 
 function workoutOfRow({ id, name, sport, notes, workout, steps }: Row): LibraryWorkout {
@@ -144,8 +150,7 @@ async function columnsOf(
   { steps, workout: typed }: Prescription,
 ): Promise<Omit<Row, "id" | "coachId">> {
   if (!steps) throw planRefusal("noSteps");
-  const coach = await tx.selectFrom("people").select("language").where("id", "=", viewer.id).executeTakeFirst();
-  const workout = typed ?? writeWorkoutText(steps, { sport, language: coach?.language ?? "en" });
+  const workout = typed ?? writeWorkoutText(steps, { sport, language: await languageOf(tx, viewer) });
   return {
     name,
     sport,

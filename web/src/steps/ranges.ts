@@ -1,10 +1,6 @@
 import i18next from "i18next";
-import { resolveThresholds } from "../../../src/training/thresholds.ts";
 import type { TargetRange } from "../../../src/vocabulary/steps.ts";
 import { type Format, goesBySpeed } from "../format/format.ts";
-
-/** For a workout that is for nobody in particular. */
-export const NO_THRESHOLDS = resolveThresholds({ entered: [], date: "", device: null, sex: null, birthYear: null });
 
 /** With the unit once: "3:50–4:00 /km". */
 export function rangeText({ measure, low, high }: TargetRange, sport: string, format: Format): string {

@@ -41,6 +41,47 @@ export default {
     en: "A library holds at most {{most}} workouts. Delete some first.",
     es: "Una biblioteca admite como máximo {{most}} entrenamientos. Elimina alguno antes.",
   },
+  tooManyChanged: {
+    en: "That is over {{most}} plans. Do it for fewer athletes, or a part at a time.",
+    es: "Son más de {{most}} planes. Hazlo para menos atletas, o por partes.",
+  },
+  tooManyProgrammes: {
+    en: "You can have at most {{most}} programmes. Delete some first.",
+    es: "Puedes tener como máximo {{most}} programas. Elimina alguno antes.",
+  },
+  programmeDayFull: {
+    en: "Day {{day}} can have at most {{most}} plans.",
+    es: "El día {{day}} puede tener como máximo {{most}} planes.",
+  },
+  endsTooSoon: {
+    en: "The programme has an entry on day {{day}}, so it cannot end before that.",
+    es: "El programa tiene una entrada el día {{day}}, así que no puede acabar antes.",
+  },
+  programmeChanged: {
+    en: "The programme was changed meanwhile. Look at it again, and repeat your change.",
+    es: "El programa ha cambiado mientras tanto. Vuelve a mirarlo y repite el cambio.",
+  },
+  undoLaterFirst: {
+    en: "The programme has been changed again since. Undo the later changes first.",
+    es: "El programa ha vuelto a cambiar desde entonces. Deshaz antes los cambios posteriores.",
+  },
+  startOrEnd: { en: "Give either a start date or an end date.", es: "Indica una fecha de inicio o una de fin." },
+  nobodyToAssign: {
+    en: "Choose at least one athlete, or a group that has some.",
+    es: "Elige al menos un atleta, o un grupo que tenga alguno.",
+  },
+  blockBackwards: {
+    en: "The last day must not be before the first.",
+    es: "El último día no puede ser anterior al primero.",
+  },
+  blockTooLong: {
+    en: "A programme can have at most {{days}} days and {{plans}} plans.",
+    es: "Un programa puede tener como máximo {{days}} días y {{plans}} planes.",
+  },
+  nothingPlanned: {
+    en: "The athlete has no plans between these dates.",
+    es: "El atleta no tiene planes entre estas fechas.",
+  },
   noWorkoutFile: { en: "Choose at least one file.", es: "Elige al menos un archivo." },
   tooManyWorkoutFiles: {
     en: "Only the first {{most}} files were read. Import the rest separately.",

@@ -1,0 +1,74 @@
+import { athletesSeenBy, type Viewer } from "../../accounts/access.ts";
+import { DAY, iso } from "../../platform/clock.ts";
+import type { Queries } from "../../platform/db/database.ts";
+import { idOf } from "../../platform/ids.ts";
+import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { BulkAction, type PastBulkChange } from "./view.ts";
+
+const KEPT_MS = 7 * DAY;
+/** A change that is dated this far ahead was dated by a wrong clock. */
+const TOO_FAR_AHEAD_MS = 30 * DAY;
+
+/** Only its author may see or undo a change. All keys are one author, as they share one library. */
+export function authorOf({ kind, id }: Viewer): string {
+  return idOf(kind, kind === "key" ? null : id);
+}
+
+/** Newest first. Each says only what it did to athletes whom the viewer still sees. */
+export async function listBulkChanges(
+  db: Queries,
+  viewer: Viewer,
+  {
+    athleteId,
+    programmeId,
+    ...page
+  }: { athleteId?: string | undefined; programmeId?: string | undefined } & PageRequest,
+): Promise<Page<PastBulkChange>> {
+  const seen = db.selectFrom("bulkEdits").where("athleteId", "in", athletesSeenBy(db, viewer));
+  const theirs = athleteId ? seen.where("athleteId", "=", athleteId) : seen;
+  let query = db
+    .selectFrom("bulkChanges")
+    .select(["id", "action", "programmeId", "createdAt", "undoneAt"])
+    .where("author", "=", authorOf(viewer));
+  if (programmeId) query = query.where("programmeId", "=", programmeId);
+  else query = query.where("id", "in", theirs.select("changeId"));
+  if (page.cursor) query = query.where("id", "<", page.cursor);
+  const rows = await query
+    .orderBy("id", "desc")
+    .limit(page.limit + 1)
+    .execute();
+  if (rows.length === 0) return { items: [], nextCursor: null };
+
+  const counts = await seen
+    .select((eb) => ["changeId", "athleteId", eb.fn.countAll().filterWhere("kind", "=", "plan").as("plans")])
+    .where(
+      "changeId",
+      "in",
+      rows.map(({ id }) => id),
+    )
+    .groupBy(["changeId", "athleteId"])
+    .orderBy("athleteId")
+    .execute();
+  return pageOf(rows, page, {
+    cursor: ({ id }) => id,
+    item({ action, createdAt, undoneAt, ...row }) {
+      const own = counts.filter(({ changeId }) => changeId === row.id);
+      return {
+        ...row,
+        action: BulkAction.parse(action),
+        athleteIds: own.map((count) => count.athleteId),
+        plans: own.reduce((sum, { plans }) => sum + Number(plans), 0),
+        createdAt: iso(createdAt),
+        undone: undoneAt !== null,
+      };
+    },
+  });
+}
+
+export async function pruneBulkChanges({ db }: Platform, now: number): Promise<void> {
+  await db
+    .deleteFrom("bulkChanges")
+    .where((eb) => eb("createdAt", "<=", now - KEPT_MS).or("createdAt", ">", now + TOO_FAR_AHEAD_MS))
+    .execute();
+}

@@ -1,0 +1,98 @@
+import { isDeepStrictEqual } from "node:util";
+import { athletesSeenBy, type Viewer } from "../../accounts/access.ts";
+import type { ConnectionDeps } from "../../connections/deps.ts";
+import type { Tx } from "../../platform/db/database.ts";
+import { notFound } from "../../platform/refusal.ts";
+import { enrolmentsIn, enrolmentsOf } from "../programmes/enrolments.ts";
+import { followProgramme } from "../programmes/follow.ts";
+import { lockProgramme } from "../programmes/programmes.ts";
+import { planRefusal } from "../refusals.ts";
+import { plansById } from "../stored-plans.ts";
+import { summaryOf, writeProposal } from "./apply.ts";
+import { authorOf } from "./history.ts";
+import { markStatesById } from "./marks.ts";
+import {
+  type Edit,
+  type EditOf,
+  lockSeen,
+  type Passed,
+  type PlanState,
+  type Proposal,
+  passed,
+  stateOf,
+  stepsOf,
+} from "./proposal.ts";
+import type { BulkChange } from "./view.ts";
+
+/** Puts back whatever is still as the change left it, and says what it left alone. A second time it does nothing. */
+export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Promise<BulkChange> {
+  return deps.db.transact(async (tx) => {
+    const change = await tx
+      .selectFrom("bulkChanges")
+      .selectAll()
+      .where((eb) => eb.and({ id, author: authorOf(viewer) }))
+      .forNoKeyUpdate()
+      .executeTakeFirstOrThrow(() => notFound("change"));
+    if (change.undoneAt !== null) return summaryOf(null, { athletes: [], steps: [] });
+
+    const edit: Proposal["programmeEdit"] = JSON.parse(change.programmeEdit ?? "null");
+    const programmeId = change.programmeId ?? "";
+    const now = programmeId ? await lockProgramme(tx, viewer, programmeId) : undefined;
+    if (edit && !isDeepStrictEqual(now, edit.became)) throw planRefusal("undoLaterFirst");
+    // Whoever was given the programme since the edit has no record of it, and follows the way back as any other edit.
+    const since = edit
+      ? (await enrolmentsIn(tx, programmeId)).filter((one) => !edit.enrolmentIds.includes(one.id))
+      : [];
+
+    const rows = await tx.selectFrom("bulkEdits").selectAll().where("changeId", "=", id).execute();
+    const athletes = await lockSeen(deps, tx, athletesSeenBy(tx, viewer), [...rows, ...since]);
+    const seen = new Set(athletes.map((athlete) => athlete.id));
+    const recorded = rows
+      .filter(({ athleteId }) => seen.has(athleteId))
+      .map(
+        ({ changeId: _, was, became, ...row }): Edit => ({
+          ...row,
+          was: JSON.parse(was ?? "null"),
+          became: JSON.parse(became ?? "null"),
+        }),
+      );
+
+    const back = edit && { ...edit, was: edit.became, became: edit.was };
+    const steps = [
+      ...(await reversed(tx, recorded)),
+      ...(back ? await followProgramme(deps, tx, athletes, since, back) : []),
+    ];
+    const proposal = { athletes, steps, programmeId, programmeEdit: back };
+    await writeProposal(deps, tx, proposal, { returning: true });
+    await tx.updateTable("bulkChanges").set({ undoneAt: deps.clock.now() }).where("id", "=", id).execute();
+    return summaryOf(null, proposal);
+  });
+}
+
+async function reversed(tx: Tx, edits: Edit[]): Promise<(Edit | Passed)[]> {
+  const idsOf = (kind: Edit["kind"]): string[] => stepsOf(edits, kind).map(({ id }) => id);
+  const plans = await plansById(tx, idsOf("plan"));
+  const marks = await markStatesById(tx, idsOf("mark"));
+  const enrolments = await enrolmentsOf(tx, [...new Set(edits.map(({ athleteId }) => athleteId))]);
+
+  return edits.flatMap((edit): Edit | Passed | [] => {
+    if (edit.kind === "mark") return reversedIfUntouched(edit, marks.get(edit.id) ?? null);
+    if (edit.kind === "enrolment")
+      return reversedIfUntouched(edit, enrolments.find(({ id }) => id === edit.id)?.state ?? null);
+    const plan = plans.get(edit.id);
+    const now = plan ? stateOf(plan) : null;
+    if (isSamePlan(now, edit.was)) return [];
+    if (plan?.link && !edit.became?.done) return passed(plan, "done");
+    if (isSamePlan(now, edit.became)) return { ...edit, was: now, became: edit.was };
+    const last = plan ?? edit.became;
+    return last ? passed({ ...last, athleteId: edit.athleteId }, "changedSince") : [];
+  });
+}
+
+function reversedIfUntouched<One extends EditOf<"mark"> | EditOf<"enrolment">>(edit: One, now: One["was"]): One | [] {
+  return isDeepStrictEqual(now, edit.became) ? { ...edit, was: edit.became, became: edit.was } : [];
+}
+
+function isSamePlan(one: PlanState | null, other: PlanState | null): boolean {
+  return isDeepStrictEqual(one && { ...one, done: false }, other && { ...other, done: false });
+}

@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { athletesSeenBy, type Viewer } from "../../accounts/access.ts";
+import { getGroup } from "../../accounts/groups.ts";
+import { lineOfText } from "../../athletes/athletes.ts";
+import { LocalDate } from "../../athletes/local-time.ts";
+import type { Queries } from "../../platform/db/database.ts";
+import { idOf } from "../../platform/ids.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { asIssue } from "../../platform/refusal.ts";
+import { addDays } from "../../training/dates.ts";
+import { MOST_CHANGED } from "../bulk/apply.ts";
+import { avoidingClashes } from "../bulk/clashes.ts";
+import { type Edit, lockNamed, lockSeen, type Operation } from "../bulk/proposal.ts";
+import { checkPlanDate } from "../create.ts";
+import { planRefusal } from "../refusals.ts";
+import { EMPTY, lengthOf } from "./contents.ts";
+import { dateOfDay, type Enrolment, enrolmentsIn } from "./enrolments.ts";
+import { followProgramme } from "./follow.ts";
+import { getProgramme, lockProgramme } from "./programmes.ts";
+import type { Assignment } from "./view.ts";
+
+const MOST_ATHLETES = 500;
+
+export const AssignmentInput = z
+  .strictObject({
+    athleteIds: z.array(lineOfText(100)).max(MOST_ATHLETES).optional(),
+    groupId: lineOfText(100).optional().describe("Its members as they are now, besides any `athleteIds`."),
+    startDate: LocalDate.optional().describe("The date of day 1."),
+    endDate: LocalDate.optional().describe("The date of its last day, such as that of a race."),
+    onClash: z
+      .enum(["add", "replace", "skip"])
+      .default("add")
+      .describe(
+        "On a day that has a plan: add to it, replace it unless it was done, or skip the day. `skip` also skips rest days, days away and races.",
+      ),
+    includePast: z.boolean().default(false).describe("Plan the days that have passed too."),
+  })
+  .refine(({ startDate, endDate }) => !startDate !== !endDate, asIssue(planRefusal("startOrEnd")));
+
+export function assignProgramme(
+  deps: Platform,
+  viewer: Viewer,
+  programmeId: string,
+  input: z.infer<typeof AssignmentInput>,
+): Operation {
+  const { athleteIds = [], groupId, endDate = null, onClash, includePast } = input;
+  const dateField = endDate ? "endDate" : "startDate";
+  return {
+    action: "assign",
+    async propose(tx) {
+      const became = await lockProgramme(tx, viewer, programmeId);
+      const ids = [...new Set([...athleteIds, ...(groupId ? (await getGroup(tx, viewer, groupId)).athleteIds : [])])];
+      if (ids.length === 0) throw planRefusal("nobodyToAssign");
+      if (
+        ids.length > MOST_ATHLETES ||
+        ids.length * Math.max(became.plans.length, became.marks.length) > MOST_CHANGED
+      ) {
+        throw planRefusal("tooManyChanged", { most: MOST_CHANGED });
+      }
+      const athletes = await lockNamed(deps, tx, athletesSeenBy(tx, viewer), ids);
+      const startDate = input.startDate ?? addDays(endDate ?? "", 1 - lengthOf(became));
+      checkPlanDate(deps, athletes, dateField, endDate ?? startDate);
+
+      const assignmentId = idOf(programmeId, startDate);
+      // By its end too, since a programme that has grown would now start on another date.
+      const alreadyAssigned = (await enrolmentsIn(tx, programmeId))
+        .filter(({ state }) => state.assignmentId === assignmentId || (endDate && state.endDate === endDate))
+        .map(({ athleteId }) => athleteId);
+      const state = { programmeId, assignmentId, startDate, endDate, shifts: [] };
+      const enrolments = athletes
+        .filter(({ id }) => !alreadyAssigned.includes(id))
+        .map(({ id }) => ({ id: idOf(assignmentId, id), athleteId: id, state }));
+
+      const doers = includePast ? athletes.map((athlete) => ({ ...athlete, today: startDate })) : athletes;
+      const followed = await followProgramme(deps, tx, doers, enrolments, { was: EMPTY, became });
+      const steps = [
+        ...enrolments.map(
+          ({ id, athleteId }): Edit => ({ kind: "enrolment", id, athleteId, was: null, became: state }),
+        ),
+        ...(onClash === "add" ? followed : await avoidingClashes(tx, followed, onClash)),
+      ];
+      return { athletes, steps, alreadyAssigned, programmeId, dateField };
+    },
+  };
+}
+
+/** From everyone in the assignment, or from one athlete. */
+export function withdrawProgramme(
+  deps: Platform,
+  viewer: Viewer,
+  {
+    programmeId,
+    assignmentId,
+    athleteId,
+  }: { programmeId: string; assignmentId: string; athleteId?: string | undefined },
+): Operation {
+  return {
+    action: "withdraw",
+    async propose(tx) {
+      const was = await lockProgramme(tx, viewer, programmeId);
+      const read = async (): Promise<Enrolment[]> =>
+        (await enrolmentsIn(tx, programmeId)).filter(
+          (one) => one.state.assignmentId === assignmentId && one.athleteId === (athleteId ?? one.athleteId),
+        );
+      const athletes = await lockSeen(deps, tx, athletesSeenBy(tx, viewer), await read());
+      const enrolments = (await read()).filter((one) => athletes.some(({ id }) => id === one.athleteId));
+      const steps = [
+        ...enrolments.map(({ state, ...one }): Edit => ({ kind: "enrolment", ...one, was: state, became: null })),
+        ...(await followProgramme(deps, tx, athletes, enrolments, { was, became: EMPTY })),
+      ];
+      return { athletes, steps, programmeId };
+    },
+  };
+}
+
+/** Earliest first, and with only those athletes whom the viewer sees. */
+export async function listAssignments(db: Queries, viewer: Viewer, programmeId: string): Promise<Assignment[]> {
+  const { days } = await getProgramme(db, viewer, programmeId);
+  const seen = new Set((await athletesSeenBy(db, viewer).execute()).map(({ id }) => id));
+  const assignments = new Map<string, Assignment>();
+  for (const { athleteId, state } of (await enrolmentsIn(db, programmeId)).filter((one) => seen.has(one.athleteId))) {
+    const { assignmentId: id, startDate } = state;
+    const assignment = assignments.get(id) ?? { id, startDate, endDate: addDays(startDate, days - 1), athletes: [] };
+    assignment.athletes.push({ athleteId, startDate: dateOfDay(state, 1), endDate: dateOfDay(state, days) });
+    assignments.set(id, assignment);
+  }
+  return [...assignments.values()];
+}

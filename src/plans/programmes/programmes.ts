@@ -1,0 +1,73 @@
+import type { Viewer } from "../../accounts/access.ts";
+import type { Queries, Tx } from "../../platform/db/database.ts";
+import { idOf } from "../../platform/ids.ts";
+import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { notFound } from "../../platform/refusal.ts";
+import { coachIdOf, languageOf } from "../library/library.ts";
+import { planRefusal } from "../refusals.ts";
+import { changedContents, EMPTY, lengthOf } from "./contents.ts";
+import type { Contents, Programme, ProgrammeInput, ProgrammeSummary } from "./view.ts";
+import { weeksOf } from "./weeks.ts";
+
+const MOST_PROGRAMMES = 200;
+
+/** A coach has their own programmes, and all keys share theirs. */
+function programmesOf(db: Queries, coachId: string | null) {
+  return db.selectFrom("programmes").where("coachId", coachId === null ? "is" : "=", coachId);
+}
+
+export function revisionOf(contents: Contents): string {
+  return idOf(contents);
+}
+
+function programmeOfRow(row: { id: string; contents: string }): Programme {
+  const contents: Contents = JSON.parse(row.contents);
+  return { id: row.id, ...contents, ...weeksOf(contents), days: lengthOf(contents), revision: revisionOf(contents) };
+}
+
+/** Oldest first. */
+export async function listProgrammes(db: Queries, viewer: Viewer, page: PageRequest): Promise<Page<ProgrammeSummary>> {
+  const rows = await programmesOf(db, coachIdOf(viewer))
+    .selectAll()
+    .where("id", ">", page.cursor ?? "")
+    .orderBy("id")
+    .limit(page.limit + 1)
+    .execute();
+  return pageOf(rows, page, { cursor: ({ id }) => id, item: programmeOfRow });
+}
+
+/** Another coach's programme is not found. */
+export async function getProgramme(db: Queries, viewer: Viewer, id: string): Promise<Programme> {
+  const found = programmesOf(db, coachIdOf(viewer)).selectAll().where("id", "=", id);
+  return programmeOfRow(await found.executeTakeFirstOrThrow(() => notFound("programme")));
+}
+
+/** Taken before the locks of its athletes. */
+export async function lockProgramme(tx: Tx, viewer: Viewer, id: string): Promise<Contents> {
+  const found = programmesOf(tx, coachIdOf(viewer)).select("contents").where("id", "=", id).forNoKeyUpdate();
+  return JSON.parse((await found.executeTakeFirstOrThrow(() => notFound("programme"))).contents);
+}
+
+export async function programmesOfPerson(db: Queries, personId: string): Promise<Programme[]> {
+  return (await programmesOf(db, personId).selectAll().orderBy("id").execute()).map(programmeOfRow);
+}
+
+export async function createProgramme(deps: Platform, viewer: Viewer, input: ProgrammeInput): Promise<Programme> {
+  const contents = changedContents(EMPTY, input, { newId: deps.newId, language: await languageOf(deps.db, viewer) });
+  const row = { id: deps.newId(), coachId: coachIdOf(viewer), contents: JSON.stringify(contents) };
+  return deps.db.transact(async (tx) => {
+    const held = await programmesOf(tx, row.coachId).select("id").execute();
+    if (held.length >= MOST_PROGRAMMES) throw planRefusal("tooManyProgrammes", { most: MOST_PROGRAMMES });
+    await tx.insertInto("programmes").values(row).execute();
+    return programmeOfRow(row);
+  });
+}
+
+/** Plans that were made from it stay on the athletes' calendars. */
+export function deleteProgramme(deps: Platform, viewer: Viewer, id: string): Promise<void> {
+  return deps.db.transact(async (tx) => {
+    await lockProgramme(tx, viewer, id);
+    await tx.deleteFrom("programmes").where("id", "=", id).execute();
+  });
+}

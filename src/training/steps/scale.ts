@@ -1,0 +1,71 @@
+import type { Sport } from "../../vocabulary/sport.ts";
+import { fitsStepLimits, STEP_LIMITS } from "../../vocabulary/step-terms.ts";
+import type { Step, Steps } from "../../vocabulary/steps.ts";
+import type { Amounts } from "../plans.ts";
+import { hasAmounts, isRepeat, mapSteps } from "./flatten.ts";
+import { MILE_M, YARD_M } from "./text/units.ts";
+
+export const SCALE_LIMITS = { min: 25, max: 200 };
+export const AMOUNT_LIMITS = { durationS: 172_800, distanceM: 1_000_000, load: 2000 };
+
+/** A repeat changes its count where a whole number comes this near, and otherwise the length of its reps. */
+const COUNT_WITHIN = 0.1;
+
+type Scalable = Amounts & { sport: Sport; steps: Steps | null };
+
+/** More or less of the same workout, in figures that a coach would write. No target changes. */
+export function scaleWorkout(
+  { sport, steps, durationS, distanceM, load }: Scalable,
+  percent: number,
+): Omit<Scalable, "sport"> {
+  const factor = percent / 100;
+  if (steps && hasAmounts(steps)) return { steps: scaleSteps(steps, sport, factor), durationS, distanceM, load };
+  return {
+    steps,
+    durationS: durationS && scaleTime(durationS, factor, AMOUNT_LIMITS.durationS),
+    distanceM: distanceM && scaleDistance(distanceM, sport, factor, AMOUNT_LIMITS.distanceM),
+    load: load && scaled(load, factor, 1, AMOUNT_LIMITS.load),
+  };
+}
+
+function scaleSteps(steps: Steps, sport: Sport, factor: number): Steps {
+  const lengthened = (step: Step): Step => scaleStep(step, sport, factor);
+  const recounted = steps.map((node) => {
+    if (!isRepeat(node)) return lengthened(node);
+    const count = Math.round(node.count * factor);
+    const fits = count <= STEP_LIMITS.count && Math.abs(count / (node.count * factor) - 1) <= COUNT_WITHIN;
+    if (fits && count !== node.count) return { ...node, count };
+    return { ...node, steps: mapSteps(node.steps, (step) => (step.kind === "rest" ? step : lengthened(step))) };
+  });
+  return fitsStepLimits(recounted) ? recounted : mapSteps(steps, lengthened);
+}
+
+function scaleStep(step: Step, sport: Sport, factor: number): Step {
+  const { end } = step;
+  if (end.by === "lap") return step;
+  return {
+    ...step,
+    end:
+      end.by === "time"
+        ? { ...end, seconds: scaleTime(end.seconds, factor, STEP_LIMITS.seconds) }
+        : { ...end, meters: scaleDistance(end.meters, sport, factor, STEP_LIMITS.meters) },
+  };
+}
+
+function scaleTime(seconds: number, factor: number, most: number): number {
+  return scaled(seconds, factor, seconds >= 480 ? 60 : seconds >= 120 ? 15 : 5, most);
+}
+
+/** What was given in yards or miles stays a round figure in them, and a swim stays whole lengths. */
+function scaleDistance(meters: number, sport: Sport, factor: number, most: number): number {
+  const isMetric = Number.isInteger(meters);
+  if (sport === "swim") return scaled(meters, factor, isMetric ? 25 : 25 * YARD_M, most);
+  if (meters < 1500) return scaled(meters, factor, (meters < 300 ? 10 : 50) * (isMetric ? 1 : YARD_M), most);
+  return scaled(meters, factor, isMetric ? (meters < 10_000 ? 100 : 500) : MILE_M / 10, most);
+}
+
+/** Rounding never turns less into more, or more into less. */
+function scaled(value: number, factor: number, unit: number, most: number): number {
+  const rounded = Math.min(most, Math.max(1, Math.round((value * factor) / unit)) * unit);
+  return Math.sign(rounded - value) === Math.sign(factor - 1) ? Math.round(rounded * 1000) / 1000 : value;
+}
