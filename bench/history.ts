@@ -133,6 +133,10 @@ async function copiesOf(deps: AppDeps, model: string): Promise<string[]> {
           case when local_date >= ${recently} then view else '' end
         from activities where athlete_id = ${model} and hidden = 0 and local_date >= ${first}`.execute(tx);
       await sql`
+        insert into results (activity_id, leg, athlete_id, local_date, start_time, sport, distance_m, active_s, load)
+        select ${id} || local_date, leg, ${id}, local_date, start_time, sport, distance_m, active_s, load
+        from results where athlete_id = ${model} and local_date >= ${recently}`.execute(tx);
+      await sql`
         insert into recordings (id, athlete_id, source, item_id, activity_id, start_time, end_time, parts)
         select ${id} || item_id, ${id}, source, item_id, ${id} || item_id, start_time, end_time, parts
         from recordings where athlete_id = ${model} and end_time >= ${Date.parse(recently)}`.execute(tx);

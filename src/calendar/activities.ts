@@ -1,47 +1,9 @@
-import type { AthleteIds } from "../athletes/athletes.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
-import { numberInCursor, type Page, type PageRequest, pageOf } from "../platform/page.ts";
 import { notFound } from "../platform/refusal.ts";
 import type { ActivityView, LegView } from "../vocabulary/activity.ts";
 import { readActivity } from "../vocabulary/activity.ts";
-import type { Sport } from "../vocabulary/sport.ts";
-
-export interface ActivityFilter {
-  from?: string | undefined;
-  to?: string | undefined;
-  sport?: Sport | "multisport" | undefined;
-  sportUnsure?: boolean | undefined;
-  deleted?: boolean | undefined;
-}
-
-/** Of one athlete or of several, newest first. */
-export async function listActivities(
-  db: Queries,
-  of: string | AthleteIds,
-  { from, to, sport, sportUnsure, deleted, ...page }: ActivityFilter & PageRequest,
-): Promise<Page<ActivityView>> {
-  let query = db
-    .selectFrom("activities")
-    .select(["id", "startTime", "view"])
-    .where("athleteId", typeof of === "string" ? "=" : "in", of)
-    .where("hidden", "=", deleted ? 1 : 0);
-  if (from) query = query.where("localDate", ">=", from);
-  if (to) query = query.where("localDate", "<=", to);
-  if (sport) query = query.where("sport", "=", sport);
-  if (sportUnsure !== undefined) query = query.where("sportUnsure", "=", sportUnsure ? 1 : 0);
-  if (page.cursor !== undefined) {
-    const [startTime, id = ""] = page.cursor.split("_");
-    query = query.where((eb) => eb(eb.refTuple("startTime", "id"), "<", eb.tuple(numberInCursor(startTime), id)));
-  }
-  const rows = await query
-    .orderBy("startTime", "desc")
-    .orderBy("id", "desc")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: (row) => `${row.startTime}_${row.id}`, item: (row) => readActivity(row.view) });
-}
 
 export async function activitiesById(db: Queries, ids: string[]): Promise<ActivityView[]> {
   if (ids.length === 0) return [];
@@ -79,6 +41,14 @@ function metresRun({ sport, distanceM, activeS }: LegView): number {
   return activeS && distanceM > FASTEST_LONG_RUN_MPS * activeS ? 0 : distanceM;
 }
 
+/** Without case or accents, which the two databases would each treat in their own way. */
+export function searchable(text: string): string {
+  return text
+    .normalize("NFKD")
+    .replace(/\p{Diacritic}/gu, "")
+    .toLowerCase();
+}
+
 export function saveActivity(tx: Tx, activity: ActivityView): void {
   const { id, athleteId, localDate, sport, load } = activity;
   const runM = activity.legs.reduce((sum, leg) => sum + metresRun(leg), 0);
@@ -91,6 +61,8 @@ export function saveActivity(tx: Tx, activity: ActivityView): void {
     sportUnsure: activity.sportInferred || (sport === "other" && activity.kind === null) ? 1 : 0,
     load,
     runM: runM || null,
+    distanceM: activity.distanceM,
+    searchName: activity.name && searchable(activity.name),
     hidden: activity.deleted ? 1 : 0,
     view: JSON.stringify(activity),
   } as const;

@@ -4,6 +4,7 @@ import { offsetIn } from "../formats/utc-offset.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
+import { ExcludedBests } from "../vocabulary/bests.ts";
 import { prose } from "../vocabulary/prose.ts";
 import { KINDS, SPORTS, type Sport } from "../vocabulary/sport.ts";
 import { LONGEST, type Summary, UNKNOWN_TOTALS } from "../vocabulary/workout.ts";
@@ -39,7 +40,7 @@ const Measures = z.strictObject({
 export const HandEntry = Measures.extend({ sport, ...labels }).meta({ id: "HandEntry" });
 
 export const ActivityChanges = Measures.partial()
-  .extend({ sport: sport.nullish(), ...labels })
+  .extend({ sport: sport.nullish(), ...labels, excludedBests: ExcludedBests.optional() })
   .meta({
     id: "ActivityChanges",
     description: "Null takes back an edit. The times and measures are only for entries made by hand.",
@@ -78,9 +79,9 @@ export function addByHand(deps: Platform, athleteId: string, entry: z.infer<type
 export function changeActivity(
   deps: Platform,
   id: string,
-  { name, sport, kind, description, rpe, feel, ...measures }: z.infer<typeof ActivityChanges>,
+  { name, sport, kind, description, rpe, feel, excludedBests, ...measures }: z.infer<typeof ActivityChanges>,
 ): Promise<ActivityView> {
-  const changes = { name, sport, kind, description, rpe, feel };
+  const changes = { name, sport, kind, description, rpe, feel, excludedBests };
   const [field] = Object.keys(measures);
   if (field === undefined) return editActivity(deps, id, changes);
   return changeRecordings(deps, id, (recordings) => {

@@ -2,6 +2,7 @@ import type { Athlete } from "../athletes/athletes.ts";
 import { dateAtOffset } from "../athletes/local-time.ts";
 import { iso, SECOND } from "../platform/clock.ts";
 import { factsOf } from "../providers/list.ts";
+import { intensityProfile } from "../training/intensity-profile.ts";
 import { scoreLeg } from "../training/load.ts";
 import { type DatedThresholds, type ResolvedThresholds, resolveThresholds } from "../training/thresholds.ts";
 import type { ActivityView, LegView, RecordingView } from "../vocabulary/activity.ts";
@@ -34,11 +35,12 @@ export function composeActivity(id: string, group: Recording[], scorer: Scorer):
   const localDate = dateAtOffset(start, utcOffsetS);
 
   const rpe = remark(bestFirst, "rpe");
-  const legs = takes.map((take) => {
+  const judged = takes.map((take) => ({ take, thresholds: thresholdsFor(take.recording, localDate, scorer) }));
+  const legs = judged.map(({ take, thresholds }) => {
     // A figure for the whole workout holds whichever recording counts, but cannot be shared out among legs.
     const stating = takes.length === 1 ? bestFirst : [take.recording];
     const statedLoad = stating.map(({ parts }) => parts.file?.statedLoad).find((load) => load !== undefined);
-    return legView(take, { localDate, rpe, statedLoad }, scorer);
+    return legView(take, { rpe, statedLoad }, thresholds);
   });
   const heaviest = legs.reduce((a, b) => ((b.load ?? 0) > (a.load ?? 0) ? b : a));
 
@@ -71,6 +73,8 @@ export function composeActivity(id: string, group: Recording[], scorer: Scorer):
     rpe,
     feel: remark(bestFirst, "feel"),
     outline: longestOutline(takes),
+    intensityProfile: intensityProfile(judged.map(({ take, thresholds }) => ({ leg: take.leg, thresholds }))),
+    excludedBests: latestEdit(recordings, "excludedBests")?.value ?? [],
     deleted: deletedAt(recordings) !== null,
     legs,
     recordings: recordings.map((recording) => recordingView(recording, takes)),
@@ -84,10 +88,9 @@ export function thresholdsFor(recording: Recording, date: string, { athlete, thr
 
 function legView(
   { recording, leg, index }: Take,
-  { localDate, ...said }: { localDate: string; rpe: number | null; statedLoad: number | undefined },
-  scorer: Scorer,
+  said: { rpe: number | null; statedLoad: number | undefined },
+  resolved: ResolvedThresholds,
 ): LegView {
-  const resolved = thresholdsFor(recording, localDate, scorer);
   const { load, method, inputs, ...scoring } = scoreLeg({ ...leg, ...said }, resolved);
   const { spans: _spans, digest: _digest, outline: _outline, noise: _noise, ...totals } = leg;
   return {

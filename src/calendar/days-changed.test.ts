@@ -10,13 +10,13 @@ import { Refusal } from "../platform/refusal.ts";
 import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { trainingDays } from "../training/days.ts";
-import { listActivities } from "./activities.ts";
 import { composeActivity } from "./compose.ts";
 import { editActivity, joinActivities, setDeleted, splitActivity } from "./edits.ts";
 import { figuresOf } from "./figures/figures.ts";
 import { dropWorkout, storeWorkout } from "./figures/testing/workouts.ts";
 import { dayView } from "./figures/view.ts";
 import { groupRecordings } from "./matching.ts";
+import { listActivities } from "./search.ts";
 import { recordingsWhere } from "./stored-recordings.ts";
 
 const RANGE = { from: "2026-11-10", to: "2026-11-15" };

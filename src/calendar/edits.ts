@@ -4,6 +4,7 @@ import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
+import type { ExcludedBests } from "../vocabulary/bests.ts";
 import type { Kind, Sport } from "../vocabulary/sport.ts";
 import { athleteOfActivity } from "./activities.ts";
 import { bestLegs } from "./best-legs.ts";
@@ -21,6 +22,7 @@ export interface Changes {
   description?: string | null | undefined;
   rpe?: number | null | undefined;
   feel?: number | null | undefined;
+  excludedBests?: ExcludedBests | undefined;
 }
 
 type Values = { [Field in keyof Edits]?: NonNullable<Edits[Field]>["value"] | undefined };

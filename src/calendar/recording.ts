@@ -1,6 +1,9 @@
 import { SECOND } from "../platform/clock.ts";
 import { idOf } from "../platform/ids.ts";
+import type { DigestedAs } from "../training/bests.ts";
 import { digestLeg, type LegDigest } from "../training/digest.ts";
+import type { LegView } from "../vocabulary/activity.ts";
+import type { ExcludedBests } from "../vocabulary/bests.ts";
 import type { Kind, Sport } from "../vocabulary/sport.ts";
 import {
   type Instant,
@@ -82,6 +85,7 @@ export interface Edits {
   description?: Edit<string | null>;
   rpe?: Edit<number | null>;
   feel?: Edit<number | null>;
+  excludedBests?: Edit<ExcludedBests>;
   /** Whether this is the recording that should count. */
   picked?: Edit<boolean>;
   deleted?: Edit<boolean>;
@@ -181,6 +185,12 @@ export function legsOf(parts: Parts): Leg[] {
       outline: only.outline ?? summary.outline,
     },
   ];
+}
+
+/** What was kept of a shown leg's samples. Null for a leg that is known only from a summary. */
+export function digestOf({ sport, recordingId, recordingLeg }: LegView, recordings: Recording[]): DigestedAs | null {
+  const recorded = recordings.find(({ id }) => id === recordingId)?.parts.file?.workout?.legs[recordingLeg];
+  return recorded?.digest ? { sport, recordedAs: recorded.sport, digest: recorded.digest } : null;
 }
 
 /** An inferred sport yields to any that a source or a person names. */

@@ -12,6 +12,7 @@ import { daysChanged, type Revision } from "./days-changed.ts";
 import { groupRecordings } from "./matching.ts";
 import { noteMerged } from "./merged.ts";
 import { followedBy, type Recording } from "./recording.ts";
+import { resultsOf, saveResults } from "./results/stored-results.ts";
 import { saveRecording, withRelatives } from "./stored-recordings.ts";
 
 export interface Change {
@@ -56,8 +57,11 @@ export async function regroup(deps: Platform, tx: Tx, athlete: Athlete, change: 
       const followed = saved.includes(recording) && followedBy(recording);
       if (followed) await tieToFollowed(tx, after, recording.id, followed);
     }
-    if (before && JSON.stringify(before) === JSON.stringify(after)) continue;
-    saveActivity(tx, after);
+    const unchanged = before && JSON.stringify(before) === JSON.stringify(after);
+    if (!unchanged) saveActivity(tx, after);
+    // Results can change where the view does not, as when a zone is moved.
+    saveResults(tx, id, resultsOf(after, group, scorer), { replacing: before !== undefined });
+    if (unchanged) continue;
     // An activity that a notice splits off from another is no news to the athlete.
     events.push(...eventsOf({ before, after }, { origin: !before && kept.length > 0 ? "recompute" : cause }));
   }

@@ -1,7 +1,7 @@
 import { reportInjury } from "../athletes/injuries.ts";
 import { dateInZone } from "../athletes/local-time.ts";
-import { listActivities } from "../calendar/activities.ts";
 import { editActivity } from "../calendar/edits.ts";
+import { listActivities } from "../calendar/search.ts";
 import { addComment } from "../coaching/comments/comments.ts";
 import { markRead } from "../coaching/comments/inbox.ts";
 import { scheduleChecks, syncNow } from "../connections/checks.ts";

@@ -1,3 +1,4 @@
+import { newBestsIn } from "../calendar/results/new-bests.ts";
 import { type LoggedEvent, type OpenedEvent, opened } from "../events/log.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
@@ -7,7 +8,7 @@ import type { NotifyDeps } from "./deps.ts";
 import { commentPushes } from "./push/comments.ts";
 import { releaseHeld, verdictIn, withVerdict } from "./push/reps.ts";
 import { type Push, queuePushes } from "./push/send.ts";
-import { isPushDue, pushText, type Reader } from "./push/text.ts";
+import { isPushDue, pushText, type Reader, withNewBest } from "./push/text.ts";
 import { bodyOf } from "./webhooks/body.ts";
 import { queueDeliveries } from "./webhooks/deliveries.ts";
 
@@ -81,5 +82,7 @@ async function pushesFor(deps: NotifyDeps, tx: Tx, event: OpenedEvent, athlete: 
   const { athleteId } = event;
   const push = { to: athleteId, athleteId, text: pushText(event, athlete, deps.settings.publicUrl) };
   if (event.type !== "activity.created") return [push];
-  return [await withVerdict(tx, push, event.data.activity as ActivityView, athlete)];
+  const activity = event.data.activity as ActivityView;
+  const text = withNewBest(push.text, await newBestsIn(tx, activity.id), athlete);
+  return [await withVerdict(tx, { ...push, text }, activity, athlete)];
 }

@@ -80,6 +80,7 @@ export const NOT_AS_TABLES: { [Table in keyof Tables]?: string } = {
   links: "Left out: a link to claim the profile is a credential.",
   changes: "Left out: the id and version of each object, for apps that keep a copy.",
   nights: "Left out: an id for each date that has readings.",
+  results: "Left out: totals, zones and curves, which repeat what is in activities.json and recordings.json.",
   mergedActivities: "Left out: the former ids of merged workouts.",
   requestAthletes: "Left out: replies that are kept for a day in case a request is repeated.",
   athleteTokens: "Left out: the credentials with which an app acts for you, for a day at most.",

@@ -31,3 +31,13 @@ export function dateOf(day: number): string {
 export function addDays(date: string, days: number): string {
   return dateOf(dayNumber(date) + days);
 }
+
+export const PERIODS = ["week", "month", "year"] as const;
+export type Period = (typeof PERIODS)[number];
+
+/** A week starts on its Monday. */
+export function startOfPeriod(date: string, period: Period): string {
+  if (period !== "week") return period === "month" ? `${date.slice(0, 7)}-01` : `${date.slice(0, 4)}-01-01`;
+  // Day 4 was a Monday.
+  return dateOf(Math.floor((dayNumber(date) - 4) / 7) * 7 + 4);
+}

@@ -1,14 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { curveOf } from "./curves.ts";
 import { digestLeg } from "./digest.ts";
 import { bestMeans, bestTimes } from "./efforts.ts";
 import { legOf, START, thresholdsOf, timed, times } from "./testing/legs.ts";
 import { timeInZones, timeInZonesOfStreams } from "./zones.ts";
 
 describe("a digest", () => {
-  it("stays under 2 kB for a ten-hour run that touches every heart rate and power", () => {
+  it("stays under 3 kB, curves included, for a ten-hour run that touches every heart rate and power", () => {
     const channels = { heartRate: (t) => 30 + (t % 201), powerW: (t) => t % 2500, distanceM: (t) => 3.1 * t };
-    expect(JSON.stringify(digestLeg(legOf("run", times(36_000), channels))).length).toBeLessThan(2000);
+    expect(JSON.stringify(digestLeg(legOf("run", times(36_000), channels))).length).toBeLessThan(3000);
   });
 
   it.each([
@@ -76,34 +77,6 @@ describe("best efforts", () => {
     ]);
   });
 
-  it.each(["countAsZero", "spoil"])("equals a search of every window where gaps %s", (gaps) => {
-    const stretch = fc.record({
-      gapS: fc.integer({ min: 1, max: 8 }),
-      values: fc.array(fc.integer({ min: 1, max: 400 }), { minLength: 1, maxLength: 150, size: "max" }),
-    });
-    fc.assert(
-      fc.property(fc.array(stretch, { minLength: 1, maxLength: 6 }), (stretches) => {
-        const bySecond = stretches.flatMap(({ gapS, values }, i) => [...Array(i && gapS).fill(0), ...values]);
-        const seconds = Int32Array.from(times(bySecond.length).filter((second) => bySecond[second]));
-        const values = Float64Array.from(bySecond.filter(Boolean));
-        const expected = [5, 60, 300].flatMap((durationS) => {
-          const means = [...seconds]
-            .filter((last) => last >= durationS - 1)
-            .map((last) => {
-              const held = bySecond.slice(last + 1 - durationS, last + 1).filter(Boolean);
-              const sum = held.reduce((a, b) => a + b);
-              if (gaps === "countAsZero") return values.length >= 0.95 * durationS ? sum / durationS : 0;
-              return held.length >= 0.95 * durationS ? sum / held.length : 0;
-            });
-          const value = Math.round(Math.max(0, ...means) * 10) / 10;
-          return value ? [{ durationS, value }] : [];
-        });
-        expect(bestMeans({ seconds, values }, gaps)).toEqual(expected);
-      }),
-      { seed: 5, numRuns: 50 },
-    );
-  });
-
   it("equals a search of every window", () => {
     const steps = fc.array(fc.integer({ min: 0, max: 9 }), { minLength: 60, maxLength: 120 });
     fc.assert(
@@ -111,7 +84,7 @@ describe("best efforts", () => {
         const sum = (from, count) => values.slice(from, from + count).reduce((a, b) => a + b, 0);
         const highest = Math.max(...values.map((_, i) => sum(i, 5))) / 5;
         const series = { seconds: Int32Array.from(times(values.length)), values: Float64Array.from(values) };
-        expect(bestMeans(series, "countAsZero")[0]?.value ?? 0).toBe(highest);
+        expect(bestMeans(curveOf(series, "power"))[0]?.value ?? 0).toBe(highest);
 
         const timeS = Float64Array.from(times(values.length + 1));
         const secondsPerMetre = values.flatMap((metres) => Array(metres + 1).fill(1 / (metres + 1)));

@@ -1,7 +1,17 @@
+import type { CurveKind } from "../vocabulary/bests.ts";
 import type { RecordedLeg } from "../vocabulary/workout.ts";
+import { type Curve, curveOf } from "./curves.ts";
 import { type BestEfforts, bestMeans, bestTimes, RUN_DISTANCES_M, SWIM_DISTANCES_M } from "./efforts.ts";
-import { HEART_RATE_MONITOR, type Histogram, heartRateSeries, histogram, powerSeries, weightedMean } from "./series.ts";
-import { flatSpeeds, poolTrack, runTrack } from "./track.ts";
+import {
+  HEART_RATE_MONITOR,
+  type Histogram,
+  heartRateSeries,
+  histogram,
+  powerSeries,
+  sliceMeans,
+  weightedMean,
+} from "./series.ts";
+import { flatSpeeds, poolTrack, runTrack, speedSeries } from "./track.ts";
 
 /**
  * All that scoring needs from a leg's samples, none of it depending on a threshold, so that a changed threshold
@@ -19,11 +29,20 @@ export interface LegDigest {
   /** Swims only: with rests at the wall left out. */
   swimming: { timeS: number; distanceM: number } | null;
   best: BestEfforts;
+  // The rest is absent from a digest that 0.1.0 made, until its file is read again.
+  /** In centimetres a second: a run's flat speeds, or those of a swim's lengths. */
+  pace?: Histogram | null;
+  curves?: Record<CurveKind, Curve>;
+  /** The means of equal slices of the time. Speeds are flat ones. */
+  slices?: Record<CurveKind, number[]>;
 }
 
 const POWER_STEP_W = 10;
 /** Keeps the histogram short. Anything harder is in the top zone of any rider. */
 const POWER_TOP_W = 1000;
+const RUN_STEP_CM_PER_S = 5;
+const SWIM_STEP_CM_PER_S = 1;
+const TOP_SPEED_MPS = 8;
 
 export function digestLeg(leg: RecordedLeg): LegDigest {
   const power = powerSeries(leg);
@@ -31,7 +50,15 @@ export function digestLeg(leg: RecordedLeg): LegDigest {
   // A leg whose file names no sport may yet be called a run, by its source or by a person.
   const track = leg.sport === "run" || leg.sport === "other" || leg.sportInferred ? runTrack(leg) : null;
   const speeds = track && flatSpeeds(track);
-  const poolTimes = leg.sport === "swim" ? bestTimes(poolTrack(leg.lengths), SWIM_DISTANCES_M) : [];
+  const pool = leg.sport === "swim" && leg.lengths.length > 0 ? poolTrack(leg.lengths) : null;
+  const ground = track ?? pool;
+  const speed = ground && speedSeries(ground);
+  const paced = speeds ?? speed?.values;
+  const curves = {
+    power: curveOf(power, "power"),
+    speed: curveOf(speed, "speed"),
+    heartRate: curveOf(heartRate, "heartRate"),
+  };
   return {
     weightedPowerW: power && rounded(weightedMean(power.values)),
     powerS: power ? power.values.length : null,
@@ -41,11 +68,23 @@ export function digestLeg(leg: RecordedLeg): LegDigest {
     flatSpeedS: speeds ? speeds.length : null,
     swimming: leg.sport === "swim" ? swimming(leg) : null,
     best: {
-      power: power ? bestMeans(power, "countAsZero") : [],
-      heartRate: heartRate ? bestMeans(heartRate, "spoil") : [],
-      distances: track ? bestTimes(track, RUN_DISTANCES_M) : poolTimes,
+      power: bestMeans(curves.power),
+      heartRate: bestMeans(curves.heartRate),
+      distances: ground ? bestTimes(ground, track ? RUN_DISTANCES_M : SWIM_DISTANCES_M) : [],
+    },
+    pace: paced ? paceHistogram(paced, track ? RUN_STEP_CM_PER_S : SWIM_STEP_CM_PER_S) : null,
+    curves,
+    slices: {
+      power: sliceMeans(power?.values, 1),
+      speed: sliceMeans(paced, 100),
+      heartRate: sliceMeans(heartRate?.values, 1),
     },
   };
+}
+
+function paceHistogram(speedsMps: Float64Array, step: number): Histogram {
+  const { from, seconds } = histogram(speedsMps, step / 100, TOP_SPEED_MPS);
+  return { from: Math.round(from * 100), step, seconds };
 }
 
 /** From the lengths, or else the laps, provided that they account for most of the distance. */

@@ -17,11 +17,33 @@ const LEAST_RECENT_WORKOUTS = 3;
 
 /** Fills in what a plan leaves open from the athlete's `recent` workouts. */
 export function estimatePlan(plan: Amounts & { sport: Sport }, recent: readonly PastAmounts[]): PlanEstimate {
-  const alike = recent.filter(({ sport }) => sport === plan.sport);
-  const ownLoadPerS = medianPerSecond(alike, "load");
-  const loadPerS = ownLoadPerS ?? typicalLoadPerHour(plan.sport) / 3600;
-  const speedMps = medianPerSecond(alike, "distanceM") ?? TYPICAL_SPEED_MPS[plan.sport];
+  return estimateAt(ratesIn(plan.sport, recent), plan);
+}
 
+/** The same for many plans of one athlete. */
+export function planEstimator(recent: readonly PastAmounts[]): (plan: Amounts & { sport: Sport }) => PlanEstimate {
+  const known: Partial<Record<Sport, Rates>> = {};
+  return (plan) => {
+    const rates = known[plan.sport] ?? ratesIn(plan.sport, recent);
+    known[plan.sport] = rates;
+    return estimateAt(rates, plan);
+  };
+}
+
+interface Rates {
+  ownLoadPerS: number | null;
+  loadPerS: number;
+  speedMps: number | undefined;
+}
+
+function ratesIn(sport: Sport, recent: readonly PastAmounts[]): Rates {
+  const alike = recent.filter((workout) => workout.sport === sport);
+  const ownLoadPerS = medianPerSecond(alike, "load");
+  const loadPerS = ownLoadPerS ?? typicalLoadPerHour(sport) / 3600;
+  return { ownLoadPerS, loadPerS, speedMps: medianPerSecond(alike, "distanceM") ?? TYPICAL_SPEED_MPS[sport] };
+}
+
+function estimateAt({ ownLoadPerS, loadPerS, speedMps }: Rates, plan: Amounts): PlanEstimate {
   const durationS =
     plan.durationS || (plan.distanceM && speedMps && plan.distanceM / speedMps) || (plan.load ?? 0) / loadPerS;
   if (!durationS) return { durationS: null, distanceM: plan.distanceM, load: null, basis: null };

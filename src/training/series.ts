@@ -181,3 +181,20 @@ function countSteps(values: Float64Array, step: number, top: number): Int32Array
   }
   return counts;
 }
+
+/** Enough to tell intervals from a steady effort in a calendar's cell. */
+export const SLICES = 32;
+
+/** The means of equal slices of the values, rounded to `parts` of a unit. */
+export function sliceMeans(values: Float64Array | undefined, parts: number): number[] {
+  if (!values || values.length < SLICES) return [];
+  const means: number[] = [];
+  for (let slice = 1, from = 0; slice <= SLICES; slice++) {
+    const to = Math.floor((values.length * slice) / SLICES);
+    let sum = 0;
+    for (let i = from; i < to; i++) sum += values[i] ?? 0;
+    means.push(Math.round((sum / (to - from)) * parts) / parts);
+    from = to;
+  }
+  return means;
+}

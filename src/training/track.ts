@@ -1,5 +1,5 @@
 import type { PoolLength, RecordedLeg, Span } from "../vocabulary/workout.ts";
-import { type Recorded, spanBounds, spanEndAt } from "./series.ts";
+import { type Recorded, type Series, spanBounds, spanEndAt } from "./series.ts";
 
 /** Progress over the ground, in columns of equal length, with sensor jumps taken out. */
 export interface Track {
@@ -7,11 +7,14 @@ export interface Track {
   distanceM: Float64Array;
 }
 
-export interface RunTrack extends Track {
-  /** Height gained since the start, less height lost. */
-  riseM: Float64Array;
+interface MeasuredTrack extends Track {
   /** How many whole seconds pass in the step that ends here, or 0 unless it was timed and believable. */
   measuredS: Uint16Array;
+}
+
+export interface RunTrack extends MeasuredTrack {
+  /** Height gained since the start, less height lost. */
+  riseM: Float64Array;
 }
 
 /** Faster than any sprinter. */
@@ -142,6 +145,33 @@ export function flatSpeeds({ timeS, distanceM, riseM, measuredS }: RunTrack): Fl
   return speeds;
 }
 
+/** The speed over the ground of each measured second. */
+export function speedSeries(track: MeasuredTrack): Series {
+  const count = sumOf(track.measuredS);
+  const series = { seconds: new Int32Array(count), values: new Float64Array(count) };
+  fillSpeeds(series, track);
+  return series;
+}
+
+function fillSpeeds({ seconds, values }: Series, { timeS, distanceM, measuredS }: MeasuredTrack): void {
+  let count = 0;
+  /** The seconds just before this step in which the distance did not move on. */
+  let stillS = 0;
+  for (let i = 1; i < timeS.length; i++) {
+    const stepS = measuredS[i] ?? 0;
+    const stepM = (distanceM[i] ?? 0) - (distanceM[i - 1] ?? 0);
+    const startS = Math.floor(timeS[i - 1] ?? 0);
+    for (let second = 0; second < stepS; second++) seconds[count++] = startS + second;
+    if (stepS > 0 && stepM > 0) {
+      // A distance that was late is shared out over its lag, or it would pass for a sprint.
+      const lagS = stillS < LONGEST_LAG_S ? stillS : 0;
+      const speed = stepM / ((timeS[i] ?? 0) - (timeS[i - 1] ?? 0) + lagS);
+      for (let at = count - stepS - lagS; at < count; at++) values[at] = speed;
+    }
+    stillS = stepS > 0 && stepM === 0 ? stillS + stepS : 0;
+  }
+}
+
 function sumOf(seconds: Uint16Array): number {
   let sum = 0;
   for (let i = 0; i < seconds.length; i++) sum += seconds[i] ?? 0;
@@ -151,9 +181,13 @@ function sumOf(seconds: Uint16Array): number {
 /** Faster than any swimmer, so the watch saw a turn that was not made. */
 const FASTEST_SWIM_MPS = 2.6;
 
-export function poolTrack(lengths: readonly PoolLength[]): Track {
+/** A longer one holds a rest that the watch missed. */
+export const LONGEST_LENGTH_S = 300;
+
+export function poolTrack(lengths: readonly PoolLength[]): MeasuredTrack {
   const times: number[] = [];
   const distances: number[] = [];
+  const measured: number[] = [];
   const origin = lengths[0]?.startTime ?? 0;
   let time = 0;
   let distance = 0;
@@ -163,7 +197,12 @@ export function poolTrack(lengths: readonly PoolLength[]): Track {
     time = start + elapsedS;
     times.push(start, time);
     distances.push(distance, distance + swumM);
+    measured.push(0, swumM > 0 && elapsedS < LONGEST_LENGTH_S ? Math.floor(time) - Math.floor(start) : 0);
     distance += swumM;
   }
-  return { timeS: new Float64Array(times), distanceM: new Float64Array(distances) };
+  return {
+    timeS: new Float64Array(times),
+    distanceM: new Float64Array(distances),
+    measuredS: new Uint16Array(measured),
+  };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ExcludedBests } from "./bests.ts";
 import { KINDS, SPORTS } from "./sport.ts";
 import { storedReader } from "./stored.ts";
 
@@ -111,6 +112,11 @@ export const ActivityView = z.object({
     .string()
     .nullable()
     .describe("The route's shape, as the `points` of an SVG polyline in a square of 100. It holds no position."),
+  intensityProfile: z
+    .array(z.number())
+    .nullable()
+    .describe("The zone of each of 32 equal slices of the active time: 2.5 is the middle of zone 2."),
+  excludedBests: ExcludedBests.default([]),
   deleted: z.boolean(),
   legs: z.array(LegView),
   recordings: z.array(RecordingView),

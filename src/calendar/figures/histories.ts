@@ -61,7 +61,7 @@ export async function historiesOf(db: Database, everyone: KnownDays[], range: Ra
   });
 }
 
-export function shownWithin(
+function shownWithin(
   db: Database,
   athleteIds: string[],
   { from, to }: Range,

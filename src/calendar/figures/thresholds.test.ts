@@ -71,7 +71,7 @@ describeOnEngines("thresholds and best efforts", (engine) => {
     await finish({ start: "2026-11-15T08:00:00Z", durationS: 600, intensity: 1.2, indoor: true });
     const kilometre = async (url) => (await app.ok("GET", url)).items.find(({ distanceM }) => distanceM === 1000);
     const best = await kilometre(`${path}/best-efforts`);
-    expect(best).toEqual(await kilometre(`/v1/activities/${fast.id}/best-efforts`));
+    expect(await kilometre(`/v1/activities/${fast.id}/best-efforts`)).toMatchObject(best);
     expect(best.durationS).toBeLessThanOrEqual((1000 * fast.activeS) / fast.distanceM);
     expect(await kilometre(`${path}/best-efforts?from=2026-11-14`)).toMatchObject({ activityId: easy.id });
   });

@@ -14,7 +14,7 @@ import {
 } from "../../training/suggestions.ts";
 import { type ResolvedThresholds, resolveThresholds } from "../../training/thresholds.ts";
 import { calendarRefusal } from "../refusals.ts";
-import { pastLegs } from "./efforts.ts";
+import { pastLegs } from "./past-legs.ts";
 
 type InForce = ResolvedThresholds & { date: string };
 
@@ -43,10 +43,7 @@ export function swimTestSuggestion({ time400S, time200S }: { time400S: number; t
 async function lately(deps: Platform, athleteId: string, on?: string): Promise<{ legs: PastLeg[]; inForce: InForce }> {
   const { timeZone, sex, birthYear } = await getAthlete(deps.db, athleteId);
   const date = on ?? dateInZone(deps.clock.now(), timeZone);
-  const legs = [];
-  for await (const some of pastLegs(deps.db, athleteId, { from: addDays(date, 1 - SUGGESTION_DAYS), to: date })) {
-    legs.push(...some);
-  }
+  const legs = await pastLegs(deps.db, athleteId, { from: addDays(date, 1 - SUGGESTION_DAYS), to: date });
   const device = legs.find((leg) => leg.device?.maxHr || leg.device?.restHr || leg.device?.thresholdHr)?.device ?? null;
   const entered = await thresholdsOf(deps.db, athleteId);
   return { legs, inForce: { date, ...resolveThresholds({ entered, date, device, sex, birthYear }) } };

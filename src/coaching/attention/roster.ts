@@ -9,10 +9,12 @@ import { LastActivity } from "../../connections/known-days.ts";
 import { ConnectionView } from "../../connections/view.ts";
 import { startBreathing } from "../../formats/breathe.ts";
 import type { Page, PageRequest } from "../../platform/page.ts";
-import { addDays, dayNumber } from "../../training/dates.ts";
+import { addDays, startOfPeriod } from "../../training/dates.ts";
 import { sumOf } from "../../training/fitness.ts";
+import { mainSportOf } from "../../training/main-sport.ts";
 import type { Amounts } from "../../training/plans.ts";
 import { estimatePlan } from "../../training/projection.ts";
+import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
 import { type Overview, overviewsOf } from "./overview.ts";
 import { lastingInjuries, sourcesOf } from "./reasons.ts";
 
@@ -26,6 +28,8 @@ const Week = z.object({
   activities: z.int().describe("Planned or not."),
   load: z.number().describe("Of those activities."),
   activeS: z.int().describe("Of those activities."),
+  distanceM: z.int().describe("In the main sport."),
+  plannedDistanceM: z.int().describe("In the main sport, estimated where a plan leaves it open."),
 });
 
 const Sync = z.object({
@@ -39,6 +43,10 @@ export const RosterEntry = z
     name: z.string(),
     figures: DayView.extend({ injuryRisk: DayView.shape.injuryRisk.omit({ parts: true }) }).describe("Today's."),
     ailing: z.enum(["injury", "illness"]).nullable().describe("What the athlete has now."),
+    mainSport: z
+      .enum(SPORTS)
+      .nullable()
+      .describe("Of the sports that cover a distance, the one with most load in four weeks, or else with most plans."),
     week: Week,
     lastActivity: LastActivity.nullable(),
     sync: Sync,
@@ -68,12 +76,15 @@ export async function listRoster(
     await breathe();
     const { athlete, lastActivity } = overview.history;
     const lasting = lastingInjuries(overview.history);
+    const workouts = recent(overview.history);
+    const mainSport = mainSportOf(workouts, overview.plans);
     items.push({
       athleteId: athlete.id,
       name: athlete.name,
       figures: dayView(overview.today),
       ailing: (lasting.find(({ kind }) => kind === "injury") ?? lasting[0])?.kind ?? null,
-      week: weekOf(overview, recent(overview.history)),
+      mainSport,
+      week: weekOf(overview, workouts, mainSport),
       lastActivity,
       sync: syncOf(sourcesOf(overview.history)),
       attribution: credits(athlete.id),
@@ -87,9 +98,12 @@ function syncOf(connections: z.infer<typeof Sync>["connections"]): z.infer<typeo
   return { state: connections.every(({ health }) => health.canSync) ? "ok" : "broken", connections };
 }
 
-function weekOf({ history: { today }, plans }: Overview, recent: RecentWorkout[]): z.infer<typeof Week> {
-  // Day 0 was a Thursday.
-  const from = addDays(today, -((dayNumber(today) + 3) % 7));
+function weekOf(
+  { history: { today }, plans }: Overview,
+  recent: RecentWorkout[],
+  mainSport: Sport | null,
+): z.infer<typeof Week> {
+  const from = startOfPeriod(today, "week");
   const to = addDays(from, 6);
   const planned = plans.filter(({ date }) => date >= from && date <= to);
   const estimates = planned.map((plan) => estimatePlan(plan, recent));
@@ -101,9 +115,21 @@ function weekOf({ history: { today }, plans }: Overview, recent: RecentWorkout[]
     missed: planned.filter(({ status }) => status === "missed").length,
     plannedLoad: rounded(totalOf(estimates, "load"), 2),
     plannedDurationS: Math.round(totalOf(estimates, "durationS")),
-    activities: activities.length,
+    activities: activities.filter(({ leg }) => leg === 0).length,
     load: rounded(totalOf(activities, "load"), 2),
     activeS: Math.round(totalOf(activities, "durationS")),
+    distanceM: Math.round(
+      totalOf(
+        activities.filter(({ sport }) => sport === mainSport),
+        "distanceM",
+      ),
+    ),
+    plannedDistanceM: Math.round(
+      totalOf(
+        estimates.filter((_, i) => planned[i]?.sport === mainSport),
+        "distanceM",
+      ),
+    ),
   };
 }
 

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
-import { athleteOfActivity, listActivities } from "../../calendar/activities.ts";
+import { athleteOfActivity } from "../../calendar/activities.ts";
 import { ActivityChanges, addByHand, changeActivity, HandEntry, SportChange } from "../../calendar/by-hand.ts";
 import { joinActivities, pickRecording, setDeleted, setSports, splitActivity } from "../../calendar/edits.ts";
 import { athleteOfActivityOrMerged, getUnlessMerged } from "../../calendar/merged.ts";
+import { listActivities } from "../../calendar/search.ts";
 import { ActivityView } from "../../vocabulary/activity.ts";
 import { Activity } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
@@ -13,6 +14,9 @@ const Filter = PageQuery.extend({
   from: z.iso.date().optional(),
   to: z.iso.date().optional(),
   sport: ActivityView.shape.sport.optional(),
+  name: z.string().max(200).optional().describe("Words that are all in the name, whatever their case or accents."),
+  minDistanceM: z.coerce.number().min(0).optional(),
+  maxDistanceM: z.coerce.number().min(0).optional(),
   sportUnsure: z
     .stringbool()
     .optional()
@@ -71,7 +75,7 @@ export const activityRoutes = [
   route({
     method: "PATCH",
     path: "/v1/activities/{id}",
-    summary: "Change an activity's name, sport, kind, description, effort or feel",
+    summary: "Change an activity's name, sport, kind, description, effort, feel or excluded bests",
     access: { who: "team", of: athleteOfActivity },
     body: ActivityChanges,
     reply: Activity,

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
-import { athleteOfActivity } from "../../calendar/activities.ts";
-import { bestEffortsIn, bestEffortsOf, EffortView } from "../../calendar/figures/efforts.ts";
 import { figuresOf } from "../../calendar/figures/figures.ts";
 import { Credits, DayView } from "../../calendar/figures/view.ts";
 import { AttentionEntry, listAttention } from "../../coaching/attention/attention.ts";
@@ -10,6 +8,7 @@ import { listRoster, RosterEntry } from "../../coaching/attention/roster.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { commentRoutes } from "./comments.ts";
 import { injuryRoutes } from "./injuries.ts";
+import { resultRoutes } from "./results.ts";
 import { thresholdRoutes } from "./thresholds.ts";
 import { unknownDayRoutes } from "./unknown-days.ts";
 
@@ -29,25 +28,6 @@ export const trainingRoutes = [
   }),
   route({
     method: "GET",
-    path: "/v1/athletes/{id}/best-efforts",
-    summary: "List an athlete's best efforts, of all time or between two dates",
-    access: { who: "team", of: theAthlete },
-    query: z.object({ from: LocalDate.optional(), to: LocalDate.optional() }),
-    reply: listOf(EffortView),
-    async handle({ deps, params, query }) {
-      return { items: await bestEffortsOf(deps.db, params.id, query), nextCursor: null };
-    },
-  }),
-  route({
-    method: "GET",
-    path: "/v1/activities/{id}/best-efforts",
-    summary: "List the best efforts within an activity",
-    access: { who: "team", of: athleteOfActivity },
-    reply: listOf(EffortView),
-    handle: async ({ deps, params }) => ({ items: await bestEffortsIn(deps.db, params.id), nextCursor: null }),
-  }),
-  route({
-    method: "GET",
     path: "/v1/roster",
     summary: "List the athletes you may see, with today's figures, their week and their sync health",
     access: "signedIn",
@@ -64,6 +44,7 @@ export const trainingRoutes = [
     reply: listOf(AttentionEntry),
     handle: ({ deps, viewer, query }) => listAttention(deps, athletesSeenBy(deps.db, viewer), query),
   }),
+  ...resultRoutes,
   ...unknownDayRoutes,
   ...thresholdRoutes,
   ...injuryRoutes,

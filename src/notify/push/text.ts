@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Athlete } from "../../athletes/athletes.ts";
+import type { EffortView } from "../../calendar/results/efforts.ts";
 import type { OpenedEvent } from "../../events/log.ts";
 import { HOUR, SECOND } from "../../platform/clock.ts";
 import { factsOf } from "../../providers/list.ts";
@@ -29,6 +30,10 @@ interface Words {
   recorded: Record<ActivityView["sport"], string>;
   load: string;
   noFigures: string;
+  newBest: string;
+  powerFor(time: string): string;
+  halfMarathon: string;
+  marathon: string;
   needsYou(provider: string): string;
   whatToDo: string;
   commentFrom(name: string): string;
@@ -53,6 +58,10 @@ const WORDS: Record<Athlete["language"], Words> = {
       other: "Workout synced",
     },
     load: "Load",
+    newBest: "New best",
+    powerFor: (time) => `${time} power`,
+    halfMarathon: "half marathon",
+    marathon: "marathon",
     noFigures: "It is on your calendar.",
     needsYou: (provider) => `Your ${provider} connection needs you`,
     whatToDo: "New workouts may not arrive until you reconnect.",
@@ -76,6 +85,10 @@ const WORDS: Record<Athlete["language"], Words> = {
       other: "Entrenamiento sincronizado",
     },
     load: "Carga",
+    newBest: "Nueva mejor marca",
+    powerFor: (time) => `potencia de ${time}`,
+    halfMarathon: "media maratón",
+    marathon: "maratón",
     noFigures: "Ya está en tu calendario.",
     needsYou: (provider) => `Revisa tu conexión con ${provider}`,
     whatToDo: "Puede que no lleguen entrenamientos nuevos hasta que vuelvas a conectar.",
@@ -110,6 +123,22 @@ export function pushText({ type, data }: OpenedEvent, reader: Reader, publicUrl:
   ].flat();
   const body = figures.join(" · ") || words.noFigures;
   return { title: words.recorded[sport], body, url: `${publicUrl}/activities/${id}`, tag: activityTag(id) };
+}
+
+/** A locked screen has room for one, and the longest says most. */
+export function withNewBest(text: PushText, bests: EffortView[], reader: Reader): PushText {
+  const [longest] = bests.toSorted((a, b) => b.durationS - a.durationS);
+  if (!longest) return text;
+  const more = bests.length > 1 ? ` (+${bests.length - 1})` : "";
+  return { ...text, body: `${WORDS[reader.language].newBest}: ${eventName(longest, reader)}${more} · ${text.body}` };
+}
+
+/** Races are measured in metres everywhere. */
+function eventName({ sport, distanceM, durationS }: EffortView, { language }: Reader): string {
+  const words = WORDS[language];
+  if (distanceM === null) return words.powerFor(durationS < 60 ? `${durationS} s` : duration(durationS));
+  if (distanceM > 21_000) return distanceM > 42_000 ? words.marathon : words.halfMarathon;
+  return distance(distanceM, sport, { language, units: "metric" });
 }
 
 export function activityTag(activityId: string): string {

@@ -21,6 +21,7 @@ export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   recordings: {},
   overrides: {},
   activities: {},
+  results: {},
   registry: { unique: ["source", "itemId"] },
   plans: {},
   enrolments: { unique: ["assignmentId"] },

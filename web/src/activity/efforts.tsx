@@ -7,7 +7,7 @@ import css from "./activity.module.css";
 import { Fact, Facts } from "./facts.tsx";
 import { beats, watts } from "./measures.ts";
 
-type Effort = ItemOf<"GET /v1/activities/{id}/best-efforts">;
+type Effort = ItemOf<"GET /v1/athletes/{id}/best-efforts">;
 
 /** `dated` links each to the activity in which it was set. */
 export function Efforts({ efforts, dated }: { efforts: Effort[]; dated?: boolean }): ReactNode {

@@ -10,6 +10,7 @@ import { recordParts, removeRecording } from "../../record.ts";
 import { digestWorkouts, type Parts } from "../../recording.ts";
 import { recordingOrBlank } from "../../stored-recordings.ts";
 import { summaryParts } from "../../testing/summaries.ts";
+import { READING_VERSION } from "../../versions.ts";
 
 export type MadeUpWorkout = Partial<Omit<Summary, "startTime">> & { start: string; source?: string; itemId?: string };
 
@@ -30,7 +31,7 @@ export async function storeFile(
 ): Promise<ActivityView> {
   const read = await readWorkout(generateFit(spec));
   const workout = digestWorkouts([{ ...read, settings: { ...read.settings, ...settings } }]);
-  const file = { originals: [], workout, summary: null, missing: null };
+  const file = { originals: [], workout, readBy: READING_VERSION, summary: null, missing: null };
   return store(deps, athleteId, { source: "polar", itemId: String(spec.start), parts: { file } });
 }
 

@@ -14,6 +14,7 @@ import { publish } from "./0013_publish.ts";
 import { apps } from "./0014_apps.ts";
 import { programmes } from "./0015_programmes.ts";
 import { season } from "./0016_season.ts";
+import { results } from "./0017_results.ts";
 import { recovery } from "./0019_recovery.ts";
 import type { Migration } from "./migration.ts";
 
@@ -35,5 +36,6 @@ export const MIGRATIONS: Migration[] = [
   apps,
   programmes,
   season,
+  results,
   recovery,
 ];

@@ -36,9 +36,33 @@ export interface CalendarTables {
     load: number | null;
     /** The distance of its run legs. */
     runM: number | null;
+    distanceM: number | null;
+    /** Its name without case or accents. */
+    searchName: string | null;
     /** Deleted by a person, who can restore it. */
     hidden: 0 | 1;
     /** JSON, as the API shows it. */
     view: string;
+  };
+  /** What each leg of each shown activity came to. Wholly derived, as the activities are. */
+  results: {
+    activityId: string;
+    /** Its place among the activity's legs, from 0. */
+    leg: number;
+    athleteId: string;
+    localDate: string;
+    /** The activity's. */
+    startTime: number;
+    sport: string;
+    distanceM: number | null;
+    activeS: number | null;
+    load: number | null;
+    /** JSON, as is all that follows: the seconds in each zone. */
+    zones: string | null;
+    /** The curves and the best times, without what means nothing in the sport or has been excluded. */
+    power: string | null;
+    speed: string | null;
+    heartRate: string | null;
+    distances: string | null;
   };
 }

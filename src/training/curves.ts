@@ -1,0 +1,128 @@
+import { bisect, type Series } from "./series.ts";
+
+/** The durations of every curve. Stored curves go by place in this list, so changing it needs a new reading version. */
+export const LADDER_S = [
+  1, 5, 10, 15, 30, 60, 120, 180, 300, 480, 600, 900, 1200, 1800, 2700, 3600, 5400, 7200, 10_800, 14_400, 18_000,
+  21_600,
+];
+
+/** For each duration of the ladder, as far as the workout reaches, the highest mean that was held. 0 is none. */
+export type Curve = number[];
+
+/**
+ * Windows slide over elapsed time, so a pause cannot join two efforts. A paused second is worth no watts and no
+ * metres, whereas the heart beats on unseen: a heart-rate window with a real gap in it is dropped.
+ */
+export const CURVE_RULES = {
+  power: { gaps: "countAsZero", shortestS: 1, parts: 10 },
+  speed: { gaps: "countAsZero", shortestS: 5, parts: 1000 },
+  heartRate: { gaps: "spoil", shortestS: 5, parts: 10 },
+} as const;
+
+/** A window with a few dropouts still counts. */
+const LEAST_COVERAGE = 0.95;
+
+/** A series, made ready for many searches. */
+interface Summed {
+  seconds: Int32Array;
+  /** `totals[i]` is the sum of the values before the `i`th. */
+  totals: Float64Array;
+  /** Each index whose second does not follow on from the one before, and then the length. */
+  breaks: number[];
+  /** The most that a window's sum can gain by moving on one place. */
+  spread: number;
+}
+
+export function curveOf(series: Series | null, kind: keyof typeof CURVE_RULES): Curve {
+  if (!series?.values.length) return [];
+  const { gaps, shortestS, parts } = CURVE_RULES[kind];
+  const { seconds } = series;
+  const summed = sumUp(series);
+  const lengthS = (seconds.at(-1) ?? 0) - (seconds[0] ?? 0) + 1;
+  const curve: Curve = [];
+  for (const durationS of LADDER_S) {
+    if (seconds.length < durationS * LEAST_COVERAGE || lengthS < durationS) break;
+    const highest = durationS < shortestS ? 0 : highestMean(summed, durationS, gaps === "spoil");
+    curve.push(Math.round(highest * parts) / parts);
+  }
+  return curve;
+}
+
+function sumUp({ seconds, values }: Series): Summed {
+  const totals = new Float64Array(values.length + 1);
+  const spread = fillTotals(totals, values);
+  const breaks: number[] = [];
+  for (let from = 0; from < seconds.length; breaks.push(from)) {
+    const skippedS = (seconds[from] ?? 0) - from;
+    from = bisect(seconds.length, (i) => (seconds[i] ?? 0) - i > skippedS);
+  }
+  return { seconds, totals, breaks, spread };
+}
+
+/** Returns how far the highest value is above the lowest. */
+function fillTotals(totals: Float64Array, values: Float64Array): number {
+  let lowest = values[0] ?? 0;
+  let highest = lowest;
+  for (let i = 0, sum = 0; i < values.length; i++) {
+    const value = values[i] ?? 0;
+    if (value < lowest) lowest = value;
+    if (value > highest) highest = value;
+    sum += value;
+    totals[i + 1] = sum;
+  }
+  return highest - lowest;
+}
+
+/** Among the windows that end on a sample. One that ends in a pause holds no more than the one before the pause. */
+function highestMean(summed: Summed, durationS: number, spoil: boolean): number {
+  const { seconds, breaks } = summed;
+  const needed = spoil ? Math.ceil(durationS * LEAST_COVERAGE) : 0;
+  const firstFull = (seconds[0] ?? 0) + durationS - 1;
+  const earliest = bisect(seconds.length, (i) => (seconds[i] ?? 0) >= firstFull);
+  let highest = 0;
+  let first = 0;
+  let breakAfterFirst = 0;
+  let breakAfterLast = 0;
+  for (let last = spoil ? earliest : Math.max(0, earliest - 1); last < seconds.length; ) {
+    const startS = (seconds[last] ?? 0) - durationS + 1;
+    while ((seconds[first] ?? 0) < startS) first++;
+    while ((breaks[breakAfterFirst] ?? 0) <= first) breakAfterFirst++;
+    while ((breaks[breakAfterLast] ?? 0) <= last) breakAfterLast++;
+    // Until either end meets a gap, the window holds as many samples, and the seconds need no looking at.
+    const clear = Math.min((breaks[breakAfterFirst] ?? 0) - first, (breaks[breakAfterLast] ?? 0) - last);
+    const windows = seconds[first] === startS ? clear : 1;
+    const count = last - first + 1;
+    if (count >= needed) {
+      const over = spoil ? count : durationS;
+      highest = Math.max(highest, highestSum(summed, first, windows, count, highest * over) / over);
+    }
+    first += windows - 1;
+    last += windows;
+  }
+  return highest;
+}
+
+/** Shorter windows are never far enough behind the best for a leap to save what it costs. */
+const SHORTEST_LEAPING = 60;
+
+/** Of `windows` sums of `count` values each, the first starting at `from`. It is `toBeat` if none is higher. */
+function highestSum({ totals, spread }: Summed, from: number, windows: number, count: number, toBeat: number): number {
+  const to = from + windows;
+  // A rough look first, so that the close one leaps over more.
+  const leaping = count >= SHORTEST_LEAPING;
+  const stride = leaping ? count >> 3 : 1;
+  let highest = toBeat;
+  for (let first = from; first < to; first += stride) {
+    const sum = (totals[first + count] ?? 0) - (totals[first] ?? 0);
+    if (sum > highest) highest = sum;
+  }
+  if (!leaping || spread === 0) return highest;
+
+  const stepsPerUnit = 1 / spread;
+  for (let first = from; first < to; first++) {
+    const sum = (totals[first + count] ?? 0) - (totals[first] ?? 0);
+    if (sum > highest) highest = sum;
+    else if (highest - sum > 2 * spread) first += Math.min(windows, (highest - sum) * stepsPerUnit) | 0;
+  }
+  return highest;
+}
