@@ -19,7 +19,7 @@ test("keeps every guarantee through faults and crashes, and repeats a seed exact
   expect(again).toEqual(first);
   expect(first.counts["webhooks answered 503"]).toBeGreaterThan(0);
   expect(other.trace).not.toBe(first.trace);
-  for (const source of [...PROVIDER_NAMES, "upload"])
+  for (const source of [...PROVIDER_NAMES, "upload", "made-up-app", "manual"])
     expect(first.counts[`recordings from ${source}`]).toBeGreaterThan(0);
   for (const fault of ["repeat", "reorder", "drop", "error", "throttle", "corrupt", "expired token", "loseReply"]) {
     expect((first.counts[`fault: ${fault}`] ?? 0) + (other.counts[`fault: ${fault}`] ?? 0), fault).toBeGreaterThan(0);
@@ -36,6 +36,9 @@ test("keeps every guarantee through faults and crashes, and repeats a seed exact
   }
   expect(Object.keys(first.boundaries)).toContain("after writing a file from a probe");
   expect(first.counts["planned workouts on watches"]).toBeGreaterThan(10);
+  expect(first.counts["writes repeated"]).toBeGreaterThan(10);
+  for (const fate of ["fetched", "whose day is unknown"])
+    expect(other.counts[`workouts during downtime, ${fate}`]).toBeGreaterThan(0);
   expect(first.counts["twins compared"]).toBeGreaterThan(workouts / 4);
   expect(Object.keys(first.boundaries).filter((name) => name.includes("undefined"))).toEqual([]);
   for (const mishap of ["crash", "stall", "failure"]) {
@@ -47,7 +50,7 @@ test("keeps every guarantee through faults and crashes, and repeats a seed exact
 });
 
 test("has a sabotage for each guarantee that still fits the source", () => {
-  expect(new Set(SABOTAGES.map(({ guarantee }) => guarantee))).toEqual(new Set([1, 2, 3, 4, 5, 6, 7, 8]));
+  expect(new Set(SABOTAGES.map(({ guarantee }) => guarantee))).toEqual(new Set([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]));
   for (const sabotage of SABOTAGES) expect(() => patched(sabotage)).not.toThrow();
 });
 

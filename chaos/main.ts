@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { startCluster } from "../src/testing/postgres-cluster.ts";
 import { withSimulation } from "./build.ts";
 import type { Verdict } from "./model/verdict.ts";
-import { tryRealProcesses } from "./real-processes.ts";
-import { SABOTAGES } from "./sabotage.ts";
+import { tryRealProcesses } from "./real/run.ts";
+import { SET_UPS } from "./real/set-ups.ts";
+import { SABOTAGES, type Sabotage } from "./sabotage.ts";
 import type { Result } from "./simulation/simulate.ts";
 
 interface Seeds {
@@ -16,7 +16,6 @@ interface Seeds {
 }
 
 const FULL_RUN: Seeds = { seed: 1, seeds: 25, workouts: 4000, parallel: availableParallelism() };
-const REAL_RUN = { seed: 1, workouts: 1000, kills: 10 };
 const SABOTAGED_RUN = { workouts: 240, mostSeeds: 6 };
 const BREACHES_SHOWN = 20;
 
@@ -70,32 +69,38 @@ async function simulateSeeds({ seed: first, seeds, workouts, parallel, verbose }
   for (const name of spared) console.log(`  Never ${name}`);
 }
 
-async function killProcesses({ only, ...size }: typeof REAL_RUN & { only?: string }): Promise<void> {
-  function print(engine: string, verdict: Verdict): void {
-    printBreaches(`Real processes on ${engine}`, verdict);
+async function killProcesses({ seed, only }: { seed: number; only?: string[] }): Promise<void> {
+  for (const [name, setUp] of Object.entries(SET_UPS)) {
+    if (only && !only.includes(name)) continue;
+    const verdict = await tryRealProcesses(setUp, seed);
+    printBreaches(`Real processes on ${setUp.label}`, verdict);
     printTotals([verdict.counts]);
   }
-  if (only !== "postgres") print("SQLite", await tryRealProcesses(size));
-  if (only === "sqlite") return;
-  const cluster = await startCluster({ durable: true });
-  if (cluster) print("PostgreSQL", await tryRealProcesses(size, cluster).finally(cluster.stop));
-  else console.log("Real processes on PostgreSQL: NOT RUN. Install the server, so that `pg_config --bindir` finds it.");
+}
+
+/** Says which seed's run showed the sabotage to its guarantee's own check, if any did. */
+async function tryToCatch(sabotage: Sabotage, seedsUsed: Set<number>): Promise<string | undefined> {
+  function caughtIn({ breaches }: Verdict, run: string): string | undefined {
+    const found = breaches.filter(({ guarantee }) => guarantee === sabotage.guarantee);
+    return found[0] && `caught by ${run}, ${found.length} times. ${found[0].what}`;
+  }
+  if (sabotage.setUp) return caughtIn(await tryRealProcesses(sabotage.setUp, 1, sabotage), "real processes");
+  return withSimulation([sabotage], async (run) => {
+    for (let seed = 1; seed <= SABOTAGED_RUN.mostSeeds; seed++) {
+      seedsUsed.add(seed);
+      const caught = caughtIn(await run({ seed, workouts: SABOTAGED_RUN.workouts }), `seed ${seed}`);
+      if (caught) return caught;
+    }
+    return undefined;
+  });
 }
 
 async function sabotage({ only, parallel }: { only?: number; parallel: number }): Promise<void> {
   const patches = SABOTAGES.filter(({ guarantee }) => guarantee === (only ?? guarantee));
-  if (patches.length === 0) program.error("There are eight guarantees. Give --only a number from 1 to 8.");
+  if (patches.length === 0) program.error("There are eleven guarantees. Give --only a number from 1 to 11.");
   const seedsUsed = new Set<number>();
   await inParallel(patches, parallel, async (patch) => {
-    const caught = await withSimulation([patch], async (run) => {
-      for (let seed = 1; seed <= SABOTAGED_RUN.mostSeeds; seed++) {
-        const { breaches } = await run({ seed, workouts: SABOTAGED_RUN.workouts });
-        seedsUsed.add(seed);
-        const found = breaches.filter(({ guarantee }) => guarantee === patch.guarantee);
-        if (found.length > 0) return `caught by seed ${seed}, ${found.length} times. ${found[0]?.what}`;
-      }
-      return undefined;
-    });
+    const caught = await tryToCatch(patch, seedsUsed);
     console.log(`${patch.guarantee}. ${patch.what}: ${caught ?? "NOT CAUGHT"}`);
     if (!caught) process.exitCode = 1;
   });
@@ -107,11 +112,11 @@ async function sabotage({ only, parallel }: { only?: number; parallel: number })
   );
 }
 
-const program = new Command("chaos").description("put the eight guarantees to the test");
+const program = new Command("chaos").description("put the guarantees to the test");
 program
   .command("all", { isDefault: true })
   .description("simulate, then processes, at their full sizes")
-  .action(() => simulateSeeds(FULL_RUN).then(() => killProcesses(REAL_RUN)));
+  .action(() => simulateSeeds(FULL_RUN).then(() => killProcesses({ seed: 1 })));
 program
   .command("simulate")
   .description("run seeded simulations")
@@ -123,16 +128,14 @@ program
   .action(simulateSeeds);
 program
   .command("processes")
-  .description("run the built command under kill -9 and a file-size limit")
-  .option("--seed <n>", "of the workouts and faults, though not of the timing", wholeNumber, REAL_RUN.seed)
-  .option("--workouts <n>", "in all", wholeNumber, REAL_RUN.workouts)
-  .option("--kills <n>", "on SQLite, every second process has a file-size limit too", wholeNumber, REAL_RUN.kills)
-  .addOption(new Option("--only <engine>", "by default, one after the other").choices(["sqlite", "postgres"]))
+  .description("run the built command under kill -9, stalls, a file-size limit and an upgrade")
+  .option("--seed <n>", "of the workouts and faults, though not of the timing", wholeNumber, 1)
+  .addOption(new Option("--only <set-ups...>", "by default, one after the other").choices(Object.keys(SET_UPS)))
   .action(killProcesses);
 program
   .command("sabotage")
   .description("break each guarantee in a copy of the source, and see that its own check notices")
-  .option("--only <guarantee>", "from 1 to 8", wholeNumber)
+  .option("--only <guarantee>", "from 1 to 11", wholeNumber)
   .option("--parallel <n>", "copies at once", wholeNumber, FULL_RUN.parallel)
   .action(sabotage);
 await program.parseAsync();

@@ -3,7 +3,12 @@ import type { Activity, DeadLetter, Event, Run, Shown, Truth } from "./model/fac
 import { noteDeaths, type Peephole } from "./peephole.ts";
 
 /** Resolves with the parsed body of a success, and rejects otherwise. */
-export type Api = (method: string, path: string, body?: object | Buffer) => Promise<ReturnType<typeof JSON.parse>>;
+export type Api = (
+  method: string,
+  path: string,
+  body?: object | Buffer,
+  idempotencyKey?: string,
+) => Promise<ReturnType<typeof JSON.parse>>;
 
 /** Watches an installation from outside: through the API, and by reading its database. */
 export interface Observer {
@@ -11,6 +16,8 @@ export interface Observer {
   look(): Promise<void>;
   /** The activity that the events have last shown a recording in. */
   activityOf(athleteId: string, recordingName: string): Activity | undefined;
+  /** All that the events show now. */
+  activities(): Activity[];
   jobs(state: "queued" | "parked" | "dead"): Promise<number[]>;
   /** Describes each job that is neither done nor a dead letter. */
   unfinished(): Promise<string[]>;
@@ -86,7 +93,9 @@ export async function observe(peephole: Peephole, api: Api): Promise<Observer> {
     for (const { id, workouts } of athletes) {
       const from = new Date(Math.min(...workouts.map((one) => one.startTime))).toISOString().slice(0, 10);
       const activities = await everyItem<Activity>(`/v1/athletes/${id}/activities`);
-      calendars.set(id, { activities, days: (await api("GET", `/v1/athletes/${id}/training?from=${from}`)).items });
+      const { items: days } = await api("GET", `/v1/athletes/${id}/training?from=${from}`);
+      const { items: unknown } = await api("GET", `/v1/athletes/${id}/unknown-days`);
+      calendars.set(id, { activities, days, unknown });
     }
     await look();
     // On PostgreSQL a lower id may commit later.
@@ -104,6 +113,7 @@ export async function observe(peephole: Peephole, api: Api): Promise<Observer> {
           lateKeys?.has(key) ? "late" : "inTime",
         ]),
       ),
+      ruleVersions: (await column("select distinct version as value from recordings")).length,
       deaths: counted,
       deadLetters: await everyItem<DeadLetter>("/v1/dead-letters"),
       unfinished: await unfinished(),
@@ -116,6 +126,7 @@ export async function observe(peephole: Peephole, api: Api): Promise<Observer> {
     shown,
     unfinished,
     activityOf: (athleteId, name) => current.get(holders.get(`${athleteId} ${name}`) ?? ""),
+    activities: () => [...current.values()],
     jobs: (state) => column(`select id as value from jobs where state = '${state}'`),
     claimed: () => column("select source || ':' || item_id as value from registry where claim_fence is not null"),
   };
@@ -124,15 +135,19 @@ export async function observe(peephole: Peephole, api: Api): Promise<Observer> {
 const BOUNDARY = "lapwing-chaos-4f1d8c0b7e";
 
 /** The headers and bytes of an API call. A buffer goes as an uploaded file. */
-export function wireFormOf(key: string, body?: object | Buffer): { headers: Record<string, string>; body?: Buffer } {
-  const authorization = `Bearer ${key}`;
-  if (!body) return { headers: { authorization } };
+export function wireFormOf(
+  key: string,
+  body?: object | Buffer,
+  idempotencyKey?: string,
+): { headers: Record<string, string>; body?: Buffer } {
+  const headers = { authorization: `Bearer ${key}`, ...(idempotencyKey && { "idempotency-key": idempotencyKey }) };
+  if (!body) return { headers };
   if (!Buffer.isBuffer(body)) {
-    return { headers: { authorization, "content-type": "application/json" }, body: Buffer.from(JSON.stringify(body)) };
+    return { headers: { ...headers, "content-type": "application/json" }, body: Buffer.from(JSON.stringify(body)) };
   }
-  const opening = `--${BOUNDARY}\r\ncontent-disposition: form-data; name="file"; filename="workout.fit"\r\n\r\n`;
+  const opening = `--${BOUNDARY}\r\ncontent-disposition: form-data; name="file"; filename="workout"\r\n\r\n`;
   return {
-    headers: { authorization, "content-type": `multipart/form-data; boundary=${BOUNDARY}` },
+    headers: { ...headers, "content-type": `multipart/form-data; boundary=${BOUNDARY}` },
     body: Buffer.concat([Buffer.from(opening), body, Buffer.from(`\r\n--${BOUNDARY}--\r\n`)]),
   };
 }

@@ -1,9 +1,12 @@
 import type { Patch } from "./build.ts";
+import { SET_UPS, type SetUp } from "./real/set-ups.ts";
 
 export interface Sabotage extends Patch {
   /** The one whose check must notice. */
   guarantee: number;
   what: string;
+  /** Set if only real processes can show it. */
+  setUp?: SetUp;
 }
 
 /** Each is a mistake that someone could make. They are applied to a bundled copy, never to the source. */
@@ -85,5 +88,50 @@ export const SABOTAGES: Sabotage[] = [
     file: "src/calendar/regroup.ts",
     find: "announce(deps, tx, ",
     put: "((all) => tx.afterCommit(() => deps.db.transact(async (later) => announce(deps, later, all)).catch(() => {})))(",
+  },
+  {
+    guarantee: 8,
+    what: "Take a webhook for delivered when its receiver refused it",
+    file: "src/notify/webhooks/send.ts",
+    find: "const { fault, status, detail, retryAfterMs } = answer;",
+    put: "const { status, detail, retryAfterMs } = answer, fault = null;",
+    setUp: { label: "SQLite", workouts: 240, kills: 2 },
+  },
+  {
+    guarantee: 9,
+    what: "Open no gap for downtime",
+    file: "src/connections/downtime.ts",
+    find: "if (until - from <= HARMLESS_MS) return;",
+    put: "return;",
+  },
+  {
+    guarantee: 9,
+    what: "Keep a gap that the provider has filled",
+    file: "src/connections/gaps.ts",
+    find: /for \(const gap of /,
+    put: "if (false) for (const gap of ",
+  },
+  {
+    guarantee: 10,
+    what: "Pay no heed to Idempotency-Key",
+    file: "src/http/idempotency.ts",
+    find: "  const { deps, viewer, request } = call;",
+    put: "  const { deps, viewer, request } = call; return handle(deps);",
+  },
+  {
+    guarantee: 11,
+    what: "Empty the queue in a migration",
+    file: "src/platform/db/migrations/0002_jobs.ts",
+    find: "alter table jobs add column source text;",
+    put: "delete from jobs; delete from job_groups; alter table jobs add column source text;",
+    setUp: SET_UPS["upgrade-sqlite"],
+  },
+  {
+    guarantee: 11,
+    what: "Leave stored workouts as the last release read them",
+    file: "src/calendar/versions.ts",
+    find: "CURRENT_VERSION = READING_VERSION + SCORING_VERSION",
+    put: "CURRENT_VERSION = 2",
+    setUp: SET_UPS["upgrade-sqlite"],
   },
 ];

@@ -6,7 +6,8 @@ import { type Athlete, type Copy, nameOf, type Truth, type Workout } from "../mo
 import { type Reach, UPLOADS } from "../model/reach.ts";
 import type { Api, Observer } from "../observer.ts";
 import { afterthoughts, type Deed, rename } from "./deeds.ts";
-import { type Outing, pick, planOuting, type Take } from "./plan.ts";
+import { SOURCES, sendOwn } from "./own-workouts.ts";
+import { type Outing, type OwnWay, pick, planOuting, type Take, takeOf } from "./plan.ts";
 import type { Witness } from "./witness.ts";
 
 export interface Setting {
@@ -16,6 +17,7 @@ export interface Setting {
   witness: Witness;
   random: Random;
   reaches: Map<string, Reach>;
+  repeats: Truth["repeats"];
 }
 
 export interface Account {
@@ -32,6 +34,8 @@ export interface Club {
   accounts: Account[];
   /** In order. `at` is how far through the run each falls, from 0 to 1. */
   deeds: Deed[];
+  /** What athletes do while Lapwing is switched off. */
+  whileOff: Deed["run"][];
   /** Of the faults that struck, and of what people were asked to do. */
   counts: Record<string, number>;
   /** The providers that have said so. */
@@ -52,6 +56,9 @@ interface Size {
   seasonStart: number;
   /** Polled athletes press "Sync now" during the run, after which the next press waits out a minute. */
   impatient?: true;
+  ways: OwnWay[];
+  /** If Lapwing is to be switched off, when each athlete trains meanwhile. */
+  trainsWhileOffAt?: number;
 }
 
 /** Athletes come as twins, who record the same files and meet different faults. */
@@ -63,9 +70,10 @@ export async function foundClub(setting: Setting, size: Size): Promise<Club> {
   sim.provider("intervals").vary({ gzip: false });
   sim.provider("garmin-personal").vary({ deflate: false });
   const club: Club = {
-    truth: { athletes: [] },
+    truth: { athletes: [], repeats: setting.repeats },
     accounts: [],
     deeds: [],
+    whileOff: [],
     counts: {},
     outOfQuota: new Set(),
     renameClaimed,
@@ -93,14 +101,19 @@ export async function foundClub(setting: Setting, size: Size): Promise<Club> {
     athlete.workouts.push(workout);
     const around = random.next() * 0.9;
     for (const take of outing.takes) {
-      const account = take.via === "upload" ? undefined : accounts[take.via];
-      const copy = blankCopy(account?.remote.name ?? "upload", take, reaches, history && account !== undefined);
+      const at = around + random.next() ** 3 * 0.05;
+      const { via } = take;
+      const account = typeof via === "number" ? accounts[via] : undefined;
+      const source = typeof via === "number" ? (account?.remote.name ?? "") : SOURCES[via];
+      const copy = blankCopy(source, take, reaches, history && account !== undefined);
       workout.copies.push(copy);
       if (outing.halved) workout.bridge = copy;
-      const at = around + random.next() ** 3 * 0.05;
-      if (!account) {
-        const run = (): Promise<unknown> => api("POST", `/v1/athletes/${athlete.id}/uploads`, take.file);
-        club.deeds.push({ at, run }, ...(random.below(4) ? [] : [{ at: at + random.next() * 0.01, run }]));
+      if (typeof via === "string") {
+        const run = (): Promise<void> => sendOwn(api, athlete.id, via, take, copy);
+        club.deeds.push({ at, run });
+        if (via !== "hand" && random.below(4) === 0) club.deeds.push({ at: at + random.next() * 0.01, run });
+      } else if (!account) {
+        throw new RangeError("The athlete has no such provider.");
       } else if (history) {
         record(account, copy, take);
       } else {
@@ -121,13 +134,20 @@ export async function foundClub(setting: Setting, size: Size): Promise<Club> {
     }
   }
 
+  function scheduleWhileOff(athlete: Athlete, account: Account, key: string, take: Take): void {
+    const copy = blankCopy(account.remote.name, take, reaches, false);
+    athlete.workouts.push({ key, startTime: take.start, copies: [copy], edits: [], whileOff: true });
+    club.whileOff.push(() => account.remote.announce(record(account, copy, take)));
+  }
+
   for (let pair = 0; pair * 2 * WORKOUTS_EACH < size.workouts; pair++) {
     const first = sources[pair] ?? shared[pair % shared.length] ?? "";
     const others = shared.filter((name) => name !== first);
     const names = pair % 5 === 2 ? [first, pick(random, others)] : [first];
     const outings = Array.from({ length: WORKOUTS_EACH }, (_, index) =>
-      planOuting(random, size.seasonStart + HOUR_MS + (index - HISTORY_EACH) * APART_MS, names.length > 1),
+      planOuting(random, size.seasonStart + HOUR_MS + (index - HISTORY_EACH) * APART_MS, names.length > 1, size.ways),
     );
+    const offTake = size.trainsWhileOffAt && takeOf(random, "run", 0, size.trainsWhileOffAt);
     const usual = { from: dateOf(size.seasonStart - 48 * HOUR_MS), watts: 200 + random.below(50) };
     const retested = { from: dateOf(size.seasonStart + SEASON_MS / 2), watts: 280 + random.below(50) };
 
@@ -142,10 +162,15 @@ export async function foundClub(setting: Setting, size: Size): Promise<Club> {
       const accounts = names.map((name) => {
         const remote = sim.provider(name);
         const polled = twin === "a" && remote.takesKeys;
-        return { athleteId: id, remote, user: polled ? remote.addUnconnectedUser() : remote.addUser(), polled };
+        // Garmin's box for history is unticked unless the athlete ticks it.
+        const permissions =
+          name === "garmin" && twin === "b" ? ["ACTIVITY_EXPORT", "HEALTH_EXPORT", "WORKOUT_IMPORT"] : undefined;
+        const user = polled ? remote.addUnconnectedUser() : remote.addUser({ permissions });
+        return { athleteId: id, remote, user, polled };
       });
       for (const [index, outing] of outings.entries())
         schedule(athlete, accounts, `${pair}.${index}`, outing, index < HISTORY_EACH);
+      if (offTake && accounts[0]) scheduleWhileOff(athlete, accounts[0], `${pair}.off`, offTake);
       for (const account of accounts) await connect(api, account);
       club.accounts.push(...accounts);
       club.truth.athletes.push(athlete);
@@ -165,7 +190,12 @@ export async function askToSync(api: Api, athleteId: string): Promise<void> {
   for (const { id } of items) await api("POST", `/v1/connections/${id}/sync`);
 }
 
-function blankCopy(source: string, { sha256, unreadable }: Take, reaches: Map<string, Reach>, history: boolean): Copy {
+function blankCopy(
+  source: string,
+  { via, sha256, unreadable }: Take,
+  reaches: Map<string, Reach>,
+  history: boolean,
+): Copy {
   return {
     source,
     id: sha256,
@@ -174,6 +204,7 @@ function blankCopy(source: string, { sha256, unreadable }: Take, reaches: Map<st
     unreadable,
     history,
     uploaded: !reaches.has(source),
+    ...((via === "app" || via === "hand") && { fileless: true }),
     acknowledgedAt: [],
     acknowledgedParts: new Set(),
     served: 0,

@@ -1,6 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Sighting, sightings } from "./calendar.ts";
-import { type Activity, type Athlete, type Day, groupBy, type Recording, type Shown, type Truth } from "./facts.ts";
+import {
+  type Activity,
+  type Athlete,
+  type Day,
+  type Event,
+  groupBy,
+  type Recording,
+  type Shown,
+  type Truth,
+} from "./facts.ts";
 
 const CURVE_DAYS = { fitness: 42, fatigue: 7 } as const;
 /** Figures are shown to two places. */
@@ -101,7 +110,8 @@ function* wrongFigures({ id }: Athlete, activities: Activity[], days: Day[]): Ge
 }
 
 /** A reader who knows only the events must end with the calendar itself, and never be told the same thing twice. */
-export function* storedMeansAnnounced(_truth: Truth, { events, calendars }: Shown): Generator<string> {
+export function* storedMeansAnnounced(_truth: Truth, { events, calendars, received }: Shown): Generator<string> {
+  if (received) yield* notDelivered(events, received);
   const told = new Map<string, Activity>();
   const versions = new Map(events.map(({ activityId, position }) => [activityId, position]));
   for (const { type, activityId, activity, position } of events) {
@@ -118,4 +128,15 @@ export function* storedMeansAnnounced(_truth: Truth, { events, calendars }: Show
     told.delete(activity.id);
   }
   for (const id of told.keys()) yield `Activity ${id} was announced, and is not on the calendar.`;
+}
+
+function* notDelivered(events: Event[], received: Event[]): Generator<string> {
+  const arrivals = groupBy(received, ({ position }) => position);
+  for (const { position, type, activityId, activity } of events) {
+    const copies = arrivals.get(position) ?? [];
+    if (copies.length === 0) yield `Event ${position} never reached the webhook receiver.`;
+    const differs = (copy: Event): boolean =>
+      copy.type !== type || copy.activityId !== activityId || copy.activity?.name !== activity?.name;
+    if (copies.some(differs)) yield `Event ${position} reached the webhook receiver as another.`;
+  }
 }

@@ -14,7 +14,10 @@ export interface Copy {
   unreadable: boolean;
   /** It was at the provider before the athlete connected. */
   history: boolean;
+  /** It was sent to Lapwing's own API: as a file, by an app, or by hand. */
   uploaded: boolean;
+  /** Only its totals were sent. */
+  fileless?: true;
   /** When each webhook that named it was answered with 200. */
   acknowledgedAt: number[];
   /** Where the summary and the file are announced apart, those whose webhook got a 200. */
@@ -41,6 +44,8 @@ export interface Workout {
   copies: Copy[];
   /** Set when two of the copies are halves, which only this third one joins. */
   bridge?: Copy;
+  /** It was done and announced while Lapwing was switched off. */
+  whileOff?: true;
   /** What a person did in Lapwing, in order, and to which of the copies. */
   edits: { copies: Copy[]; name?: string; deleted?: true }[];
 }
@@ -55,6 +60,10 @@ export interface Truth {
   athletes: Athlete[];
   /** Set if the installation was off for days. */
   switchedOnAt?: number;
+  /** Writes that were sent twice, each with its two replies. */
+  repeats: { method: string; path: string; first: unknown; again: unknown }[];
+  /** What the last release left, if the run began on it. */
+  beforeUpgrade?: { activities: Activity[]; queuedJobs: number[] };
 }
 
 export interface Recording {
@@ -81,6 +90,12 @@ export interface Day {
   fatigue: number | null;
 }
 
+export interface UnknownDays {
+  from: string | null;
+  to: string | null;
+  reason: string;
+}
+
 export interface Event {
   position: number;
   type: string;
@@ -103,15 +118,20 @@ export interface Run {
 
 export interface DeadLetter {
   id: string;
+  athleteId: string | null;
   subject: string | null;
   attempts: number;
   cause: string;
 }
 
 export interface Shown {
-  calendars: Map<string, { activities: Activity[]; days: Day[] }>;
+  calendars: Map<string, { activities: Activity[]; days: Day[]; unknown: UnknownDays[] }>;
   /** Of activities, as a reader who always resumes from the last position got them. */
   events: Event[];
+  /** Of activities, as a receiver of outgoing webhooks took them. Unset if there was none. */
+  received?: Event[];
+  /** How many different versions of the rules the stored recordings were worked out by. */
+  ruleVersions: number;
   /** In the order that they ended. */
   runs: Run[];
   deadLetters: DeadLetter[];

@@ -40,6 +40,7 @@ export function* doneOnlyWhenDone(truth: Truth, shown: Shown): Generator<string>
           yield `${nameOf(copy)} never reached the calendar.`;
         continue;
       }
+      if (copy.fileless) continue;
       const [original] = recording.originals;
       if (original && !shown.archived.has(`${athlete.id} ${copy.source} ${original.sha256}`)) {
         yield `The original of ${nameOf(copy)} is not in the archive.`;

@@ -2,7 +2,10 @@ import { excuseFor, isOwed, lostBothParts, sightings } from "./calendar.ts";
 import { orderDoesNotMatter, storedMeansAnnounced, twinsOf } from "./derived.ts";
 import type { Check, Shown, Truth } from "./facts.ts";
 import { failureIsVisible, inOrderAndInParallel } from "./queue.ts";
+import { aWriteCanBeRepeated } from "./repeats.ts";
 import { acknowledgedMeansStored, doneOnlyWhenDone, noNewsSwallowed, oneWorkoutOneActivity } from "./stored.ts";
+import { unknownIsSaidToBeUnknown } from "./unknown.ts";
+import { anUpgradeLosesNothing } from "./upgrade.ts";
 
 /** In the order of docs/guarantees.md. */
 const CHECKS: Check[] = [
@@ -14,6 +17,9 @@ const CHECKS: Check[] = [
   orderDoesNotMatter,
   failureIsVisible,
   storedMeansAnnounced,
+  unknownIsSaidToBeUnknown,
+  aWriteCanBeRepeated,
+  anUpgradeLosesNothing,
 ];
 
 export interface Verdict {
@@ -29,13 +35,18 @@ export function judge(truth: Truth, shown: Shown): Verdict {
   function count(name: string, by = 1): void {
     counts[name] = (counts[name] ?? 0) + by;
   }
+  count("writes repeated", truth.repeats.length);
+  if (shown.received) count("outgoing webhooks received", shown.received.length);
+  if (truth.beforeUpgrade) count("jobs queued at the upgrade", truth.beforeUpgrade.queuedJobs.length);
   for (const { athlete, workout, recordings } of sightings(truth, shown)) {
     count("workouts");
+    if (workout.whileOff)
+      count(`workouts during downtime, ${recordings.size > 0 ? "fetched" : "whose day is unknown"}`);
     for (const copy of workout.copies) {
       count(`recordings from ${copy.source}`);
       count("webhooks acknowledged", copy.acknowledgedAt.length);
       const recording = recordings.get(copy);
-      if (!recording && !isOwed(copy) && !copy.deleted && !copy.unreadable && !copy.history) {
+      if (!recording && !isOwed(copy) && !copy.deleted && !copy.unreadable && !copy.history && !workout.whileOff) {
         count("exception: no webhook got through, and the provider was not asked");
       }
       if (!recording && lostBothParts(athlete, copy, shown)) count("exception: single-use file and summary both lost");

@@ -15,6 +15,12 @@ export function seedTheStopwatch(random: Random): void {
   };
 }
 
+/** A request renews its lease on a real timer, which would fire on a slow machine and not on a fast one. */
+export function stopRealIntervals(): void {
+  const real = setInterval;
+  Object.assign(globalThis, { setInterval: (run: () => void) => real(run, 2 ** 31 - 1) });
+}
+
 /** Resolves when nothing more can happen until the clock moves. With no socket or file in play, only turns remain. */
 export async function quiet(): Promise<void> {
   do await nextTurn();

@@ -16,8 +16,12 @@ export async function openFront({ env, clock, random, log, blobs, transport }: S
   // A worker would make them, after loading a library from the disk at a moment that no seed could repeat.
   await pushKeys(deps);
   const { key } = await createKey(deps, { name: "chaos", readOnly: false });
-  return async (method, url, body) => {
-    const reply = await server.inject({ method: method as InjectOptions["method"], url, ...wireFormOf(key, body) });
+  return async (method, url, body, idempotencyKey) => {
+    const reply = await server.inject({
+      method: method as InjectOptions["method"],
+      url,
+      ...wireFormOf(key, body, idempotencyKey),
+    });
     if (reply.statusCode >= 300) throw new Error(`${method} ${url}: ${reply.statusCode} ${reply.body}`);
     return reply.body && reply.json();
   };

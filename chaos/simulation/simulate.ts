@@ -7,15 +7,17 @@ import { foundClub, SEASON_MS } from "../club/club.ts";
 import { coachClub } from "../club/coach.ts";
 import { reconnectIfAsked } from "../club/mend.ts";
 import { pick } from "../club/plan.ts";
+import { repeating } from "../club/repeats.ts";
 import { troubleProviders } from "../club/weather.ts";
 import { createWitness, type Witness } from "../club/witness.ts";
+import type { Truth } from "../model/facts.ts";
 import { REACHES } from "../model/reach.ts";
 import { judge, type Verdict } from "../model/verdict.ts";
 import { watchesEqualPlans } from "../model/watches.ts";
 import { observe } from "../observer.ts";
 import { intoSqlite } from "../peephole.ts";
 import { DOWNTIME_MS, planBadDays, trueTime } from "./bad-days.ts";
-import { quiet, seedTheStopwatch, turns } from "./determinism.ts";
+import { quiet, seedTheStopwatch, stopRealIntervals, turns } from "./determinism.ts";
 import { openFront } from "./front.ts";
 import { memoryBlobs } from "./memory-blobs.ts";
 import { type Mishap, planMishaps, type Tally } from "./mishaps.ts";
@@ -35,6 +37,7 @@ export interface Result extends Verdict {
   boundaries: Record<string, Tally>;
 }
 
+const ADDRESS = "http://127.0.0.1";
 const SECOND = 1000;
 const HOUR = 3600 * SECOND;
 const TICK_MS = 3 * SECOND;
@@ -78,6 +81,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     if (verbose) console.error(new Date(clock.now()).toISOString(), line.trimEnd());
   }
   seedTheStopwatch(seededRandom(seed, "stopwatch"));
+  stopRealIntervals();
 
   const sim = createSimulator({ now: clock.now, seed, rateLimits: false });
   const witness = createWitness(clock.now);
@@ -92,7 +96,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   let hasJustStalled = false;
   const workers: (SimulatedProcess | undefined)[] = [undefined, undefined];
   const around: Surroundings = {
-    env: { ...sim.settings(), LAPWING_DATA_DIR: dataDir, LAPWING_SEVERAL_SOURCES: "true" },
+    env: { ...sim.settings(), LAPWING_DATA_DIR: dataDir, LAPWING_PUBLIC_URL: ADDRESS, LAPWING_SEVERAL_SOURCES: "true" },
     clock,
     random: seededRandom(seed, "app").next,
     // An error's stack names the folder of the build.
@@ -115,11 +119,12 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     },
   };
 
-  const api = await openFront(around);
+  const repeats: Truth["repeats"] = [];
+  const api = repeating(await openFront(around), seededRandom(seed, "repeats"), repeats);
   const observer = await observe(intoSqlite(dataDir), api);
   const counts = { "webhooks answered 503": 0, "webhooks unanswered": 0 };
   sim.deliverTo(
-    "http://127.0.0.1",
+    ADDRESS,
     witness.watching(async (request) => {
       const up = workers.filter((worker) => worker?.state() === "running");
       const reply = (up.length > 0 && (await pick(random, up)?.deliver(request))) || { status: 0 };
@@ -152,8 +157,17 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
       await tick(LEASE_MS);
   }
 
-  const setting = { sim, api, observer, witness, random, reaches: REACHES };
-  const club = await foundClub(setting, { workouts, seasonStart: clock.now(), impatient: true });
+  const setting = { sim, api, observer, witness, random, reaches: REACHES, repeats };
+  // Every second seed is switched off with its queue full, until the providers have given up on their webhooks.
+  const switchesOff = seed % 2 === 0;
+  const club = await foundClub(setting, {
+    workouts,
+    seasonStart: clock.now(),
+    impatient: true,
+    // A zip is read from the disk, at moments that no seed decides.
+    ways: ["upload", "app", "hand"],
+    ...(switchesOff && { trainsWhileOffAt: clock.now() + SEASON_MS + 5 * HOUR }),
+  });
   const readWatches = await coachClub(api, seededRandom(seed, "coach"), club, clock.now() + SEASON_MS);
   // No worker has run yet, so histories are fetched in the storm, beside the live work.
   clock.advance(SEASON_MS);
@@ -176,11 +190,11 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   mishaps.disarm();
   badDays.reach(null);
   for (const { remote } of club.accounts) remote.clearFaults();
-  // Every second seed is switched off with its queue full, until the providers have given up on their webhooks.
-  if (seed % 2 === 0) {
+  if (switchesOff) {
     for (const worker of workers) worker?.kill();
     for (let left = DOWNTIME_MS; left > 0; left -= 6 * HOUR) {
       clock.advance(6 * HOUR);
+      for (const train of club.whileOff.splice(0)) await train();
       await sim.deliverDue();
     }
     club.truth.switchedOnAt = clock.now();

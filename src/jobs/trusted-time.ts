@@ -6,7 +6,7 @@ import { clearTrouble, noteTrouble, troubleSince } from "../platform/troubles.ts
 /** Clocks that differ by less are taken to agree, and a longer step between two readings is a jump. */
 export const CLOCK_SLACK_MS = 10 * MINUTE;
 /** A jump forward looks just like downtime. The new time is believed once it has stood for this long. */
-const DOUBT_MS = 6 * HOUR;
+export const DOUBT_MS = 6 * HOUR;
 
 type Watch = Omit<Tables["clockWatch"], "one">;
 

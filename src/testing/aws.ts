@@ -26,8 +26,11 @@ interface SqsInput {
 
 const ACCESS = { region: "us-east-1", credentials: { accessKeyId: "test", secretAccessKey: "test" } };
 
-/** SQS and S3 on loopback, with a queue for each lane and a bucket, until the test ends. */
-export async function startAws(clock: Pick<Clock, "now">): Promise<FakeAws> {
+/** SQS and S3 on loopback, with a queue for each lane and a bucket, until the test ends or what `whenOver` is given is called. */
+export async function startAws(
+  clock: Pick<Clock, "now">,
+  whenOver: (stop: () => Promise<void>) => void = onTestFinished,
+): Promise<FakeAws> {
   process.env.AWS_EC2_METADATA_DISABLED = "true";
   const server = (await import("fauxqs")).buildApp({ logger: false });
   const refusing = new Map<string, string>();
@@ -71,7 +74,7 @@ export async function startAws(clock: Pick<Clock, "now">): Promise<FakeAws> {
   const endpoint = await server.listen({ host: "127.0.0.1", port: 0 });
   const sqs = new SQS({ ...ACCESS, endpoint, useQueueUrlAsEndpoint: false });
   const s3 = new S3({ ...ACCESS, endpoint, forcePathStyle: true });
-  onTestFinished(async () => {
+  whenOver(async () => {
     sqs.destroy();
     s3.destroy();
     await server.close();
