@@ -26,7 +26,8 @@ export async function* contentsOf(file: Ranges & { name: string }): AsyncGenerat
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const told = new Set<string>();
   for await (const { item } of readExports([file], { timeZone })) {
-    if (item.kind === "private" || (item.kind === "summary" && told.has(item.listed.id))) continue;
+    if (item.kind === "private" || item.kind === "nights") continue;
+    if (item.kind === "summary" && told.has(item.listed.id)) continue;
     const content = await contentOf(item).catch((error: unknown): Content | undefined => {
       if (!(error instanceof UnreadableFile) || item.kind === "summary") throw error;
       return "listing" in item && error.reason === "not-a-workout" ? undefined : { path: item.path, error };
@@ -36,7 +37,7 @@ export async function* contentsOf(file: Ranges & { name: string }): AsyncGenerat
   }
 }
 
-async function contentOf(item: Exclude<ExportItem, { kind: "private" }>): Promise<Content> {
+async function contentOf(item: Exclude<ExportItem, { kind: "private" | "nights" }>): Promise<Content> {
   switch (item.kind) {
     case "refused":
       return item;

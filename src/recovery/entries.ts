@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { lockAthlete } from "../athletes/athletes.ts";
-import { checkDate, LocalDate } from "../athletes/local-time.ts";
+import { checkDate } from "../athletes/local-time.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { asIssue } from "../platform/refusal.ts";
@@ -73,8 +73,7 @@ function wholeOf(date: string) {
 }
 
 /** An app may go on sending for a user who has since made an account. What is by hand is the athlete's alone. */
-async function checkEntry(tx: Tx, viewer: Looker, { athleteId, source, date }: DayAddress): Promise<void> {
+async function checkEntry(tx: Tx, viewer: Looker, { athleteId, source }: DayAddress): Promise<void> {
   if (viewer.kind === "person" || source === BY_HAND) await requireSelf(tx, viewer, athleteId);
   if (source !== BY_HAND && !isAppSource(source)) throw recoveryRefusal("notEntrySource");
-  if (!LocalDate.safeParse(date).success) throw recoveryRefusal("notEntryDate");
 }

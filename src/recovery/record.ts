@@ -6,7 +6,7 @@ import type { Tables } from "../platform/db/schema/tables.ts";
 import { idOf } from "../platform/ids.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Cause } from "../vocabulary/notice.ts";
-import { isPossible, type Measure, type Method, type Reading } from "../vocabulary/recovery.ts";
+import { EXPORT_RANK, isPossible, type Measure, type Method, type Reading } from "../vocabulary/recovery.ts";
 import { announceNights } from "./announce.ts";
 import { rangeOf } from "./night.ts";
 import type { Dates } from "./series.ts";
@@ -22,7 +22,7 @@ export interface Delivery {
    * source's state now, which replaces what it has said of the same measures on the same days.
    */
   mode: "pushed" | "current";
-  /** With `current`: what the source was asked for. Whatever of this is not among the readings is removed. */
+  /** With `current`: what the source was asked for. Whatever of this is not among the readings is removed, unless it came from an export. */
   covers?: (Dates & { measures: readonly Measure[] }) | undefined;
   cause: Cause;
 }
@@ -55,7 +55,9 @@ const deleteRows = preparedWrite((db, own: { athleteId: string; source: string; 
  */
 export async function recordReadings(deps: Platform, tx: Tx, delivery: Delivery): Promise<string[] | "off"> {
   const athlete = await lockAthlete(tx, delivery.athleteId);
-  return athlete.recovery === "off" ? "off" : revise(deps, tx, athlete, delivery);
+  if (athlete.recovery === "off") return "off";
+  // An export reaches further back than a connection, whose silence on a day is then no word against it.
+  return revise(deps, tx, athlete, delivery, (row) => versionOf(row).rank[0] === EXPORT_RANK);
 }
 
 /** Removes what a source has said, which needs no consent. */
@@ -64,10 +66,22 @@ export async function removeReadings(
   tx: Tx,
   removal: Pick<Delivery, "athleteId" | "source" | "covers" | "cause">,
 ): Promise<void> {
-  await revise(deps, tx, await lockAthlete(tx, removal.athleteId), { ...removal, readings: [], mode: "current" });
+  await revise(
+    deps,
+    tx,
+    await lockAthlete(tx, removal.athleteId),
+    { ...removal, readings: [], mode: "current" },
+    () => false,
+  );
 }
 
-async function revise(deps: Platform, tx: Tx, athlete: Athlete, delivery: Delivery): Promise<string[]> {
+async function revise(
+  deps: Platform,
+  tx: Tx,
+  athlete: Athlete,
+  delivery: Delivery,
+  isSpared: (row: Row) => boolean,
+): Promise<string[]> {
   const { athleteId, source, mode, covers, cause } = delivery;
   const readings = delivery.readings.filter((one) => isPossible(one) && LocalDate.safeParse(one.date).success);
   if (readings.length === 0 && !covers) return [];
@@ -78,7 +92,8 @@ async function revise(deps: Platform, tx: Tx, athlete: Athlete, delivery: Delive
   const sent = new Set(readings.map(slotOf));
   const isCovered = ({ date, measure }: Row): boolean =>
     covers !== undefined && date >= covers.from && date <= covers.to && covers.measures.includes(measure);
-  const kept = mode === "pushed" ? own : own.filter((row) => !sent.has(slotOf(row)) && !isCovered(row));
+  const kept =
+    mode === "pushed" ? own : own.filter((row) => !sent.has(slotOf(row)) && (!isCovered(row) || isSpared(row)));
   const rows = joined(kept, readings, { athleteId, source });
 
   const rewritten = datesThatDiffer(own, rows);

@@ -12,7 +12,6 @@ export const recoveryRefusal = refusalsOf({
     "Must be `manual`, or your app's own word of lowercase letters, digits, - and _, and not a provider's name",
     "source",
   ],
-  notEntryDate: ["invalid", "Must be the local date of waking, such as 2026-11-15", "date"],
   badRecoveryRange: [
     "invalid",
     ({ mostDays }: { mostDays: number }) => `Must be no later than \`to\`, and within ${mostDays} days of it`,

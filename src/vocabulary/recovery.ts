@@ -49,6 +49,9 @@ export interface Reading {
   span?: Span | undefined;
 }
 
+/** The first number of an export's ranks. Whatever a connection to the same source has said stands over it. */
+export const EXPORT_RANK = -1;
+
 export interface Span {
   start: Instant;
   end: Instant;

@@ -8,6 +8,7 @@ import { UnreadableFile } from "../errors.ts";
 import { LIMITS, limitBytes, limitCount } from "../limits.ts";
 import { readGpx } from "../xml/read-gpx.ts";
 import { holdHeartRates } from "./apple-heart-rates.ts";
+import { holdNights } from "./apple-nights.ts";
 import { type Attributes, instantOf, isHealthData, walkHealthData } from "./apple-xml.ts";
 import type { Listed, Reader } from "./reader.ts";
 import { metres, scaled, summaryOf } from "./summary.ts";
@@ -41,19 +42,21 @@ interface Element extends Pick<AppleWorkout, "pauses" | "places"> {
 
 type Held = Omit<AppleWorkout, "brand" | "heartRates" | "routes" | "asOf"> & { source: string; routes: string[] };
 
-/** The file is a whole medical record. Of that, only workouts and heart rates are held while it is read. */
+/** The file is a whole medical record. Of that, only workouts, heart rates and any nights that are wanted are held. */
 export const apple: Reader<AppleWorkout> = {
   // Its name follows the phone's language.
   names: /\.xml$/i,
-  async *read(member, { read, find }) {
+  async *read(member, { read, find, timeZone, withNights }) {
     if (!isHealthData(await headOf(read(member), 1024))) return;
     const heartRates = holdHeartRates();
+    const nights = withNights ? holdNights(timeZone) : undefined;
     const workouts: Held[] = [];
     let element: Element | undefined;
     let asOf = 0;
     let details = 0;
     const fault = await walkHealthData(read(member), {
       open(name, attributes, depth) {
+        nights?.open(name, attributes, depth);
         if (element) {
           if (addChild(element, name, attributes, depth)) limitCount(++details, MOST_DETAILS, "points of routes");
         } else if (depth !== 1) return;
@@ -84,7 +87,10 @@ export const apple: Reader<AppleWorkout> = {
       }
       yield { startTime, uses, load };
     }
+    // A night that was cut off would pass for a short one.
     if (fault) throw fault;
+    const readings = nights?.readings(asOf) ?? [];
+    if (readings.length > 0) yield { source: "apple-health", readings };
   },
 };
 

@@ -8,11 +8,12 @@ import { fitbit } from "./fitbit.ts";
 import { garmin } from "./garmin.ts";
 import { googleFit } from "./google-fit.ts";
 import { polar } from "./polar.ts";
-import type { Listed, Reader, Sampled } from "./reader.ts";
+import { polarNights } from "./polar-nights.ts";
+import type { Listed, Nights, Reader, Sampled, Whose } from "./reader.ts";
 import { runkeeper } from "./runkeeper.ts";
 import { strava } from "./strava.ts";
 
-const READERS: Reader<RawWorkout>[] = [strava, garmin, polar, apple, runkeeper, fitbit, googleFit];
+const READERS: Reader<RawWorkout>[] = [strava, garmin, polar, polarNights, apple, runkeeper, fitbit, googleFit];
 
 /** Of all the descriptions together, which are held until their workouts' turn. */
 const MOST_CHARACTERS = 20_000_000;
@@ -23,6 +24,7 @@ export interface Indexes {
   named: { listed: Listed; member: Member | undefined }[];
   unnamed: Listed[];
   sampled: (Sampled<RawWorkout> & { path: string; member: Member })[];
+  nights: Nights[];
   /** What was listed before an index broke off still counts. */
   faults: Refused[];
   /** The indexes, and the files that they name. */
@@ -39,8 +41,8 @@ function readerOf(name: string): Reader<RawWorkout> | undefined {
   return base.startsWith("._") ? undefined : READERS.find(({ names }) => names.test(base));
 }
 
-export async function readIndexes<Item>(folder: Folder<Item>, timeZone: string): Promise<Indexes> {
-  const indexes: Indexes = { named: [], unnamed: [], sampled: [], faults: [], used: new Set() };
+export async function readIndexes<Item>(folder: Folder<Item>, whose: Whose): Promise<Indexes> {
+  const indexes: Indexes = { named: [], unnamed: [], sampled: [], nights: [], faults: [], used: new Set() };
   const { named, unnamed, sampled, used } = indexes;
   const lookUp = finder(folder.members);
   const breathe = startBreathing();
@@ -52,8 +54,12 @@ export async function readIndexes<Item>(folder: Folder<Item>, timeZone: string):
     const path = folder.pathOf(member);
     const find = (name: string): Member | undefined => lookUp(`${member.name}/../${name}`);
     try {
-      for await (const found of reader.read(member, { read: folder.read, find, timeZone })) {
+      for await (const found of reader.read(member, { read: folder.read, find, ...whose })) {
         used.add(member);
+        if ("readings" in found) {
+          indexes.nights.push(found);
+          continue;
+        }
         limitCount(named.length + unnamed.length + sampled.length + 1, LIMITS.listedWorkouts, "workouts");
         if ("load" in found) {
           sampled.push({ ...found, path, member });

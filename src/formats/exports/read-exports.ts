@@ -8,7 +8,7 @@ import { type Bookmark, type Folder, inOrder, refusedFor, type Step, type Unpack
 import type { RawWorkout } from "./convert.ts";
 import { type Indexes, readIndexes } from "./indexes.ts";
 import { isOfAnAccount, unknownExport, unreadBrandOf } from "./other-brands.ts";
-import type { Listed } from "./reader.ts";
+import type { Listed, Nights, Whose } from "./reader.ts";
 
 export type ExportFile = Extract<Unpacked, { kind: "file" }> & {
   /** Set inside an account's export: the workout that names this file, or else those that name none. */
@@ -21,6 +21,7 @@ export type ExportItem =
   | Exclude<Unpacked, { kind: "file" }>
   | { kind: "summary"; listed: Listed }
   | { kind: "samples"; path: string; raw: RawWorkout }
+  | ({ kind: "nights" } & Nights)
   /** A part of an export that is no workout. Not even its name is given, which may tell of an illness. */
   | { kind: "private" };
 
@@ -30,15 +31,12 @@ const NEWEST = 300;
 const SAME_START_MS = 60_000;
 const MAY_HOLD_WORKOUTS = /\.(fit|tcx|gpx|gz|zip)$/i;
 
-/**
- * Walks workout files and accounts' exports, packed or not, from the item after a bookmark. `timeZone` is the
- * athlete's, for times that are given with no zone.
- */
+/** Walks workout files and accounts' exports, packed or not, from the item after a bookmark. */
 export function readExports(
   files: (Ranges & { name: string })[],
-  { timeZone, after = null }: { timeZone: string; after?: Bookmark | null },
+  { after = null, ...whose }: Whose & { after?: Bookmark | null },
 ): AsyncGenerator<{ item: ExportItem; bookmark: Bookmark; share: number }> {
-  return unpackFrom<ExportItem>(files, after, (folder) => plan(folder, timeZone));
+  return unpackFrom<ExportItem>(files, after, (folder) => plan(folder, whose));
 }
 
 /** Tells one of an index's workouts from the rest, for a person. */
@@ -76,9 +74,9 @@ function nearest<Item>(items: Item[], distance: (item: Item) => number): Item | 
   return items.toSorted((a, b) => Math.abs(distance(a)) - Math.abs(distance(b)) || 0)[0];
 }
 
-async function plan(folder: Folder<ExportItem>, timeZone: string): Promise<Step<ExportItem>[]> {
+async function plan(folder: Folder<ExportItem>, whose: Whose): Promise<Step<ExportItem>[]> {
   const { members, depth } = folder;
-  const indexes = await readIndexes(folder, timeZone);
+  const indexes = await readIndexes(folder, whose);
   const isRead = indexes.used.size > 0;
   const brand = isRead ? undefined : unreadBrandOf(members);
   const isExport = isRead || brand !== undefined || isOfAnAccount(members);
@@ -106,7 +104,7 @@ async function holdsWorkouts({ members, read }: Folder<ExportItem>): Promise<boo
 
 function stepsOfExport(
   folder: Folder<ExportItem>,
-  { named, unnamed, sampled, faults, used }: Indexes,
+  { named, unnamed, sampled, nights, faults, used }: Indexes,
 ): Step<ExportItem>[] {
   const order = new Map(folder.members.map((member, at) => [member, at]));
   const placeOf = (member: Member | undefined): number => (member && order.get(member)) ?? -1;
@@ -141,6 +139,7 @@ function stepsOfExport(
     ...folder.members.filter((member) => !used.has(member)).map((member) => file(member, { unnamed })),
     ...unnamed.toSorted((a, b) => (b.summary.startTime || 0) - (a.summary.startTime || 0)).map(summary),
     ...faults.map(only),
+    ...nights.map((some) => only({ kind: "nights", ...some })),
   ];
 }
 

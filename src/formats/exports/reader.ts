@@ -1,3 +1,4 @@
+import type { Reading } from "../../vocabulary/recovery.ts";
 import type { Instant, Summary } from "../../vocabulary/workout.ts";
 import type { Member } from "../members.ts";
 import type { Folder } from "../unpack.ts";
@@ -30,11 +31,22 @@ export interface Sampled<Raw> {
   load(): Promise<Raw>;
 }
 
-interface Surroundings extends Pick<Folder<never>, "read"> {
+export interface Nights {
+  source: string;
+  readings: Reading[];
+}
+
+/** Of the athlete whose export it is. */
+export interface Whose {
+  /** For times that an export gives with no zone. */
+  timeZone: string;
+  /** They have recovery on. Otherwise nothing of it is even held. */
+  withNights?: boolean | undefined;
+}
+
+interface Surroundings extends Pick<Folder<never>, "read">, Whose {
   /** The member at this path from the file being read. */
   find(path: string): Member | undefined;
-  /** The athlete's, for times that an export gives with no zone. */
-  timeZone: string;
 }
 
 /** Reads one brand's export. Its errors quote nothing of a file but a date, since they are stored. */
@@ -42,5 +54,5 @@ export interface Reader<Raw = never> {
   /** The names, without their folders, of the files that may list workouts. */
   names: RegExp;
   /** Gives nothing if the file turns out to be something else. */
-  read(member: Member, around: Surroundings): AsyncIterable<Row | Sampled<Raw>>;
+  read(member: Member, around: Surroundings): AsyncIterable<Row | Sampled<Raw> | Nights>;
 }

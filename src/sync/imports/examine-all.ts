@@ -15,6 +15,7 @@ export interface Unexamined {
   uploads: Upload[];
   blockBytes: number;
   timeZone: string;
+  withNights: boolean;
   /** Null is before the first item. */
   after: Bookmark | null;
 }

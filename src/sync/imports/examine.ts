@@ -17,6 +17,7 @@ import { type ArchivedFile, archive, sha256Of } from "../archive.ts";
 import { convertFound, digestFound } from "../decoding/decode.ts";
 import { clockFault } from "../pipeline/file-part.ts";
 import { type ImportedFile, UPLOAD } from "./imports.ts";
+import { importNights } from "./nights.ts";
 import { partsOf, storedUploads } from "./stored-uploads.ts";
 
 /** One workout of an import. Whether it is new is settled when it is saved. */
@@ -60,6 +61,7 @@ const REASONS = {
  */
 export async function examine(deps: Platform, by: Examiner, item: ExportItem): Promise<Examined[]> {
   if (item.kind === "private") return [];
+  if (item.kind === "nights") return importNights(deps, by, item).then(() => []);
   if (item.kind === "summary") return [examineSummary(deps, item.listed)];
   const { path } = item;
   if (item.kind === "refused") return [refusal(path, item.error)];

@@ -66,7 +66,7 @@ async function unpackSome(deps: Platform, { payload: key, signal }: Job<ImportKe
 /** Reopens an import that had failed, since this job is then its replayed dead letter. */
 function leftToUnpack(deps: Platform, key: ImportKey): Promise<Unexamined | null> {
   return deps.db.transact(async (tx) => {
-    const { timeZone } = await lockAthlete(tx, key.athleteId);
+    const { timeZone, recovery } = await lockAthlete(tx, key.athleteId);
     const row = await importRow(tx, key.importId);
     if (!row) return null;
     const sent = await uploadsOf(tx, key.importId);
@@ -75,6 +75,6 @@ function leftToUnpack(deps: Platform, key: ImportKey): Promise<Unexamined | null
       throw rejected("originalMissing", "The import failed for 14 days, so its upload was deleted. Import it again.");
     }
     if (row.state === "failed") await advanceImport(deps, tx, row, { state: "unpacking", finishedAt: null });
-    return { ...sent, timeZone, after: JSON.parse(row.place) };
+    return { ...sent, timeZone, withNights: recovery !== "off", after: JSON.parse(row.place) };
   });
 }

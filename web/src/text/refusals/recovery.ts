@@ -15,7 +15,6 @@ export default {
     en: "What a watch has sent cannot be edited. Enter the day by hand instead.",
     es: "Lo que envía un reloj no se puede editar. Introduce el día a mano.",
   },
-  notEntryDate: { en: "Choose the date on which you woke.", es: "Elige la fecha en que te despertaste." },
   badRecoveryRange: {
     en: "Choose a period that starts before it ends, of {{mostDays}} days at most.",
     es: "Elige un periodo que empiece antes de terminar, de {{mostDays}} días como máximo.",
