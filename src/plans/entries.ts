@@ -12,7 +12,9 @@ interface Owned {
   athleteId: string;
 }
 
-export interface EntryKind<Entry extends Owned> {
+export type Fields<Entry> = Omit<Entry, keyof Owned>;
+
+interface EntryKind<Entry extends Owned> {
   name: "race" | "mark";
   byId(db: Queries, ids: string[]): Promise<Entry[]>;
   /** Inserts or replaces it, or else refuses it. */
@@ -20,11 +22,13 @@ export interface EntryKind<Entry extends Owned> {
   remove(tx: Tx, id: string): Promise<unknown>;
 }
 
-export interface Entries<Entry extends Owned> {
+interface Entries<Entry extends Owned> {
   athleteOf(db: Queries, id: string): Promise<string | undefined>;
   athleteOfEvenDeleted(db: Queries, id: string): Promise<string | undefined>;
   get(db: Queries, id: string): Promise<Entry>;
-  create(deps: Platform, athleteId: string, fields: Omit<Entry, keyof Owned>): Promise<Entry>;
+  create(deps: Platform, athleteId: string, fields: Fields<Entry>): Promise<Entry>;
+  /** One for each, for a caller that holds their locks. */
+  createIn(deps: Platform, tx: Tx, athletes: Athlete[], fields: Fields<Entry>): Promise<Entry[]>;
   edit(deps: Platform, id: string, change: (before: Entry) => Entry): Promise<Entry>;
   delete(deps: Platform, id: string): Promise<void>;
   /** Brings it back with its id. One that is not deleted stays as it is. */
@@ -53,6 +57,11 @@ export function entriesOf<Entry extends Owned>({ name, byId, write, remove }: En
     );
   }
 
+  function add(deps: Platform, tx: Tx, athlete: Athlete, fields: Fields<Entry>): Promise<Entry> {
+    // The compiler cannot see that these two fields and the rest make the whole.
+    return entries.saveIn(deps, tx, athlete, { id: deps.newId(), athleteId: athlete.id, ...fields } as Entry);
+  }
+
   const entries: Entries<Entry> = {
     athleteOf: async (db, id) => (await find(db, id))?.athleteId,
     athleteOfEvenDeleted: async (db, id) => (await entries.athleteOf(db, id)) ?? athleteInTrash(db, name, id),
@@ -62,10 +71,12 @@ export function entriesOf<Entry extends Owned>({ name, byId, write, remove }: En
       return entry;
     },
     create: (deps, athleteId, fields) =>
-      deps.db.transact(async (tx) =>
-        // The compiler cannot see that a type's own two fields and the rest of it make the whole.
-        entries.saveIn(deps, tx, await lockAthlete(tx, athleteId), { id: deps.newId(), athleteId, ...fields } as Entry),
-      ),
+      deps.db.transact(async (tx) => add(deps, tx, await lockAthlete(tx, athleteId), fields)),
+    async createIn(deps, tx, athletes, fields) {
+      const made: Entry[] = [];
+      for (const athlete of athletes) made.push(await add(deps, tx, athlete, fields));
+      return made;
+    },
     edit: (deps, id, change) =>
       locked(deps, id, async (tx, athlete) => entries.saveIn(deps, tx, athlete, change(await entries.get(tx, id)))),
     delete: (deps, id) => locked(deps, id, async (tx) => entries.deleteIn(deps, tx, await entries.get(tx, id))),

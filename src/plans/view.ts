@@ -78,7 +78,7 @@ export const PlanView = z.object({
     .default(null)
     .describe("Plans with the same `assignmentId` and `entryId` are one workout, given to several athletes."),
   link: PlanLink.nullable(),
-  status: z.enum([...Compliance.options, "planned", "missed", "cannotSync", "nothingUploaded"]),
+  status: z.enum([...Compliance.options, "planned", "missed", "away", "cannotSync", "nothingUploaded"]),
 });
 export type PlanView = z.infer<typeof PlanView>;
 

@@ -104,6 +104,7 @@ describe("compliance", () => {
       today: "2025-06-10",
       unknown: [{ from: "2025-06-02", to: "2025-06-03", reason: "paused" }],
       silentSince: "2025-06-05",
+      away: [],
     };
     const statuses = ["01", "03", "04", "05", "10"].map((day) => unpairedStatus(`2025-06-${day}`, known));
     expect(statuses).toEqual(["missed", "cannotSync", "missed", "nothingUploaded", "planned"]);

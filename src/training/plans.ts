@@ -144,7 +144,7 @@ function keyOf(first: string, second: string): string {
   return JSON.stringify([first, second]);
 }
 
-export type UnpairedStatus = "planned" | "missed" | "cannotSync" | "nothingUploaded";
+export type UnpairedStatus = "planned" | "missed" | "away" | "cannotSync" | "nothingUploaded";
 
 export interface Knowledge {
   /** The athlete's local date. */
@@ -152,11 +152,13 @@ export interface Knowledge {
   unknown: readonly UnknownDays[];
   /** The first day of a silence long enough to suggest a watch that is not being synced. */
   silentSince: string | null;
+  away: readonly { startDate: string; endDate: string }[];
 }
 
 /** What to call a plan that no workout is paired with. It is missed only if we would have heard of the workout. */
-export function unpairedStatus(date: string, { today, unknown, silentSince }: Knowledge): UnpairedStatus {
+export function unpairedStatus(date: string, { today, unknown, silentSince, away }: Knowledge): UnpairedStatus {
   if (date >= today) return "planned";
+  if (away.some(({ startDate, endDate }) => startDate <= date && date <= endDate)) return "away";
   const reason = whyUnknown(date, unknown);
   if (reason) return reason === "beforeConnection" || reason === "disconnected" ? "nothingUploaded" : "cannotSync";
   return silentSince !== null && date >= silentSince ? "nothingUploaded" : "missed";

@@ -13,7 +13,7 @@ import { recentWorkoutsOf } from "./recent.ts";
 import { type Credits, type DayView, dayView } from "./view.ts";
 
 const DEFAULT_DAYS = 90;
-const MOST_DAYS = 4000;
+export const MOST_DAYS = 4000;
 
 export interface FiguresRequest {
   from?: string | undefined;
@@ -72,7 +72,7 @@ async function projected(deps: Platform, history: AthleteHistory, range: Range):
   return projectDays(history, open, recent, range);
 }
 
-async function historyOf(deps: Platform, known: KnownDays, range: Range): Promise<AthleteHistory> {
+export async function historyOf(deps: Platform, known: KnownDays, range: Range): Promise<AthleteHistory> {
   const [history] = await historiesOf(deps.db, [known], range);
   if (!history) throw notFound("athlete");
   return history;

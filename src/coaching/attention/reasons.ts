@@ -2,7 +2,6 @@ import { z } from "zod";
 import { rounded } from "../../calendar/figures/view.ts";
 import { healthOf } from "../../connections/diagnosis.ts";
 import { type ConnectionView, Health } from "../../connections/view.ts";
-import { SILENT_DAYS } from "../../plans/contact.ts";
 import { addDays } from "../../training/dates.ts";
 import type { TrainingDay } from "../../training/days.ts";
 import { sumOf } from "../../training/fitness.ts";
@@ -24,7 +23,7 @@ export const Reason = z.discriminatedUnion("code", [
   reason("loadJump", { acwr: z.number(), percent: z.int() }),
   reason("connectionBroken", { provider: z.string(), providerLabel: z.string(), health: Health }),
   reason("missedWorkout", { count: z.int(), planId: z.string(), date }),
-  reason("silent", { days: z.int(), lastDate: date.nullable() }),
+  reason("silent", { days: z.int(), lastDate: date.nullable(), note: z.string().nullable() }),
 ]);
 export type Reason = z.infer<typeof Reason>;
 
@@ -101,14 +100,16 @@ function missedWorkout({ history: { today }, plans }: Overview): Reason[] {
   return [{ code: "missedWorkout", params: { count: missed.length, planId: latest.id, date: latest.date }, text }];
 }
 
-/** A broken connection or an injury already explains a silence. */
+/** A broken connection, an injury or being away already explains a silence. A note may, so it is quoted. */
 function silent({ history }: Overview): Reason[] {
   const { contact, lastActivity } = history;
   const days = contact.quietDays;
   const broken = sourcesOf(history).some(({ health }) => !health.canSync);
-  if (days < SILENT_DAYS || broken || lastingInjuries(history).length > 0) return [];
+  if (!contact.isSilent || contact.offToday?.kind === "away" || broken || lastingInjuries(history).length > 0)
+    return [];
   const text = lastActivity
     ? `No workout has arrived for ${days} days.`
     : `No workout has arrived since joining, ${days} days ago.`;
-  return [{ code: "silent", params: { days, lastDate: lastActivity?.localDate ?? null }, text }];
+  const note = contact.note?.text ?? null;
+  return [{ code: "silent", params: { days, lastDate: lastActivity?.localDate ?? null, note }, text }];
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type AthleteIds, listAthletes } from "../../athletes/athletes.ts";
+import { byAthlete } from "../../athletes/by-athlete.ts";
 import { dateAtOffset } from "../../athletes/local-time.ts";
 import { creditsOf } from "../../calendar/figures/credits.ts";
 import { type RecentWorkout, recentWorkoutsOf } from "../../calendar/figures/recent.ts";
@@ -8,6 +9,9 @@ import type { ConnectionDeps } from "../../connections/deps.ts";
 import { LastActivity } from "../../connections/known-days.ts";
 import { ConnectionView } from "../../connections/view.ts";
 import { startBreathing } from "../../formats/breathe.ts";
+import { MarkView } from "../../plans/marks/view.ts";
+import { racesFrom } from "../../plans/races/races.ts";
+import { RaceView } from "../../plans/races/view.ts";
 import type { Page, PageRequest } from "../../platform/page.ts";
 import { addDays, startOfPeriod } from "../../training/dates.ts";
 import { sumOf } from "../../training/fitness.ts";
@@ -47,6 +51,8 @@ export const RosterEntry = z
       .enum(SPORTS)
       .nullable()
       .describe("Of the sports that cover a distance, the one with most load in four weeks, or else with most plans."),
+    offToday: MarkView.nullable().describe("The mark that makes today a day away, or of rest."),
+    nextRace: RaceView.nullable(),
     week: Week,
     lastActivity: LastActivity.nullable(),
     sync: Sync,
@@ -65,6 +71,7 @@ export async function listRoster(
   const date = dateAtOffset(deps.clock.now(), 0);
   const ids = athletes.map(({ id }) => id);
   const credits = await creditsOf(deps.db, ids, { from: date, to: date });
+  const races = byAthlete(await racesFrom(deps.db, ids, addDays(date, -1)));
 
   const overviews = await overviewsOf(deps, athletes);
   const everyone = overviews.map(({ history }) => history);
@@ -85,6 +92,8 @@ export async function listRoster(
       ailing: (lasting.find(({ kind }) => kind === "injury") ?? lasting[0])?.kind ?? null,
       mainSport,
       week: weekOf(overview, workouts, mainSport),
+      offToday: overview.history.contact.offToday,
+      nextRace: races(athlete.id).find((race) => race.date >= overview.history.today) ?? null,
       lastActivity,
       sync: syncOf(sourcesOf(overview.history)),
       attribution: credits(athlete.id),

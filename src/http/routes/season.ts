@@ -1,12 +1,20 @@
+import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
-import { createMark, editMark, listMarks, marks } from "../../plans/marks/marks.ts";
+import { SeasonRace, seasonOf } from "../../calendar/figures/season.ts";
+import { Credits } from "../../calendar/figures/view.ts";
+import { addMarkForAll, addRaceForAll } from "../../plans/for-all.ts";
+import { editMark, listMarks, marks, newMark } from "../../plans/marks/marks.ts";
 import { MarkInput } from "../../plans/marks/view.ts";
-import { createRace, listRaces, races } from "../../plans/races/races.ts";
+import { listRaces, newRace, races } from "../../plans/races/races.ts";
 import { RaceInput } from "../../plans/races/view.ts";
 import { Mark, Race } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
+const athleteIds = z
+  .array(z.string().regex(/^[\w-]{1,100}$/, "Must be an id"))
+  .min(1)
+  .max(500);
 const Between = PageQuery.extend({ from: LocalDate.optional(), to: LocalDate.optional() });
 
 export const raceRoutes = [
@@ -27,7 +35,16 @@ export const raceRoutes = [
     body: RaceInput,
     status: 201,
     reply: Race,
-    handle: ({ deps, params, body }) => createRace(deps, params.id, body),
+    handle: ({ deps, params, body }) => races.create(deps, params.id, newRace(body)),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/athletes/{id}/season",
+    summary: "List an athlete's races, each with its countdown, the figures projected to its eve, and its result",
+    access: { who: "team", of: theAthlete },
+    query: Between,
+    reply: listOf(SeasonRace).extend({ attribution: Credits }),
+    handle: ({ deps, params, query }) => seasonOf(deps, params.id, query),
   }),
   route({
     method: "GET",
@@ -37,6 +54,18 @@ export const raceRoutes = [
     query: Between,
     reply: listOf(Race),
     handle: ({ deps, viewer, query }) => listRaces(deps.db, athletesSeenBy(deps.db, viewer), query),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/races",
+    summary: "Add a race for several athletes, but for those who have one of that name on that day",
+    access: "signedIn",
+    body: RaceInput.extend({ athleteIds }),
+    status: 201,
+    reply: listOf(Race),
+    async handle({ deps, viewer, body }) {
+      return { items: await addRaceForAll(deps, athletesSeenBy(deps.db, viewer), body), nextCursor: null };
+    },
   }),
   route({
     method: "GET",
@@ -90,7 +119,7 @@ export const markRoutes = [
     body: MarkInput,
     status: 201,
     reply: Mark,
-    handle: ({ deps, params, body }) => createMark(deps, params.id, body),
+    handle: ({ deps, params, body }) => marks.create(deps, params.id, newMark(body)),
   }),
   route({
     method: "GET",
@@ -100,6 +129,18 @@ export const markRoutes = [
     query: Between,
     reply: listOf(Mark),
     handle: ({ deps, viewer, query }) => listMarks(deps.db, athletesSeenBy(deps.db, viewer), query),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/marks",
+    summary: "Mark days for several athletes, but for those who have the same mark",
+    access: "signedIn",
+    body: MarkInput.extend({ athleteIds }),
+    status: 201,
+    reply: listOf(Mark),
+    async handle({ deps, viewer, body }) {
+      return { items: await addMarkForAll(deps, athletesSeenBy(deps.db, viewer), body), nextCursor: null };
+    },
   }),
   route({
     method: "GET",

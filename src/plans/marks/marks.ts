@@ -7,7 +7,7 @@ import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { addDays, dayNumber } from "../../training/dates.ts";
-import { entriesOf } from "../entries.ts";
+import { entriesOf, type Fields } from "../entries.ts";
 import { planRefusal } from "../refusals.ts";
 import type { MarkInput, MarkView } from "./view.ts";
 
@@ -51,8 +51,8 @@ function daysAfterStart({ startDate, endDate }: MarkView): number {
   return dayNumber(endDate) - dayNumber(startDate);
 }
 
-export function createMark(deps: Platform, athleteId: string, input: MarkInput): Promise<MarkView> {
-  return marks.create(deps, athleteId, { endDate: input.startDate, text: null, ...input });
+export function newMark(input: MarkInput): Fields<MarkView> {
+  return { endDate: input.startDate, text: null, ...input };
 }
 
 export function editMark(deps: Platform, id: string, changes: Partial<MarkInput>): Promise<MarkView> {

@@ -4,8 +4,7 @@ import { checkDate } from "../../athletes/local-time.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
-import type { Platform } from "../../platform/platform.ts";
-import { entriesOf } from "../entries.ts";
+import { entriesOf, type Fields } from "../entries.ts";
 import { planRefusal } from "../refusals.ts";
 import type { RaceInput, RaceView } from "./view.ts";
 
@@ -41,8 +40,8 @@ export const races = entriesOf<RaceView>({
   remove: (tx, id) => tx.deleteFrom("races").where("id", "=", id).execute(),
 });
 
-export function createRace(deps: Platform, athleteId: string, input: RaceInput): Promise<RaceView> {
-  return races.create(deps, athleteId, { priority: "A", distanceM: null, goalS: null, goal: null, ...input });
+export function newRace(input: RaceInput): Fields<RaceView> {
+  return { priority: "A", distanceM: null, goalS: null, goal: null, ...input };
 }
 
 /** Earliest first. */

@@ -5,6 +5,7 @@ import { pathForCoach, SECTIONS, type Section, TABS, type Tab } from "./sections
 const PAGES: Record<Section, Area["pages"][number]["load"]> = {
   today: () => import("./today.tsx"),
   calendar: () => import("./calendar/calendar.tsx"),
+  races: () => import("./races/races.tsx"),
   fitness: () => import("./fitness/fitness.tsx"),
   injuries: () => import("./injuries.tsx"),
   risk: () => import("./fitness/risk.tsx"),

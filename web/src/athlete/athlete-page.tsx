@@ -40,7 +40,7 @@ export function useInCharge(): boolean {
 /** Makes a page about the athlete in the address, or else about the reader. */
 export function aboutAthlete(Content: () => ReactNode): () => ReactNode {
   return function AboutAthlete(): ReactNode {
-    const { t } = useTranslation(["ui", "athlete", "activity"]);
+    const { t } = useTranslation(["ui", "athlete", "activity", "season"]);
     const me = useMe();
     const named: string | undefined = useParams({ strict: false }).id;
     const params = { id: named ?? me.athleteId ?? "" };

@@ -4,7 +4,7 @@
  */
 const PAGES_OF = {
   today: ["today"],
-  calendar: ["calendar"],
+  calendar: ["calendar", "races"],
   progress: ["fitness"],
   workouts: [],
   health: ["injuries", "risk"],

@@ -53,13 +53,11 @@ function worded({ code, params }: Reason, t: TFunction<"coach">, format: Format)
         t("reason.missed"),
         t("reason.missedOn", { count: params.count, date: format.day(params.date) }),
       ];
-    case "silent":
-      return [
-        IconZzz,
-        "neutral",
-        t("reason.silent"),
-        t(params.lastDate ? "reason.silentFor" : "reason.silentSinceJoining", { days: params.days }),
-      ];
+    case "silent": {
+      const { days, lastDate, note } = params;
+      const detail = t(lastDate ? "reason.silentFor" : "reason.silentSinceJoining", { days });
+      return [IconZzz, "neutral", t("reason.silent"), note ? `${detail} ${t("reason.noted", { note })}` : detail];
+    }
   }
 }
 

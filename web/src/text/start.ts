@@ -8,6 +8,7 @@ import type coach from "../coach/text/en.ts";
 import type comments from "../comments/text/en.ts";
 import type demo from "../demo/text/en.ts";
 import { onPreferences, preferences } from "../preferences.ts";
+import type season from "../season/text/en.ts";
 import type sending from "../sending/text/en.ts";
 import type steps from "../steps/text/en.ts";
 import type ui from "../ui/text/en.ts";
@@ -24,6 +25,7 @@ declare module "i18next" {
       coach: typeof coach;
       comments: typeof comments;
       demo: typeof demo;
+      season: typeof season;
       sending: typeof sending;
       steps: typeof steps;
     };

@@ -100,6 +100,7 @@ export const COMPLIANCE: Tones<PlanStatus> = {
   over: "warn",
   farOff: "bad",
   missed: "bad",
+  away: "neutral",
   cannotSync: "info",
   nothingUploaded: "neutral",
 };

@@ -22,6 +22,7 @@ const SIGNS: Record<Plan["status"], string> = {
   over: "↑",
   farOff: "!",
   missed: "×",
+  away: "»",
   cannotSync: "?",
   nothingUploaded: "–",
 };

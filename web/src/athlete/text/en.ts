@@ -15,6 +15,7 @@ export default {
   tab: {
     today: "Today",
     calendar: "Calendar",
+    races: "Races",
     fitness: "Fitness",
     connections: "Watch",
     where: "Where is the workout?",

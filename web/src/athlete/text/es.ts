@@ -17,6 +17,7 @@ export default {
   tab: {
     today: "Hoy",
     calendar: "Calendario",
+    races: "Competiciones",
     fitness: "Condición",
     connections: "Reloj",
     where: "¿Dónde está el entreno?",

@@ -39,6 +39,7 @@ export default {
     missedOn_other: "{{count}} workouts in 7 days, the last on {{date}}.",
     silent: "Silent",
     silentFor: "No workout for {{days}} days.",
+    noted: "A note on the calendar says: “{{note}}”",
     silentSinceJoining: "No workout since joining, {{days}} days ago.",
   },
   feed: {

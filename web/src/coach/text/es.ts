@@ -42,6 +42,7 @@ export default {
     missedOn_other: "{{count}} sesiones en 7 días, la última el {{date}}.",
     silent: "Sin noticias",
     silentFor: "Ningún entrenamiento en {{days}} días.",
+    noted: "Una nota del calendario dice: «{{note}}»",
     silentSinceJoining: "Ningún entrenamiento desde que se unió, hace {{days}} días.",
   },
   feed: {

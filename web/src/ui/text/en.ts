@@ -68,6 +68,7 @@ export default {
     over: "Over plan",
     farOff: "Far off plan",
     missed: "Missed",
+    away: "Away",
     cannotSync: "Cannot sync",
     nothingUploaded: "Nothing uploaded",
   },

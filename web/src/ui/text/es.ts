@@ -71,6 +71,7 @@ export default {
     over: "Por encima",
     farOff: "Lejos del plan",
     missed: "No realizado",
+    away: "Ausente",
     cannotSync: "No sincroniza",
     nothingUploaded: "Nada subido",
   },

@@ -1,0 +1,69 @@
+import { IconFlag, IconLuggage, IconMoon, IconNote } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useFormat } from "../format/use-format.ts";
+import css from "./chips.module.css";
+import type { Mark, Race } from "./entries.ts";
+import { MarkEditor, RaceEditor } from "./lazy-editors.tsx";
+
+const ICONS = { rest: IconMoon, away: IconLuggage, note: IconNote };
+
+/** A day's races and marks, each of which opens its editor. */
+export function Entries({ races, marks }: { races: Race[]; marks: Mark[] }): ReactNode {
+  const { t } = useTranslation("season");
+  const format = useFormat();
+  // Held here, since a chip is gone before its deletion has finished.
+  const [open, setOpen] = useState<Race | Mark>();
+  const onClose = (): void => setOpen(undefined);
+  const chip = (entry: Race | Mark, icon: ReactNode, title: string, detail: string | null): ReactNode => (
+    <button
+      key={entry.id}
+      type="button"
+      className={css.chip}
+      data-kind={"kind" in entry ? entry.kind : "race"}
+      aria-haspopup="dialog"
+      onClick={() => setOpen(entry)}
+    >
+      <span>
+        {icon} {title}
+      </span>
+      {detail && <small>{detail}</small>}
+    </button>
+  );
+  return (
+    <>
+      {races.map((race) => {
+        const { name, priority, distanceM, sport, goalS } = race;
+        const facts = [priority, distanceM && format.distance(distanceM, sport), goalS && format.clock(goalS)];
+        return chip(race, <IconFlag size={14} aria-hidden />, name, facts.filter(Boolean).join(" · "));
+      })}
+      {marks.map((mark) => {
+        const Icon = ICONS[mark.kind];
+        return chip(mark, <Icon size={14} aria-hidden />, t(`mark.${mark.kind}`), mark.text);
+      })}
+      {open &&
+        ("kind" in open ? (
+          <MarkEditor target={open} {...{ onClose }} />
+        ) : (
+          <RaceEditor target={open} {...{ onClose }} />
+        ))}
+    </>
+  );
+}
+
+/** For a cell with no room for words. */
+export function EntryIcons({ races, marks }: { races: Race[]; marks: Mark[] }): ReactNode {
+  const { t } = useTranslation("season");
+  if (races.length + marks.length === 0) return null;
+  return (
+    <span className={css.icons}>
+      {races.map(({ id, name }) => (
+        <IconFlag key={id} size={16} color="var(--chestnut)" role="img" aria-label={name} />
+      ))}
+      {[...new Set(marks.map(({ kind }) => kind))].map((kind) => {
+        const Icon = ICONS[kind];
+        return <Icon key={kind} size={15} role="img" aria-label={t(`mark.${kind}`)} />;
+      })}
+    </span>
+  );
+}
