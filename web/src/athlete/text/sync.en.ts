@@ -132,7 +132,7 @@ export default {
     noFiles: "There are none now.",
     brandsTitle: "Where to ask for your export",
     brandsLead:
-      "Drop the zip here as it comes. Only workouts are kept: the rest of the export is deleted once it is read.",
+      "Drop the zip here as it comes. Only workouts are kept, and nights if recovery is on: the rest of the export is deleted once it is read.",
     brands: {
       strava:
         "On strava.com, open Settings, then My Account, and under Download or Delete Your Account choose Get Started. Request your archive, and delete nothing. It comes by email within hours.",

@@ -137,7 +137,7 @@ export default {
     noFiles: "Ya no queda ninguno.",
     brandsTitle: "Dónde pedir tu exportación",
     brandsLead:
-      "Suelta aquí el zip tal como llega. Solo se guardan los entrenamientos: el resto se borra una vez leído.",
+      "Suelta aquí el zip tal como llega. Solo se guardan los entrenamientos, y las noches si la recuperación está activada: el resto se borra una vez leído.",
     brands: {
       strava:
         "En strava.com, abre Ajustes, luego Mi cuenta y, en Descarga o elimina tu cuenta, elige Comenzar. Solicita tu archivo, sin eliminar nada. Llega por correo en unas horas.",
