@@ -63,8 +63,14 @@ async function isKnownApp(db: Queries, source: Source): Promise<boolean> {
   if (!isAppSource(source.source)) return false;
   const items = db
     .selectFrom("registry")
-    .select("itemId")
-    .where((eb) => eb.and(source));
+    .select("source")
+    .where((eb) => eb.and(source))
+    .unionAll(
+      db
+        .selectFrom("readings")
+        .select("source")
+        .where((eb) => eb.and(source)),
+    );
   return (await items.limit(1).executeTakeFirst()) !== undefined || isBeingErased(db, source);
 }
 

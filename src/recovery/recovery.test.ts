@@ -121,6 +121,8 @@ it("erases a source's nights with its connection, and takes an app's sight away 
   await app.settle();
   await record("polar", [reading(26_000), reading(24_000, { date: "2026-11-09", rank: [-1] })]);
   await record("my-app", [reading(25_000)]);
+  await record("apple-health", [reading(23_000, { date: "2026-11-08" })]);
+  await app.ok("DELETE", `${own}/sources/apple-health`);
   const [connection] = (await app.ok("GET", `${own}/connections`)).items;
   await app.ok("DELETE", `/v1/connections/${connection.id}?erase=true`);
   await app.settle();
