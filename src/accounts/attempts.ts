@@ -16,10 +16,11 @@ const MOST = { accountAtAddress: 10, account: 50, address: 100 };
  * succeeds, so neither parallel requests nor more processes buy more guesses.
  */
 export async function limitingFailures<Result>(
-  { db, clock }: Platform,
+  deps: Platform,
   { account, address }: { account?: string; address: string },
   attempt: () => Promise<Result>,
 ): Promise<Result> {
+  const { db } = deps;
   const network = networkOf(address);
   const limits = [{ subject: idOf("address", network), most: MOST.address }];
   if (account !== undefined) {
@@ -28,25 +29,8 @@ export async function limitingFailures<Result>(
   }
 
   await db.transact(async (tx) => {
-    const now = clock.now();
-    const waitsMs: number[] = [];
-    for (const { subject, most } of limits) {
-      const { count, endsAt } = await tx
-        .insertInto("attempts")
-        .values({ subject, count: 1, endsAt: now + WINDOW_MS })
-        .onConflict((row) =>
-          row.column("subject").doUpdateSet({
-            count: sql`case when attempts.ends_at > ${now} then attempts.count + 1 else 1 end`,
-            endsAt: sql`case when attempts.ends_at > ${now} then attempts.ends_at else excluded.ends_at end`,
-          }),
-        )
-        .returning(["count", "endsAt"])
-        .executeTakeFirstOrThrow();
-      if (count > most) waitsMs.push(endsAt - now);
-    }
-    // This rolls the counts back, so that a refused attempt uses up none of the other limits.
-    if (waitsMs.length > 0)
-      throw accountRefusal("tooManyAttempts", { retryAfterS: Math.ceil(Math.max(...waitsMs) / SECOND) });
+    const retryAfterS = await countAttempt(deps, tx, WINDOW_MS, limits);
+    if (retryAfterS) throw accountRefusal("tooManyAttempts", { retryAfterS });
   });
 
   const result = await attempt();
@@ -63,6 +47,35 @@ export async function limitingFailures<Result>(
   return result;
 }
 
+/**
+ * Counts one against each limit, and gives the seconds to wait if any is passed, or else 0. The caller then throws,
+ * which rolls the counts back, so that a refused attempt uses up none of the other limits.
+ */
+export async function countAttempt(
+  { clock }: Platform,
+  tx: Tx,
+  windowMs: number,
+  limits: { subject: string; most: number }[],
+): Promise<number> {
+  const now = clock.now();
+  let waitMs = 0;
+  for (const { subject, most } of limits) {
+    const { count, endsAt } = await tx
+      .insertInto("attempts")
+      .values({ subject, count: 1, endsAt: now + windowMs })
+      .onConflict((row) =>
+        row.column("subject").doUpdateSet({
+          count: sql`case when attempts.ends_at > ${now} then attempts.count + 1 else 1 end`,
+          endsAt: sql`case when attempts.ends_at > ${now} then attempts.ends_at else excluded.ends_at end`,
+        }),
+      )
+      .returning(["count", "endsAt"])
+      .executeTakeFirstOrThrow();
+    if (count > most) waitMs = Math.max(waitMs, endsAt - now);
+  }
+  return Math.ceil(waitMs / SECOND);
+}
+
 /** Forgets an account's failures, from whichever address they came. */
 export async function liftLockout(tx: Tx, account: string): Promise<void> {
   await tx
@@ -72,7 +85,7 @@ export async function liftLockout(tx: Tx, account: string): Promise<void> {
 }
 
 /** One IPv6 subscriber holds a whole /64. Some proxies add the visitor's port, which is new for each connection. */
-function networkOf(given: string): string {
+export function networkOf(given: string): string {
   const address = given.replace(/^(?:([\d.]+)|\[(.+)\]):\d+$/, "$1$2");
   if (!ipaddr.isValid(address)) return address;
   const parsed = ipaddr.process(address);

@@ -119,14 +119,16 @@ export function removeCoach(deps: Platform, pair: Pair): Promise<void> {
   });
 }
 
-/** Also takes the athlete out of the coach's groups, and voids a claim link that the coach made. */
+/** Also takes the athlete out of the coach's groups, and voids the claim link and the feed that the coach made. */
 export async function endCoaching(deps: Platform, tx: Tx, { athleteId, coachId }: Pair): Promise<void> {
   await refreshTeam(deps, tx, athleteId);
   await dropStandIns(tx, { athleteId, coachId });
   const groups = tx.selectFrom("athleteGroups").select("id").where("coachId", "=", coachId);
   await tx.deleteFrom("coaching").where("athleteId", "=", athleteId).where("coachId", "=", coachId).execute();
   await tx.deleteFrom("groupMembers").where("athleteId", "=", athleteId).where("groupId", "in", groups).execute();
-  await tx.deleteFrom("links").where("athleteId", "=", athleteId).where("madeBy", "=", coachId).execute();
+  for (const table of ["links", "calendarFeeds"] as const) {
+    await tx.deleteFrom(table).where("athleteId", "=", athleteId).where("madeBy", "=", coachId).execute();
+  }
 }
 
 /**

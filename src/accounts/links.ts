@@ -7,10 +7,13 @@ import { DAY, iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { LinkKind } from "../platform/db/schema/accounts.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
+import type { Platform } from "../platform/platform.ts";
 import { ownerOfProfile, type Viewer } from "./access.ts";
 import type { AccountDeps } from "./deps.ts";
 import { getPerson } from "./people.ts";
 import { accountRefusal } from "./refusals.ts";
+
+type LinkDeps = Platform & { settings: { publicUrl: string } };
 
 export type StoredLink = Selectable<Tables["links"]>;
 
@@ -30,11 +33,11 @@ type NewLink = Partial<Pick<StoredLink, "slot" | "personId" | "athleteId" | "adm
   by?: Viewer | undefined;
 };
 
-function shown({ settings, cipher }: AccountDeps, { id, kind, sealedToken, expiresAt }: StoredLink): Link {
+function shown({ settings, cipher }: LinkDeps, { id, kind, sealedToken, expiresAt }: StoredLink): Link {
   return { id, url: `${settings.publicUrl}/${kind}#${cipher.open(sealedToken)}`, expiresAt: iso(expiresAt) };
 }
 
-function rowOf(deps: AccountDeps, { days, by, ...link }: NewLink): StoredLink {
+function rowOf(deps: LinkDeps, { days, by, ...link }: NewLink): StoredLink {
   const id = deps.newId();
   const token = randomBytes(24).toString("base64url");
   return {
@@ -45,11 +48,11 @@ function rowOf(deps: AccountDeps, { days, by, ...link }: NewLink): StoredLink {
     sealedToken: deps.cipher.seal(token),
     madeBy: by?.kind === "person" ? by.id : null,
     madeWithKey: by?.kind === "key" ? by.id : null,
-    expiresAt: deps.clock.now() + days * DAY,
+    expiresAt: deps.clock.now() + Math.round(days * DAY),
   };
 }
 
-export async function issueLink(deps: AccountDeps, db: Queries, link: NewLink): Promise<Link> {
+export async function issueLink(deps: LinkDeps, db: Queries, link: NewLink): Promise<Link> {
   const row = rowOf(deps, link);
   await db
     .insertInto("links")
@@ -73,7 +76,7 @@ export async function revokeLink(db: Queries, slot: string): Promise<void> {
 }
 
 /** Null if there is none, or if it has expired or was sealed with a secret that is lost. */
-async function linkIn(deps: AccountDeps, db: Queries, slot: string): Promise<Link | null> {
+export async function linkIn(deps: LinkDeps, db: Queries, slot: string): Promise<Link | null> {
   const row = await db.selectFrom("links").selectAll().where("slot", "=", slot).executeTakeFirst();
   const works = row && row.expiresAt > deps.clock.now() && opens(deps.cipher, row.sealedToken);
   return works ? shown(deps, row) : null;
@@ -85,17 +88,20 @@ export async function hasAdmin(db: Queries): Promise<boolean> {
 
 /** Null once there is an admin. Every process gets the same link, and each start gives it another week. */
 export function setupLink(deps: AccountDeps): Promise<Link | null> {
-  return deps.db.transact(async (tx) => {
-    if (await hasAdmin(tx)) return null;
-    const link = { kind: "setup", slot: "setup", days: 7 } as const;
-    const row = rowOf(deps, link);
-    await tx
-      .insertInto("links")
-      .values(row)
-      .onConflict((taken) => taken.column("slot").doUpdateSet({ expiresAt: row.expiresAt }))
-      .execute();
-    return (await linkIn(deps, tx, link.slot)) ?? issueLink(deps, tx, link);
-  });
+  return deps.db.transact(async (tx) =>
+    (await hasAdmin(tx)) ? null : renewLink(deps, tx, { kind: "setup", slot: "setup", days: 7 }),
+  );
+}
+
+/** The link in this slot, or else a new one, with its whole life ahead of it. */
+async function renewLink(deps: LinkDeps, db: Queries, link: NewLink & { slot: string }): Promise<Link> {
+  const row = rowOf(deps, link);
+  await db
+    .insertInto("links")
+    .values(row)
+    .onConflict((taken) => taken.column("slot").doUpdateSet({ expiresAt: row.expiresAt }))
+    .execute();
+  return (await linkIn(deps, db, link.slot)) ?? issueLink(deps, db, link);
 }
 
 /** A coach has one join link, which any number of athletes may use. */
@@ -129,4 +135,14 @@ export function makeResetLink(deps: AccountDeps, by: Viewer | undefined, personI
     await getPerson(tx, personId);
     return issueLink(deps, tx, { kind: "reset", slot: `reset ${personId}`, personId, days: 1, by });
   });
+}
+
+/** Anyone can ask for one, so each mail has its own, and revokes neither an admin's link nor an earlier mail's. */
+export function mailedResetLink(deps: LinkDeps, db: Queries, personId: string, mailId: string): Promise<Link> {
+  return renewLink(deps, db, { kind: "reset", slot: `mailed ${mailId}`, personId, days: 1 / 24 });
+}
+
+/** Those of one mail, or by default of all. */
+export async function revokeMailedResetLinks(db: Queries, personId: string, mailId = "%"): Promise<void> {
+  await db.deleteFrom("links").where("personId", "=", personId).where("slot", "like", `mailed ${mailId}`).execute();
 }

@@ -120,6 +120,8 @@ export async function updatePerson(
       .where("id", "=", id)
       .execute()
       .catch(explainTakenEmail);
+    // A reset link may be lying in the mailbox that they are leaving.
+    if (changes.email) await tx.deleteFrom("links").where("personId", "=", id).execute();
     await refreshCircle(deps, tx, id);
     return getPerson(tx, id);
   });

@@ -72,6 +72,7 @@ export function setRoles(deps: Platform, id: string, roles: StaffRole[]): Promis
     if (!flags.coach) {
       await theirLinks.where("kind", "in", ["join", "claim"]).execute();
       await dropStandIns(tx, { coachId: id });
+      await tx.deleteFrom("calendarFeeds").where("madeBy", "=", id).where("athleteId", "in", coached).execute();
       await tx.deleteFrom("coaching").where("coachId", "=", id).execute();
       await tx.deleteFrom("athleteGroups").where("coachId", "=", id).execute();
     }
@@ -99,6 +100,7 @@ export function removePerson(deps: Platform, id: string): Promise<void> {
         await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
       }
     }
+    await tx.deleteFrom("calendarFeeds").where("athleteId", "=", athleteId).where("madeBy", "is not", null).execute();
     await tx.deleteFrom("people").where("id", "=", id).execute();
     deps.upgradeCopy.remove();
   });

@@ -10,6 +10,7 @@ import { jobChores } from "../jobs/upkeep.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { startWorker, type Worker } from "../jobs/worker.ts";
 import { fanOut } from "../notify/fan-out.ts";
+import { mailWork } from "../notify/mail/work.ts";
 import { notifyWork } from "../notify/work.ts";
 import { planWork } from "../plans/work.ts";
 import { DAY, HOUR } from "../platform/clock.ts";
@@ -21,9 +22,17 @@ import { syncWork } from "../sync/work.ts";
 
 /** Every job handler and chore of the product. */
 export function allWork(deps: Omit<HttpDeps, "tail">): BackgroundWork {
-  const parts = [accountWork, calendarWork, planWork, syncWork, importWork, publishWork, notifyWork, privacyWork].map(
-    (part) => part(deps),
-  );
+  const parts = [
+    accountWork,
+    calendarWork,
+    planWork,
+    syncWork,
+    importWork,
+    publishWork,
+    notifyWork,
+    mailWork,
+    privacyWork,
+  ].map((part) => part(deps));
   return {
     handlers: parts.flatMap((part) => part.handlers),
     chores: [

@@ -6,6 +6,8 @@ import { addressesOf } from "../connections/subscriptions.ts";
 import { surprisesFrom } from "../connections/surprises.ts";
 import { laneStatuses } from "../jobs/status.ts";
 import { lastUpkeepAt } from "../jobs/trusted-time.ts";
+import { senderOf } from "../notify/mail/settings.ts";
+import { checkServer } from "../notify/mail/smtp.ts";
 import { failingEndpoints } from "../notify/webhooks/failing.ts";
 import { iso, MINUTE } from "../platform/clock.ts";
 import { explainHold } from "../platform/hold.ts";
@@ -22,7 +24,7 @@ const LONGEST_FAILING_MS = 15 * MINUTE;
 
 export function doctorCommand(): Command {
   return new Command("doctor")
-    .description("check settings, storage and each provider's subscription")
+    .description("check settings, storage, mail and each provider's subscription")
     .action(async () => {
       const app = await open().catch((error: unknown) => report("start-up", [failure(error)]));
       if (app) await examine(app).finally(app.close);
@@ -48,6 +50,7 @@ async function examine(app: App): Promise<void> {
   await check("webhooks", receivers(deps));
   const held = await deps.hold.current();
   if (held) return report("hold", [["fail", explainHold(held)]]);
+  await check("mail", mail(deps));
   for (const provider of deps.providers.values()) {
     await check(provider.name, subscription(deps, provider));
     await check(provider.name, calls(deps, provider));
@@ -91,7 +94,12 @@ async function queue({ deps, broker }: App): Promise<CheckResult[]> {
 
 async function upkeep(deps: AppDeps): Promise<CheckResult[]> {
   const findings = (await listTroubles(deps.db)).map(({ kind, about, since, note }): CheckResult => {
-    const what = { fileStore: "The file store has failed", chore: `"${about}" has failed`, clock: "Time is in doubt" };
+    const what = {
+      fileStore: "The file store has failed",
+      chore: `"${about}" has failed`,
+      clock: "Time is in doubt",
+      mail: "Mail has failed",
+    };
     return [kind === "clock" ? "note" : "fail", `${what[kind]} since ${since}. ${note}`];
   });
   const lastAt = await lastUpkeepAt(deps);
@@ -107,6 +115,16 @@ async function receivers({ db, clock }: AppDeps): Promise<CheckResult[]> {
     clock.now() - failingSince > LONGEST_FAILING_MS ? "fail" : "note",
     `${new URL(url).host} has taken nothing since ${iso(failingSince)}. See GET /v1/webhook-endpoints/${id}/deliveries.`,
   ]);
+}
+
+async function mail(deps: AppDeps): Promise<CheckResult[]> {
+  const { smtpUrl: server, publicUrl } = deps.settings;
+  if (!server) return [];
+  const fault = await checkServer(deps, server);
+  if (fault) return [["fail", `${fault.note.replace(/\.?$/, ".")} Check LAPWING_SMTP_URL.`]];
+  const works: CheckResult = ["ok", `${server.host} answers. Mail is sent as ${senderOf(deps.settings).address}.`];
+  if (publicUrl.startsWith("https:")) return [works];
+  return [works, ["note", `Links in mail lead to ${publicUrl}. Set LAPWING_PUBLIC_URL to an https address.`]];
 }
 
 async function subscription(deps: AppDeps, provider: Provider): Promise<CheckResult[]> {

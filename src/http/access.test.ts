@@ -140,7 +140,7 @@ describe("every route", () => {
 
   it("that reaches an account, gives lasting access or consent, or erases an athlete, is closed to tokens", () => {
     const lasting =
-      /\/(tokens|claim-link|coaches|connect-links|push-subscriptions|export|sending)\b|^DELETE \/v1\/athletes\/\{id\}$/;
+      /\/(tokens|claim-link|coaches|connect-links|calendar-feeds|push-subscriptions|export|sending)\b|^DELETE \/v1\/athletes\/\{id\}$/;
     const open = routes.filter((route) => lasting.test(nameOf(route)) && expected(route, "their token") === "admitted");
     expect(open.map(nameOf)).toEqual([]);
   });

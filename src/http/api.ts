@@ -15,6 +15,12 @@ import { throttle } from "./throttle.ts";
 import { uploadIn } from "./uploads.ts";
 import { withVersions } from "./versions.ts";
 
+declare module "fastify" {
+  interface FastifyContextConfig {
+    ignoresBody?: true | undefined;
+  }
+}
+
 /** A download that nobody reads would otherwise count against its limit for ever. */
 const LONGEST_STALL_MS = 5 * MINUTE;
 
@@ -32,10 +38,11 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
         // A HEAD would build a whole export, or hold a stream open, only to throw it away.
         exposeHeadRoute: false,
         bodyLimit: route.mostBytes,
+        config: { ignoresBody: route.fromMailPrograms },
         async onRequest(request, response) {
           response.header("cache-control", "no-store");
           if (Object.values(request.params).some((value) => value.includes("\0"))) throw notFound("item");
-          refuseCrossSite(deps, request);
+          if (!route.fromMailPrograms) refuseCrossSite(deps, request);
           if (route.access === "public") return;
           const viewer = await identify(deps, request, response, route);
           await authorize(deps.db, viewer, route.access, { id: request.params.id, writes: route.method !== "GET" });
@@ -77,9 +84,9 @@ export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
 function readJsonBodies(server: FastifyInstance): void {
   const parse = server.getDefaultJsonParser("error", "error");
   server.removeContentTypeParser(["application/json", "text/plain"]);
-  server.addContentTypeParser("*", ({ headers }, _body, done) => {
+  server.addContentTypeParser("*", ({ headers, routeOptions }, _body, done) => {
     const hasBody = Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
-    done(hasBody ? httpRefusal("notJson") : null);
+    done(hasBody && !routeOptions.config.ignoresBody ? httpRefusal("notJson") : null);
   });
   server.addContentTypeParser<string>("application/json", { parseAs: "string" }, (request, text, done) => {
     if (text.trim() === "") done(null, undefined);

@@ -42,6 +42,8 @@ export interface Route<
   costly?: Costly;
   /** For what a browser opens with no headers of ours. `query` then names a `token`. */
   tokenInQuery?: true;
+  /** For a public POST that a mail program makes: it may come from any site, with a form that is not read. */
+  fromMailPrograms?: true;
   /** Of a JSON body: 1 MiB by default. */
   mostBytes?: number;
   query?: Query;

@@ -4,12 +4,13 @@ import { extname, join, resolve } from "node:path";
 import fastifyStatic from "@fastify/static";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { kindsSent, type MailKind, type MailSettings } from "../notify/mail/settings.ts";
 import { sendRefusal } from "./problem.ts";
 import { httpRefusal } from "./refusals.ts";
 
 const BUILT = resolve(import.meta.dirname, "../../dist/web");
 /** A mistyped call to the API must get a problem, never a page. So must a monitor, to which a page means health. */
-const NOT_PAGES = /^\/(v1|webhooks|demo|assets|metrics|healthz?|readyz?)(\/|$)/;
+const NOT_PAGES = /^\/(v1|webhooks|feeds|demo|assets|metrics|healthz?|readyz?)(\/|$)/;
 
 export const WebSettings = z.object({
   tileUrl: z
@@ -31,11 +32,13 @@ export interface Installation {
   /** The line that the tiles' licence asks for. */
   tileCredit: string | null;
   demo: boolean;
+  /** The kinds of mail that it sends. */
+  mail: MailKind[];
 }
 
 export async function serveWebApp(
   server: FastifyInstance,
-  { settings }: { settings: z.infer<typeof WebSettings> },
+  { settings }: { settings: z.infer<typeof WebSettings> & MailSettings },
 ): Promise<void> {
   await server.register(fastifyStatic, { serve: false, preCompressed: true });
 
@@ -66,6 +69,7 @@ export async function serveWebApp(
     const installation: Installation = {
       tileUrl: settings.tileUrl ?? null,
       tileCredit: settings.tileCredit ?? null,
+      mail: kindsSent(settings),
       demo: server.hasRoute({ method: "GET", url: "/demo/state" }),
     };
     return response

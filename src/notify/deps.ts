@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { KnowingDeps } from "../connections/unknown-days.ts";
+import type { ConnectionDeps } from "../connections/deps.ts";
+import { MailSettings } from "./mail/settings.ts";
 
 export const NotifySettings = z.object({
   allowPrivateAddresses: z.stringbool("must be true or false").default(false),
@@ -9,6 +10,7 @@ export const NotifySettings = z.object({
       error: "must be a mailto: or https: address at which push services can reach you, such as mailto:ops@example.com",
     })
     .optional(),
+  ...MailSettings.shape,
 });
 
-export type NotifyDeps = KnowingDeps & { settings: z.infer<typeof NotifySettings> & { publicUrl: string } };
+export type NotifyDeps = ConnectionDeps & { settings: z.infer<typeof NotifySettings> & { publicUrl: string } };

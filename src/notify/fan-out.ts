@@ -5,10 +5,11 @@ import { prepared } from "../platform/db/prepared.ts";
 import { ANY_KEY, eventFilter } from "../recovery/sight.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import type { NotifyDeps } from "./deps.ts";
+import type { Reader } from "./figures.ts";
 import { commentPushes } from "./push/comments.ts";
 import { releaseHeld, verdictIn, withVerdict } from "./push/reps.ts";
 import { type Push, queuePushes } from "./push/send.ts";
-import { isPushDue, pushText, type Reader, withNewBest } from "./push/text.ts";
+import { isPushDue, pushText, withNewBest } from "./push/text.ts";
 import { bodyOf } from "./webhooks/body.ts";
 import { queueDeliveries } from "./webhooks/deliveries.ts";
 

@@ -9,6 +9,11 @@ export const refusal = refusalsOf({
   httpsNeeded: ["invalid", `Must start with https://, ${UNLESS_ALLOWED}`],
   tooManyEndpoints: ["conflict", "There is no room for another webhook endpoint. Delete one first."],
   endpointDisabled: ["conflict", "This endpoint is disabled. Enable it first."],
+  mailOff: ["conflict", "This installation does not send this kind of mail. Ask an admin for a link."],
+  tooMuchMail: ["tooMany", "Too much mail was asked for. Look for the last one, or try again in an hour."],
+  linkForOne: ["invalid", "This link works once, so give one address", "emails"],
+  timeZoneNeeded: ["invalid", "The digest needs the time zone of your morning", "timeZone"],
+  stopLinkBroken: ["gone", "This link is cut short or too old. Sign in, and turn the mail off under Account."],
 });
 
 export type RefusalCode = keyof typeof refusal.rules;

@@ -13,7 +13,7 @@ export interface Held {
 
 /**
  * A backup that is restored at another address may be a copy, running beside the original with the same tokens and
- * signing secrets. So it is held: it calls no provider, receiver or push service until its operator says it has moved.
+ * signing secrets. So it is held: it calls no provider, receiver, push service or mail server until its operator says it has moved.
  */
 export interface Hold {
   current(): Promise<Held | null>;
@@ -51,7 +51,7 @@ export function explainHold({ restoredFrom }: Held): string {
   const origin = restoredFrom ? `of ${restoredFrom}, at another address` : "that does not say where it was made";
   return (
     `This installation is held, because it was restored from a backup ${origin}. It calls no provider and sends no ` +
-    "webhook or push, and that work waits. If it is a copy, leave it so. If it replaces the original, stop that one " +
+    "webhook, push or mail, and that work waits. If it is a copy, leave it so. If it replaces the original, stop that one " +
     "and run `lapwing confirm-move`, or confirm on the Status page."
   );
 }

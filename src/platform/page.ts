@@ -24,3 +24,15 @@ export function numberInCursor(text: string | undefined): number {
   if (text !== undefined && /^-?\d{1,15}$/.test(text)) return Number(text);
   throw commonRefusal("badCursor");
 }
+
+/** Every item of a list, for a reader in this process. */
+export async function allPages<Item>(list: (page: PageRequest) => Promise<Page<Item>>): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await list({ limit: 500, cursor });
+    items.push(...page.items);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return items;
+}

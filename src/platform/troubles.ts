@@ -7,7 +7,7 @@ import type { Platform } from "./platform.ts";
 
 export const Trouble = z
   .object({
-    kind: z.enum(["fileStore", "chore", "clock"]),
+    kind: z.enum(["fileStore", "chore", "clock", "mail"]),
     about: z.string().describe("A chore's name. Empty for the other kinds."),
     since: z.iso.datetime(),
     note: z.string().describe("The latest error, in the words of whatever failed."),

@@ -8,6 +8,7 @@ import { type Athlete, getAthlete } from "../athletes/athletes.ts";
 import { athleteView } from "../athletes/view.ts";
 import { peek } from "../formats/byte-streams.ts";
 import { SNIFF_BYTES, sniff } from "../formats/sniff.ts";
+import { mailChoicesOf } from "../notify/mail/choices.ts";
 import { libraryOfPerson } from "../plans/library/library.ts";
 import { programmesOfPerson } from "../plans/programmes/programmes.ts";
 import { athletePrefix } from "../platform/blobs/blobs.ts";
@@ -85,6 +86,7 @@ async function* entriesOf(deps: Platform, athlete: Athlete, sight: Sight): Async
   yield ["README.txt", [readme(deps.clock.now())]];
   yield ["profile.json", [JSON.stringify({ ...profile, ...(await accountDataOf(db, athlete.id)) }, null, 2)]];
   const personId = (await ownerOfProfile(db, athlete.id)) ?? "";
+  if (personId) yield ["mail.json", [JSON.stringify(await mailChoicesOf(db, personId), null, 2)]];
   const library = await libraryOfPerson(db, personId);
   if (library.length > 0) yield ["library.json", [JSON.stringify(library, null, 2)]];
   const programmes = await programmesOfPerson(db, personId);
@@ -151,6 +153,7 @@ function readme(now: number): string {
 profile.json      Your profile, account, coaches and groups.
 activities.json   Your calendar, with the workouts you deleted marked as such.
 activities.csv    The same for a spreadsheet. Text that begins like a formula has an apostrophe put before it.
+mail.json         Which mail you have asked for, if you have an account.
 library.json      The workouts in your library, if you coach and have any.
 programmes.json   Your programmes, likewise.
 originals/        Your files, exactly as they arrived. The "originals" of an activity are their SHA-256 sums.

@@ -84,10 +84,12 @@ export const NOT_AS_TABLES: { [Table in keyof Tables]?: string } = {
   mergedActivities: "Left out: the former ids of merged workouts.",
   requestAthletes: "Left out: replies that are kept for a day in case a request is repeated.",
   athleteTokens: "Left out: the credentials with which an app acts for you, for a day at most.",
+  calendarFeeds: "Left out: the address of a calendar feed is a credential.",
   connectLinks: "Left out: a link to connect a watch is a credential.",
   historyItems: "Left out: past workouts that are about to be fetched, with their signed download addresses.",
   jobGroups: "Left out: the queue's locks, which say nothing of you.",
   inboxEntries: "Left out: who has yet to read each comment.",
+  mails: "Left out: who is owed which mail, for a week at most. What a mail says is never stored.",
   pushMessages: "Left out: notifications about to be sent, which repeat what is in your events.",
 };
 

@@ -20,6 +20,7 @@ export const CAUSE_CODES = [
   "tookTooLong",
   "storeDown",
   "databaseDown",
+  "mailRefused",
   "onHold",
   "otherVersion",
   "unexpected",

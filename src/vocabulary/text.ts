@@ -18,3 +18,8 @@ export function cutToEnd(text: string, most: number): string {
   const dropped = characters.segment(text).containing(text.length - most - 1);
   return [...text.slice((dropped?.index ?? 0) + (dropped?.segment.length ?? 0))].join("");
 }
+
+/** For an element's content or a quoted attribute. */
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,6 +1,7 @@
 import { HISTORY_DAYS } from "../../connections/connect.ts";
 import { labelOf } from "../../connections/connections.ts";
 import type { Choice, Stage } from "../../connections/consent.ts";
+import { escapeHtml } from "../../vocabulary/text.ts";
 import { WORDS, type Words } from "./consent-words.ts";
 
 export const CONSENT_STYLE = `
@@ -25,10 +26,10 @@ export function consentPage(stage: Shown, language: keyof typeof WORDS): string 
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="robots" content="noindex">
-<title>${escaped(title)} · Lapwing</title>
+<title>${escapeHtml(title)} · Lapwing</title>
 <style>${CONSENT_STYLE}</style>
 </head>
-<body><main><h1>${escaped(title)}</h1>
+<body><main><h1>${escapeHtml(title)}</h1>
 ${body.join("\n")}
 </main></body>
 </html>`;
@@ -61,13 +62,9 @@ function choiceOf({ name, label, historyDays, replaces }: Choice, words: Words):
 }
 
 function paragraph(text: string, style?: "warning"): string {
-  return `<p${style ? ` class="${style}"` : ""}>${escaped(text)}</p>`;
+  return `<p${style ? ` class="${style}"` : ""}>${escapeHtml(text)}</p>`;
 }
 
 function link(address: string, text: string): string {
-  return `<a href="${escaped(address)}">${escaped(text)}</a>`;
-}
-
-function escaped(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return `<a href="${escapeHtml(address)}">${escapeHtml(text)}</a>`;
 }

@@ -10,6 +10,7 @@ import {
   unsubscribe,
 } from "../../notify/push/subscriptions.ts";
 import { listOf, route } from "../route.ts";
+import { calendarFeedRoutes } from "./calendar-feeds.ts";
 import { webhookEndpointRoutes } from "./webhook-endpoints.ts";
 
 export const notificationRoutes = [
@@ -76,5 +77,6 @@ export const notificationRoutes = [
     access: "person",
     handle: async ({ deps: { db }, viewer, params }) => unsubscribe(db, await holderFor(db, viewer.id), params.id),
   }),
+  ...calendarFeedRoutes,
   ...webhookEndpointRoutes,
 ];

@@ -9,8 +9,9 @@ import type { ActivityView } from "../../vocabulary/activity.ts";
 import type { RepTally } from "../../vocabulary/intervals.ts";
 import { repsLine } from "../../vocabulary/reps-line.ts";
 import type { NotifyDeps } from "../deps.ts";
+import type { Reader } from "../figures.ts";
 import { type Push, SEND_PUSHES } from "./send.ts";
-import { activityTag, type PushText, type Reader } from "./text.ts";
+import { activityTag, type PushText } from "./text.ts";
 
 // A workout has one notification. If its reps are yet to be judged, that waits for the verdict, and not for long.
 

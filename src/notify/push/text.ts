@@ -5,16 +5,9 @@ import type { OpenedEvent } from "../../events/log.ts";
 import { HOUR, SECOND } from "../../platform/clock.ts";
 import { factsOf } from "../../providers/list.ts";
 import type { ActivityView } from "../../vocabulary/activity.ts";
+import { amountsOf, distance, duration, type Reader } from "../figures.ts";
 
 const FRESH_MS = 48 * HOUR;
-const MILE_M = 1609.344;
-const YARD_M = 0.9144;
-
-export interface Reader {
-  language: Athlete["language"];
-  /** Null for an athlete who has no account, or has not chosen. */
-  units: "metric" | "imperial" | null;
-}
 
 export const PushText = z
   .object({
@@ -117,8 +110,7 @@ export function pushText({ type, data }: OpenedEvent, reader: Reader, publicUrl:
 
   const { id, sport, distanceM, activeS, load } = data.activity as ActivityView;
   const figures = [
-    distanceM ? distance(distanceM, sport, reader) : [],
-    activeS ? duration(activeS) : [],
+    amountsOf(sport, distanceM, activeS, reader),
     load === null ? [] : `${words.load} ${Math.round(load)}`,
   ].flat();
   const body = figures.join(" · ") || words.noFigures;
@@ -163,18 +155,4 @@ export function commentText(said: Said, language: Reader["language"], publicUrl:
     url: activityId ? `${publicUrl}/activities/${activityId}#comments` : `${publicUrl}/plans/${planId}`,
     tag: `comments-${activityId ?? planId}`,
   };
-}
-
-function distance(metres: number, sport: ActivityView["sport"], { language, units }: Reader): string {
-  const write = (amount: number, maximumFractionDigits: number, unit: string): string =>
-    `${amount.toLocaleString(language, { maximumFractionDigits })} ${unit}`;
-  const short = sport === "swim" || metres < 1000;
-  if (units === "imperial") return short ? write(metres / YARD_M, 0, "yd") : write(metres / MILE_M, 1, "mi");
-  return short ? write(metres, 0, "m") : write(metres / 1000, 1, "km");
-}
-
-function duration(seconds: number): string {
-  const minutes = Math.max(1, Math.round(seconds / 60));
-  const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
-  return [hours > 0 ? `${hours} h` : [], rest > 0 ? `${rest} min` : []].flat().join(" ");
 }

@@ -55,6 +55,7 @@ export const NOT_MOVED: { [Table in keyof Tables]?: string } = {
   profileOwners: "A profile that has an owner is never merged away.",
   links: "A link to claim the profile has been used.",
   athleteTokens: "They name the old id. The app hears of the merge, and makes new ones.",
+  calendarFeeds: "They end with the profile that they show. Their makers can follow the one that stays.",
   connectLinks: "Whoever stood in for the athlete made them.",
 };
 

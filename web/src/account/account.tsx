@@ -4,6 +4,8 @@ import { useTranslation } from "react-i18next";
 import { api } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
 import { enterAt, useMe } from "../api/session.ts";
+import { installation } from "../installation.ts";
+import { MailChoices } from "../mail/choices.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, useForm } from "../ui/form.tsx";
 import { Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
@@ -38,6 +40,7 @@ export default function Account(): ReactNode {
         </Rows>
       </Panel>
       <Push />
+      {installation.mail.length > 0 && <MailChoices />}
       <Panel title={t("details")}>
         <Rows>
           {DETAILS.map((detail) => (

@@ -8,6 +8,8 @@ export const accountArea: Area = {
     { path: "/claim", access: "public", load: () => import("./claim.tsx") },
     { path: "/invite", access: "public", load: () => import("./invite.tsx") },
     { path: "/reset", access: "public", load: () => import("./reset.tsx") },
+    { path: "/forgot", access: "public", load: () => import("../mail/forgot.tsx") },
+    { path: "/unsubscribe", access: "public", load: () => import("../mail/unsubscribe.tsx") },
     { path: "/account", access: "signedIn", load: () => import("./account.tsx") },
   ],
   navigation: [],

@@ -4,6 +4,7 @@ import { Link, useLocation } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { api, problemOf, type ReplyOf } from "../api/api.ts";
+import { installation } from "../installation.ts";
 import { Loaded, Notice } from "../ui/states.tsx";
 import { Doorway } from "./doorway.tsx";
 
@@ -26,7 +27,13 @@ export function LinkPage({ kind, children }: { kind: Offer["kind"]; children(off
     return (
       <Doorway title={t("link.goneTitle")}>
         <Notice tone="warn">{t(token ? "link.gone" : "link.cutShort")}</Notice>
-        <p>{t(`link.renew.${kind}`)}</p>
+        {kind === "reset" && installation.mail.includes("resets") ? (
+          <Button component={Link} to="/forgot">
+            {t("link.mailAnother")}
+          </Button>
+        ) : (
+          <p>{t(`link.renew.${kind}`)}</p>
+        )}
         <Button component={Link} to="/" variant="default">
           {t("signIn.title")}
         </Button>

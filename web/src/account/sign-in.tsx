@@ -1,4 +1,5 @@
-import { useSearch } from "@tanstack/react-router";
+import { Anchor } from "@mantine/core";
+import { Link, useSearch } from "@tanstack/react-router";
 import { lazy, type ReactNode, Suspense } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/api.ts";
@@ -12,6 +13,7 @@ import { Doorway } from "./doorway.tsx";
 import { EmailField, PasswordField } from "./fields.tsx";
 
 const DemoSignIn = lazy(() => import("../demo/sign-in.tsx"));
+const mailsResets = installation.mail.includes("resets");
 
 /** Anyone can write a link to this page, so `next` never leads to another site. */
 function destination(next: unknown): string {
@@ -28,7 +30,9 @@ export default function SignIn(): ReactNode {
       <Suspense>{installation.demo && <DemoSignIn />}</Suspense>
       {setup.data?.needed && <Notice tone="info">{t("signIn.setupNeeded")}</Notice>}
       <SignInForm onDone={() => enterAt(destination(next))} />
-      <Note>{t("signIn.help")}</Note>
+      <Note>
+        {mailsResets ? t("signIn.newHere") : `${t("signIn.forgot")} ${t("signIn.askAdmin")} ${t("signIn.newHere")}`}
+      </Note>
     </Doorway>
   );
 }
@@ -40,6 +44,11 @@ export function SignInForm({ onDone }: { onDone(): void }): ReactNode {
     <Form form={form} submit={t("signIn.title")} wide>
       <EmailField {...form.field("email")} />
       <PasswordField {...form.field("password")} />
+      {mailsResets && (
+        <Anchor component={Link} to="/forgot" size="sm" w="fit-content">
+          {t("signIn.forgot")}
+        </Anchor>
+      )}
     </Form>
   );
 }

@@ -8,6 +8,7 @@ interface LinkShownOnceProps {
   label: string;
   link: { url: string; expiresAt: string };
   onClose(): void;
+  children?: ReactNode;
 }
 
 export function LinkShownOnce({ link, ...props }: LinkShownOnceProps): ReactNode {

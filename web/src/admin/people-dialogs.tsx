@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { api, type ReplyOf } from "../api/api.ts";
 import type { Person } from "../api/session.ts";
 import { useFormat } from "../format/use-format.ts";
+import { MailLink } from "../mail/mail-link.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, type FormState, useForm } from "../ui/form.tsx";
 import { Notice } from "../ui/states.tsx";
@@ -59,13 +60,9 @@ export function Invite({ onClose }: Closable): ReactNode {
   if (link) {
     const advice = t("linkAdvice", { time: format.moment(link.expiresAt) });
     return (
-      <ShownOnce
-        title={t("invite.title")}
-        label={t("invite.link")}
-        value={link.url}
-        advice={advice}
-        onClose={onClose}
-      />
+      <ShownOnce title={t("invite.title")} label={t("invite.link")} value={link.url} advice={advice} onClose={onClose}>
+        <MailLink linkId={link.id} />
+      </ShownOnce>
     );
   }
   return (

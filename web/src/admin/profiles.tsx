@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, type ItemOf } from "../api/api.ts";
 import { useAction, useAll } from "../api/queries.ts";
+import { MailLink } from "../mail/mail-link.tsx";
 import { Badge } from "../ui/badges.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { Initials, Note, Page, Panel, Row } from "../ui/layout.tsx";
@@ -132,7 +133,9 @@ function ProfileRow({ profile }: { profile: Profile }): ReactNode {
         </Confirm>
       )}
       {claim.data && (
-        <LinkShownOnce title={name} label={t("profiles.claimLink")} link={claim.data} onClose={claim.reset} />
+        <LinkShownOnce title={name} label={t("profiles.claimLink")} link={claim.data} onClose={claim.reset}>
+          <MailLink linkId={claim.data.id} />
+        </LinkShownOnce>
       )}
     </Row>
   );

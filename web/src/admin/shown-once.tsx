@@ -11,10 +11,11 @@ interface ShownOnceProps {
   value: string;
   advice: string;
   onClose(): void;
+  children?: ReactNode;
 }
 
 /** A secret or a link that the API will not give again. */
-export function ShownOnce({ title, label, value, advice, onClose }: ShownOnceProps): ReactNode {
+export function ShownOnce({ title, label, value, advice, onClose, children }: ShownOnceProps): ReactNode {
   const { t } = useTranslation(["admin", "ui"]);
   return (
     <Dialog title={title} onClose={onClose} precious>
@@ -23,6 +24,7 @@ export function ShownOnce({ title, label, value, advice, onClose }: ShownOncePro
         <Notice tone="warn">
           {t("shownOnce")} {advice}
         </Notice>
+        {children}
         <Button ml="auto" onClick={onClose}>
           {t("ui:action.done")}
         </Button>

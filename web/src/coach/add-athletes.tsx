@@ -6,6 +6,7 @@ import { api, type ReplyOf } from "../api/api.ts";
 import { useAction, useApi } from "../api/queries.ts";
 import { BROWSER_ZONE, zoneChoices } from "../format/time-zones.ts";
 import { useFormat } from "../format/use-format.ts";
+import { MailLink } from "../mail/mail-link.tsx";
 import { preferences } from "../preferences.ts";
 import { AmountField } from "../ui/amount-field.tsx";
 import { CopyField } from "../ui/copy-field.tsx";
@@ -56,7 +57,7 @@ function NewJoinLink(): ReactNode {
   );
 }
 
-function JoinLink({ url, expiresAt }: ReplyOf<"POST /v1/join-link">): ReactNode {
+function JoinLink({ id, url, expiresAt }: ReplyOf<"POST /v1/join-link">): ReactNode {
   const { t } = useTranslation("coach");
   const format = useFormat();
   const [revoking, setRevoking] = useState(false);
@@ -73,6 +74,7 @@ function JoinLink({ url, expiresAt }: ReplyOf<"POST /v1/join-link">): ReactNode 
           </Button>
         </Stack>
       </Group>
+      <MailLink linkId={id} many />
       {revoking && (
         <Confirm
           title={t("join.title")}

@@ -5,6 +5,7 @@ import { api, type ItemOf } from "../api/api.ts";
 import { useAction, useAll, useApi } from "../api/queries.ts";
 import { useMe } from "../api/session.ts";
 import { useFormat } from "../format/use-format.ts";
+import { MailLink } from "../mail/mail-link.tsx";
 import { CopyField } from "../ui/copy-field.tsx";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { Note } from "../ui/layout.tsx";
@@ -111,6 +112,7 @@ export function ClaimLink({ athleteId }: { athleteId: string }): ReactNode {
     <Stack gap="xs">
       {make.data && <CopyField label={t("claim.link")} value={make.data.url} />}
       <Note>{make.data ? t("claim.expires", { date: format.moment(make.data.expiresAt) }) : t("claim.note")}</Note>
+      {make.data && <MailLink linkId={make.data.id} />}
       <Group gap="xs">
         {!make.data && (
           <Button variant="light" loading={make.isPending} onClick={() => make.mutate()}>

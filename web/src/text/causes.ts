@@ -56,6 +56,10 @@ export const CAUSES = {
   tookTooLong: { en: "It took too long, and was stopped.", es: "Tardó demasiado y se detuvo." },
   storeDown: { en: "Lapwing could not store files.", es: "Lapwing no pudo guardar archivos." },
   databaseDown: { en: "Lapwing could not reach its database.", es: "Lapwing no pudo acceder a su base de datos." },
+  mailRefused: {
+    en: "The mail server could not be reached, or did not take the message.",
+    es: "No se pudo contactar con el servidor de correo, o no aceptó el mensaje.",
+  },
   onHold: {
     en: "This is a restored copy, which contacts no one until an admin confirms the move.",
     es: "Esta es una copia restaurada, que no contacta con nadie hasta que un administrador confirme el traslado.",

@@ -7,6 +7,7 @@ import type athlete from "../athlete/text/en.ts";
 import type coach from "../coach/text/en.ts";
 import type comments from "../comments/text/en.ts";
 import type demo from "../demo/text/en.ts";
+import type mail from "../mail/text/en.ts";
 import { onPreferences, preferences } from "../preferences.ts";
 import type season from "../season/text/en.ts";
 import type sending from "../sending/text/en.ts";
@@ -25,6 +26,7 @@ declare module "i18next" {
       coach: typeof coach;
       comments: typeof comments;
       demo: typeof demo;
+      mail: typeof mail;
       season: typeof season;
       sending: typeof sending;
       steps: typeof steps;

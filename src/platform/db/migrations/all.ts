@@ -15,6 +15,7 @@ import { apps } from "./0014_apps.ts";
 import { programmes } from "./0015_programmes.ts";
 import { season } from "./0016_season.ts";
 import { results } from "./0017_results.ts";
+import { mail } from "./0018_mail.ts";
 import { recovery } from "./0019_recovery.ts";
 import type { Migration } from "./migration.ts";
 
@@ -37,5 +38,6 @@ export const MIGRATIONS: Migration[] = [
   programmes,
   season,
   results,
+  mail,
   recovery,
 ];

@@ -5,7 +5,7 @@ export interface AccountTables {
   people: {
     id: string;
     name: string;
-    /** In lower case. It names the account: no mail is ever sent. */
+    /** In lower case. Nobody has proved that it is theirs. */
     email: string;
     admin: 0 | 1;
     coach: 0 | 1;

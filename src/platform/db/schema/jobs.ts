@@ -66,6 +66,6 @@ export interface JobTables {
   chores: { name: string; dueAt: number };
   /** One row, from which `trustedNow` tells whether the clock can be believed. */
   clockWatch: { one: 1; seenAt: number; trustedAt: number; doubtedFrom: number | null };
-  troubles: { kind: "fileStore" | "chore" | "clock"; about: string; since: number; note: string };
+  troubles: { kind: "fileStore" | "chore" | "clock" | "mail"; about: string; since: number; note: string };
   counters: { name: string; label: string; value: number };
 }

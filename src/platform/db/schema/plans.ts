@@ -69,7 +69,13 @@ export interface PlanTables {
     createdAt: number;
   };
   /** A comment, for each person who saw its athlete when it was written. It goes some time after it is read. */
-  inboxEntries: { personId: string; commentId: string; readAt: number | null };
+  inboxEntries: {
+    personId: string;
+    commentId: string;
+    readAt: number | null;
+    /** The mail that tells of it. */
+    mailId: string | null;
+  };
   commentedRecordings: {
     commentId: string;
     recordingId: string;

@@ -6,6 +6,7 @@ import type { EventTables } from "./events.ts";
 import type { ImportTables } from "./imports.ts";
 import type { InstallationTables } from "./installation.ts";
 import type { JobTables } from "./jobs.ts";
+import type { MailTables } from "./mail.ts";
 import type { NotifyTables } from "./notify.ts";
 import type { PlanTables } from "./plans.ts";
 import type { ProgrammeTables } from "./programmes.ts";
@@ -32,4 +33,5 @@ export type Tables = InstallationTables &
   SeasonTables &
   SyncTables &
   ImportTables &
+  MailTables &
   NotifyTables;

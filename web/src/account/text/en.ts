@@ -12,7 +12,9 @@ export default {
   },
   signIn: {
     title: "Sign in",
-    help: "Forgot your password? Ask your admin for a reset link. New here? Open the link that your coach sent you.",
+    forgot: "Forgot your password?",
+    askAdmin: "Ask your admin for a reset link.",
+    newHere: "New here? Open the link that your coach sent you.",
     setupNeeded: "Nobody has set this Lapwing up yet. Open the link that it printed when it started.",
   },
   link: {
@@ -27,6 +29,7 @@ export default {
       invite: "Ask your admin for a new invitation.",
       reset: "Ask your admin for a new reset link.",
     },
+    mailAnother: "Get a new link by mail",
     signedInAs: "You are signed in as {{email}}.",
     otherAccount: "Use another account",
     haveAccount: "I already have an account",

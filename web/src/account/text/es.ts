@@ -15,7 +15,9 @@ export default {
   },
   signIn: {
     title: "Iniciar sesión",
-    help: "¿Has olvidado la contraseña? Pide un enlace a tu administrador. ¿Es tu primera vez? Abre el enlace de tu entrenador.",
+    forgot: "¿Has olvidado la contraseña?",
+    askAdmin: "Pide un enlace a tu administrador.",
+    newHere: "¿Es tu primera vez? Abre el enlace de tu entrenador.",
     setupNeeded: "Nadie ha configurado aún este Lapwing. Abre el enlace que mostró al arrancar.",
   },
   link: {
@@ -30,6 +32,7 @@ export default {
       invite: "Pide a tu administrador otra invitación.",
       reset: "Pide a tu administrador un enlace nuevo.",
     },
+    mailAnother: "Recibir otro enlace por correo",
     signedInAs: "Has iniciado sesión como {{email}}.",
     otherAccount: "Usar otra cuenta",
     haveAccount: "Ya tengo una cuenta",

@@ -129,6 +129,7 @@ export default {
   trouble: {
     fileStore:
       "Files cannot be stored, since {{when}}. Workouts wait, and will arrive by themselves. Check the disk or the bucket.",
+    mail: "Mail has been failing since {{when}}. It is tried again by itself, unless it was refused for good. Check the mail server and its settings.",
     chore: "The scheduled task “{{name}}” has been failing since {{when}}.",
     clock: "The server’s clock went backwards, {{when}}. Check the time on every host.",
   },

@@ -132,6 +132,7 @@ export default {
   trouble: {
     fileStore:
       "No se pueden guardar archivos desde el {{when}}. Los entrenamientos esperan y llegarán solos. Revisa el disco o el bucket.",
+    mail: "El correo falla desde el {{when}}. Se reintenta solo, salvo que el rechazo sea definitivo. Revisa el servidor de correo y sus ajustes.",
     chore: "La tarea programada «{{name}}» falla desde el {{when}}.",
     clock: "El reloj del servidor retrocedió el {{when}}. Revisa la hora de cada máquina.",
   },

@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Push } from "../../account/push.tsx";
 import { api } from "../../api/api.ts";
 import { zoneChoices } from "../../format/time-zones.ts";
+import { CalendarFeed } from "../../mail/calendar-feed.tsx";
 import { AmountField } from "../../ui/amount-field.tsx";
 import { Form, useForm } from "../../ui/form.tsx";
 import { Columns, Note, Panel } from "../../ui/layout.tsx";
@@ -14,7 +15,7 @@ import { Sharing } from "./sharing.tsx";
 
 export default aboutAthlete(function Settings(): ReactNode {
   const { t } = useTranslation("athlete");
-  const { own } = useAthlete();
+  const { own, params } = useAthlete();
   const inCharge = useInCharge();
   return (
     <AthletePage title={t("profile.pageTitle")}>
@@ -25,6 +26,7 @@ export default aboutAthlete(function Settings(): ReactNode {
         </Stack>
         <Stack gap="var(--gap)">
           <Sharing />
+          <CalendarFeed athleteId={params.id} />
           {inCharge && <OwnData />}
         </Stack>
       </Columns>

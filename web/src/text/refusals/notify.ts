@@ -26,4 +26,21 @@ export default {
     en: "This endpoint is disabled. Enable it first.",
     es: "Este destino está desactivado. Actívalo primero.",
   },
+  mailOff: {
+    en: "This Lapwing does not send this kind of mail. Ask an admin for a link.",
+    es: "Este Lapwing no envía este tipo de correo. Pide un enlace a un administrador.",
+  },
+  tooMuchMail: {
+    en: "Too much mail was asked for. Look for the last one, or try again in an hour.",
+    es: "Se han pedido demasiados correos. Busca el último o inténtalo dentro de una hora.",
+  },
+  linkForOne: {
+    en: "This link works once, so give one address.",
+    es: "Este enlace sirve una vez, así que escribe una sola dirección.",
+  },
+  timeZoneNeeded: { en: "Choose your time zone.", es: "Elige tu zona horaria." },
+  stopLinkBroken: {
+    en: "This link is cut short or too old. Sign in, and turn the mail off under Account.",
+    es: "Este enlace está incompleto o es demasiado antiguo. Inicia sesión y desactiva el correo en Cuenta.",
+  },
 } satisfies Sentences<keyof typeof refusal.rules>;
