@@ -7,10 +7,12 @@ import type { Meter, Provider, RateWindow } from "../providers/provider.ts";
 import { type ProviderState, saveProviderState } from "./provider-state.ts";
 
 /** How much of each rate window may be spent before work of a kind stops, so that the rest is there for live work. */
-const SHARES = { live: 1, check: 0.8, history: 0.6, plans: 0.5 };
+const SHARES = { live: 1, check: 0.8, history: 0.6, plans: 0.5, nights: 0.4 };
 export type Priority = keyof typeof SHARES;
 /** A key's checks are how its new workouts come. History and the polls still to come may spend this much between them. */
 const WITH_POLLS = 0.9;
+/** The same for nights. Polls alone can pass their usual share, so with a key this stands in its place. */
+const NIGHTS_WITH_POLLS = 0.8;
 
 /** Below this, no worker would act on a count, so live work does not write it down. */
 const WORTH_SHARING = 0.5;
@@ -72,6 +74,7 @@ function pollsIn(ms: number, { grants }: Provider, { sharers }: Budget): number 
 function ceilingOf(priority: Priority, limit: number, pollsToCome: number): number {
   if (pollsToCome === 0) return Math.max(1, limit * SHARES[priority]);
   if (priority === "live" || priority === "check") return limit;
+  if (priority === "nights" && pollsToCome >= 1) return Math.max(1, limit * NIGHTS_WITH_POLLS - pollsToCome);
   return Math.max(1, Math.min(limit * SHARES[priority], limit * WITH_POLLS - pollsToCome));
 }
 

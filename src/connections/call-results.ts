@@ -1,7 +1,7 @@
 import { EndJob, failed, rejected, waitUntil } from "../jobs/outcome.ts";
 import { DAY, MINUTE } from "../platform/clock.ts";
 import type { ProviderError } from "../providers/errors.ts";
-import { HeldBack, holdCalls } from "./budget.ts";
+import { HeldBack, holdCalls, type Priority } from "./budget.ts";
 import type { CallContext } from "./call-context.ts";
 import { capabilitiesOf, resumptionOf } from "./capabilities.ts";
 import { labelOf, lockConnection } from "./connections.ts";
@@ -14,7 +14,9 @@ const MISCONFIGURED_WAIT_MS = 15 * MINUTE;
 /** The provider refused the athlete's grant. The capability is paused, and the job waits for it to resume. */
 export class Paused extends EndJob {
   constructor({ connection, capability }: Pick<CallContext, "connection" | "capability">, now: number) {
-    const what = { workouts: "connection", plans: "sending of plans" }[capability.name as string] ?? capability.name;
+    const what =
+      { workouts: "connection", plans: "sending of plans", nights: "sync of nights" }[capability.name as string] ??
+      capability.name;
     const note = `The ${labelOf(connection.provider)} ${what} is paused. ${capability.troubleNote}`;
     super(
       waitUntil(
@@ -50,6 +52,11 @@ export async function recordFailure(
   return new Paused({ connection, capability: { ...capability, ...paused, troubleNote: error.message } }, now);
 }
 
+/** Plans and nights go through APIs of their own, whose limits and outages say nothing about workouts. */
+function isApart(priority: Priority): boolean {
+  return priority === "plans" || priority === "nights";
+}
+
 async function endingOf(
   deps: ConnectionDeps,
   { shared, priority }: CallContext,
@@ -57,8 +64,8 @@ async function endingOf(
 ): Promise<EndJob> {
   const { trouble, message: note } = error;
   const now = deps.clock.now();
-  // Plans go through an API of their own, whose limits and outages say nothing about syncing.
-  if (priority === "plans")
+  if (priority === "nights" && trouble.kind === "permanent") return rejected("providerRefused", note);
+  if (isApart(priority))
     return trouble.kind === "limited" ? waitUntil(trouble.until, "rateLimited", note) : failed("providerDown", note);
   switch (trouble.kind) {
     case "limited": {
@@ -90,7 +97,7 @@ export async function recordSuccess(deps: ConnectionDeps, context: CallContext):
   const { connection, capability, shared, meter } = context;
   // A public download shows that the provider is up, but nothing about the operator's keys or the athlete's grant.
   const isBack = meter.wasUsed() || (shared.failure === "transient" && meter.hasDownloaded());
-  if (shared.failure && isBack && context.priority !== "plans") await noteRecovery(deps, shared);
+  if (shared.failure && isBack && !isApart(context.priority)) await noteRecovery(deps, shared);
   if (!meter.wasUsed()) return;
   if (connection.unconfirmed) {
     await deps.db

@@ -4,8 +4,8 @@ import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Origin } from "../vocabulary/notice.ts";
 import type { Connection } from "./connections.ts";
 
-/** What a connection can do: bring in new workouts, and past ones, and take plans out. Each is granted and paused by itself. */
-export const CAPABILITY_NAMES = ["workouts", "history", "plans"] as const;
+/** What a connection can do: bring in new workouts, past ones and nights, and take plans out. Each is granted and paused by itself. */
+export const CAPABILITY_NAMES = ["workouts", "history", "plans", "nights"] as const;
 export type CapabilityName = (typeof CAPABILITY_NAMES)[number];
 
 export type Capability = Selectable<Tables["capabilities"]>;

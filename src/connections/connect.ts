@@ -18,6 +18,7 @@ import { isBeingErased, removeConnection } from "./disconnect.ts";
 import { endTimeWithoutConnection, markBreaks } from "./gaps.ts";
 import { announceConnection, viewOfConnection } from "./health.ts";
 import { CONNECTED } from "./jobs.ts";
+import { tendNights } from "./nights.ts";
 import { resume } from "./pause.ts";
 import { connectionRefusal } from "./refusals.ts";
 import type { Grant } from "./revoke.ts";
@@ -142,6 +143,7 @@ async function create(
   const period = { periodFrom: now - HISTORY_DAYS * DAY, periodUntil: now };
   await grantCapability(tx, connection, "history", { grantedAt: now, progress: "listing", ...period });
   await queueConnected(deps, tx, connection);
+  await tendNights(deps, tx, connection);
   return announceConnection(deps, tx, "connection.created", connection);
 }
 
@@ -163,6 +165,11 @@ async function reconnect(
     await updateCapability(tx, connection.id, "history", { progress: "listing", shortfall: null });
     await queueConnected(deps, tx, connection);
   }
+  const nights = await findCapability(tx, connection.id, "nights");
+  if (nights?.shortfall || nights?.trouble)
+    await tendNights(deps, tx, connection, {
+      missedSince: nights.shortfall ? (nights.periodFrom ?? 0) : (nights.troubleSince ?? 0),
+    });
   await markBreaks(tx, sourceOf(connection), { lost: 0 });
   await resume(deps, tx, connection, await capabilitiesOf(tx, connection.id));
   return viewOfConnection(deps, tx, connection);

@@ -6,6 +6,7 @@ import { Refusal } from "../platform/refusal.ts";
 import { ConsentRefused, ProviderError } from "../providers/errors.ts";
 import { factsOf } from "../providers/list.ts";
 import { takesConsent, type WebhookRequest } from "../providers/provider.ts";
+import { choicesOf } from "../recovery/sight.ts";
 import { findCapability } from "./capabilities.ts";
 import { inTheWay, storeGrant, tokenColumns } from "./connect.ts";
 import { connectionsHeldBy, labelOf } from "./connections.ts";
@@ -118,7 +119,9 @@ export async function openLink(
   if (!asking) return expired(link);
   const own = held.find((connection) => connection.provider === provider.name);
   const sendsPlans = own !== undefined && (await findCapability(deps.db, own.id, "plans"))?.withdrawnAt === null;
-  return at(link, { is: "leaving", consentUrl: asking.consentUrl({ redirectUri, state, codeVerifier, sendsPlans }) });
+  const readsNights = (await choicesOf(deps.db, [link.athleteId])).length > 0;
+  const consentUrl = asking.consentUrl({ redirectUri, state, codeVerifier, sendsPlans, readsNights });
+  return at(link, { is: "leaving", consentUrl });
 }
 
 function newSecrets(): Pick<Trip, "state" | "codeVerifier"> {

@@ -24,6 +24,7 @@ import { healthOf } from "./diagnosis.ts";
 import { closeGap, markBreaks, openGap, openGapOverRecordings } from "./gaps.ts";
 import { ERASE_SOURCE } from "./jobs.ts";
 import { takeLeftovers } from "./leftovers.ts";
+import { dropNightJobs } from "./nights.ts";
 import { connectionRefusal } from "./refusals.ts";
 import { queueRevocation } from "./revoke.ts";
 import { queuePublishing } from "./sending.ts";
@@ -105,6 +106,7 @@ export async function removeConnection(deps: Platform, tx: Tx, id: string, parti
   await markBreaks(tx, source, { lost: 1 });
   if (!heir && reason !== "replaced") await openGap(deps, tx, source, { reason, beganAt: deps.clock.now(), lost: 1 });
   await cancelJobs(tx, { groups: [connectionGroupOf(source)] });
+  await dropNightJobs(tx, source);
   if (erased) await beginErasure(deps, tx, source);
   for (const name of CAPABILITY_NAMES) await wakeParked(deps, tx, resumptionOf(id, name));
   // With no connection, the run only has the plans stop saying that they are sent.

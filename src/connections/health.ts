@@ -151,6 +151,7 @@ function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined
       return { name, state: reason ? "paused" : "active", reason, since: isoOrNull(troubleSince) } as const;
     }),
     sending: sendingOf(deps, row),
+    nights: nightsOf(deps, row),
     history: historyOf(deps, row, state, backlogs),
   };
 }
@@ -159,6 +160,21 @@ function sendingOf({ providers }: ConnectionDeps, { provider, keyId, capabilitie
   const plans = providers.get(provider)?.plans;
   if (!plans) return null;
   return { on: capabilities.plans?.withdrawnAt === null, asksAgain: plans.asksAgain === true && keyId === null };
+}
+
+/** It says nothing of any night, since coaches and admins read it whatever the athlete shares. */
+function nightsOf({ providers }: ConnectionDeps, { provider, keyId, capabilities }: Row): ConnectionView["nights"] {
+  const nights = providers.get(provider)?.nights;
+  if (!nights) return null;
+  const { reachDays } = nights;
+  const { trouble, troubleNote = null, shortfall = null, progress } = capabilities.nights ?? {};
+  if (!trouble) {
+    const state = !progress ? "off" : progress === "listing" ? "catchingUp" : "active";
+    return { state, needs: null, message: shortfall, reachDays };
+  }
+  const asksAgain = trouble === "reconnectNeeded" || (nights.asksAgain && keyId === null);
+  const needs = troubleNote === nights.ifMisconfigured ? "operator" : asksAgain ? "consent" : "permission";
+  return { state: "paused", needs, message: troubleNote, reachDays };
 }
 
 function diagnose(deps: ConnectionDeps, row: Row, state: ProviderState | undefined): Diagnosis {

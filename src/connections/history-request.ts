@@ -11,6 +11,7 @@ import { type Connection, connectionGroupOf, labelOf, lockConnection, sourceOf }
 import type { ConnectionDeps } from "./deps.ts";
 import { announceConnection } from "./health.ts";
 import { LIST_HISTORY, type Listing } from "./jobs.ts";
+import { tendNights } from "./nights.ts";
 import { retryPausedNow } from "./pause.ts";
 import { connectionRefusal } from "./refusals.ts";
 
@@ -30,6 +31,7 @@ export function requestHistory(deps: ConnectionDeps, connectionId: string, date:
     const asked = Math.max(Date.parse(date) - zoneOffsetS(timeZone, Date.parse(date)) * SECOND, 0);
 
     await retryPausedNow(deps, tx, connectionId);
+    await tendNights(deps, tx, connection, { history: asked - 1 });
     const { progress, periodFrom, shortfall } = (await findCapability(tx, connectionId, "history")) ?? {};
     const before = periodFrom ?? connection.connectedAt;
     const goesFurther = asked < before;

@@ -1,6 +1,6 @@
 import { jobKind, type Lease } from "../jobs/job.ts";
 import { HOUR } from "../platform/clock.ts";
-import type { Period } from "../providers/provider.ts";
+import type { NightsWanted, Period } from "../providers/provider.ts";
 import type { Json, WorkoutNotice } from "../vocabulary/notice.ts";
 import type { Source } from "./connections.ts";
 
@@ -22,6 +22,15 @@ export interface Listing {
 
 /** A job for each page, since some providers answer a request only once. */
 export const LIST_HISTORY = jobKind<Listing>("list-history");
+
+export interface NightsListing extends Source {
+  connectionId: string;
+  /** Both are absent for the first page, which works out the period when it runs. */
+  wanted?: NightsWanted;
+  cursor?: Json;
+}
+
+export const CATCH_UP_NIGHTS = jobKind<NightsListing>("catch-up-nights");
 
 /** As much of a workout's job as is read here. `sync/` queues and runs it. */
 export const WORKOUT_NEWS = jobKind<Source & { notice: WorkoutNotice }>("sync");

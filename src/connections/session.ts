@@ -34,7 +34,7 @@ export async function withSession<Result>(
   const { trouble, retryAt } = context.capability;
   const now = deps.clock.now();
   // A new workout is a sign that the grant may stand after all, so only background work is held back unasked.
-  const isBackground = context.priority === "history" || context.priority === "plans";
+  const isBackground = context.priority !== "live" && context.priority !== "check";
   if (trouble && isBackground && (retryAt === null || now < retryAt)) throw new Paused(context, now);
 
   const consented = withHistoryConsent(deps, context, call);
@@ -50,7 +50,7 @@ export async function withSession<Result>(
 }
 
 function priorityOf({ origin = "live", announced, capability }: SessionRequest): Priority {
-  if (capability === "plans") return "plans";
+  if (capability === "plans" || capability === "nights") return capability;
   if (announced) return "live";
   return origin === "import" ? "history" : origin;
 }

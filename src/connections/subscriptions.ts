@@ -20,14 +20,14 @@ export async function setUpSubscription(deps: ConnectionDeps, provider: Provider
   return lines;
 }
 
-/** Switches a subscription back on. One that points elsewhere may be another installation's, and is left alone. */
+/** Switches a subscription back on, or adds the events it lacks. One that points elsewhere may be another installation's, and is left alone. */
 export async function tendSubscription(deps: ConnectionDeps, name: string): Promise<void> {
   const provider = deps.providers.get(name);
   if (!provider?.subscription) return;
   try {
-    const { state, message } = await provider.subscription.check(addressesOf(deps, name));
+    const { state, message, incomplete } = await provider.subscription.check(addressesOf(deps, name));
     await saveProviderState(deps.db, name, { subscriptionState: state, subscriptionNote: message });
-    if (state === "inactive") await setUpSubscription(deps, provider);
+    if (state === "inactive" || incomplete) await setUpSubscription(deps, provider);
     if (state === "missing" || state === "elsewhere") deps.log.warn({ provider: name }, message);
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;

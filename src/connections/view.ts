@@ -66,6 +66,18 @@ export const ConnectionView = z.object({
     })
     .nullable()
     .describe("Whether plans are sent. Null where the provider takes none."),
+  nights: z
+    .object({
+      state: z.enum(["off", "catchingUp", "active", "paused"]).describe("`off` until the athlete turns recovery on."),
+      needs: z
+        .enum(["consent", "permission", "operator"])
+        .nullable()
+        .describe("What ends a pause: a new connect link, the athlete's leave at the provider, or the operator."),
+      message: z.string().nullable().describe("In English: what to do about a pause, or why the past is missing."),
+      reachDays: z.int().nullable().describe("How far back the provider can be asked. Null where no limit is known."),
+    })
+    .nullable()
+    .describe("Whether sleep, HRV, resting heart rate and weight come in. Null where the provider has none."),
   history: z.object({
     state: z.enum(["listing", "importing", "done", "failed"]),
     from: z.iso.datetime(),

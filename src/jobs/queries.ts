@@ -127,6 +127,11 @@ export async function replaceParked(deps: Platform, tx: Tx, job: NewJob & { key:
   await enqueue(deps, tx, [job]);
 }
 
+/** Whether a running job has been neither cancelled nor taken over. It cannot be taken over until the transaction ends. */
+export async function isStillWanted(tx: Tx, job: Job<unknown>): Promise<boolean> {
+  return (await stillLeased(tx, [job])).length > 0 && isPending(tx, { id: job.id });
+}
+
 /** Stores what a running job has learnt, for its next attempt. False if its lease was taken over. */
 export async function keepInJob<Payload>(tx: Tx, job: Job<Payload>, { payload, version }: NewJob): Promise<boolean> {
   if ((await stillLeased(tx, [job])).length === 0) return false;

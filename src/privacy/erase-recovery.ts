@@ -1,4 +1,5 @@
 import { lockAthlete } from "../athletes/athletes.ts";
+import { forgetNights } from "../connections/nights.ts";
 import { RECOVERY_EVENTS } from "../events/kinds.ts";
 import { announce } from "../events/outbox.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -12,6 +13,7 @@ export async function eraseRecovery(deps: Platform, viewer: Looker, athleteId: s
   await deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
     await requireSelf(tx, viewer, athleteId);
+    await forgetNights(deps, tx, athleteId);
     await relisting(tx, athleteId, async () => {
       for (const table of TABLES) await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
     });

@@ -3,6 +3,7 @@ import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { isRecoveryEvent, type Sight, shows, showsEvent } from "../recovery/sight.ts";
+import { isNightJob } from "../sync/nights/announced.ts";
 import { type Measure, QUANTITY_OF } from "../vocabulary/recovery.ts";
 
 type Column<Table extends keyof Tables> = keyof Tables[Table] & string;
@@ -58,7 +59,7 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
     shownTo: (sight, { type, data }) => isShown(sight, type, data),
   },
   // A payload may hold a signed download address.
-  jobs: { key: ["id"], withheld: ["payload"] },
+  jobs: { key: ["id"], withheld: ["payload"], shownTo: (sight, { kind }) => sight === "all" || !isNightJob(kind) },
   jobRuns: { key: ["id"], json: ["steps"] },
   pushSubscriptions: { key: ["id"], withheld: ["subscription"] },
   // An attempt quotes the receiver's reply, which is the operator's business.

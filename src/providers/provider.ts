@@ -1,5 +1,6 @@
 import type { Prescription } from "../formats/workouts/prescription.ts";
 import type { Json, ListNotice, Notice, WorkoutNotice } from "../vocabulary/notice.ts";
+import type { Reading } from "../vocabulary/recovery.ts";
 import type { Loss, Obstacle } from "../vocabulary/sending.ts";
 import type { Instant, Summary, Workout } from "../vocabulary/workout.ts";
 
@@ -101,6 +102,8 @@ export interface Provider extends ProviderFacts {
   subscription?: Subscription;
   /** Only a provider that takes planned workouts has it. */
   plans?: PlansOut;
+  /** Only a provider that knows of sleep has it. */
+  nights?: Nights;
   /** A quota that its replies do not state, so that we must count our own calls against it. */
   quota?: { calls: number; perMs: number };
 }
@@ -121,6 +124,8 @@ export interface Consent {
   codeVerifier: string;
   /** The athlete has turned sending on, so the permission to write plans is asked for too. */
   sendsPlans?: boolean;
+  /** The athlete has turned recovery on, so the permission to read nights is asked for too. */
+  readsNights?: boolean;
 }
 
 /**
@@ -271,6 +276,8 @@ export interface Addresses {
 interface SubscriptionStatus {
   /** `unknown` is no fault: the provider has no way to ask. `inactive` is safe to mend unattended, with `setUp`. */
   state: "active" | "inactive" | "missing" | "elsewhere" | "unknown";
+  /** It is active, but not for every event that Lapwing reads. `setUp` adds the rest, and is safe to run unattended. */
+  incomplete?: true;
   /** For the operator. It holds no secret. */
   message: string;
 }
@@ -322,4 +329,53 @@ export interface PlansOut<Content = unknown> {
   remove(session: Session, place: Omit<Placement, "remember">): Promise<void>;
   /** What a recording of it will name it by, if not its reference. */
   mentionOf?(place: Pick<Placement, "handles">): string | undefined;
+}
+
+/** The athlete's time zone, for a provider that leaves it out. */
+export interface Zone {
+  offsetS(instant: Instant): number;
+}
+
+/** What a provider has said of some nights. */
+export interface NightsFound {
+  readings: Reading[];
+  /** `pushed`: versions, which compete by rank. `current`: the state now, which replaces what it said before. */
+  mode: "pushed" | "current";
+  /** With `current`: on these dates it has nothing but these readings. */
+  covers?: { from: string; to: string } | undefined;
+  /** A standing value, such as a profile's weight. It is a reading only if it differs from the one before. */
+  ifChanged?: Reading | undefined;
+  /** Part of the night was not ready, and is worth asking for again. */
+  unfinished?: boolean;
+}
+
+export interface NightsPage extends NightsFound {
+  next: Json | null;
+  /** How long to leave before the next page. */
+  restMs?: number;
+  /** The provider would not give the past: a sentence for the athlete. */
+  shortfall?: string;
+}
+
+/** `missed` means that webhooks cannot have brought the period's nights: it is history, or Lapwing was not listening. */
+export type NightsWanted = Period & { missed: boolean };
+
+/** Sleep, overnight HRV, resting heart rate and weight. `fetch` and `page` throw `ProviderError`. */
+export interface Nights {
+  /** Reads a notice's `pushed`, and calls no one. Only a provider that pushes its data has it. */
+  read?(pushed: Json, zone: Zone): Reading[];
+  /** Follows a notice's `ask`. Only a provider that sends those has it. */
+  fetch?(session: Session, ask: Json, zone: Zone): Promise<NightsFound>;
+  /** Start with a null cursor, and keep the period the same. It allows for late uploads itself. */
+  page(session: Session, wanted: NightsWanted, cursor: Json | null, zone: Zone): Promise<NightsPage>;
+  /** How many days back it can be asked. Null where no limit is known. */
+  reachDays: number | null;
+  /** How often to ask each connection for what webhooks missed. */
+  everyMs: number;
+  /** Its consent page must be visited again, for the permission. */
+  asksAgain?: true;
+  /** What the athlete should do when nights are refused. */
+  ifForbidden: string;
+  /** What the operator should do, where the app needs leave of its own for nights. */
+  ifMisconfigured?: string;
 }

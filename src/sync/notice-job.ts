@@ -1,10 +1,11 @@
 import type { Original, Parts } from "../calendar/recording.ts";
 import { connectionGroupOf, type Recipient } from "../connections/connections.ts";
 import { WORKOUT_NEWS } from "../connections/jobs.ts";
+import { placeOfNights } from "../connections/nights.ts";
 import { type Job, jobKind, type NewJob } from "../jobs/job.ts";
 import { MINUTE } from "../platform/clock.ts";
 import { idOf } from "../platform/ids.ts";
-import { type Notice, type Origin, startOf, type WorkoutNotice } from "../vocabulary/notice.ts";
+import { type NightNotice, type Notice, type Origin, startOf, type WorkoutNotice } from "../vocabulary/notice.ts";
 
 /** "This source has news for this athlete." Webhooks, history, reconciliation and uploads all send one. */
 export interface Envelope<Said extends Notice = Notice> {
@@ -25,6 +26,7 @@ export interface Envelope<Said extends Notice = Notice> {
 export type SyncJob = Job<Envelope<WorkoutNotice>>;
 
 export const SYNC_WORKOUT = jobKind<Envelope<WorkoutNotice>>(WORKOUT_NEWS.name, { deadlineMs: 10 * MINUTE });
+export const SYNC_NIGHT = jobKind<Envelope<NightNotice>>("sync-night");
 export const FOLLOW_UP = jobKind<Envelope<FollowUp>>("follow-up");
 
 /** News of an account, or of more notices to collect. */
@@ -54,6 +56,8 @@ export function noticeJob(envelope: Envelope): NewJob {
       const item = { source, itemId: notice.itemId };
       return SYNC_WORKOUT.job({ ...envelope, notice }, { athleteId, lane, item, queueKey });
     }
+    case "night":
+      return SYNC_NIGHT.job({ ...envelope, notice }, placeOfNights(envelope));
     case "account":
     case "list":
       return FOLLOW_UP.job({ ...envelope, notice }, { athleteId, lane, group: connectionGroupOf(envelope) });

@@ -3,6 +3,7 @@ import type { ConnectionDeps } from "../connections/deps.ts";
 import { forgetFutureTimes } from "../connections/future-times.ts";
 import { dropSpentHistoryTokens } from "../connections/history-consent.ts";
 import {
+  CATCH_UP_NIGHTS,
   CHECK_CONNECTION,
   CHECK_SUBSCRIPTION,
   CONNECTED,
@@ -18,6 +19,7 @@ import { handle } from "../jobs/job.ts";
 import type { BackgroundWork } from "../jobs/work.ts";
 import { CHECK_REPS } from "../plans/reps.ts";
 import { HOUR, MINUTE } from "../platform/clock.ts";
+import { RECOVERY_SWITCHED } from "../recovery/consent.ts";
 import { DISCARD_VERSIONS, discardVersions, FORGET_DELETED, forgetDeleted } from "./apps/discard.ts";
 import { IMPORT_HISTORY, importHistory, listHistory, startHistory } from "./catch-up/history.ts";
 import { checkConnection } from "./catch-up/reconcile.ts";
@@ -27,7 +29,9 @@ import { eraseSource } from "./erase-source.ts";
 import { followUp } from "./intake/follow-up.ts";
 import { pruneHeldNotices, releaseHeldNotices } from "./intake/held-notices.ts";
 import { pruneMendedLetters } from "./mended-letters.ts";
-import { FOLLOW_UP, SYNC_WORKOUT } from "./notice-job.ts";
+import { syncNight } from "./nights/announced.ts";
+import { catchUpNights, followChoice } from "./nights/catch-up.ts";
+import { FOLLOW_UP, SYNC_NIGHT, SYNC_WORKOUT } from "./notice-job.ts";
 import { REFETCH_FILE, refetchFile } from "./pipeline/await-file.ts";
 import { DISCARD_ORIGINALS } from "./pipeline/commit.ts";
 import { syncWorkout } from "./pipeline/pipeline.ts";
@@ -37,6 +41,9 @@ export function syncWork(deps: ConnectionDeps): BackgroundWork {
   return {
     handlers: [
       handle(SYNC_WORKOUT, (job) => syncWorkout(deps, job)),
+      handle(SYNC_NIGHT, (job) => syncNight(deps, job)),
+      handle(CATCH_UP_NIGHTS, (job) => catchUpNights(deps, job)),
+      handle(RECOVERY_SWITCHED, (job) => followChoice(deps, job.payload.athleteId)),
       handle(FOLLOW_UP, (job) => followUp(deps, job)),
       handle(REFETCH_FILE, (job) => refetchFile(deps, job.payload)),
       handle(DISCARD_ORIGINALS, (job) => discardOriginals(deps, job.payload)),

@@ -39,7 +39,13 @@ export interface ListNotice {
   detail: Json;
 }
 
-export type Notice = WorkoutNotice | AccountNotice | ListNotice;
+/**
+ * "There is news of sleep, HRV, resting heart rate or weight." Either the source has `pushed` it, in its own form, or
+ * it says what to `ask` for. `looks` counts the times that we have come back for a part that was not ready.
+ */
+export type NightNotice = { about: "night"; pushed: Json } | { about: "night"; ask: Json; looks?: number };
+
+export type Notice = WorkoutNotice | NightNotice | AccountNotice | ListNotice;
 
 /** How a notice came to us. Only `live` work may reach the athlete's phone. */
 export type Origin = "live" | "history" | "import";

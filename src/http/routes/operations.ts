@@ -5,6 +5,7 @@ import { LaneStatus, laneStatuses } from "../../jobs/status.ts";
 import { currentEpoch } from "../../platform/installation.ts";
 import { listTroubles, Trouble } from "../../platform/troubles.ts";
 import { StopLatency, stopLatencies } from "../../sync/journeys/latency.ts";
+import { withoutSleeper } from "../../sync/nights/announced.ts";
 import { UpgradeProgress, upgradeProgress } from "../../sync/upgrade-workouts.ts";
 import { sendMetrics } from "../health.ts";
 import { listOf, PageQuery, route } from "../route.ts";
@@ -67,7 +68,10 @@ export const operationRoutes = [
     access: "admin",
     query: PageQuery,
     reply: listOf(DeadLetter),
-    handle: ({ deps, query }) => listDeadLetters(deps, query),
+    async handle({ deps, query }) {
+      const page = await listDeadLetters(deps, query);
+      return { ...page, items: page.items.map(withoutSleeper) };
+    },
   }),
   route({
     method: "POST",

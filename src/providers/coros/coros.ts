@@ -6,6 +6,7 @@ import type { ProviderDefinition } from "../settings.ts";
 import { HOUR_MS, MINUTE_MS } from "../time.ts";
 import { createApi, diagnose } from "./api.ts";
 import { createGrants } from "./grants.ts";
+import { createNights } from "./nights.ts";
 import { createPlans } from "./plans.ts";
 import { createReceiver } from "./webhook.ts";
 import { listWorkouts, lookUp, REACH_DAYS } from "./workouts.ts";
@@ -37,12 +38,14 @@ export const coros: ProviderDefinition = {
         everyMs: (connections) => Math.max(6 * HOUR_MS, (connections / (CALLS_A_MINUTE / 5)) * MINUTE_MS),
         page: listWorkouts(api, context, LATE_UPLOAD_MS),
       },
+      nights: createNights(api),
       plans: createPlans(settings, context),
       quota: { calls: CALLS_A_MINUTE, perMs: MINUTE_MS },
       subscription: portalSubscription("COROS", ({ webhookUrl, redirectUri }) => [
         "Ask COROS's staff to enter these for your app:",
         `  Callback domain: ${new URL(redirectUri).origin} (the redirect URI is ${redirectUri})`,
         `  Push URL: ${webhookUrl}`,
+        `  For recovery, the daily data push URL: ${webhookUrl}`,
         `  Health-check URL: ${webhookUrl}`,
         settings.optional("WEBHOOK_SECRET")
           ? "  Signing token: the value of LAPWING_COROS_WEBHOOK_SECRET, 16 to 32 letters and digits"

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { z } from "zod";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, Provider, WebhookRequest } from "../provider.ts";
 import { isSecret } from "../secrets.ts";
@@ -6,9 +7,11 @@ import type { ProviderContext, Settings } from "../settings.ts";
 import { header } from "../transport.ts";
 import { id, readEvent, readLeniently } from "../wire.ts";
 import { SUCCESS } from "./api.ts";
+import { daysSchema } from "./nights.ts";
 import { workoutNotice, workoutSchema } from "./notices.ts";
 
 const pushedSchema = workoutSchema.extend({ openId: id });
+const dailySchema = z.object({ openId: id, dailyList: daysSchema });
 
 /** Any other reply has the whole batch sent again, for a day. */
 const reply = { message: "ok", result: SUCCESS };
@@ -36,13 +39,18 @@ export function createReceiver(settings: Settings, { report }: ProviderContext):
       throw new WebhookRefused(401, "The signature is missing or wrong.");
     }
 
-    const { sportDataList } = readEvent(request.body);
-    if (!Array.isArray(sportDataList)) return { news: [], ignored: ["unknown"], reply };
+    const { sportDataList, batchDailyList } = readEvent(request.body);
+    if (![sportDataList, batchDailyList].some(Array.isArray)) return { news: [], ignored: ["unknown"], reply };
     const delivery: Delivery = { news: [], ignored: [], reply };
-    for (const entry of sportDataList) {
+    for (const entry of Array.isArray(sportDataList) ? sportDataList : []) {
       const workout = readLeniently(pushedSchema, entry, "COROS's push", report);
       if (workout) delivery.news.push({ providerUserId: workout.openId, notice: workoutNotice(workout) });
       else delivery.ignored.push("sportData.malformed");
+    }
+    for (const entry of Array.isArray(batchDailyList) ? batchDailyList : []) {
+      const days = readLeniently(dailySchema, entry, "COROS's push", report);
+      if (days) delivery.news.push({ providerUserId: days.openId, notice: { about: "night", pushed: days.dailyList } });
+      else delivery.ignored.push("dailyData.malformed");
     }
     return delivery;
   };

@@ -4,6 +4,7 @@ import { MINUTE_MS } from "../time.ts";
 import { createFetch, createReconciliation, listActivities } from "./activities.ts";
 import { createApi, LABEL } from "./api.ts";
 import { createGrants } from "./grants.ts";
+import { createNights } from "./nights.ts";
 
 /** Garmin's Personal API. Its terms let only the key's holder use it, so the key comes from the settings alone. */
 export const garminPersonal: KeyedDefinition = {
@@ -18,6 +19,7 @@ export const garminPersonal: KeyedDefinition = {
       grants: createGrants(api, { value, setting: settings.nameOf("KEY") }, context),
       history: { arrivesBy: "list", reachDays: null, page: listActivities(api) },
       reconciliation: createReconciliation(api),
+      nights: createNights(api),
       // Unpublished, and measured by a user. History's share of it is a call a second.
       quota: { calls: 100, perMs: MINUTE_MS },
     };

@@ -1,12 +1,12 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { type Client, onBehalfOf, withQuery } from "../client.ts";
 import { ProviderError, troubleOf } from "../errors.ts";
-import type { History, Page, Pager, Session } from "../provider.ts";
+import type { History, Page, Pager, Period, Session } from "../provider.ts";
 import type { Settings } from "../settings.ts";
 import { DAY_MS, MINUTE_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";
 
-const REACH_DAYS = 30;
+export const REACH_DAYS = 30;
 const MAX_REQUEST_MS = 30 * DAY_MS;
 const TOO_OLD = "Garmin shares only about a month of workouts from before you first connected.";
 /** Garmin refuses alike for the key's tier and for the athlete's choice, and only on one tier can the athlete help. */
@@ -25,14 +25,24 @@ export function createHistory(api: Client, settings: Settings): History {
   return { arrivesBy, reachDays: 0, mayReachDays: REACH_DAYS, page: backfill(api, settings, NO_HISTORY) };
 }
 
+/** What Garmin accepts, it sends later by the usual webhook. */
+export function askForPast(
+  api: Client,
+  { apiUrl }: Settings,
+  session: Session,
+  { type, from, to, ...call }: Period & { type: string; what: string; expect: number[] },
+): Promise<HttpReply> {
+  const url = withQuery(`${apiUrl}/backfill/${type}`, {
+    summaryStartTimeInSeconds: Math.floor(from / 1000),
+    summaryEndTimeInSeconds: Math.floor(to / 1000),
+  });
+  return api(onBehalfOf(session, { ...call, url }));
+}
+
 /** The cursor is the end of the next period to ask for, as each request works back from the one before. */
 function backfill(api: Client, settings: Settings, refused: string): Pager {
   function ask(session: Session, from: Instant, to: Instant, expect: number[]): Promise<HttpReply> {
-    const url = withQuery(`${settings.apiUrl}/backfill/activities`, {
-      summaryStartTimeInSeconds: Math.floor(from / 1000),
-      summaryEndTimeInSeconds: Math.floor(to / 1000),
-    });
-    return api(onBehalfOf(session, { what: "past workouts", url, expect }));
+    return askForPast(api, settings, session, { type: "activities", what: "past workouts", from, to, expect });
   }
 
   return async (session, period, cursor) => {
@@ -66,7 +76,7 @@ function last(shortfall: string): Page {
   return { notices: [], next: null, shortfall, ...(shortfallReason && { shortfallReason }) };
 }
 
-function earliestStartIn(reply: HttpReply): Instant | null {
+export function earliestStartIn(reply: HttpReply): Instant | null {
   const time = /min start time of (\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?)(?:\.\d*)?([+-]\d\d:\d\d)?/.exec(
     reply.body.toString(),
   );

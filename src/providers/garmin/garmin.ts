@@ -5,6 +5,7 @@ import { createApi, LIVE_API } from "./api.ts";
 import { createHistory } from "./backfill.ts";
 import { collectSummaries, fetchFile } from "./callbacks.ts";
 import { createGrants } from "./grants.ts";
+import { createNights } from "./nights.ts";
 import { createPlans } from "./plans.ts";
 import { createReceiver } from "./webhook.ts";
 
@@ -34,11 +35,13 @@ export const garmin: ProviderDefinition = {
       grants: createGrants(api, settings, context),
       history: createHistory(api, settings),
       reconciliation: null,
+      nights: createNights(api, settings),
       plans: createPlans(settings, context),
       subscription: portalSubscription("Garmin", ({ webhookUrl, redirectUri }) => [
         "At https://apis.garmin.com/tools/endpoints, enter this address:",
         `  ${webhookUrl}/${encodeURIComponent(secret)}`,
         "Enable it for Activities and Manually Updated Activities (both as push), Activity Files, Deregistrations and User Permissions Change. Leave Activity Details off.",
+        "For recovery, also enable Sleeps, HRV Summary, Dailies and Body Compositions.",
         `Set the app's redirect URI to ${redirectUri}`,
       ]),
     };

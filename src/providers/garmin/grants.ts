@@ -18,15 +18,22 @@ const permissionsReply = z.union([z.object({ permissions: names }).transform((re
 /** Permissions can lag a moment behind the consent that gave them. */
 const PERMISSIONS_LAG_MS = 500;
 
+export async function permissionsOf(api: Client, { apiUrl }: Settings, session: Session): Promise<string[]> {
+  const reply = await api(
+    onBehalfOf(session, { what: "the athlete's permissions", url: `${apiUrl}/user/permissions` }),
+  );
+  return readReply(permissionsReply, reply, "Garmin's list of permissions");
+}
+
 export function createGrants(api: Client, settings: Settings, context: ProviderContext): Grants {
   const oauth = createOAuth(settings, context, { label: "Garmin", credentialsIn: "body" });
   const user = `${settings.apiUrl}/user`;
 
   function check(session: Session): Promise<GrantState> {
-    return api(onBehalfOf(session, { what: "the athlete's permissions", url: `${user}/permissions` })).then((reply) => {
-      const permissions = readReply(permissionsReply, reply, "Garmin's list of permissions");
-      return permissions.includes("ACTIVITY_EXPORT") ? "active" : "permission-missing";
-    }, standingAfter);
+    return permissionsOf(api, settings, session).then(
+      (permissions) => (permissions.includes("ACTIVITY_EXPORT") ? "active" : "permission-missing"),
+      standingAfter,
+    );
   }
 
   /** Only a clear answer, given twice, turns the athlete away: the code is spent, and a later check will tell. */

@@ -50,8 +50,10 @@ export function keyGrants(api: IntervalsApi): KeyGrants {
 export function consentGrants(app: Settings, context: ProviderContext): ConsentGrants {
   const oauth = createOAuth(app, context, { label: LABEL, credentialsIn: "body" });
   return {
-    consentUrl: (consent) =>
-      oauth.consentUrl(consent, { scope: consent.sendsPlans ? `${SCOPE},CALENDAR:WRITE` : SCOPE }),
+    consentUrl(consent) {
+      const scopes = [SCOPE, consent.readsNights && "WELLNESS:READ", consent.sendsPlans && "CALENDAR:WRITE"];
+      return oauth.consentUrl(consent, { scope: scopes.filter(Boolean).join(",") });
+    },
     async connect(_consent, query) {
       const { tokens, reply } = await oauth.redeem(query, {});
       const schema = z.object({ scope: z.string().catch(SCOPE), athlete: z.object({ id }) });

@@ -50,14 +50,14 @@ it("takes only a 404 for a deletion, and one barred workout for no refusal of th
 
 it("believes a webhook only with the secret, and keeps the secret out of its news", async () => {
   const { provider } = await stubbed("intervals");
-  const events = ["ACTIVITY_DELETED", "WELLNESS_UPDATED"].map((type) => ({
+  const events = ["ACTIVITY_DELETED", "CALENDAR_UPDATED"].map((type) => ({
     athlete_id: "i1",
     type,
     activity: { id: "i9" },
   }));
   expect(statusOf(provider, webhook({ secret: "guess", events }))).toBe(401);
   const delivery = provider.receive(webhook({ secret: SECRET, events }));
-  expect(delivery).toMatchObject({ news: [{ notice: { revision: "current" } }], ignored: ["WELLNESS_UPDATED"] });
+  expect(delivery).toMatchObject({ news: [{ notice: { revision: "current" } }], ignored: ["CALENDAR_UPDATED"] });
   expect(JSON.stringify(delivery)).not.toContain(SECRET);
 });
 

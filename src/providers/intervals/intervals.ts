@@ -4,6 +4,7 @@ import { type KeyedDefinition, readApp } from "../settings.ts";
 import { createFetch, createReconciliation, listActivities } from "./activities.ts";
 import { createApi, LABEL } from "./api.ts";
 import { consentGrants, createGrants, keyGrants, SCOPE } from "./grants.ts";
+import { createNights } from "./nights.ts";
 import { isGarmin } from "./notices.ts";
 import { createPlans } from "./plans.ts";
 import { createReceiver } from "./webhook.ts";
@@ -42,6 +43,7 @@ export const intervals: KeyedDefinition = {
       },
       history: { arrivesBy: "list", reachDays: null, page: listActivities(api) },
       reconciliation: createReconciliation(api),
+      nights: createNights(api, context),
       plans: createPlans(api),
       ...(app && {
         receive: createReceiver(app, context),
@@ -50,7 +52,7 @@ export const intervals: KeyedDefinition = {
           `  Redirect URI: ${redirectUri}`,
           `  Webhook URL: ${webhookUrl}`,
           `  Webhook secret: the value of ${app.nameOf("WEBHOOK_SECRET")}`,
-          `Turn on the ACTIVITY webhooks and APP_SCOPE_CHANGED. Lapwing asks for the scope ${SCOPE}.`,
+          `Turn on the ACTIVITY webhooks, WELLNESS_UPDATED and APP_SCOPE_CHANGED. Lapwing asks for the scope ${SCOPE}, and for WELLNESS:READ if the athlete has recovery on.`,
         ]),
       }),
     };

@@ -2,13 +2,20 @@ import { z } from "zod";
 import type { Notice } from "../../vocabulary/notice.ts";
 import { WebhookRefused } from "../errors.ts";
 import type { Delivery, Provider } from "../provider.ts";
+import { calendarDate } from "../readings.ts";
 import { isSecret } from "../secrets.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { eventType, id, orNull, readEvent, readLeniently, text } from "../wire.ts";
 import { LABEL } from "./api.ts";
 import { currentState } from "./notices.ts";
 
-const eventsSchema = z.array(orNull(z.object({ athlete_id: id, type: text, activity: orNull(z.object({ id })) })));
+const eventSchema = z.object({
+  athlete_id: id,
+  type: text,
+  activity: orNull(z.object({ id })),
+  records: orNull(z.array(orNull(z.object({ id: calendarDate })))),
+});
+const eventsSchema = z.array(orNull(eventSchema));
 
 export function createReceiver(app: Settings, context: ProviderContext): NonNullable<Provider["receive"]> {
   const secret = app.required("WEBHOOK_SECRET");
@@ -21,7 +28,7 @@ export function createReceiver(app: Settings, context: ProviderContext): NonNull
     }
     const delivery: Delivery = { news: [], ignored: [] };
     for (const event of readLeniently(eventsSchema, events, `${LABEL}'s webhook`, context.report) ?? [null]) {
-      const notice = event && noticeOf(event.type, event.activity?.id);
+      const notice = event && noticeOf(event);
       if (notice) delivery.news.push({ providerUserId: event.athlete_id, notice });
       else delivery.ignored.push(eventType(event?.type));
     }
@@ -29,8 +36,13 @@ export function createReceiver(app: Settings, context: ProviderContext): NonNull
   };
 }
 
-function noticeOf(type: string | null, itemId: string | undefined): Notice | null {
+function noticeOf({ type, activity, records }: z.infer<typeof eventSchema>): Notice | null {
   if (type === "APP_SCOPE_CHANGED") return { about: "account" };
+  if (type === "WELLNESS_UPDATED") {
+    const dates = (records ?? []).flatMap((record) => record?.id ?? []).sort();
+    return { about: "night", ask: { first: dates[0] ?? null, last: dates.at(-1) ?? null } };
+  }
+  const itemId = activity?.id;
   if (itemId === undefined) return null;
   if (type === "ACTIVITY_UPDATED" || type === "ACTIVITY_DELETED") return currentState(itemId);
   const isNew = type === "ACTIVITY_UPLOADED" || type === "ACTIVITY_ANALYZED";

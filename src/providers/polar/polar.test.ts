@@ -45,7 +45,10 @@ describe("a Polar webhook", () => {
 
   it("counts what it cannot use", async () => {
     const { provider } = await stubbed("polar");
-    expect(provider.receive(signed(SIGNATURE, { event: "SLEEP" }))).toEqual({ news: [], ignored: ["SLEEP"] });
+    expect(provider.receive(signed(SIGNATURE, { event: "ACTIVITY_SUMMARY" }))).toEqual({
+      news: [],
+      ignored: ["ACTIVITY_SUMMARY"],
+    });
     expect(provider.receive(signed(SIGNATURE, { ...event, entity_id: ".." })).ignored).toEqual(["EXERCISE.malformed"]);
   });
 
@@ -155,7 +158,14 @@ describe("Polar's subscription", () => {
 
   it("is reported and switched back on after Polar switches it off", async () => {
     const { provider, stub } = await stubbed("polar");
-    const shown = [200, { data: [{ id: "w", events: ["EXERCISE"], url: addresses.webhookUrl, active: false }] }];
+    const shown = [
+      200,
+      {
+        data: [
+          { id: "w", events: ["EXERCISE", "SLEEP", "PHYSICAL_INFORMATION"], url: addresses.webhookUrl, active: false },
+        ],
+      },
+    ];
     stub.answer(shown, shown, [200]);
     expect((await provider.subscription.check(addresses)).state).toBe("inactive");
     await provider.subscription.setUp(addresses);

@@ -3,6 +3,7 @@ import type { ProviderDefinition } from "../settings.ts";
 import { createApi } from "./api.ts";
 import { createHistory, createReconciliation, fetchExercise } from "./exercises.ts";
 import { createGrants } from "./grants.ts";
+import { createNights } from "./nights.ts";
 import { listsFrom } from "./registration.ts";
 import { decode } from "./sessions.ts";
 import { createSubscription } from "./subscription.ts";
@@ -35,6 +36,7 @@ export const polar: ProviderDefinition = {
       ),
       grants: createGrants(api, settings, context),
       reconciliation: { ...createReconciliation(api), listsFrom: (session) => listsFrom(api, session, context.now()) },
+      nights: createNights(api),
       subscription: createSubscription(api, settings, { hasSecret: secret !== undefined }),
     };
   },

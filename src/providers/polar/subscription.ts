@@ -12,7 +12,12 @@ const webhookSchema = z.object({ id, url: z.string(), events: z.array(z.string()
 const shownReply = z.object({ data: z.array(webhookSchema).nullish() });
 const createdReply = z.object({ data: z.object({ signature_secret_key: z.string() }) });
 
+const EVENTS = ["EXERCISE", "SLEEP", "PHYSICAL_INFORMATION"];
 const RUN_SETUP = "Run `lapwing providers setup polar`.";
+
+function hasEveryEvent({ events }: { events: string[] }): boolean {
+  return EVENTS.every((event) => events.includes(event));
+}
 
 export function createSubscription(
   api: PolarApi,
@@ -47,11 +52,11 @@ export function createSubscription(
 
   async function pointAt(url: string): Promise<string[]> {
     const webhook = await show();
-    const events = [...new Set([...(webhook?.events ?? []), "EXERCISE"])];
+    const events = [...new Set([...(webhook?.events ?? []), ...EVENTS])];
     if (!webhook) return create(url, events);
 
     const path = `/${encodeURIComponent(webhook.id)}`;
-    if (webhook.url !== url || !webhook.events.includes("EXERCISE")) {
+    if (webhook.url !== url || !hasEveryEvent(webhook)) {
       // This also proves the new address before a webhook that works is deleted below.
       await call(path, { what: "a change of webhook", method: "PATCH", json: { url, events } });
     }
@@ -81,9 +86,14 @@ export function createSubscription(
         const message = `LAPWING_POLAR_WEBHOOK_SECRET is missing, so Polar's webhooks are refused. Set it, or get a new one: ${RUN_SETUP}`;
         return { state: "missing", message };
       }
-      return webhook.active
+      if (!webhook.active) return { state: "inactive", message: `Polar has switched its webhook off. ${RUN_SETUP}` };
+      return hasEveryEvent(webhook)
         ? { state: "active", message: "Polar sends webhooks here." }
-        : { state: "inactive", message: `Polar has switched its webhook off. ${RUN_SETUP}` };
+        : {
+            state: "active",
+            incomplete: true,
+            message: "Polar sends webhooks here. Lapwing will add those for sleep and weight.",
+          };
     },
   };
 }

@@ -10,7 +10,10 @@ export type SuuntoApi = (session: Session, path: string, call: Omit<Call, "url">
 
 const NO_GUIDES: Diagnosis = { kind: "forbidden", advice: "The subscription must include Guides." };
 
-export function createApi(settings: Settings, context: ProviderContext): Record<"workouts" | "guides", SuuntoApi> {
+export function createApi(
+  settings: Settings,
+  context: ProviderContext,
+): Record<"workouts" | "guides" | "samples", SuuntoApi> {
   const key = { "ocp-apim-subscription-key": settings.required("SUBSCRIPTION_KEY") };
   function under(part: string, withoutSubscription?: Diagnosis): SuuntoApi {
     const client = createClient(context, {
@@ -27,7 +30,7 @@ export function createApi(settings: Settings, context: ProviderContext): Record<
     };
   }
   // A subscription may cover workouts and not guides, which must not count against syncing.
-  return { workouts: under("/v3/workouts"), guides: under("/v2/guides", NO_GUIDES) };
+  return { workouts: under("/v3/workouts"), guides: under("/v2/guides", NO_GUIDES), samples: under("/247samples") };
 }
 
 /** Suunto's gateway refuses with the same statuses as its API, but for reasons that are no athlete's doing. */

@@ -4,6 +4,7 @@ import type { ProviderDefinition } from "../settings.ts";
 import { DAY_MS } from "../time.ts";
 import { createApi } from "./api.ts";
 import { createGrants } from "./grants.ts";
+import { createNights } from "./nights.ts";
 import { createPlans } from "./plans.ts";
 import { createReceiver } from "./webhook.ts";
 import { createReconciliation, fetchWorkout, listBy } from "./workouts.ts";
@@ -24,7 +25,7 @@ export const suunto: ProviderDefinition = {
     authorizeUrl: "https://cloudapi-oauth.suunto.com/oauth/authorize",
   },
   create(settings, context) {
-    const { workouts: api, guides } = createApi(settings, context);
+    const { workouts: api, guides, samples } = createApi(settings, context);
     const calls = settings.optional("CALLS_PER_WEEK") ?? DEVELOPER_TIER;
     if (!/^[1-9]\d*$/.test(calls)) settings.report("CALLS_PER_WEEK", "must be a whole number, such as 200. Correct it");
     return {
@@ -33,12 +34,14 @@ export const suunto: ProviderDefinition = {
       grants: createGrants(api, settings, context),
       history: { arrivesBy: "list", reachDays: null, page: listBy("start", api) },
       reconciliation: createReconciliation(api),
+      nights: createNights(samples, Number(calls)),
       plans: createPlans(guides, settings.optional("APP_NAME") ?? "Lapwing"),
       quota: { calls: Number(calls), perMs: 7 * DAY_MS },
       subscription: portalSubscription("Suunto", ({ webhookUrl, redirectUri }) => [
         "In your profile at https://apizone.suunto.com, enter:",
         `  Redirect URI: ${redirectUri}`,
         `  Workout notification URL: ${webhookUrl}`,
+        `  For recovery, the 24/7 sleep notification URL: ${webhookUrl}`,
         "  Notification secret: the value of LAPWING_SUUNTO_WEBHOOK_SECRET",
       ]),
     };

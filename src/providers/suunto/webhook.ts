@@ -6,9 +6,11 @@ import type { ProviderContext, Settings } from "../settings.ts";
 import type { Report } from "../surprises.ts";
 import { header } from "../transport.ts";
 import { eventType, id, readEvent, readLeniently } from "../wire.ts";
+import { samplesSchema } from "./nights.ts";
 import { gearSchema, workoutNotice, workoutSchema } from "./notices.ts";
 
 const createdEvent = z.object({ username: id, workout: workoutSchema, gear: gearSchema });
+const sleepEvent = z.object({ username: id, samples: samplesSchema });
 
 export function createReceiver(settings: Settings, { report }: ProviderContext): Provider["receive"] {
   const secret = settings.required("WEBHOOK_SECRET");
@@ -23,6 +25,7 @@ export function createReceiver(settings: Settings, { report }: ProviderContext):
       throw new WebhookRefused(401, "The signature is missing or wrong.");
     }
     const event = readEvent(request.body);
+    if (event.type === "SUUNTO_247_SLEEP_CREATED") return slept(event, report);
     return event.type === "WORKOUT_CREATED" ? created(event, report) : { news: [], ignored: [eventType(event.type)] };
   };
 }
@@ -33,6 +36,12 @@ function receiveForm(authorization: string, request: WebhookRequest): Delivery {
   }
   const fields = { ...request.query, ...Object.fromEntries(new URLSearchParams(request.body.toString())) };
   return created({ username: fields.username, workout: { workoutKey: fields.workoutid } });
+}
+
+function slept(raw: unknown, report?: Report): Delivery {
+  const event = readLeniently(sleepEvent, raw, "Suunto's webhook", report);
+  if (!event) return { news: [], ignored: ["SUUNTO_247_SLEEP_CREATED.malformed"] };
+  return { news: [{ providerUserId: event.username, notice: { about: "night", pushed: event.samples } }], ignored: [] };
 }
 
 function created(raw: unknown, report?: Report): Delivery {

@@ -5,6 +5,7 @@ import { type Connection, findConnection, sourceOf, updateConnection } from "../
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { gapToFill, settleGaps } from "../../connections/gaps.ts";
 import { announceConnection } from "../../connections/health.ts";
+import { tendNights } from "../../connections/nights.ts";
 import { nextTryAt } from "../../connections/pause.ts";
 import { withSession } from "../../connections/session.ts";
 import { noteWithheld } from "../../connections/withheld.ts";
@@ -147,10 +148,10 @@ async function record(
   if (findings && gap) {
     await settleGaps(deps, tx, sourceOf(connection), { by: "check", to: gap.to, wholeFrom: findings.wholeFrom });
   }
+  const wasAskedFor = (connection.syncAskedAt ?? 0) >= (connection.checkedAt ?? 1);
+  await tendNights(deps, tx, connection, { atOnce: wasAskedFor, missedSince: gap?.from });
   // That a check found nothing is news only if it made days known, or someone asked for it.
-  if (gap || (connection.syncAskedAt ?? 0) >= (connection.checkedAt ?? 1)) {
-    await announceConnection(deps, tx, "connection.updated", connection);
-  }
+  if (gap || wasAskedFor) await announceConnection(deps, tx, "connection.updated", connection);
 }
 
 async function queueMissed(deps: ConnectionDeps, tx: Tx, connection: Connection, findings: Findings): Promise<void> {

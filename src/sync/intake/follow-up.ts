@@ -2,6 +2,7 @@ import { Paused } from "../../connections/call-results.ts";
 import { confirmGrant, removeIfRevoked } from "../../connections/confirm-grant.ts";
 import { connectionsHeldBy, type Source } from "../../connections/connections.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
+import { tendNights } from "../../connections/nights.ts";
 import { withSession } from "../../connections/session.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import type { Job } from "../../jobs/job.ts";
@@ -34,6 +35,10 @@ async function confirm(deps: ConnectionDeps, source: Source): Promise<void> {
     // The news has been acted on. From here the connection's own schedule asks again.
     if (!(error instanceof Paused)) throw error;
   }
+  // What changed may be the permission for nights.
+  const connection = (await connectionsHeldBy(deps.db, source.athleteId)).find((one) => one.provider === source.source);
+  if (connection)
+    await whileConnected(deps, connection.id, (tx, locked) => tendNights(deps, tx, locked, { atOnce: true }));
 }
 
 async function collect(deps: ConnectionDeps, source: Source, list: ListNotice, job: Job<unknown>): Promise<void> {

@@ -5,6 +5,7 @@ import { batched } from "../../platform/batch.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { Delivery, Provider, WebhookRequest } from "../../providers/provider.ts";
+import { choicesOf } from "../../recovery/sight.ts";
 import { webhookJob } from "../notice-job.ts";
 import { holdNotices, type News } from "./held-notices.ts";
 
@@ -32,10 +33,15 @@ async function storeNews(deps: Platform, tx: Tx, news: News[]): Promise<void> {
   const known = await recipientsOf(tx, { userIds: news.map((one) => one.providerUserId) });
   const recipients = new Map(known.map((recipient) => [keyOf(recipient), recipient]));
 
+  const sleepers = news.flatMap((one) => (one.notice.about === "night" && recipients.get(keyOf(one))?.athleteId) || []);
+  const consenting = new Set((await choicesOf(tx, sleepers)).map(({ id }) => id));
+
   const jobs: NewJob[] = [];
   const ofStrangers: News[] = [];
   for (const one of news) {
     const recipient = recipients.get(keyOf(one));
+    // Without the athlete's consent nothing of a night is stored, not even that there was one.
+    if (one.notice.about === "night" && !(recipient && consenting.has(recipient.athleteId))) continue;
     if (recipient) jobs.push(webhookJob(recipient, one.notice));
     else ofStrangers.push(one);
   }
