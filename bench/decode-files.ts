@@ -1,8 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
 import FitParser from "fit-file-parser";
+import { type Definition, definitionEnd, readDefinition } from "../src/formats/fit/definition.ts";
 import { readWorkout } from "../src/formats/read.ts";
 import { generateFit } from "../src/simulator/fit/generate.ts";
+import { fileFor } from "./rig/files.ts";
+import type { Row } from "./rig/report.ts";
 
 const CORPUS = resolve(import.meta.dirname, "../../shared/activities");
 const START = "2026-05-01T06:00:00Z";
@@ -40,4 +44,30 @@ export function recordingOf(bytes: number): Uint8Array {
   const count = Math.ceil(hours / 10);
   const legs = Array.from({ length: count }, () => ({ sport: "ride" as const, durationS: (hours * 3600) / count }));
   return generateFit({ start: START, legs });
+}
+
+/** The generated runs, and recent watches' own if the corpus is there. */
+export function runsToCompare(): Record<string, Uint8Array> {
+  const real = existsSync(CORPUS) && {
+    "Forerunner 955 with Stryd": readFileSync(join(CORPUS, "garmin-fr955-run-stryd.fit")),
+    "Forerunner 965": readFileSync(join(CORPUS, "garmin-fr965-run-power.fit")),
+  };
+  return { "Generated, lean": fileFor("lean", 1), "Generated, rich": fileFor("rich", 1), ...real };
+}
+
+/** Of a sound file without compressed timestamps. */
+export function anatomyOf(file: Uint8Array): Row {
+  const view = new DataView(file.buffer, file.byteOffset, file.length);
+  const end = view.getUint8(0) + view.getUint32(4, true);
+  const definitions: Definition[] = [];
+  let [messages, fields] = [0, 0];
+  for (let at = view.getUint8(0); at < end; ) {
+    const header = view.getUint8(at);
+    const known = header & 0x40 ? undefined : definitions[header & 0x0f];
+    const next = known ? at + 1 + known.size : (definitionEnd(view, at, end) ?? end);
+    if (known) [messages, fields] = [messages + 1, fields + known.fields.length + known.developerFields.length];
+    else definitions[header & 0x0f] = readDefinition(view, at, next);
+    at = next;
+  }
+  return { kB: file.length / 1000, "Gzipped, kB": gzipSync(file).length / 1000, Messages: messages, Fields: fields };
 }

@@ -14,6 +14,7 @@ import { listRoster } from "../src/coaching/attention/roster.ts";
 import { chunks } from "../src/platform/batch.ts";
 import { iso } from "../src/platform/clock.ts";
 import { addDays } from "../src/training/dates.ts";
+import { median, printTable } from "./rig/report.ts";
 
 const TEN_YEARS = 3653;
 const ROUNDS = 300;
@@ -80,10 +81,10 @@ async function compareStoring(deps: AppDeps, month: string, decade: string): Pro
   }
   const row = (step: "storing" | "reading", measure: keyof Cost): Record<string, number> => {
     const [short = 0, long = 0] = samples.map((sample) => median(sample[step].map((cost) => cost[measure])));
-    return { "one month, ms": round(short), "ten years, ms": round(long), ratio: round(long / short) };
+    return { "One month, ms": short, "Ten years, ms": long, Ratio: long / short };
   };
-  console.log(`Median of ${ROUNDS}. The target for storing is a ratio of at most 1.5.`);
-  console.table({
+  console.log(`Median of ${ROUNDS}.`);
+  printTable({
     "Store today's workout and link its plan: time": row("storing", "ms"),
     "Store today's workout and link its plan: CPU": row("storing", "cpuMs"),
     "Read today's figures: CPU": row("reading", "cpuMs"),
@@ -112,12 +113,12 @@ async function measureRoster(deps: AppDeps, model: string): Promise<void> {
     delay.disable();
     rows[`${limit} athletes`] = {
       queries: counted.queries(),
-      "CPU ms": round(median(costs.map(({ cpuMs }) => cpuMs))),
-      "longest stall, ms": round(median(stallsMs)),
+      "CPU ms": median(costs.map(({ cpuMs }) => cpuMs)),
+      "longest stall, ms": median(stallsMs),
     };
   }
   console.log("The roster, each athlete with two years of daily workouts. Median of 7.");
-  console.table(rows);
+  printTable(rows);
 }
 
 /** Storing so many workouts would take too long, so rows are copied: in full for 60 days, and else only loads. */
@@ -159,12 +160,4 @@ async function costOf(work: () => Promise<unknown>): Promise<Cost> {
   await work();
   const { user, system } = process.cpuUsage(cpu);
   return { ms: performance.now() - start, cpuMs: (user + system) / 1000 };
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
-}
-
-function round(value: number): number {
-  return Number(value.toPrecision(3));
 }

@@ -1,10 +1,11 @@
 import { foundClub, queuedJobs } from "./rig/club.ts";
 import { flood } from "./rig/load.ts";
-import { figure, median, verdict } from "./rig/report.ts";
-import { withRig } from "./rig/rig.ts";
+import { median, printTable, type Row } from "./rig/report.ts";
+import { ENGINES, withRig } from "./rig/rig.ts";
+import { scaled } from "./rig/scale.ts";
 
-const ATHLETES = 2000;
-const WEBHOOKS = 20_000;
+const ATHLETES = scaled(2000);
+const WEBHOOKS = scaled(20_000);
 const CONNECTIONS = 64;
 const ROUNDS = 3;
 
@@ -12,8 +13,8 @@ const ROUNDS = 3;
 export function benchIntake(): Promise<void> {
   return withRig(async (rig) => {
     const idle = await rig.startRival("idle-route");
-    const rows: Record<string, object> = {};
-    for (const engine of ["SQLite", "PostgreSQL"] as const) {
+    const rows: Record<string, Row> = {};
+    for (const engine of ENGINES) {
       const club = await foundClub(rig, await rig.install(engine), ATHLETES);
       const server = await club.start("--role", "web");
       const [ours, theirs]: [number[], number[]] = [[], []];
@@ -28,15 +29,9 @@ export function benchIntake(): Promise<void> {
       await server.stop();
 
       const [stored, ignored] = [median(ours.slice(1)), median(theirs.slice(1))];
-      const ratio = stored / ignored;
-      rows[engine] = {
-        "stored/s": figure(stored),
-        "idle route/s": figure(ignored),
-        ratio: figure(ratio),
-        "35%": verdict(ratio >= 0.35),
-      };
+      rows[engine] = { "Stored a second": stored, "The empty route": ignored, "Share, %": (100 * stored) / ignored };
     }
     await idle.stop();
-    console.table(rows);
+    printTable(rows);
   });
 }

@@ -2,11 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
 import { type Club, foundClub } from "./rig/club.ts";
 import { inTurns, type Served } from "./rig/drive.ts";
-import { figure, median, quantile, verdict } from "./rig/report.ts";
-import { CONTENDERS, OWN_FILE, withRig } from "./rig/rig.ts";
+import { OWN_FILE } from "./rig/files.ts";
+import { median, printTable, quantile, type Row } from "./rig/report.ts";
+import { CONTENDERS, withRig } from "./rig/rig.ts";
+import { scaled } from "./rig/scale.ts";
 
 const WORKOUTS_A_TURN = 50;
-const TURNS = 10;
+const TURNS = scaled(6);
 /** Long enough for the last workout's tidying up to end, so that the server really is idle. */
 const REST_MS = 20;
 
@@ -16,23 +18,12 @@ export function benchLatency(): Promise<void> {
     const clubs: Club[] = [];
     for (const contender of CONTENDERS) clubs.push(await foundClub(rig, await rig.install(contender), athletes));
     const times = (await inTurns(clubs, TURNS, oneAtATime)).map((turns) => turns.flat());
-    const p99 = (index: number): number => quantile(times[index], 0.99);
 
-    const rows: Record<string, object> = {};
+    const rows: Record<string, Row> = {};
     for (const [index, { contender }] of clubs.entries()) {
-      const [medianRatio, p99Ratio] = [median(times[index]) / median(times[0]), p99(index) / p99(0)];
-      rows[contender] = {
-        "median ms": figure(median(times[index])),
-        "p99 ms": figure(p99(index)),
-        ...(index > 0 && {
-          "median ratio": figure(medianRatio),
-          "a third": verdict(medianRatio <= 1 / 3),
-          "p99 ratio": figure(p99Ratio),
-          half: verdict(p99Ratio <= 1 / 2),
-        }),
-      };
+      rows[contender] = { "Median, ms": median(times[index]), "99th percentile, ms": quantile(times[index], 0.99) };
     }
-    console.table(rows);
+    printTable(rows);
   });
 }
 

@@ -1,18 +1,16 @@
 import { request } from "undici";
 import { chunks } from "../src/platform/batch.ts";
-import { DAY, iso, MINUTE } from "../src/platform/clock.ts";
-import { figure, verdict } from "./rig/report.ts";
-import { type Installation, withRig } from "./rig/rig.ts";
+import { DAY, iso } from "../src/platform/clock.ts";
+import { apiOf, type Call } from "./rig/api.ts";
+import { printTable, type Row } from "./rig/report.ts";
+import { ENGINES, type Installation, withRig } from "./rig/rig.ts";
+import { scaled } from "./rig/scale.ts";
 
-const FULL_SIZE = 200;
-/** Set BENCH_ATHLETES for a shorter run. */
-const ATHLETES = Number(process.env.BENCH_ATHLETES ?? FULL_SIZE);
+const ATHLETES = scaled(200);
 /** One workout on every day of five years. */
 const DAYS = 1826;
 const ROWS_A_REQUEST = 500;
 const SENDERS = 4;
-
-type Post = <Reply>(path: string, body: object) => Promise<Reply>;
 
 function workoutsOf(athlete: number): object[] {
   return Array.from({ length: DAYS }, (_, day) => {
@@ -33,7 +31,7 @@ function workoutsOf(athlete: number): object[] {
 }
 
 /** Sends every athlete and every workout, as a migration does, and fails unless each row has this result. */
-async function loadAll(post: Post, expected: string): Promise<number> {
+async function loadAll(call: Call, expected: string): Promise<number> {
   const began = performance.now();
   const check = (rows: { result: string }[]): void => {
     const other = rows.find(({ result }) => result !== expected);
@@ -44,7 +42,7 @@ async function loadAll(post: Post, expected: string): Promise<number> {
     name: "Made up",
     timeZone: "Europe/Madrid",
   }));
-  const { athletes } = await post<{ athletes: { result: string; athleteId: string }[] }>("/v1/athletes/batch", {
+  const { athletes } = await call<{ athletes: { result: string; athleteId: string }[] }>("POST", "/v1/athletes/batch", {
     athletes: profiles,
   });
   check(athletes);
@@ -54,7 +52,7 @@ async function loadAll(post: Post, expected: string): Promise<number> {
     for (const [index, { athleteId }] of unsent) {
       for (const workouts of chunks(workoutsOf(index), ROWS_A_REQUEST)) {
         const path = `/v1/athletes/${athleteId}/sources/bench/workouts`;
-        check((await post<{ workouts: { result: string }[] }>(path, { history: true, workouts })).workouts);
+        check((await call<{ workouts: { result: string }[] }>("POST", path, { history: true, workouts })).workouts);
       }
     }
   }
@@ -69,20 +67,14 @@ async function lastEvent(url: string, authorization: string): Promise<number> {
   throw new Error("The event stream ended at once.");
 }
 
-async function measure({ start, authorization, databaseBytes }: Installation): Promise<object> {
+async function measure({ start, authorization, databaseBytes }: Installation): Promise<Row> {
   /** Each pass has a server of its own, which on starting knows of every event so far. */
   async function pass(
     expected: string,
   ): Promise<{ events: number; ms: number; cpuMs: number; peakResidentMb: number }> {
     const server = await start();
     const events = await lastEvent(server.url, authorization);
-    const ms = await loadAll(async (path, body) => {
-      const headers = { authorization, "content-type": "application/json" };
-      const reply = await request(server.url + path, { method: "POST", headers, body: JSON.stringify(body) });
-      const text = await reply.body.text();
-      if (reply.statusCode >= 300) throw new Error(`POST ${path}: ${text}`);
-      return JSON.parse(text);
-    }, expected);
+    const ms = await loadAll(apiOf(server.url, { authorization }), expected);
     const usage = await server.usage();
     await server.stop();
     return { events, ms, ...usage };
@@ -94,22 +86,20 @@ async function measure({ start, authorization, databaseBytes }: Installation): P
   await server.stop();
   const workouts = ATHLETES * DAYS;
   return {
-    workouts,
-    seconds: figure(first.ms / 1000),
-    "CPU ms each": figure(first.cpuMs / workouts),
-    "peak MB": figure(first.peakResidentMb),
-    "database kB each": figure((await databaseBytes()) / workouts / 1000),
-    events: again.events,
-    "seconds again": figure(again.ms / 1000),
-    "events again": newEvents,
-    ...(ATHLETES >= FULL_SIZE && { "10 minutes": verdict(first.ms < 10 * MINUTE && newEvents === 0) }),
+    Workouts: workouts,
+    Seconds: first.ms / 1000,
+    "CPU ms each": first.cpuMs / workouts,
+    "Peak memory, MB": first.peakResidentMb,
+    "Database kB each": (await databaseBytes()) / workouts / 1000,
+    "Seconds again": again.ms / 1000,
+    "Events again": newEvents,
   };
 }
 
 export function benchLoad(): Promise<void> {
   return withRig(async (rig) => {
-    const rows: Record<string, object> = {};
-    for (const engine of ["SQLite", "PostgreSQL"] as const) rows[engine] = await measure(await rig.install(engine));
-    console.table(rows);
+    const rows: Record<string, Row> = {};
+    for (const engine of ENGINES) rows[engine] = await measure(await rig.install(engine));
+    printTable(rows);
   });
 }

@@ -1,12 +1,13 @@
 import { type Club, foundClub } from "./rig/club.ts";
 import { burst, inTurns, whileServing } from "./rig/drive.ts";
 import { flood } from "./rig/load.ts";
-import { figure, median, verdict } from "./rig/report.ts";
-import { withRig } from "./rig/rig.ts";
+import { median, printTable, type Row } from "./rig/report.ts";
+import { ENGINES, withRig } from "./rig/rig.ts";
+import { scaled } from "./rig/scale.ts";
 
-const BURST = 500;
+const BURST = scaled(500);
 const BURSTS = 3;
-const BACKLOG = { warmUp: 1000, measured: 2000 };
+const BACKLOG = { warmUp: scaled(1000), measured: scaled(2000) };
 
 type Found = (athletes: number) => Promise<Club>;
 
@@ -25,19 +26,14 @@ const DIMENSIONS: Record<string, (found: Found) => Promise<number[]>> = {
 
 export function benchScaling(): Promise<void> {
   return withRig(async (rig) => {
-    for (const engine of ["SQLite", "PostgreSQL"] as const) {
-      const found: Found = async (athletes) => foundClub(rig, await rig.install(engine), athletes);
-      const rows: Record<string, object> = {};
+    for (const engine of ENGINES) {
+      const found: Found = async (athletes) => foundClub(rig, await rig.install(engine), scaled(athletes));
+      const rows: Record<string, Row> = {};
       for (const [name, measure] of Object.entries(DIMENSIONS)) {
         const [small = Number.NaN, large = Number.NaN] = await measure(found);
-        rows[`${engine}, ${name}`] = {
-          "ms each": figure(small),
-          "at ten times": figure(large),
-          ratio: figure(large / small),
-          "at most 1.5": verdict(large / small <= 1.5),
-        };
+        rows[name] = { "ms a workout": small, "At ten times": large, Ratio: large / small };
       }
-      console.table(rows);
+      printTable(rows, engine);
     }
   });
 }
@@ -50,14 +46,14 @@ async function costsInTurns(clubs: Club[]): Promise<number[]> {
 async function withHistory(found: Found, workoutsEach: number): Promise<Club> {
   const athletes = 100;
   const club = await found(athletes);
-  await whileServing(club, (served) => burst(served, athletes * workoutsEach));
+  await whileServing(club, (served) => burst(served, scaled(athletes) * workoutsEach));
   return club;
 }
 
 async function withBacklog(found: Found, queued: number): Promise<Club> {
   const club = await found(500);
   const web = await club.start("--role", "web");
-  await flood(web.url, club.train(queued), 64);
+  await flood(web.url, club.train(scaled(queued)), 64);
   await web.stop();
   return club;
 }

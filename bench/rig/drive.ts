@@ -52,14 +52,20 @@ export interface Cost {
   perSecond: number;
   /** In the server's own process, so not counting PostgreSQL's. */
   cpuMsEach: number;
+  /** The server's and PostgreSQL's. */
+  syncsEach: number;
 }
 
 /** From the first webhook to the last event. */
 export async function burst({ club, server, feed }: Served, workouts: number): Promise<Cost> {
   const webhooks = club.train(workouts);
   const before = await server.usage();
+  const syncsBefore = club.disk.syncs();
   const start = performance.now();
   const [end] = await Promise.all([feed.shown(workouts), flood(server.url, webhooks, 16)]);
   const cpuMs = (await server.usage()).cpuMs - before.cpuMs;
-  return { perSecond: (1000 * workouts) / (end - start), cpuMsEach: cpuMs / workouts };
+  const syncs = club.disk.syncs() - syncsBefore;
+  // Every original is synced, so the disk would otherwise be as fast as ever without anyone noticing.
+  if (syncs < workouts) throw new Error(`Only ${syncs} syncs were seen for ${workouts} workouts.`);
+  return { perSecond: (1000 * workouts) / (end - start), cpuMsEach: cpuMs / workouts, syncsEach: syncs / workouts };
 }

@@ -1,6 +1,7 @@
 import { Client } from "undici";
 
-const CREATED = "event: activity.created\n";
+/** Not those of an import. */
+const CREATED = /event: activity\.created\ndata: (?![^\n]{0,400}"origin":"import")/g;
 const PATIENCE_MS = 120_000;
 
 /** A coach's open event stream. */
@@ -17,10 +18,12 @@ export async function openFeed(url: string, authorization: string): Promise<Feed
   let onProgress = (): void => {};
   body.on("error", () => {});
   body.on("data", (chunk: Buffer) => {
-    const pieces = (rest + chunk.toString("latin1")).split(CREATED);
-    rest = (pieces.at(-1) ?? "").slice(-CREATED.length);
-    count += pieces.length - 1;
-    if (pieces.length > 1) onProgress();
+    const text = rest + chunk.toString("latin1");
+    const whole = text.lastIndexOf("\n\n") + 1;
+    rest = text.slice(whole);
+    const created = text.slice(0, whole).match(CREATED)?.length ?? 0;
+    count += created;
+    if (created > 0) onProgress();
   });
 
   return {

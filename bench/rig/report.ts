@@ -6,10 +6,20 @@ export function median(values: number[] | undefined): number {
   return quantile(values, 0.5);
 }
 
-export function figure(value: number): number {
-  return Number(value.toPrecision(3));
+/** A row's cells, by their columns' headings. */
+export type Row = Record<string, number | string | undefined>;
+
+/** As Markdown, for docs/benchmarks.md. `rows` are by their first cell. Measurements are given to three digits. */
+export function printTable(rows: Record<string, Row>, firstHeading = ""): void {
+  const headings = [...new Set(Object.values(rows).flatMap((row) => Object.keys(row)))];
+  const head = [firstHeading, ...headings];
+  const body = Object.entries(rows).map(([name, row]) => [name, ...headings.map((heading) => shown(row[heading]))]);
+  const widths = head.map((_, column) => Math.max(3, ...[head, ...body].map((cells) => cells[column]?.length ?? 0)));
+  const line = (cells: string[]): string => `| ${cells.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join(" | ")} |`;
+  console.log(`\n${[head, widths.map((width) => "-".repeat(width)), ...body].map(line).join("\n")}`);
 }
 
-export function verdict(met: boolean): string {
-  return met ? "met" : "MISSED";
+export function shown(value: Row[string] = ""): string {
+  if (typeof value === "string") return value;
+  return value.toLocaleString("en", Number.isInteger(value) ? {} : { maximumSignificantDigits: 3 });
 }

@@ -1,58 +1,60 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { chmodSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
 import pg from "pg";
-import { generateFit } from "../../src/simulator/fit/generate.ts";
 import { type Simulator, startSimulator } from "../../src/simulator/simulator.ts";
 import { type Cluster, startCluster } from "../../src/testing/postgres-cluster.ts";
+import { type Disk, diskIn } from "./disk.ts";
 import { type Program, startProgram } from "./program.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
-const LAPWING = join(ROOT, "dist/cli/main.js");
+/** Set BENCH_LAPWING to the `dist/cli/main.js` of another build, to measure that one. */
+const LAPWING = process.env.BENCH_LAPWING ?? join(ROOT, "dist/cli/main.js");
 
-/** Set BENCH_FILE to measure with a FIT file of your own. Nobody can record it twice, so it takes more athletes. */
-export const OWN_FILE = process.env.BENCH_FILE ? readFileSync(process.env.BENCH_FILE) : undefined;
+export const ENGINES = ["SQLite", "PostgreSQL"] as const;
 
 /** In the order of their turns. The baseline does not follow PostgreSQL, whose server tidies up after a burst. */
-export const CONTENDERS = ["baseline", "PostgreSQL", "SQLite"] as const;
+export const CONTENDERS = ["Baseline", "PostgreSQL", "SQLite"] as const;
 export type Contender = (typeof CONTENDERS)[number];
 
 /** An empty installation, which may be started any number of times. */
 export interface Installation {
   contender: Contender;
+  env: Record<string, string>;
+  disk: Disk;
   authorization: string;
   start(...args: string[]): Promise<Program>;
   /** While it is stopped. */
   databaseBytes(): Promise<number>;
 }
 
-/** All that the benchmarks share: a PostgreSQL server with its durable defaults, a provider, and files. */
+/** All that the benchmarks share: a PostgreSQL server with its durable defaults, a provider, and a disk. */
 export interface Rig {
   sim: Simulator;
-  /** One-hour recordings at 1 Hz, rides with power and runs in turn. */
-  fileFor(index: number): Uint8Array;
+  disk: Disk;
   install(contender: Contender): Promise<Installation>;
   startRival(name: string, env?: Record<string, string>): Promise<Program>;
 }
 
 export async function withRig(measure: (rig: Rig) => Promise<void>): Promise<void> {
-  const cluster = await startCluster({ durable: true });
-  if (!cluster) throw new Error("This benchmark needs PostgreSQL's server programs, found by pg_config.");
   const folder = mkdtempSync(join(tmpdir(), "lapwing-bench-"));
+  chmodSync(folder, 0o711);
+  const disk = diskIn(folder);
+  const cluster = await startCluster({ durable: true, env: disk.env });
   const sim = await startSimulator({ rateLimits: false });
   try {
-    await measure(rigOf(cluster, folder, sim));
+    if (!cluster) throw new Error("This benchmark needs PostgreSQL's server programs, found by pg_config.");
+    await measure(rigOf(cluster, folder, sim, disk));
   } finally {
     await sim.close();
-    await cluster.stop();
+    await cluster?.stop();
     rmSync(folder, { recursive: true });
   }
 }
 
-function rigOf(cluster: Cluster, folder: string, sim: Simulator): Rig {
-  const files = new Map<number, Uint8Array>();
+function rigOf(cluster: Cluster, folder: string, sim: Simulator, disk: Disk): Rig {
   let installed = 0;
 
   async function ask(statement: string): Promise<Record<string, string>[]> {
@@ -72,18 +74,12 @@ function rigOf(cluster: Cluster, folder: string, sim: Simulator): Rig {
   return {
     sim,
     startRival,
-    fileFor(index) {
-      // Two days apart and long past, so that no two of one athlete's overlap.
-      const start = Date.parse("2026-01-01T08:00:00Z") - index * 2 * 86_400_000;
-      const file =
-        OWN_FILE ?? files.get(index) ?? generateFit({ sport: index % 2 ? "run" : "ride", start, seed: index });
-      files.set(index, file);
-      return file;
-    },
+    disk,
     async install(contender) {
       const name = `installation_${++installed}`;
       const env: Record<string, string> = {
         ...sim.settings(["polar"]),
+        ...disk.env,
         LAPWING_PORT: "0",
         LAPWING_LOG_LEVEL: "warn",
         LAPWING_DATA_DIR: join(folder, name),
@@ -96,8 +92,8 @@ function rigOf(cluster: Cluster, folder: string, sim: Simulator): Rig {
         contender === "SQLite"
           ? statSync(join(folder, name, "lapwing.db")).size
           : Number((await ask(`select pg_database_size('${name}') as bytes`))[0]?.bytes);
-      if (contender === "baseline")
-        return { contender, authorization: "", databaseBytes, start: () => startRival("baseline", env) };
+      const common = { contender, env, disk, databaseBytes };
+      if (contender === "Baseline") return { ...common, authorization: "", start: () => startRival("baseline", env) };
 
       const key = execFileSync(process.execPath, [LAPWING, "keys", "create", "--name", "bench"], {
         env,
@@ -105,9 +101,8 @@ function rigOf(cluster: Cluster, folder: string, sim: Simulator): Rig {
         stdio: "pipe",
       });
       return {
-        contender,
+        ...common,
         authorization: `Bearer ${key.trim()}`,
-        databaseBytes,
         start: (...args) => startProgram([LAPWING, "serve", ...args], env),
       };
     },

@@ -1,7 +1,7 @@
 import { startCoaching } from "../accounts/coaching.ts";
 import { createPerson, type Person } from "../accounts/people.ts";
 import { signInAs } from "../accounts/sessions.ts";
-import type { RunningApp } from "../app/app.ts";
+import type { App } from "../app/app.ts";
 import { getAthlete } from "../athletes/athletes.ts";
 import { type Api, apiAt } from "./api.ts";
 
@@ -22,7 +22,7 @@ export function cookieFrom(setCookies: string[]): string {
 }
 
 export async function signedIn(
-  { deps, url }: Pick<RunningApp, "deps" | "url">,
+  { deps, url }: Pick<App, "deps"> & { url: string },
   roles: Person["roles"],
   { name, athleteId, coach }: Options = {},
 ): Promise<TestPerson> {

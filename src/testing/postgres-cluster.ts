@@ -17,8 +17,14 @@ export interface Cluster {
   stop(): Promise<void>;
 }
 
+interface Options {
+  durable: boolean;
+  /** Added to the environment of the server's processes. */
+  env?: Record<string, string>;
+}
+
 /** A PostgreSQL server of our own on loopback, or null if none is installed. */
-export async function startCluster({ durable }: { durable: boolean }): Promise<Cluster | null> {
+export async function startCluster({ durable, env }: Options): Promise<Cluster | null> {
   const bin = (await exec("pg_config", ["--bindir"]).catch(() => null))?.stdout.trim();
   if (!bin || !existsSync(join(bin, "initdb"))) return null;
 
@@ -30,7 +36,7 @@ export async function startCluster({ durable }: { durable: boolean }): Promise<C
   await chmod(home, 0o700);
   async function run(program: string, ...args: string[]): Promise<void> {
     const [file = "", ...rest] = [...asOwner, join(bin ?? "", program), "-D", data, ...args];
-    await exec(file, rest, { cwd: home });
+    await exec(file, rest, { cwd: home, env: { ...process.env, ...env } });
   }
 
   const port = await freePort();

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import FitParser from "fit-file-parser";
 import { describe, expect, it } from "vitest";
 import { corpusFile, describeWithCorpus } from "../../testing/needs.ts";
-import { generateFit, stubFit } from "./generate.ts";
+import { generateFit, generateRichFit, stubFit } from "./generate.ts";
 import { readSummary } from "./read.ts";
 
 const start = "2026-05-10T07:00:00Z";
@@ -23,6 +23,17 @@ function metres(a, b) {
 }
 
 describe("a generated FIT file, read by another decoder", () => {
+  it("holds the same run when it is rich, with a power meter's fields and beat intervals", async () => {
+    const spec = { start, durationS: 400, power: true };
+    const [lean, rich] = [await parse(generateFit(spec)), await parse(generateRichFit(spec))];
+    expect(rich.records.map((r) => [r.timestamp, r.distance, r.heart_rate, r.Power])).toEqual(
+      lean.records.map((r) => [r.timestamp, r.distance, r.heart_rate, r.power]),
+    );
+    expect(Math.max(...rich.records.map((r, i) => metres(r, lean.records[i])))).toBeLessThan(10);
+    expect(rich.sessions[0].total_distance).toBe(lean.sessions[0].total_distance);
+    expect(rich.hrv).toHaveLength(400);
+  });
+
   it("has session totals that agree with its records", async () => {
     const fit = await parse(
       generateFit({ start, sport: "ride", intensity: 0.8, athlete: { ftpW: 300 }, utcOffsetS: 7200 }),

@@ -1,5 +1,6 @@
 import { modelWorkout } from "./model.ts";
 import { FIT_EPOCH_MS, FIT_SPORTS, MESSAGE } from "./profile.ts";
+import { richWriter } from "./rich.ts";
 import { type WorkoutSpec, wholeSecondMs } from "./spec.ts";
 import { averageSpeedMps, lapsOf, type Totals, type Track, totalsOf } from "./track.ts";
 import { pluginFields, writeGuide } from "./write-guide.ts";
@@ -12,10 +13,20 @@ const EVENT_TYPE = { start: 0, stop: 1, stopAll: 4 };
 
 /** A made-up workout as a FIT activity file, one record a second. The same spec always gives the same bytes. */
 export function generateFit(spec: WorkoutSpec, onlyLeg?: number): Uint8Array {
-  const start = wholeSecondMs(spec.start);
   const tracks = modelWorkout(spec).filter((_, leg) => leg === (onlyLeg ?? leg));
+  return writeWorkout(spec, tracks, fitWriter);
+}
+
+/** The same for a run, with all that a recent watch and a running power meter write besides. */
+export function generateRichFit(run: Omit<WorkoutSpec, "sport" | "legs" | "guide" | "power">): Uint8Array {
+  const spec = { ...run, power: true };
+  return writeWorkout(spec, modelWorkout(spec), (records) => richWriter(fitWriter(records), spec.seed ?? 0));
+}
+
+function writeWorkout(spec: WorkoutSpec, tracks: Track[], writerFor: typeof fitWriter): Uint8Array {
+  const start = wholeSecondMs(spec.start);
   const activeS = tracks.reduce((sum, track) => sum + track.samples.length, 0);
-  const fit = fitWriter(activeS);
+  const fit = writerFor(activeS);
   writeIdentity(fit, start, spec.device, spec.seed);
   if (spec.guide) writeGuide(fit, spec.guide);
 

@@ -2,6 +2,8 @@ import type { Sport } from "./terms.ts";
 
 export const MESSAGE = {
   fileId: 0,
+  deviceSettings: 2,
+  userProfile: 3,
   session: 18,
   lap: 19,
   record: 20,
@@ -11,8 +13,11 @@ export const MESSAGE = {
   workoutStep: 27,
   activity: 34,
   trainingFile: 72,
+  beatIntervals: 78,
+  gpsMetadata: 160,
   fieldDescription: 206,
   developer: 207,
+  timeInZone: 216,
 };
 
 /** In the order of their codes. */

@@ -8,11 +8,16 @@ const TYPES = {
   s32: { code: 0x85, size: 4 },
   u32: { code: 0x86, size: 4 },
   u32z: { code: 0x8c, size: 4 },
+  f32: { code: 0x88, size: 4 },
+  byte: { code: 0x0d, size: 1 },
   text: { code: 0x07, size: 32 },
 };
 
-/** A field's number, type and value. An undefined value is written as FIT's "invalid". */
-export type Field = [number, keyof typeof TYPES, (number | string)?];
+/** Undefined is written as FIT's "invalid". */
+type Value = number | string | undefined;
+
+/** A field's number, type and value, or list of values. */
+export type Field = [number, keyof typeof TYPES, (Value | Value[])?];
 
 export interface FitWriter {
   message(global: number, fields: Field[], developerFields?: Field[]): void;
@@ -34,7 +39,9 @@ const RECORD: Field[] = [
   [4, "u8"],
 ];
 const RECORD_BYTES = 25;
-const LARGEST_MESSAGE_BYTES = 256;
+/** With its definition. */
+const LARGEST_MESSAGE_BYTES = 1024;
+const LOCAL_NUMBERS = 16;
 
 /** A message type must have the same fields each time it is written. */
 export function fitWriter(expectedRecords: number): FitWriter {
@@ -42,6 +49,7 @@ export function fitWriter(expectedRecords: number): FitWriter {
   let view = new DataView(bytes.buffer);
   let at = HEADER_BYTES;
   const locals: number[] = [];
+  let definitions = 0;
 
   function begin(global: number, fields: Field[], developerFields: Field[] = []): void {
     if (at + LARGEST_MESSAGE_BYTES > bytes.length) {
@@ -52,9 +60,10 @@ export function fitWriter(expectedRecords: number): FitWriter {
     }
     let local = locals.indexOf(global);
     if (local < 0) {
-      local = locals.push(global) - 1;
-      const layout = fields.flatMap(([number, type]) => [number, TYPES[type].size, TYPES[type].code]);
-      const extra = developerFields.flatMap(([number, type]) => [number, TYPES[type].size, 0]);
+      local = definitions++ % LOCAL_NUMBERS;
+      locals[local] = global;
+      const layout = fields.flatMap((field) => [field[0], sizeOf(field), TYPES[field[1]].code]);
+      const extra = developerFields.flatMap((field) => [field[0], sizeOf(field), 0]);
       if (extra.length > 0) layout.push(developerFields.length, ...extra);
       bytes.set(
         [(extra.length > 0 ? 0x60 : 0x40) | local, 0, 0, global & 0xff, global >> 8, fields.length, ...layout],
@@ -65,20 +74,23 @@ export function fitWriter(expectedRecords: number): FitWriter {
     bytes[at++] = local;
   }
 
+  function put(type: Field[1], value: Value): void {
+    const { size } = TYPES[type];
+    const invalid = 256 ** size - 1;
+    if (typeof value === "string") bytes.write(value, at, size - 1);
+    else if (type === "s32") view.setInt32(at, scaled(value ?? Number.NaN, 1, 0x7fffffff), true);
+    else if (value === undefined || Number.isNaN(value)) bytes.fill(0xff, at, at + size);
+    else if (type === "f32") view.setFloat32(at, value, true);
+    else bytes.writeUIntLE(Math.min(invalid, Math.max(0, Math.round(value))), at, size);
+    at += size;
+  }
+
   return {
     message(global, fields, developerFields = []) {
       begin(global, fields, developerFields);
       for (const [, type, value] of [...fields, ...developerFields]) {
-        const { size } = TYPES[type];
-        const invalid = 256 ** size - 1;
-        if (typeof value === "string") bytes.write(value, at, size - 1);
-        else
-          bytes.writeUIntLE(
-            value === undefined ? invalid : Math.min(invalid, Math.max(0, Math.round(value))),
-            at,
-            size,
-          );
-        at += size;
+        if (Array.isArray(value)) for (const each of value) put(type, each);
+        else put(type, value);
       }
     },
     record(timestamp, sample) {
@@ -104,6 +116,10 @@ export function fitWriter(expectedRecords: number): FitWriter {
       return bytes.subarray(0, at + 2);
     },
   };
+}
+
+function sizeOf([, type, value]: Field): number {
+  return TYPES[type].size * (Array.isArray(value) ? value.length : 1);
 }
 
 function scaled(value: number, scale: number, invalid: number): number {
