@@ -83,8 +83,9 @@ function planEntry(
 ): PlanEntry {
   const { sport, day } = given;
   try {
-    // The entry is given whole, so one with neither text nor steps has none.
-    const { steps, workout } = prescriptionOf(sport, given, given.workout || given.steps ? old : undefined);
+    // The entry is given whole: either of its text and its steps stands for both, and one with neither has none.
+    const written = { workout: given.workout || undefined, steps: given.steps ?? undefined };
+    const { steps, workout } = prescriptionOf(sport, written, written.workout || written.steps ? old : undefined);
     const text = workout ?? (steps && writeWorkoutText(steps, { sport, language }));
     const { athleteId: _, date: __, ...draft } = draftOf("", { ...given, date: "", steps, workout: text });
     return { id, day, ...draft, sport };

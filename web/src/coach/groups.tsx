@@ -1,5 +1,5 @@
-import { Button, Checkbox, Group, Stack, TextInput } from "@mantine/core";
-import { IconCategory, IconPlus, IconSearch } from "@tabler/icons-react";
+import { Button, TextInput } from "@mantine/core";
+import { IconCategory, IconPlus } from "@tabler/icons-react";
 import { Link, useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -8,8 +8,9 @@ import { useAll } from "../api/queries.ts";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { Form, useForm } from "../ui/form.tsx";
 import { Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
-import { byName, matching } from "../ui/names.ts";
+import { byName } from "../ui/names.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { Members } from "./members.tsx";
 
 type AthleteGroup = ItemOf<"GET /v1/groups">;
 type Athlete = ItemOf<"GET /v1/athletes">;
@@ -116,65 +117,12 @@ function GroupEditor({ group: { id, name = "", athleteIds = [] }, athletes, onCl
       <Form form={form} onCancel={onClose} aside={aside}>
         <TextInput label={t("groups.name")} required maxLength={100} data-autofocus {...form.field("name")} />
         <Members
+          label={t("groups.members")}
           athletes={athletes}
           chosen={form.values.athleteIds}
           onChange={(athleteIds) => form.set({ athleteIds })}
         />
       </Form>
     </Dialog>
-  );
-}
-
-/** More checkboxes than this make typing lag, and nobody reads so far. The search finds the rest. */
-const MOST_LISTED = 60;
-
-function Members({
-  athletes,
-  chosen,
-  onChange,
-}: {
-  athletes: Athlete[];
-  chosen: string[];
-  onChange(ids: string[]): void;
-}): ReactNode {
-  const { t } = useTranslation("coach");
-  const [search, setSearch] = useState("");
-  const [atFirst] = useState(new Set(chosen));
-  const members = new Set(chosen);
-  const found = athletes.filter(matching(search)).sort((a, b) => Number(atFirst.has(b.id)) - Number(atFirst.has(a.id)));
-  const all = found.length > 0 && found.every(({ id }) => members.has(id));
-
-  function choose(some: Athlete[], member: boolean): void {
-    for (const { id } of some) members[member ? "add" : "delete"](id);
-    onChange([...members]);
-  }
-
-  return (
-    <Stack gap="xs" role="group" aria-label={t("groups.members")}>
-      <TextInput
-        type="search"
-        label={t("groups.members")}
-        placeholder={t("search")}
-        leftSection={<IconSearch size={16} />}
-        value={search}
-        onChange={(event) => setSearch(event.currentTarget.value)}
-        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-      />
-      <Group justify="space-between" px={4}>
-        <Checkbox label={t("groups.all", { count: found.length })} checked={all} onChange={() => choose(found, !all)} />
-        <Note>{t("groups.chosen", { count: members.size })}</Note>
-      </Group>
-      <Stack gap="xs" p={4} mah={260} style={{ overflowY: "auto" }}>
-        {found.slice(0, MOST_LISTED).map((athlete) => (
-          <Checkbox
-            key={athlete.id}
-            label={athlete.name}
-            checked={members.has(athlete.id)}
-            onChange={(event) => choose([athlete], event.currentTarget.checked)}
-          />
-        ))}
-        {found.length > MOST_LISTED && <Note>{t("groups.searchForMore", { count: found.length - MOST_LISTED })}</Note>}
-      </Stack>
-    </Stack>
   );
 }

@@ -9,6 +9,7 @@ import type comments from "../comments/text/en.ts";
 import type demo from "../demo/text/en.ts";
 import type mail from "../mail/text/en.ts";
 import { onPreferences, preferences } from "../preferences.ts";
+import type programmes from "../programmes/text/en.ts";
 import type season from "../season/text/en.ts";
 import type sending from "../sending/text/en.ts";
 import type steps from "../steps/text/en.ts";
@@ -28,6 +29,7 @@ declare module "i18next" {
       demo: typeof demo;
       mail: typeof mail;
       season: typeof season;
+      programmes: typeof programmes;
       sending: typeof sending;
       steps: typeof steps;
     };

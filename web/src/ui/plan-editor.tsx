@@ -1,23 +1,22 @@
-import { Anchor, Button, Group, Textarea, TextInput } from "@mantine/core";
+import { Anchor, Button, Group, TextInput } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import i18next from "i18next";
-import { type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { hasAmounts } from "../../../src/training/steps/flatten.ts";
 import { api, type BodyOf, type ItemOf } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
 import { useMe } from "../api/session.ts";
 import { PlanComments } from "../comments/plan-comments.tsx";
 import { currentFormat, useFormat } from "../format/use-format.ts";
+import type { ForAll } from "../programmes/bulk/for-all.tsx";
 import { PlanSending } from "../sending/plan-sending.tsx";
-import { WorkoutField } from "../steps/lazy-field.tsx";
-import { AmountField } from "./amount-field.tsx";
 import { ComplianceBadge } from "./badges.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Form, type OnlyChanged, useForm } from "./form.tsx";
-import { Note } from "./layout.tsx";
-import { SportSelect } from "./sport-select.tsx";
+import { askedIn, PlanFields, typedOf } from "./plan-fields.tsx";
 import { toast, toastError } from "./toast.tsx";
+
+const ForAllChoice = lazy(() => import("../programmes/bulk/for-all.tsx"));
 
 export type Plan = ItemOf<"GET /v1/plans">;
 type PlanInput = BodyOf<"POST /v1/athletes/{id}/plans">;
@@ -68,30 +67,13 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
   const { t } = useTranslation();
   const format = useFormat();
   const plan = "id" in target ? target : undefined;
-  const typed = (amount: number | null | undefined, unit: number): number | string =>
-    amount ? Math.round((amount / unit) * 100) / 100 : "";
-  const stated = plan?.steps && hasAmounts(plan.steps) ? undefined : plan;
-  const initial = {
-    date: target.date,
-    sport: (plan?.sport ?? "run") as PlanInput["sport"],
-    name: plan?.name ?? "",
-    notes: plan?.notes ?? "",
-    workout: plan?.workout ?? "",
-    durationS: typed(stated?.durationS, 60),
-    distanceM: typed(stated?.distanceM, format.distanceUnit(plan?.sport).metres),
-    load: typed(stated?.load, 1),
-  };
+  const initial = { ...typedOf(plan, format), date: target.date };
+  const isCoach = useMe().roles.includes("coach");
+  const [forAll, setForAll] = useState<{ send: ForAll } | null>(null);
 
   async function save(values: typeof initial, onlyChanged: OnlyChanged<typeof initial>): Promise<void> {
-    const body = {
-      ...values,
-      name: values.name.trim() || null,
-      notes: values.notes.trim() || null,
-      workout: values.workout.trim() || null,
-      durationS: Number(values.durationS) * 60 || null,
-      distanceM: Number(values.distanceM) * format.distanceUnit(values.sport).metres || null,
-      load: Number(values.load) || null,
-    };
+    const body = { ...askedIn(values, format), date: values.date };
+    if (forAll) return forAll.send(onlyChanged(body));
     if ("id" in target) {
       const saved = await api.call("PATCH /v1/plans/{id}", { params: { id: target.id }, body: onlyChanged(body) });
       if (values.date !== target.date) toastMoved(target, saved);
@@ -105,59 +87,27 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
   }
 
   const form = useForm(initial, save, onClose);
-  const unit = format.distanceUnit(form.values.sport);
 
   const [athleteId, ...others] = "id" in target ? [target.athleteId] : target.athleteIds;
   const doer = athleteId && others.length === 0 ? { athleteId, date: form.values.date } : undefined;
   const aside = (
     <>
-      {plan && <DeletePlan plan={plan} onDone={onClose} />}
+      {plan && <DeletePlan plan={plan} forAll={forAll?.send} onDone={onClose} />}
       {form.values.workout.trim() && <AddToLibrary {...form.values} />}
     </>
   );
-
-  function changeSport(sport: PlanInput["sport"]): void {
-    const distanceM = typed(Number(form.values.distanceM) * unit.metres, format.distanceUnit(sport).metres);
-    form.set({ sport, distanceM });
-  }
 
   return (
     <Dialog title={t(plan ? "plan.edit" : "plan.create")} onClose={onClose} wide>
       <Form form={form} onCancel={onClose} aside={aside}>
         {children}
         {plan && plan.status !== "planned" && <Outcome plan={plan} onUnlinked={onClose} />}
-        <TextInput
-          label={t("plan.name")}
-          placeholder={t("plan.nameExample")}
-          maxLength={200}
-          data-autofocus
-          {...form.field("name")}
-        />
-        <Group grow align="flex-start">
-          <SportSelect
-            label={t("plan.sport")}
-            {...form.field("sport")}
-            onChange={(event) => changeSport(event.currentTarget.value as PlanInput["sport"])}
-          />
+        <PlanFields form={form} doer={doer}>
           <TextInput type="date" label={t("plan.date")} required {...form.field("date")} />
-        </Group>
-        <WorkoutField sport={form.values.sport} doer={doer} {...form.field("workout")}>
-          <div>
-            <Group grow align="flex-start" mb={6}>
-              <AmountField label={t("plan.minutes")} {...form.field("durationS")} />
-              <AmountField
-                label={t("plan.distance")}
-                aria-label={`${t("plan.distance")} (${unit.label})`}
-                unit={unit.label}
-                allowDecimal={unit.metres > 1}
-                {...form.field("distanceM")}
-              />
-              <AmountField label={t("figure.load")} {...form.field("load")} />
-            </Group>
-            <Note>{t("plan.targetsNote")}</Note>
-          </div>
-        </WorkoutField>
-        <Textarea label={t("plan.notes")} rows={2} maxLength={4000} {...form.field("notes")} />
+        </PlanFields>
+        <Suspense>
+          {plan?.origin && isCoach && <ForAllChoice plan={plan} checked={!!forAll} onChange={setForAll} />}
+        </Suspense>
       </Form>
       {plan && <PlanSending plan={plan} />}
       <Suspense>{plan && <PlanComments planId={plan.id} />}</Suspense>
@@ -185,16 +135,17 @@ function AddToLibrary({
   );
 }
 
-function DeletePlan({ plan, onDone }: { plan: Plan; onDone(): void }): ReactNode {
+function DeletePlan({ plan, forAll, onDone }: { plan: Plan; forAll: ForAll | undefined; onDone(): void }): ReactNode {
   const { t } = useTranslation();
-  const remove = useAction(() => api.call("DELETE /v1/plans/{id}", { params: { id: plan.id } }), {
-    onError: toastError,
-    onDone() {
-      const act = (): Promise<Plan> => api.call("POST /v1/plans/{id}/restore", { params: { id: plan.id } });
-      toast(t("plan.deleted"), { label: t("action.undo"), act });
-      onDone();
-    },
-  });
+  const params = { id: plan.id };
+  async function removeOne(): Promise<void> {
+    await api.call("DELETE /v1/plans/{id}", { params });
+    toast(t("plan.deleted"), {
+      label: t("action.undo"),
+      act: () => api.call("POST /v1/plans/{id}/restore", { params }),
+    });
+  }
+  const remove = useAction(() => (forAll ? forAll(null) : removeOne()), { onError: toastError, onDone });
   return (
     <Button variant="subtle" color="red" px="xs" loading={remove.isPending} onClick={() => remove.mutate()}>
       {t("action.delete")}

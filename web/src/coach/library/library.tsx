@@ -20,12 +20,12 @@ import { Loaded, Notice } from "../../ui/states.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
 import { LibraryEditor, type Workout } from "./editor.tsx";
 import css from "./library.module.css";
-import type { Placing } from "./placing.ts";
+import type { Picking } from "./placing.ts";
 
 /** More are found by searching. */
 const MOST_SHOWN = 60;
 
-export function Library({ placing }: { placing: Placing }): ReactNode {
+export function Library({ picking }: { picking: Picking }): ReactNode {
   const { t } = useTranslation(["steps", "ui"]);
   const { language } = usePreferences();
   const [search, setSearch] = useState("");
@@ -40,7 +40,7 @@ export function Library({ placing }: { placing: Placing }): ReactNode {
       .every((word) => fold(`${name} ${workout}`).includes(word)),
   );
   const isStarter = (workout: Workout): boolean => starters.some(({ id }) => id === workout.id);
-  const { picked, pick } = placing;
+  const { picked, pick } = picking;
 
   const forgetFiles = useRef<() => void>(null);
   const importing = useAction(
@@ -126,10 +126,10 @@ export function Library({ placing }: { placing: Placing }): ReactNode {
                     draggable
                     onDragStart={({ dataTransfer }) => {
                       dataTransfer.setData("application/x-lapwing-workout", workout.id);
-                      placing.dragged.current = workout;
+                      picking.dragged.current = workout;
                     }}
                     onDragEnd={() => {
-                      placing.dragged.current = null;
+                      picking.dragged.current = null;
                     }}
                   >
                     <Summary workout={workout} tag={isStarter(workout) ? t("library.starter") : undefined} />

@@ -8,18 +8,26 @@ import { toast, toastError } from "../../ui/toast.tsx";
 import type { Workout } from "./editor.tsx";
 
 /** A workout on its way from the library to a day: dragged or, by touch or keyboard, picked and then put. */
-export interface Placing {
+export interface Picking {
   dragged: RefObject<Workout | null>;
   picked: Workout | null;
   pick(workout: Workout | null): void;
+}
+
+export interface Placing extends Picking {
   place(workout: Workout, to: { athleteIds: string[]; date: string }): void;
+}
+
+export function usePicking(): Picking {
+  const dragged = useRef<Workout>(null);
+  const [picked, pick] = useState<Workout | null>(null);
+  return { dragged, picked, pick };
 }
 
 export function usePlacing(): Placing {
   const { t } = useTranslation();
   const format = useFormat();
-  const dragged = useRef<Workout>(null);
-  const [picked, pick] = useState<Workout | null>(null);
+  const picking = usePicking();
   const planning = useAction(
     ({ id: _, athleteIds, ...plan }: Workout & { athleteIds: string[]; date: string }) => assignPlan(athleteIds, plan),
     {
@@ -33,7 +41,7 @@ export function usePlacing(): Placing {
         }),
     },
   );
-  return { dragged, picked, pick, place: (workout, to) => planning.mutate({ ...workout, ...to }) };
+  return { ...picking, place: (workout, to) => planning.mutate({ ...workout, ...to }) };
 }
 
 /** Props that let an element take a workout that is dropped on it. */

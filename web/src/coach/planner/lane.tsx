@@ -1,5 +1,5 @@
 import { IconPlus } from "@tabler/icons-react";
-import { type CSSProperties, type ReactNode, type RefObject, useState } from "react";
+import { type CSSProperties, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { ItemOf } from "../../api/api.ts";
 import { useAll, useApi } from "../../api/queries.ts";
@@ -16,18 +16,16 @@ import { SportIcon, sportColour } from "../../ui/sport-icon.tsx";
 import { toneStyle } from "../../ui/tone.ts";
 import { type Placing, takesWorkouts } from "../library/placing.ts";
 import css from "./board.module.css";
+import { type Moving, movable } from "./movable.ts";
 import type { Moves } from "./moves.ts";
 import type { Athlete } from "./team.tsx";
+import { WeekDistance } from "./week-distance.tsx";
 
 type Day = ItemOf<"GET /v1/athletes/{id}/training">;
 
-export interface Handling extends Moves {
-  dragged: RefObject<Plan | null>;
-  /** A plan moved by keyboard is drawn anew in another day, where it takes the focus back. */
-  focused: RefObject<string | null>;
+export interface Handling extends Moves, Moving<Plan> {
   placing: Placing;
   edit(target: PlanTarget): void;
-  nudge(plan: Plan, days: number): void;
 }
 
 interface LaneProps {
@@ -41,8 +39,6 @@ interface LaneProps {
   /** The heading. */
   children: ReactNode;
 }
-
-const NUDGES: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
 
 /** One athlete's week. */
 export function Lane({ athlete, monday, range, handling, dated, children }: LaneProps): ReactNode {
@@ -118,7 +114,10 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
           </fieldset>
         );
       })}
-      <div className={css.outlook}>{error ? <Note>{explain(error)}</Note> : <Outlook days={days} />}</div>
+      <div className={css.outlook}>
+        <WeekDistance athleteId={athlete.id} monday={monday} range={range} />
+        {error ? <Note>{explain(error)}</Note> : <Outlook days={days} />}
+      </div>
     </section>
   );
 }
@@ -144,7 +143,6 @@ export function AddPlan({ label: where, to, handling: { placing, edit } }: AddPl
 function PlanCard({ plan, handling }: { plan: Plan; handling: Handling }): ReactNode {
   const { t } = useTranslation();
   const format = useFormat();
-  const { dragged, focused } = handling;
   return (
     <button
       type="button"
@@ -152,28 +150,8 @@ function PlanCard({ plan, handling }: { plan: Plan; handling: Handling }): React
       style={{ ...toneStyle(COMPLIANCE[plan.status]), "--sport": sportColour(plan.sport) } as CSSProperties}
       data-status={plan.status}
       aria-describedby="planner-help"
-      ref={(card) => {
-        if (focused.current === plan.id && document.activeElement === document.body) card?.focus();
-      }}
-      onBlur={({ relatedTarget }) => {
-        if (relatedTarget) focused.current = null;
-      }}
       onClick={() => handling.edit(plan)}
-      onKeyDown={(event) => {
-        const days = event.shiftKey && NUDGES[event.key];
-        if (!days) return;
-        event.preventDefault();
-        handling.nudge(plan, days);
-      }}
-      draggable
-      onDragStart={({ dataTransfer }) => {
-        // Safari starts no drag that carries nothing.
-        dataTransfer.setData("application/x-lapwing-plan", plan.id);
-        dragged.current = plan;
-      }}
-      onDragEnd={() => {
-        dragged.current = null;
-      }}
+      {...movable(plan, handling)}
     >
       <strong>{plan.name ?? t(`sport.${plan.sport}`)}</strong>
       <span>

@@ -1,14 +1,21 @@
 import { ActionIcon, Button, Group } from "@mantine/core";
-import { IconBooks, IconChevronLeft, IconChevronRight, IconCopy, IconPlus } from "@tabler/icons-react";
+import {
+  IconArrowsMoveHorizontal,
+  IconBooks,
+  IconChevronLeft,
+  IconChevronRight,
+  IconCopy,
+  IconPlus,
+} from "@tabler/icons-react";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useAll } from "../../api/queries.ts";
 import { addDays, isDate, mondayOf, today } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
+import { AdjustBlock } from "../../programmes/bulk/block.tsx";
+import { RecentChanges } from "../../programmes/bulk/recent.tsx";
 import { DateJump } from "../../ui/date-jump.tsx";
 import { Page } from "../../ui/layout.tsx";
-import { byName } from "../../ui/names.ts";
 import { PlanEditor, type PlanTarget } from "../../ui/plan-editor.tsx";
 import { Loaded, Notice } from "../../ui/states.tsx";
 import { Library } from "../library/library.tsx";
@@ -17,27 +24,25 @@ import { NoAthletes } from "../no-athletes.tsx";
 import { Board, WEEKS_FOR_ONE } from "./board.tsx";
 import { CopyWeek } from "./copy-week.tsx";
 import { Projection } from "./projection.tsx";
-import { athletesIn, type Team, WhoSelect } from "./team.tsx";
+import { athletesIn, type Team, useTeam, WhoSelect } from "./team.tsx";
 
 export default function PlannerPage(): ReactNode {
   const { t } = useTranslation("coach");
-  const athletes = useAll("GET /v1/athletes");
-  const groups = useAll("GET /v1/groups");
-  if (athletes.data?.length && groups.data) {
-    return <Planner team={{ athletes: athletes.data.toSorted(byName), groups: groups.data.toSorted(byName) }} />;
-  }
+  const team = useTeam();
+  if (team.data?.athletes.length) return <Planner team={team.data} />;
   return (
     <Page title={t("planner.title")} width="full">
-      <Loaded query={athletes}>{() => <Loaded query={groups}>{() => <NoAthletes />}</Loaded>}</Loaded>
+      <Loaded query={team}>{() => <NoAthletes />}</Loaded>
     </Page>
   );
 }
 
 function Planner({ team }: { team: Team }): ReactNode {
-  const { t } = useTranslation(["coach", "steps"]);
+  const { t } = useTranslation(["coach", "steps", "programmes"]);
   const format = useFormat();
   const [editing, setEditing] = useState<PlanTarget | null>(null);
   const [copying, setCopying] = useState(false);
+  const [adjusting, setAdjusting] = useState(false);
   const [browsing, setBrowsing] = useState(false);
   const placing = usePlacing();
 
@@ -67,6 +72,14 @@ function Planner({ team }: { team: Team }): ReactNode {
       </Button>
       <Button variant="default" leftSection={<IconCopy size={17} />} onClick={() => setCopying(true)}>
         {t("copy.title")}
+      </Button>
+      <Button
+        variant="default"
+        leftSection={<IconArrowsMoveHorizontal size={17} />}
+        disabled={athletes.length === 0}
+        onClick={() => setAdjusting(true)}
+      >
+        {t("programmes:block.title")}
       </Button>
       <Button
         leftSection={<IconPlus size={17} />}
@@ -112,7 +125,7 @@ function Planner({ team }: { team: Team }): ReactNode {
         <DateJump date={monday} onJump={(week) => show({ week })} />
       </Group>
       {alone && <Projection athleteId={alone.id} from={addDays(monday, -28)} to={last} />}
-      {browsing && <Library placing={placing} />}
+      {browsing && <Library picking={placing} />}
       <Board
         placing={placing}
         key={who}
@@ -122,6 +135,8 @@ function Planner({ team }: { team: Team }): ReactNode {
         onEdit={setEditing}
         onShow={(week) => show({ week })}
       />
+      <RecentChanges of={{ athleteId: alone?.id }} athletes={team.athletes} />
+      {adjusting && <AdjustBlock athletes={athletes} from={date} onClose={() => setAdjusting(false)} />}
       {editing && (
         <PlanEditor target={editing} onClose={() => setEditing(null)}>
           <Recipients team={team} ids={"id" in editing ? [editing.athleteId] : editing.athleteIds} />

@@ -2,12 +2,26 @@ import { NativeSelect, type NativeSelectProps } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { ItemOf } from "../../api/api.ts";
+import { useAll } from "../../api/queries.ts";
+import { byName } from "../../ui/names.ts";
 
 export type Athlete = ItemOf<"GET /v1/athletes">;
 
 export interface Team {
   athletes: Athlete[];
   groups: ItemOf<"GET /v1/groups">[];
+}
+
+/** By name. */
+export function useTeam(): { data: Team | undefined; error: Error | null; refetch(): unknown } {
+  const athletes = useAll("GET /v1/athletes");
+  const groups = useAll("GET /v1/groups");
+  return {
+    data: athletes.data &&
+      groups.data && { athletes: athletes.data.toSorted(byName), groups: groups.data.toSorted(byName) },
+    error: athletes.error ?? groups.error,
+    refetch: () => Promise.all([athletes.refetch(), groups.refetch()]),
+  };
 }
 
 /** `who` is the id of an athlete or of a group. Empty, it means everyone. One that has gone means nobody. */

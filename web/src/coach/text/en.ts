@@ -166,6 +166,7 @@ export default {
     forAll: "For all ({{count}})",
     add: "Plan for {{name}} on {{date}}",
     addForAll: "Plan for all on {{date}}",
+    distance: "{{done}} of {{planned}}",
     outlook: "By Sunday",
     bySunday: "Fitness\u00a0{{fitness}}, form\u00a0{{form}}",
     spike: "Spike on {{day}}",

@@ -169,6 +169,7 @@ export default {
     forAll: "Para todos ({{count}})",
     add: "Planificar para {{name}} el {{date}}",
     addForAll: "Planificar para todos el {{date}}",
+    distance: "{{done}} de {{planned}}",
     outlook: "Hasta el domingo",
     bySunday: "Condición\u00a0{{fitness}}, forma\u00a0{{form}}",
     spike: "Pico el {{day}}",
