@@ -22,7 +22,7 @@ interface EntryKind<Entry extends Owned> {
   remove(tx: Tx, id: string): Promise<unknown>;
 }
 
-interface Entries<Entry extends Owned> {
+export interface Entries<Entry extends Owned> {
   athleteOf(db: Queries, id: string): Promise<string | undefined>;
   athleteOfEvenDeleted(db: Queries, id: string): Promise<string | undefined>;
   get(db: Queries, id: string): Promise<Entry>;

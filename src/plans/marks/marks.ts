@@ -7,7 +7,7 @@ import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { addDays, dayNumber } from "../../training/dates.ts";
-import { entriesOf, type Fields } from "../entries.ts";
+import { type Entries, entriesOf, type Fields } from "../entries.ts";
 import { planRefusal } from "../refusals.ts";
 import type { MarkInput, MarkView } from "./view.ts";
 
@@ -25,7 +25,7 @@ export function marksById(db: Queries, ids: string[]): Promise<MarkView[]> {
   return stored(db).where("id", "in", ids).execute();
 }
 
-export const marks = entriesOf<MarkView>({
+export const marks: Entries<MarkView> = entriesOf({
   name: "mark",
   byId: marksById,
   async write(tx, mark, here) {

@@ -4,7 +4,7 @@ import { checkDate } from "../../athletes/local-time.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
-import { entriesOf, type Fields } from "../entries.ts";
+import { type Entries, entriesOf, type Fields } from "../entries.ts";
 import { planRefusal } from "../refusals.ts";
 import type { RaceInput, RaceView } from "./view.ts";
 
@@ -21,7 +21,7 @@ export function racesById(db: Queries, ids: string[]): Promise<RaceView[]> {
   return stored(db).where("id", "in", ids).execute();
 }
 
-export const races = entriesOf<RaceView>({
+export const races: Entries<RaceView> = entriesOf({
   name: "race",
   byId: racesById,
   async write(tx, race, here) {
