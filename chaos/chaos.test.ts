@@ -39,6 +39,7 @@ test("keeps every guarantee through faults and crashes, and repeats a seed exact
   expect(first.counts["writes repeated"]).toBeGreaterThan(10);
   for (const fate of ["fetched", "whose day is unknown"])
     expect(other.counts[`workouts during downtime, ${fate}`]).toBeGreaterThan(0);
+  expect(first.counts["nights stored"]).toBeGreaterThan(10);
   expect(first.counts["twins compared"]).toBeGreaterThan(workouts / 4);
   expect(Object.keys(first.boundaries).filter((name) => name.includes("undefined"))).toEqual([]);
   for (const mishap of ["crash", "stall", "failure"]) {

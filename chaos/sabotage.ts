@@ -69,6 +69,13 @@ export const SABOTAGES: Sabotage[] = [
       ? { ...one, edits: { ...one.edits, picked: { value: true, at: 1 } } } : one), scorer)`,
   },
   {
+    guarantee: 6,
+    what: "Let the last version of a night to arrive count",
+    file: "src/sync/nights/announced.ts",
+    find: '{ readings, mode: "pushed" }',
+    put: '{ readings, mode: "current" }',
+  },
+  {
     guarantee: 7,
     what: "Delete a job that has used its attempts",
     file: "src/jobs/settle.ts",

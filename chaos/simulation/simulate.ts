@@ -6,11 +6,13 @@ import { manualClock } from "../../src/testing/clock.ts";
 import { foundClub, SEASON_MS } from "../club/club.ts";
 import { coachClub } from "../club/coach.ts";
 import { reconnectIfAsked } from "../club/mend.ts";
+import { createNights } from "../club/nights.ts";
 import { pick } from "../club/plan.ts";
 import { repeating } from "../club/repeats.ts";
 import { troubleProviders } from "../club/weather.ts";
 import { createWitness, type Witness } from "../club/witness.ts";
 import type { Truth } from "../model/facts.ts";
+import { nightsCountOnce } from "../model/nights.ts";
 import { REACHES } from "../model/reach.ts";
 import { judge, type Verdict } from "../model/verdict.ts";
 import { watchesEqualPlans } from "../model/watches.ts";
@@ -85,6 +87,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
 
   const sim = createSimulator({ now: clock.now, seed, rateLimits: false });
   const witness = createWitness(clock.now);
+  const nights = createNights(seededRandom(seed, "nights"));
   const files = new Map<string, Buffer>();
   const lateKeys = new Set<string>();
   const mishaps = planMishaps(random);
@@ -125,13 +128,15 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
   const counts = { "webhooks answered 503": 0, "webhooks unanswered": 0 };
   sim.deliverTo(
     ADDRESS,
-    witness.watching(async (request) => {
-      const up = workers.filter((worker) => worker?.state() === "running");
-      const reply = (up.length > 0 && (await pick(random, up)?.deliver(request))) || { status: 0 };
-      note(`${reply.status} ${request.body}`);
-      if (reply.status !== 200) counts[reply.status ? "webhooks answered 503" : "webhooks unanswered"]++;
-      return reply;
-    }),
+    witness.watching(
+      nights.watching(async (request) => {
+        const up = workers.filter((worker) => worker?.state() === "running");
+        const reply = (up.length > 0 && (await pick(random, up)?.deliver(request))) || { status: 0 };
+        note(`${reply.status} ${request.body}`);
+        if (reply.status !== 200) counts[reply.status ? "webhooks answered 503" : "webhooks unanswered"]++;
+        return reply;
+      }),
+    ),
   );
 
   async function tick(ms: number, deeds: (() => Promise<unknown>)[] = []): Promise<void> {
@@ -169,6 +174,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     ...(switchesOff && { trainsWhileOffAt: clock.now() + SEASON_MS + 5 * HOUR }),
   });
   const readWatches = await coachClub(api, seededRandom(seed, "coach"), club, clock.now() + SEASON_MS);
+  await nights.plan(api, club, clock.now() + SEASON_MS);
   // No worker has run yet, so histories are fetched in the storm, beside the live work.
   clock.advance(SEASON_MS);
 
@@ -233,10 +239,12 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     }),
     unfinished: [...others, ...(await observer.unfinished()).filter(isLook)],
   });
+  const sleepers = await nights.read(api);
+  club.counts["nights stored"] = sleepers.flatMap(({ days }) => days).length;
   const boundaries = Object.fromEntries(mishaps.boundaries);
   return {
     // One plan is one workout on a watch, as one workout is one activity.
-    breaches: [...verdict.breaches, ...amiss.map((what) => ({ guarantee: 2, what }))],
+    breaches: [...verdict.breaches, ...amiss.map((what) => ({ guarantee: 2, what })), ...nightsCountOnce(sleepers)],
     counts: { ...verdict.counts, ...counts, ...club.counts },
     trace: trace.digest("hex"),
     boundaries,

@@ -75,7 +75,8 @@ export async function tendNights(
   // A new capability has asked for nothing, and a clock that was far ahead asked for the future.
   if (history !== undefined || askedUntil > now + FAR_AHEAD_MS) {
     const from = Math.min(typeof history === "number" ? history : now - HISTORY_MS, askedUntil);
-    const periodFrom = Math.min(from, granted?.periodFrom ?? from);
+    const floor = granted?.periodFrom ?? from;
+    const periodFrom = history === undefined && floor <= now ? floor : Math.min(from, floor);
     await updateCapability(tx, id, "nights", { progress: "listing", periodFrom, periodUntil: from, shortfall: null });
     await cancelJobs(tx, catchUps);
   } else if (missedSince !== undefined) {

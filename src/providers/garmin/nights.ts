@@ -13,6 +13,7 @@ const pushedSchema = z.object({ type: z.string(), items: z.array(z.unknown()) })
 const pingSchema = z.object({ type: z.string(), url: z.string() });
 
 const TYPES = [...HEALTH_TYPES.keys()];
+const MOST_AT_ONCE_MS = 60 * DAY_MS;
 const NOTHING: NightsPage = { readings: [], mode: "pushed", next: null };
 const NOT_ALLOWED = "Switch on the sharing of health data with this app in Garmin Connect, under Connected Apps.";
 const NO_HISTORY = "Garmin shares past nights only with an Enterprise key, and if Historical Data is switched on.";
@@ -55,8 +56,9 @@ export function createNights(api: Client, settings: Settings): Nights {
       if (floor !== null && floor + MINUTE_MS < to) {
         await askForPast(api, settings, session, { ...call, from: floor + MINUTE_MS, expect: [409] });
       }
-      // Two types a minute leave an evaluation key, with its 100 days a minute, room for the athlete's workouts.
-      return { ...NOTHING, next: index + 1 < TYPES.length ? index + 1 : null, restMs: index === 1 ? MINUTE_MS : 0 };
+      // An evaluation key may ask for 100 days a minute, of which a month of workouts takes 30.
+      const mustRest = index === 1 && (to - from) * TYPES.length > MOST_AT_ONCE_MS;
+      return { ...NOTHING, next: index + 1 < TYPES.length ? index + 1 : null, restMs: mustRest ? MINUTE_MS : 0 };
     },
 
     reachDays: REACH_DAYS,
