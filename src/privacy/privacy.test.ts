@@ -54,6 +54,11 @@ async function wellKnown(app, name) {
   await person.ok("POST", `/v1/activities/${run.id}/comments`, { text: "Heavy legs" });
   const plan = await person.ok("POST", `${own}/plans`, { date: run.localDate, sport: "run", durationS: 600 });
   await person.ok("PUT", `/v1/plans/${plan.id}/link`, { activityId: run.id });
+  const programme = await coach.ok("POST", "/v1/programmes", { name: "Base", plans: [{ day: 1, sport: "swim" }] });
+  await coach.ok("POST", `/v1/programmes/${programme.id}/assignments`, {
+    athleteIds: [athleteId],
+    startDate: "2026-12-01",
+  });
   // As a Garmin connection leaves it when the athlete revokes the grant.
   const sent = { provider: "garmin", providerUserId: `${name}-at-garmin`, reference: 1, refused: 0, handles: "{}" };
   await app.deps.db
