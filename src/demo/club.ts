@@ -11,6 +11,7 @@ import type { SimProvider, SimUser } from "../simulator/core/provider.ts";
 import { BRAND_NAMES, PROVIDER_NAMES } from "../simulator/providers.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import { ADMIN_NAME, CAST, type Character, COACH_NAME, GROUPS, physiologyOf } from "./cast.ts";
+import { fillDiary } from "./diary.ts";
 import { type Entry, seasonOf } from "./season.ts";
 import { stepsOf } from "./sessions.ts";
 
@@ -68,10 +69,11 @@ async function enrol(rig: Rig, coach: Viewer, character: Character, weeks: numbe
   const season = seasonOf(character, now, weeks);
   const { weightKg: _, ...thresholds } = physiologyOf(character);
   await setThresholds(deps, athleteId, season[0]?.date ?? "", thresholds);
+  const raceDays = await fillDiary(deps, { athleteId, character, season }, now);
   for (const { date, session, plannedS } of season.filter(({ daysAgo }) => daysAgo <= PLANNED_DAYS_BEHIND)) {
     const { sport } = session;
-    // A plan is for one sport.
-    if (sport === "triathlon") continue;
+    // A plan is for one sport, and a race takes the place of that day's.
+    if (sport === "triathlon" || raceDays.includes(date)) continue;
     const steps = stepsOf(session);
     const asked = steps ? { steps } : { durationS: plannedS };
     await createPlan(deps, athleteId, { date, sport, name: session.name[language], ...asked });

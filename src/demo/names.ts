@@ -3,6 +3,7 @@ import { getPerson } from "../accounts/people.ts";
 import { authOf } from "../accounts/sessions.ts";
 import type { HttpDeps } from "../http/deps.ts";
 import { GROUPS } from "./cast.ts";
+import { RACE_NAMES } from "./diary.ts";
 import { SESSIONS } from "./sessions.ts";
 import type { Language } from "./state.ts";
 
@@ -14,6 +15,7 @@ const GROUPS_IN_SPANISH: typeof GROUPS = {
 };
 
 const NAMES: Record<Language, string>[] = [
+  ...RACE_NAMES,
   ...SESSIONS.map(({ name }) => name),
   ...(Object.keys(GROUPS) as (keyof typeof GROUPS)[]).map((key) => ({ en: GROUPS[key], es: GROUPS_IN_SPANISH[key] })),
 ];

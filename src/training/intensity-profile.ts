@@ -46,7 +46,7 @@ function profileOf({ leg: { sport, indoor, digest }, thresholds }: JudgedLeg): n
   );
 }
 
-function zoneAt(percent: number, bounds: number[]): number {
+export function zoneAt(percent: number, bounds: number[]): number {
   let zone = 1;
   while (zone < bounds.length - 1 && percent >= (bounds[zone] ?? 0)) zone++;
   const from = bounds[zone - 1] ?? 0;

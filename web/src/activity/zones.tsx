@@ -4,10 +4,9 @@ import { useApi } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Meter, Note, Panel } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { zoneColour } from "../ui/zone-colour.ts";
 import css from "./activity.module.css";
 import { beats, type LegParams, watts } from "./measures.ts";
-
-const COLOURS = ["grey", "blue", "green", "gold", "chestnut", "violet", "violet"];
 
 export function Zones({ params }: { params: LegParams }): ReactNode {
   const { t } = useTranslation("activity");
@@ -45,7 +44,7 @@ export function Zones({ params }: { params: LegParams }): ReactNode {
                     <Note>
                       {index === 0 ? `${under} ${show(split.zones[1]?.from, format)}` : `${over} ${show(from, format)}`}
                     </Note>
-                    <Meter share={seconds / totalS} colour={`var(--series-${COLOURS[index] ?? "violet"})`} />
+                    <Meter share={seconds / totalS} colour={zoneColour(zone)} />
                     <span>{format.clock(seconds)}</span>
                     <Note>{format.percent(seconds / totalS)}</Note>
                   </li>

@@ -5,9 +5,9 @@ import { useTranslation } from "react-i18next";
 import { PlanEditor } from "../ui/plan-editor.tsx";
 import { useAthlete } from "./athlete-page.tsx";
 
-const ActivityEditor = lazy(async () => ({ default: (await import("../activity/editor.tsx")).ActivityEditor }));
+export const ActivityEditor = lazy(async () => ({ default: (await import("../activity/editor.tsx")).ActivityEditor }));
 
-export function AddWorkout({ date }: { date?: string }): ReactNode {
+export function AddWorkout(): ReactNode {
   const { t } = useTranslation("activity");
   const { id, timeZone } = useAthlete();
   const [open, setOpen] = useState(false);
@@ -17,7 +17,7 @@ export function AddWorkout({ date }: { date?: string }): ReactNode {
         {t("editor.add")}
       </Button>
       <Suspense>
-        {open && <ActivityEditor target={{ athleteId: id, timeZone, date }} onClose={() => setOpen(false)} />}
+        {open && <ActivityEditor target={{ athleteId: id, timeZone }} onClose={() => setOpen(false)} />}
       </Suspense>
     </>
   );

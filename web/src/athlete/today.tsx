@@ -16,7 +16,9 @@ import { AthletePage, aboutAthlete, useAthlete } from "./athlete-page.tsx";
 import { Agenda } from "./calendar/agenda.tsx";
 import { DayGrid } from "./calendar/day-grid.tsx";
 import { useDays } from "./calendar/days.ts";
+import { WeekTotals } from "./calendar/week-totals.tsx";
 import { Status } from "./fitness/status.tsx";
+import { NextRace } from "./races/outlook.tsx";
 import { healthSentence } from "./sync/health-sentence.ts";
 import { MissingDays } from "./sync/unknown-days.tsx";
 
@@ -54,12 +56,20 @@ export default aboutAthlete(function Today(): ReactNode {
               </Stack>
             )}
           </Panel>
-          <Status />
+          <Panel title={t("today.week")} actions={<Link to={pathTo("calendar")}>{t("tab.calendar")}</Link>}>
+            <Loaded query={week}>
+              {(days) => (
+                <Stack gap="sm">
+                  <WeekTotals week={days} days={days} />
+                  <DayGrid days={days} view="week" />
+                </Stack>
+              )}
+            </Loaded>
+          </Panel>
+          <NextRace />
         </Stack>
         <Stack gap="var(--gap)">
-          <Panel title={t("today.week")} actions={<Link to={pathTo("calendar")}>{t("tab.calendar")}</Link>}>
-            <Loaded query={week}>{(days) => <DayGrid days={days} view="week" />}</Loaded>
-          </Panel>
+          <Status />
           <Recent recent={recent} />
         </Stack>
       </Columns>

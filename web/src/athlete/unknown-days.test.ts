@@ -61,7 +61,9 @@ describeInBrowser("what the app says of days", () => {
     await page.getByText("Unplanned, load").waitFor();
 
     await visit(page, `/athletes/${traveller.id}`);
-    await page.getByText(/Run 5.*km · Ride 10.*km/).waitFor();
+    const week = page.getByRole("region", { name: "This week" }).locator("b");
+    await week.filter({ has: page.getByLabel("Run"), hasText: /5.0\skm/ }).waitFor();
+    await week.filter({ has: page.getByLabel("Ride"), hasText: /10.0\skm/ }).waitFor();
     await page.getByText("* Provisional").waitFor();
     app.clock.advance(1.5 * DAY);
     await page.clock.fastForward(MINUTE);

@@ -6,12 +6,13 @@ export type RosterEntry = ItemOf<"GET /v1/roster">;
 const SYNC_TROUBLE = { ok: 0, notConnected: 1, broken: 2 };
 
 const MEASURES = {
+  distance: ({ mainSport, week }) => mainSport && week.distanceM,
+  week: ({ week }) => (week.planned > 0 ? week.done / week.planned : null),
+  last: ({ lastActivity }) => lastActivity && Date.parse(lastActivity.startTime),
   fitness: ({ figures }) => figures.fitness,
   form: ({ figures }) => figures.form,
   ratio: ({ figures }) => figures.acwr,
   risk: ({ figures }) => figures.injuryRisk.score,
-  week: ({ week }) => (week.planned > 0 ? week.done / week.planned : null),
-  last: ({ lastActivity }) => lastActivity && Date.parse(lastActivity.startTime),
   sync: ({ sync }) => SYNC_TROUBLE[sync.state],
 } satisfies Record<string, (entry: RosterEntry) => number | null>;
 

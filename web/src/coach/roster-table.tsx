@@ -1,11 +1,12 @@
 import { VisuallyHidden } from "@mantine/core";
-import { IconArrowDown, IconArrowUp, IconDots } from "@tabler/icons-react";
+import { IconArrowDown, IconArrowUp, IconDots, IconFlag } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import { memo, type ReactNode, useDeferredValue } from "react";
 import { useTranslation } from "react-i18next";
+import { daysBetween } from "../format/days.ts";
 import { UNKNOWN } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
-import { Badge, FormBadge, RatioBadge, RiskBadge, SyncBadge } from "../ui/badges.tsx";
+import { Badge, FormBadge, isInDoubt, RatioBadge, SyncBadge } from "../ui/badges.tsx";
 import { Meter, Note } from "../ui/layout.tsx";
 import { SportIcon } from "../ui/sport-icon.tsx";
 import { COLUMNS, type Column, type Order, type RosterEntry } from "./roster-order.ts";
@@ -56,7 +57,7 @@ const RosterRow = memo(
   ({ entry, onManage }: Pick<RosterTableProps, "onManage"> & { entry: RosterEntry }): ReactNode => {
     const { t } = useTranslation(["coach", "ui"]);
     const format = useFormat();
-    const { athleteId, name, figures, week, lastActivity, sync, ailing } = entry;
+    const { athleteId, name, figures, week, lastActivity, sync, ailing, mainSport, offToday, nextRace } = entry;
 
     const cell = (column: Column, children: ReactNode): ReactNode => (
       <td data-label={t(`roster.column.${column}`)}>{children}</td>
@@ -75,18 +76,36 @@ const RosterRow = memo(
         <th scope="row">
           <Link to={`/athletes/${athleteId}`}>{name}</Link>
           {ailing && <Badge tone="bad">{t(`reason.${ailing}`)}</Badge>}
+          {offToday && (
+            <Badge tone={offToday.kind === "away" ? "info" : "neutral"}>
+              {t(`roster.${offToday.kind === "away" ? "away" : "rest"}`, {
+                date: format.day(offToday.endDate, "short"),
+              })}
+            </Badge>
+          )}
+          {nextRace && (
+            <Link to={`/athletes/${athleteId}/races`} className={css.race} title={nextRace.name}>
+              <IconFlag size={13} role="img" aria-label={nextRace.name} />
+              {t("roster.raceIn", { count: daysBetween(figures.date, nextRace.date) })}
+            </Link>
+          )}
         </th>
         {cell(
-          "fitness",
-          <>
-            <b>{format.number(figures.fitness)}</b>
-            {figures.provisional && figures.fitness !== null && <Note>{t("ui:provisional")}</Note>}
-            {figures.ramp !== null && <Note>{t("roster.ramp", { change: format.signed(figures.ramp) })}</Note>}
-          </>,
+          "distance",
+          mainSport ? (
+            <>
+              <b className={css.distance}>
+                <SportIcon sport={mainSport} size={15} />
+                {format.distance(week.distanceM, mainSport)}
+              </b>
+              {week.plannedDistanceM > 0 && (
+                <Note>{t("roster.of", { planned: format.distance(week.plannedDistanceM, mainSport) })}</Note>
+              )}
+            </>
+          ) : (
+            UNKNOWN
+          ),
         )}
-        {cell("form", judged(format.signed(figures.form), <FormBadge quiet day={figures} />))}
-        {cell("ratio", judged(format.number(figures.acwr, 2), <RatioBadge quiet day={figures} />))}
-        {cell("risk", judged(format.number(figures.injuryRisk.score), <RiskBadge quiet day={figures} />))}
         {cell(
           "week",
           <>
@@ -113,6 +132,17 @@ const RosterRow = memo(
           ),
         )}
         {cell(
+          "fitness",
+          <>
+            <b>{format.number(figures.fitness)}</b>
+            {figures.provisional && figures.fitness !== null && <Note>{t("ui:provisional")}</Note>}
+            {figures.ramp !== null && <Note>{t("roster.ramp", { change: format.signed(figures.ramp) })}</Note>}
+          </>,
+        )}
+        {cell("form", judged(format.signed(figures.form), <FormBadge quiet day={figures} />))}
+        {cell("ratio", judged(format.number(figures.acwr, 2), <RatioBadge quiet day={figures} />))}
+        {cell("risk", <Risk day={figures} />)}
+        {cell(
           "sync",
           <>
             <SyncBadge quiet state={sync.state} />
@@ -128,3 +158,24 @@ const RosterRow = memo(
     );
   },
 );
+
+/** Plain unless it is raised. Over unknown days a low score is no all-clear, so it is not shown. */
+function Risk({ day }: { day: RosterEntry["figures"] }): ReactNode {
+  const { t } = useTranslation();
+  const { score, band } = day.injuryRisk;
+  const inDoubt = isInDoubt(day, "injuryRisk");
+  const verdict = inDoubt ? t("daysMissing") : band ? t(`risk.${band}`) : t("notAssessed");
+  const isRaised = band === "moderate" || band === "high";
+  return (
+    <span title={verdict} className={css.risk}>
+      {isRaised ? (
+        <Badge tone={band === "high" ? "bad" : "warn"}>{score}</Badge>
+      ) : !inDoubt && score !== null ? (
+        score
+      ) : (
+        UNKNOWN
+      )}
+      <VisuallyHidden>{verdict}</VisuallyHidden>
+    </span>
+  );
+}

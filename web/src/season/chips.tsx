@@ -1,6 +1,7 @@
 import { IconFlag, IconLuggage, IconMoon, IconNote } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { mondayOf } from "../format/days.ts";
 import { useFormat } from "../format/use-format.ts";
 import css from "./chips.module.css";
 import type { Mark, Race } from "./entries.ts";
@@ -8,11 +9,15 @@ import { MarkEditor, RaceEditor } from "./lazy-editors.tsx";
 
 const ICONS = { rest: IconMoon, away: IconLuggage, note: IconNote };
 
-/** A day's races and marks, each of which opens its editor. */
-export function Entries({ races, marks }: { races: Race[]; marks: Mark[] }): ReactNode {
+interface OfDay {
+  races: Race[];
+  marks: Mark[];
+}
+
+/** Each opens its editor. Given the `date`, a mark of several days has its text only on the first, and on Mondays. */
+export function Entries({ races, marks, date }: OfDay & { date?: string | undefined }): ReactNode {
   const { t } = useTranslation("season");
   const format = useFormat();
-  // Held here, since a chip is gone before its deletion has finished.
   const [open, setOpen] = useState<Race | Mark>();
   const onClose = (): void => setOpen(undefined);
   const chip = (entry: Race | Mark, icon: ReactNode, title: string, detail: string | null): ReactNode => (
@@ -34,12 +39,17 @@ export function Entries({ races, marks }: { races: Race[]; marks: Mark[] }): Rea
     <>
       {races.map((race) => {
         const { name, priority, distanceM, sport, goalS } = race;
-        const facts = [priority, distanceM && format.distance(distanceM, sport), goalS && format.clock(goalS)];
+        const facts = [
+          t("race.ranked", { priority }),
+          distanceM && format.distance(distanceM, sport),
+          goalS && format.clock(goalS),
+        ];
         return chip(race, <IconFlag size={14} aria-hidden />, name, facts.filter(Boolean).join(" · "));
       })}
       {marks.map((mark) => {
         const Icon = ICONS[mark.kind];
-        return chip(mark, <Icon size={14} aria-hidden />, t(`mark.${mark.kind}`), mark.text);
+        const isRepeat = date && date !== mark.startDate && date !== mondayOf(date);
+        return chip(mark, <Icon size={14} aria-hidden />, t(`mark.${mark.kind}`), isRepeat ? null : mark.text);
       })}
       {open &&
         ("kind" in open ? (
@@ -52,7 +62,7 @@ export function Entries({ races, marks }: { races: Race[]; marks: Mark[] }): Rea
 }
 
 /** For a cell with no room for words. */
-export function EntryIcons({ races, marks }: { races: Race[]; marks: Mark[] }): ReactNode {
+export function EntryIcons({ races, marks }: OfDay): ReactNode {
   const { t } = useTranslation("season");
   if (races.length + marks.length === 0) return null;
   return (

@@ -8,6 +8,7 @@ import { useFormat } from "../format/use-format.ts";
 import { AmountField } from "../ui/amount-field.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, type OnlyChanged, useForm } from "../ui/form.tsx";
+import { Note } from "../ui/layout.tsx";
 import { toast } from "../ui/toast.tsx";
 import { addForAll, DeleteEntry, ForAll } from "./editor-parts.tsx";
 import type { Opening, Race } from "./entries.ts";
@@ -95,8 +96,9 @@ export default function RaceEditor({ target, onClose }: { target: Race | Opening
             aria-label={t("race.priority")}
             value={priority}
             onChange={(value) => form.set({ priority: value })}
-            data={(["A", "B", "C"] as const).map((value) => ({ value, label: t(`race.priorities.${value}`) }))}
+            data={["A", "B", "C"] as const}
           />
+          <Note>{t(`race.priorities.${priority}`)}</Note>
         </Input.Wrapper>
         <DurationField label={t("race.goalTime")} hours {...form.field("goalS")} />
         <TextInput

@@ -1,5 +1,6 @@
 import { ActionIcon, Button, Group, SegmentedControl } from "@mantine/core";
-import { IconChevronLeft, IconChevronRight } from "@tabler/icons-react";
+import { useMediaQuery } from "@mantine/hooks";
+import { IconChevronLeft, IconChevronRight, IconPlus } from "@tabler/icons-react";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
@@ -9,15 +10,17 @@ import { useAction } from "../../api/queries.ts";
 import { addDays, daysBetween, isDate, mondayOf } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { DateJump } from "../../ui/date-jump.tsx";
-import { Columns, Panel } from "../../ui/layout.tsx";
+import { Panel } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
-import { AddPlan, AddWorkout } from "../add-buttons.tsx";
 import { AthletePage, aboutAthlete, useAthlete } from "../athlete-page.tsx";
+import { AddMenu } from "./add-menu.tsx";
 import { Agenda } from "./agenda.tsx";
+import { Board } from "./board.tsx";
 import css from "./calendar.module.css";
-import { DayGrid, type View } from "./day-grid.tsx";
-import { type Day, useDays } from "./days.ts";
+import { DayCards } from "./cards.tsx";
+import { DayGrid } from "./day-grid.tsx";
+import { isBlank, useDays, type View } from "./days.ts";
 import { Deleted } from "./deleted.tsx";
 
 const firstOfMonth = (date: string): string => `${date.slice(0, 8)}01`;
@@ -33,9 +36,12 @@ function periodOf(view: View, date: string): { from: string; count: number; befo
   return { from, count: Math.ceil(daysBetween(from, after) / 7) * 7, before: firstOfMonth(addDays(first, -1)), after };
 }
 
-/** On a phone the agenda is below the fold, where choosing a day would seem to do nothing. */
-function reveal(agenda: string): void {
-  document.getElementById(`agenda-${agenda}`)?.scrollIntoView({ block: "nearest" });
+/** From here a week fits across the screen. The same width is in board.module.css. */
+const WIDE = "(min-width: 1200px)";
+
+/** The chosen day may be below the fold, where choosing it would seem to do nothing. */
+function revealChosen(): void {
+  document.getElementById("chosen-day")?.scrollIntoView({ block: "nearest" });
 }
 
 export default aboutAthlete(function Calendar(): ReactNode {
@@ -47,6 +53,7 @@ export default aboutAthlete(function Calendar(): ReactNode {
   const view: View = search.view === "week" ? "week" : "month";
   const date = isDate(search.date) ? search.date : today;
   const { from, count, before, after } = periodOf(view, date);
+  const isWide = useMediaQuery(WIDE, false, { getInitialValueInEffect: false });
   const days = useDays(from, count);
   const chosen = days.data?.find((day) => day.date === date);
   const show = (change: { view?: string; date?: string }): unknown =>
@@ -72,47 +79,43 @@ export default aboutAthlete(function Calendar(): ReactNode {
       />
     </Group>
   );
-  const grid = (
-    <Panel
-      title={view === "week" ? format.dayRange(from, addDays(from, 6)) : capitalised(format.day(date, "month"))}
-      actions={controls}
-    >
-      <Loaded query={days}>
-        {(loaded) => (
-          <DayGrid
-            days={loaded}
-            view={view}
-            chosen={date}
-            onChoose={(day) => reveal(view === "week" ? day : "chosen")}
-          />
-        )}
-      </Loaded>
-    </Panel>
+  const title = view === "week" ? format.dayRange(from, addDays(from, 6)) : capitalised(format.day(date, "month"));
+  function choose(day: string): void {
+    show({ date: day });
+    revealChosen();
+  }
+  const add = (
+    <AddMenu date={date}>
+      <Button variant="default" leftSection={<IconPlus size={16} />}>
+        {t("calendar.add")}
+      </Button>
+    </AddMenu>
   );
   return (
-    <AthletePage
-      title={t("tab.calendar")}
-      actions={
-        <>
-          <AddWorkout date={date} />
-          <AddPlan date={date} />
-        </>
-      }
-    >
-      {view === "week" ? (
-        <>
-          {grid}
-          {days.data && <Week days={days.data} from={from} chosen={date} />}
-        </>
-      ) : (
-        <Columns shares={[2, 1]}>
-          {grid}
-          <div id="agenda-chosen" className={css.chosen}>
-            <Panel title={capitalised(format.day(date, "long"))}>
-              {chosen && <Agenda day={chosen} empty={t("calendar.empty")} />}
-            </Panel>
-          </div>
-        </Columns>
+    <AthletePage title={t("tab.calendar")} width="full" actions={add}>
+      <Panel title={title} actions={controls}>
+        <Loaded query={days}>
+          {(loaded) =>
+            isWide || view === "week" ? (
+              <Board days={loaded} view={view} chosen={date} onChoose={choose} />
+            ) : (
+              <DayGrid days={loaded} view={view} chosen={date} onChoose={revealChosen} />
+            )
+          }
+        </Loaded>
+        {view === "week" && days.data?.some(({ plans }) => plans.length > 0) && <CopyWeek from={from} />}
+      </Panel>
+      {(isWide || view === "month") && (
+        <div id="chosen-day" className={css.chosen}>
+          <Panel title={capitalised(format.day(date, "long"))} actions={add}>
+            {chosen &&
+              (isWide || isBlank(chosen) ? (
+                <Agenda day={chosen} empty={t("calendar.empty")} />
+              ) : (
+                <DayCards day={chosen} inFull />
+              ))}
+          </Panel>
+        </div>
       )}
       <SetSportsButton athleteId={id} />
       <Deleted range={{ from, to: addDays(from, count - 1) }} />
@@ -120,27 +123,16 @@ export default aboutAthlete(function Calendar(): ReactNode {
   );
 });
 
-function Week({ days, from, chosen }: { days: Day[]; from: string; chosen: string }): ReactNode {
+function CopyWeek({ from }: { from: string }): ReactNode {
   const { t } = useTranslation("athlete");
-  const format = useFormat();
   const { id } = useAthlete();
   const copy = useAction(
     () => api.call("POST /v1/plans/copy-week", { body: { athleteIds: [id], from, to: addDays(from, 7) } }),
     { onDone: ({ items }) => toast(t("calendar.copied", { count: items.length })), onError: toastError },
   );
-  const copyButton = days.some(({ plans }) => plans.length > 0) && (
-    <Button variant="light" size="compact-sm" loading={copy.isPending} onClick={() => copy.mutate()}>
+  return (
+    <Button variant="light" size="compact-sm" mt="sm" loading={copy.isPending} onClick={() => copy.mutate()}>
       {t("calendar.copy")}
     </Button>
-  );
-  return (
-    <Panel title={t("calendar.byDay")} actions={copyButton}>
-      {days.map((day) => (
-        <div key={day.date} id={`agenda-${day.date}`} className={css.agenda} data-chosen={day.date === chosen}>
-          <h3>{format.day(day.date)}</h3>
-          <Agenda day={day} empty={t("calendar.empty")} />
-        </div>
-      ))}
-    </Panel>
   );
 }

@@ -2,30 +2,16 @@ import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useFormat } from "../../format/use-format.ts";
+import { EntryIcons } from "../../season/chips.tsx";
 import { COMPLIANCE } from "../../ui/badges.tsx";
-import { Credits } from "../../ui/credits.tsx";
 import type { Plan } from "../../ui/plan-editor.tsx";
 import { type ShownSport, SportIcon } from "../../ui/sport-icon.tsx";
 import { toneStyle } from "../../ui/tone.ts";
 import { useAthlete } from "../athlete-page.tsx";
 import css from "./calendar.module.css";
-import type { Day } from "./days.ts";
-
-export type View = "week" | "month";
-
-/** So that colour never stands alone. The key under the grid spells out those in view. */
-const SIGNS: Record<Plan["status"], string> = {
-  planned: "○",
-  onTarget: "✓",
-  done: "✓",
-  under: "↓",
-  over: "↑",
-  farOff: "!",
-  missed: "×",
-  away: "»",
-  cannotSync: "?",
-  nothingUploaded: "–",
-};
+import { type Day, type View, weeksOf } from "./days.ts";
+import { Key, StatusSign } from "./status-signs.tsx";
+import { WeekTotals } from "./week-totals.tsx";
 
 interface DayGridProps {
   /** Whole weeks, from a Monday. */
@@ -35,13 +21,12 @@ interface DayGridProps {
   onChoose?(date: string): void;
 }
 
+/** The days at a glance, for where there is no room for the board. */
 export function DayGrid({ days, view, chosen, onChoose }: DayGridProps): ReactNode {
   const { t } = useTranslation();
   const format = useFormat();
   const { today, pathTo } = useAthlete();
-  const weeks = days.flatMap((_, index) => (index % 7 === 0 ? [days.slice(index, index + 7)] : []));
-  const recordings = days.flatMap(({ activities }) => activities.flatMap((activity) => activity.recordings));
-  const statuses = new Set(days.flatMap(({ plans }) => plans.map(({ status }) => status)));
+  const weeks = weeksOf(days);
   return (
     <div className={css.grid}>
       <div className={css.weekdays} aria-hidden>
@@ -51,7 +36,7 @@ export function DayGrid({ days, view, chosen, onChoose }: DayGridProps): ReactNo
       </div>
       {weeks.map((week) => (
         <div key={week[0]?.date} className={css.week}>
-          {week.map(({ date, activities, open, isUnknown }) => (
+          {week.map(({ date, activities, open, races, marks, isUnknown }) => (
             <Link
               key={date}
               to={pathTo("calendar")}
@@ -67,6 +52,7 @@ export function DayGrid({ days, view, chosen, onChoose }: DayGridProps): ReactNo
               <time dateTime={date} role="img" aria-label={format.day(date, "long")}>
                 {Number(date.slice(8))}
               </time>
+              <EntryIcons races={races} marks={marks} />
               {activities.map((activity) => (
                 <Chip key={activity.id} {...activity} seconds={activity.activeS} status={activity.plans[0]?.status} />
               ))}
@@ -80,17 +66,10 @@ export function DayGrid({ days, view, chosen, onChoose }: DayGridProps): ReactNo
               )}
             </Link>
           ))}
-          <WeekTotals week={week} />
+          {view === "month" && <WeekTotals week={week} days={days} brief />}
         </div>
       ))}
-      <div className={css.key}>
-        {[...statuses].map((status) => (
-          <span key={status} style={toneStyle(COMPLIANCE[status])}>
-            <i aria-hidden>{SIGNS[status]}</i> {t(`compliance.${status}`)}
-          </span>
-        ))}
-        <Credits of={recordings.flatMap(({ attribution }) => attribution ?? [])} />
-      </div>
+      <Key days={days} />
     </div>
   );
 }
@@ -104,7 +83,6 @@ interface ChipProps {
 }
 
 function Chip({ sport, seconds, distanceM, status, isPlan }: ChipProps): ReactNode {
-  const { t } = useTranslation();
   const format = useFormat();
   return (
     <span className={css.chip} data-plan={isPlan} style={toneStyle(status ? COMPLIANCE[status] : "neutral")}>
@@ -114,35 +92,7 @@ function Chip({ sport, seconds, distanceM, status, isPlan }: ChipProps): ReactNo
           ? format.duration(seconds).replace(/(h\s\d\d)\smin/, "$1")
           : distanceM && format.distance(distanceM, sport)}
       </span>
-      {status && (
-        <i role="img" aria-label={t(`compliance.${status}`)}>
-          {SIGNS[status]}
-        </i>
-      )}
+      {status && <StatusSign status={status} />}
     </span>
   );
-}
-
-function WeekTotals({ week }: { week: Day[] }): ReactNode {
-  const { t } = useTranslation(["athlete", "ui"]);
-  const format = useFormat();
-  const [activities, plans] = [week.flatMap((day) => day.activities), week.flatMap((day) => day.plans)];
-  const legs = activities.flatMap((activity) => activity.legs).filter(({ sport }) => sport !== "transition");
-  const sum = (field: "activeS" | "load"): number =>
-    activities.reduce((total, activity) => total + (activity[field] ?? 0), 0);
-  const toComeS = plans.reduce(
-    (total, { status, durationS }) => total + (status === "planned" ? (durationS ?? 0) : 0),
-    0,
-  );
-  const totals = [
-    sum("activeS") && format.duration(sum("activeS")),
-    ...[...new Set(legs.map(({ sport }) => sport))].map((sport) => {
-      const metres = legs.reduce((total, leg) => total + (leg.sport === sport ? (leg.distanceM ?? 0) : 0), 0);
-      return metres && `${t(`ui:sport.${sport}`)} ${format.distance(metres, sport)}`;
-    }),
-    sum("load") && t("ui:loadOf", { load: format.number(sum("load")) }),
-    plans.length && t("calendar.plansDone", { done: plans.filter(({ link }) => link).length, count: plans.length }),
-    activities.length === 0 && toComeS && t("calendar.toCome", { time: format.duration(toComeS) }),
-  ];
-  return <p className={css.totals}>{totals.filter(Boolean).join(" · ")}</p>;
 }

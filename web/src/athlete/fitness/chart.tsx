@@ -103,7 +103,7 @@ export function FitnessChart({ days: all, today, of = USUAL }: FitnessChartProps
       xs: days.map((_, index) => index),
       now: days.findIndex(({ date }) => date === today),
       xAxis: {
-        space: days.length > 400 ? 100 : 70,
+        space: 100,
         incrs: [1, 2, 7, 14, 28, 56, 91, 182, 364, 728],
         values: (_, ticks) => ticks.map((tick) => format.day(dateAt(tick), days.length > 400 ? "dated" : "short")),
       },

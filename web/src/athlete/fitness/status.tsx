@@ -3,50 +3,31 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../../api/queries.ts";
 import { useFormat } from "../../format/use-format.ts";
-import { isInDoubt, RatioBadge, RiskBadge } from "../../ui/badges.tsx";
+import { isInDoubt } from "../../ui/badges.tsx";
 import { Credits } from "../../ui/credits.tsx";
-import { Figure, Figures, Note, Panel } from "../../ui/layout.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { Loaded, Notice } from "../../ui/states.tsx";
 import css from "../athlete.module.css";
 import { useAthlete } from "../athlete-page.tsx";
 import { caveat, type TrainingDay } from "./caveat.ts";
 
-/** Today's figures, at a glance. */
+/** Today's figures, at a glance. The injury index speaks up only when it is raised. */
 export function Status(): ReactNode {
-  const { t } = useTranslation(["athlete", "ui"]);
-  const format = useFormat();
+  const { t } = useTranslation("athlete");
   const { params, today, pathTo } = useAthlete();
   const training = useApi("GET /v1/athletes/{id}/training", { params, query: { from: today, to: today } });
-  const noted = (badge: ReactNode, why: string | null): ReactNode => (
-    <>
-      {badge}
-      <div>{why}</div>
-    </>
-  );
   return (
     <Loaded query={training}>
       {({ items: [day], attribution }) =>
         day && (
           <>
             <FormCard day={day} />
-            <Panel title={t("status.patterns")} actions={<Link to={pathTo("fitness")}>{t("status.why")}</Link>}>
-              <Figures>
-                <Figure
-                  label={t("ui:figure.ratio")}
-                  value={format.number(day.acwr, 2)}
-                  note={noted(<RatioBadge day={day} />, caveat(day, "acwr"))}
-                />
-                <Figure
-                  label={t("risk.short")}
-                  value={format.number(day.injuryRisk.score)}
-                  note={noted(<RiskBadge day={day} />, caveat(day, "injuryRisk"))}
-                />
-              </Figures>
-              <div style={{ marginTop: 12 }}>
-                <Note>{t("risk.note")}</Note>
-                <Credits of={attribution} />
-              </div>
-            </Panel>
+            {day.injuryRisk.band && day.injuryRisk.band !== "low" && (
+              <Notice tone="warn">
+                <b>{t("status.index", { score: day.injuryRisk.score ?? 0 })}.</b> {t("risk.note")}{" "}
+                <Link to={pathTo("risk")}>{t("status.why")}</Link>
+              </Notice>
+            )}
+            <Credits of={attribution} />
           </>
         )
       }

@@ -15,7 +15,9 @@ import css from "./races.module.css";
 export type SeasonRace = ItemOf<"GET /v1/athletes/{id}/season">;
 
 /** A few days off end any taper. After more, the figures say only that the plan is unfinished. */
-const MOST_UNPLANNED_DAYS = 4;
+export function isPlannedFor({ unplannedDays }: SeasonRace): boolean {
+  return unplannedDays <= 4;
+}
 
 export function RaceFacts({ race }: { race: SeasonRace }): ReactNode {
   const { t } = useTranslation(["season", "ui"]);
@@ -59,7 +61,7 @@ export function Outlook({ race }: { race: SeasonRace }): ReactNode {
   const { params, today } = useAthlete();
   const now = useApi("GET /v1/athletes/{id}/training", { params, query: { from: today, to: today } }).data?.items[0];
   const { daysToGo, eve, unplannedDays } = race;
-  const isPlanned = unplannedDays <= MOST_UNPLANNED_DAYS;
+  const isPlanned = isPlannedFor(race);
   const gain = (eve?.fitness ?? Number.NaN) - (now?.fitness ?? Number.NaN);
   const remark =
     eve?.fitness == null

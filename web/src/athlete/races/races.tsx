@@ -13,7 +13,7 @@ import { SportIcon } from "../../ui/sport-icon.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { AthletePage, aboutAthlete, useAthlete } from "../athlete-page.tsx";
 import { FitnessChart, type TrackName } from "../fitness/chart.tsx";
-import { Goal, Outlook, RaceFacts, Result, type SeasonRace } from "./outlook.tsx";
+import { Goal, isPlannedFor, Outlook, RaceFacts, Result, type SeasonRace } from "./outlook.tsx";
 
 const TRACKS: TrackName[] = ["fitness", "load", "form"];
 
@@ -30,7 +30,7 @@ export default aboutAthlete(function Races(): ReactNode {
   );
   const ahead = season.data?.filter(({ date }) => date >= today) ?? [];
   const past = season.data?.filter(({ date }) => date < today).reverse() ?? [];
-  const aim = ahead.find(({ priority }) => priority === "A") ?? ahead[0];
+  const aim = ahead.find((race) => race.priority === "A" && isPlannedFor(race)) ?? ahead[0];
   return (
     <AthletePage title={t("race.title")} actions={add}>
       <Loaded query={season}>

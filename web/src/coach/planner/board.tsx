@@ -4,6 +4,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { addDays, daysFrom, today } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
+import { AddForAll } from "../../season/add-for-all.tsx";
 import { Note, Panel } from "../../ui/layout.tsx";
 import type { Plan, PlanTarget } from "../../ui/plan-editor.tsx";
 import { Empty } from "../../ui/states.tsx";
@@ -108,6 +109,7 @@ export function Board({ athletes, alone, monday, placing, onEdit, onShow }: Boar
           />
         </Center>
       )}
+      <AddForAll athleteIds={athleteIds} date={today() >= range.from && today() <= range.to ? today() : monday} />
       <div id="planner-help" className={css.help}>
         <Note>{t("planner.help")}</Note>
       </div>

@@ -6,6 +6,8 @@ import { useAll, useApi } from "../../api/queries.ts";
 import { UnreadMark } from "../../comments/unread.tsx";
 import { daysFrom } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
+import { Entries } from "../../season/chips.tsx";
+import { covers } from "../../season/entries.ts";
 import { SendingMark } from "../../sending/plan-sending.tsx";
 import { Badge, COMPLIANCE } from "../../ui/badges.tsx";
 import { explain } from "../../ui/explain.ts";
@@ -49,6 +51,8 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
   const plans = useAll("GET /v1/athletes/{id}/plans", { params, query: range });
   const training = useApi("GET /v1/athletes/{id}/training", { params, query: { ...range, projectToday: true } });
   const done = useAll("GET /v1/athletes/{id}/activities", { params, query: range });
+  const races = useAll("GET /v1/races", { query: range }).data?.filter(({ athleteId }) => athleteId === athlete.id);
+  const marks = useAll("GET /v1/marks", { query: range }).data?.filter(({ athleteId }) => athleteId === athlete.id);
   const linked = new Set(plans.data?.map(({ link }) => link?.activityId));
   const unplanned = (plans.data && done.data?.filter(({ id }) => !linked.has(id)).reverse()) ?? [];
   const dates = daysFrom(monday, 7);
@@ -93,6 +97,11 @@ export function Lane({ athlete, monday, range, handling, dated, children }: Lane
               {Number(date.slice(8))}
             </time>
             <div className={css.plans}>
+              <Entries
+                races={races?.filter((race) => race.date === date) ?? []}
+                marks={marks?.filter((mark) => covers(mark, date)) ?? []}
+                date={date}
+              />
               {own.map((plan) => (
                 <PlanCard key={plan.id} plan={plan} handling={handling} />
               ))}

@@ -15,7 +15,11 @@ export default {
     marathon: "Marathon",
     priority: "Priority",
     ranked: "{{priority}} race",
-    priorities: { A: "A · Main goal", B: "B · Important", C: "C · Training" },
+    priorities: {
+      A: "What the season is for.",
+      B: "It matters, and earns a few easy days.",
+      C: "Trained through, with no taper.",
+    },
     goalTime: "Goal time",
     goalWords: "Goal, in words",
     goalExample: "Even pace, and finish strong",

@@ -18,7 +18,11 @@ export default {
     marathon: "Maratón",
     priority: "Prioridad",
     ranked: "Prioridad {{priority}}",
-    priorities: { A: "A · Principal", B: "B · Importante", C: "C · Entreno" },
+    priorities: {
+      A: "El objetivo de la temporada.",
+      B: "Importa, y merece unos días suaves.",
+      C: "Un entreno más, sin puesta a punto.",
+    },
     goalTime: "Tiempo objetivo",
     goalWords: "Objetivo, en palabras",
     goalExample: "Ritmo regular y acabar fuerte",
