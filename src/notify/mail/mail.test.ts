@@ -75,8 +75,9 @@ describe("a forgotten password", () => {
     const reset = await stranger.call("POST", "/v1/reset", { token: tokenIn(await ask(coach.email)), password });
     const again = apiAt(app.url, { cookie: reset.headers.getSetCookie()[0].split(";")[0] });
     const second = await ask(coach.email);
+    await again.ok("PATCH", "/v1/me/mail", { details: ["injuries"] });
     await again.ok("PUT", "/v1/me/email", { email: "new@example.com", currentPassword: password });
-    expect(await works(second)).toBe(false);
+    expect([await works(second), (await again.ok("GET", "/v1/me/mail")).details]).toEqual([false, []]);
 
     const third = await ask("new@example.com");
     expect(await clickStop(third)).toBe(200);

@@ -43,7 +43,7 @@ describeInBrowser("mail and the calendar feed", () => {
 
     await visit(page, "/account");
     const saved = page.waitForResponse((reply) => reply.request().method() === "PATCH");
-    await page.getByText("Morning digest").click();
+    await page.getByRole("switch", { name: "Morning digest" }).click();
     expect(await (await saved).json()).toMatchObject({ digest: true, timeZone: "America/New_York", details: [] });
     await expectAccessible(page);
     await page.goto((await delivered())[0].links.at(-1));
