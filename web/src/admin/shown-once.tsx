@@ -25,7 +25,7 @@ export function ShownOnce({ title, label, value, advice, onClose, children }: Sh
           {t("shownOnce")} {advice}
         </Notice>
         {children}
-        <Button ml="auto" onClick={onClose}>
+        <Button ml="auto" variant={children ? "default" : undefined} onClick={onClose}>
           {t("ui:action.done")}
         </Button>
       </Stack>

@@ -86,7 +86,7 @@ function Switches({ saved }: { saved: Choices }): ReactNode {
           value={choices.details}
           onChange={(details) => choose({ details })}
         >
-          <Stack gap="sm" mt="xs">
+          <Stack gap="sm" my="xs">
             {details.map((detail) => (
               <Checkbox key={detail} value={detail} label={t(`details.${detail}`)} />
             ))}

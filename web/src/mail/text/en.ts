@@ -18,7 +18,7 @@ export default {
     note: "Mail is stored outside Lapwing. It holds only what you tick here, and what each athlete shares with you.",
     injuries: "Injuries, illness and pain",
     risk: "The injury risk index and jumps in load",
-    recovery: "Sleep, HRV and check-ins",
+    recovery: "Lasting changes in HRV and resting heart rate",
     commentText: "What comments say",
   },
   forgot: {

@@ -13,7 +13,7 @@ export default {
     resetsNote: "Cuando pides uno. Si lo desactivas, solo un administrador podrá devolverte el acceso.",
     invitations: "Invitaciones",
     invitationsNote: "Cuando un entrenador o un administrador te envía un enlace.",
-    hour: "Enviarlo a las",
+    hour: "Hora",
     timeZone: "Zona horaria",
   },
   details: {
@@ -21,7 +21,7 @@ export default {
     note: "El correo se guarda fuera de Lapwing. Solo incluye lo que marques aquí y cada atleta comparta contigo.",
     injuries: "Lesiones, enfermedad y dolor",
     risk: "El índice de riesgo de lesión y los saltos de carga",
-    recovery: "Sueño, VFC y sensaciones",
+    recovery: "Cambios sostenidos en la VFC y el pulso en reposo",
     commentText: "Lo que dicen los comentarios",
   },
   forgot: {
