@@ -3,8 +3,7 @@ import { lineOfText, lockAthlete } from "../athletes/athletes.ts";
 import { offsetIn } from "../formats/utc-offset.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import type { ActivityView } from "../vocabulary/activity.ts";
-import { ExcludedBests } from "../vocabulary/bests.ts";
+import { type ActivityView, Exclusions } from "../vocabulary/activity.ts";
 import { prose } from "../vocabulary/prose.ts";
 import { KINDS, SPORTS, type Sport } from "../vocabulary/sport.ts";
 import { LONGEST, type Summary, UNKNOWN_TOTALS } from "../vocabulary/workout.ts";
@@ -40,7 +39,7 @@ const Measures = z.strictObject({
 export const HandEntry = Measures.extend({ sport, ...labels }).meta({ id: "HandEntry" });
 
 export const ActivityChanges = Measures.partial()
-  .extend({ sport: sport.nullish(), ...labels, excludedBests: ExcludedBests.optional() })
+  .extend({ sport: sport.nullish(), ...labels, excludedBests: Exclusions.optional() })
   .meta({
     id: "ActivityChanges",
     description: "Null takes back an edit. The times and measures are only for entries made by hand.",

@@ -1,17 +1,8 @@
-import { type CurveKind, type ExcludedBests, isExcluded } from "../vocabulary/bests.ts";
+import { type CurveKind, type ExcludedBests, isExcluded, MEANINGFUL } from "../vocabulary/bests.ts";
 import type { Sport } from "../vocabulary/sport.ts";
 import { type Curve, LADDER_S } from "./curves.ts";
 import type { LegDigest } from "./digest.ts";
 import type { BestMean, BestTime } from "./efforts.ts";
-
-/** What is worth comparing in each sport. A ride's speed is the wind's and the hill's, and a gym's pulse is no feat. */
-const MEANINGFUL: Partial<Record<Sport, CurveKind[]>> = {
-  run: ["speed", "power", "heartRate"],
-  ride: ["power", "heartRate"],
-  swim: ["speed", "heartRate"],
-  row: ["power", "heartRate"],
-  ski: ["heartRate"],
-};
 
 export type Bests = Record<CurveKind, Curve> & { distances: BestTime[] };
 

@@ -89,8 +89,11 @@ function highestMean(summed: Summed, durationS: number, spoil: boolean): number 
     while ((breaks[breakAfterFirst] ?? 0) <= first) breakAfterFirst++;
     while ((breaks[breakAfterLast] ?? 0) <= last) breakAfterLast++;
     // Until either end meets a gap, the window holds as many samples, and the seconds need no looking at.
-    const clear = Math.min((breaks[breakAfterFirst] ?? 0) - first, (breaks[breakAfterLast] ?? 0) - last);
-    const windows = seconds[first] === startS ? clear : 1;
+    const clear = (breaks[breakAfterLast] ?? 0) - last;
+    const inGapS = (seconds[first] ?? 0) - startS;
+    const windows = inGapS > 0 ? 1 : Math.min(clear, (breaks[breakAfterFirst] ?? 0) - first);
+    // While its start is in a gap it only gains samples, so go on to its fullest, or to the first that is full enough.
+    if (inGapS > 0) last += Math.min(inGapS - 1, clear - 1, spoil ? Math.max(0, needed - (last - first + 1)) : clear);
     const count = last - first + 1;
     if (count >= needed) {
       const over = spoil ? count : durationS;

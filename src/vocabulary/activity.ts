@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ExcludedBests } from "./bests.ts";
+import { CURVE_KINDS } from "./bests.ts";
 import { KINDS, SPORTS } from "./sport.ts";
 import { storedReader } from "./stored.ts";
 
@@ -94,6 +94,16 @@ const RecordingView = z
   .meta({ id: "Recording" });
 export type RecordingView = z.infer<typeof RecordingView>;
 
+export const Exclusions = z
+  .array(
+    z.strictObject({
+      kind: z.enum(CURVE_KINDS).describe("`speed` also stands for the best times over a distance."),
+      upToS: z.number().positive().nullable().describe("Efforts that lasted this long or less. Null is all of them."),
+    }),
+  )
+  .max(CURVE_KINDS.length)
+  .describe("Efforts that a person has called false. They set no record, and count in no curve or suggestion.");
+
 export const ActivityView = z.object({
   id: z.string(),
   athleteId: z.string(),
@@ -116,7 +126,7 @@ export const ActivityView = z.object({
     .array(z.number())
     .nullable()
     .describe("The zone of each of 32 equal slices of the active time: 2.5 is the middle of zone 2."),
-  excludedBests: ExcludedBests.default([]),
+  excludedBests: Exclusions.default([]),
   deleted: z.boolean(),
   legs: z.array(LegView),
   recordings: z.array(RecordingView),

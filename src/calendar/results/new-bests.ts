@@ -5,7 +5,7 @@ import { startBreathing } from "../../formats/breathe.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import { mostOf, prepared } from "../../platform/db/prepared.ts";
 import { bestsOf } from "../../training/bests.ts";
-import { isExcluded } from "../../vocabulary/bests.ts";
+import { curveKindOf, isExcluded } from "../../vocabulary/bests.ts";
 import type { Sport } from "../../vocabulary/sport.ts";
 import { getActivity } from "../activities.ts";
 import { digestOf } from "../recording.ts";
@@ -107,6 +107,6 @@ export async function bestEffortsIn(db: Queries, activityId: string): Promise<z.
   return records.list().map((effort) => ({
     ...effort,
     beats: news.find((best) => isSameEvent(best, effort) && meritOf(best) === meritOf(effort))?.beats ?? null,
-    excluded: isExcluded(excludedBests, effort.kind === "distance" ? "speed" : effort.kind, effort.durationS),
+    excluded: isExcluded(excludedBests, curveKindOf(effort), effort.durationS),
   }));
 }

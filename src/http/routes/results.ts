@@ -2,32 +2,17 @@ import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
 import { athleteOfActivity } from "../../calendar/activities.ts";
-import { creditsOf } from "../../calendar/figures/credits.ts";
-import { Credits } from "../../calendar/figures/view.ts";
 import { CurvePoint, curveBetween } from "../../calendar/results/curves.ts";
 import { bestEffortsOf, EffortView } from "../../calendar/results/efforts.ts";
 import { bestEffortsIn, NewBest, newBestsAmong, OwnEffort } from "../../calendar/results/new-bests.ts";
-import { type Dates, isCatchingUp } from "../../calendar/results/stored-results.ts";
+import { Notes, notesOn } from "../../calendar/results/notes.ts";
 import { VolumeView, volumeOf } from "../../calendar/results/volume.ts";
-import type { Queries } from "../../platform/db/database.ts";
 import { PERIODS } from "../../training/dates.ts";
 import { CURVE_KINDS } from "../../vocabulary/bests.ts";
 import { SPORTS } from "../../vocabulary/sport.ts";
 import { listOf, route } from "../route.ts";
 
 const DatesQuery = z.object({ from: LocalDate.optional(), to: LocalDate.optional() });
-
-const Notes = z.object({
-  catchingUp: z
-    .boolean()
-    .describe("Workouts are still being read again after an upgrade, so zones and curves may grow."),
-  attribution: Credits,
-});
-
-async function notesOn(db: Queries, athleteId: string, dates: Dates): Promise<z.infer<typeof Notes>> {
-  const credits = await creditsOf(db, [athleteId], { from: dates.from ?? "1970-01-01", to: dates.to ?? "9999-12-31" });
-  return { catchingUp: await isCatchingUp(db, athleteId), attribution: credits(athleteId) };
-}
 
 export const resultRoutes = [
   route({

@@ -78,7 +78,7 @@ const WORDS: Record<Athlete["language"], Words> = {
       other: "Entrenamiento sincronizado",
     },
     load: "Carga",
-    newBest: "Nueva mejor marca",
+    newBest: "Nueva marca",
     powerFor: (time) => `potencia de ${time}`,
     halfMarathon: "media maratón",
     marathon: "maratón",

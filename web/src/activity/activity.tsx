@@ -15,11 +15,11 @@ import { toastError } from "../ui/toast.tsx";
 import css from "./activity.module.css";
 import { ActivityEditor } from "./editor.tsx";
 import { Effort, Feel } from "./effort.tsx";
-import { Efforts } from "./efforts.tsx";
 import { Inferred } from "./inferred.tsx";
 import { LegChoice, LegDetail } from "./leg.tsx";
 import { LoadWorking } from "./load.tsx";
 import { sourceName } from "./measures.ts";
+import { NewBests, OwnEfforts } from "./own-efforts.tsx";
 import { LinkedPlans } from "./plans.tsx";
 import { Provenance } from "./provenance.tsx";
 import { RestoreButton } from "./restore.tsx";
@@ -59,6 +59,18 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
       <Button variant="default" leftSection={<IconPencil size={16} />} onClick={() => setEditing(true)}>
         {t("ui:action.edit")}
       </Button>
+      <Button
+        variant="default"
+        renderRoot={(props) => (
+          <Link
+            {...props}
+            to={own ? "/workouts" : `/athletes/${athleteId}/workouts`}
+            search={{ sport: activity.sport, chosen: id }}
+          />
+        )}
+      >
+        {t("compare")}
+      </Button>
       <Button variant="subtle" color="red" loading={remove.isPending} onClick={() => remove.mutate()}>
         {t("ui:action.delete")}
       </Button>
@@ -67,11 +79,7 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
   const analysis = (
     <>
       <Zones params={legParams} />
-      {efforts.length > 0 && (
-        <Panel title={t("efforts.title")}>
-          <Efforts efforts={efforts} />
-        </Panel>
-      )}
+      <OwnEfforts {...{ activity, efforts }} />
     </>
   );
   return (
@@ -95,6 +103,7 @@ function Shown({ activity }: { activity: Activity }): ReactNode {
       actions={deleted ? <RestoreButton id={id} /> : actions}
     >
       {deleted && <Notice tone="warn">{t("deleted")}</Notice>}
+      <NewBests {...{ activity, efforts }} />
       <Inferred activity={activity} onChange={() => setEditing(true)} />
       {legs.length > 1 && <LegChoice legs={legs} chosen={index} onChoose={setChosen} />}
       <Columns shares={[3, 2]}>

@@ -10,7 +10,7 @@ export interface Line {
   /** A token of theme.css. */
   colour: string;
   values: (number | null)[];
-  shape?: "area" | "bars";
+  shape?: "area" | "bars" | "dotted";
   show(value: number): string;
   /** Its reading while nothing is pointed at. */
   summary?: string;
@@ -48,10 +48,12 @@ interface LinkedChartsProps {
   onCursor(index: number | null): void;
   /** A stretch was dragged over. */
   onSelect?(from: number, to: number): void;
+  /** A click, at this index and this height. */
+  onPick?(index: number, value: number): void;
 }
 
 /** Charts above each other with one cursor, which a pointer moves, or the slider for a finger or the keyboard. */
-export function LinkedCharts({ drawing, cursor, onCursor, onSelect }: LinkedChartsProps): ReactNode {
+export function LinkedCharts({ drawing, cursor, onCursor, onSelect, onPick }: LinkedChartsProps): ReactNode {
   const { t } = useTranslation("activity");
   const syncKey = useId();
   const { xs, tracks, showX, now } = drawing;
@@ -84,7 +86,7 @@ export function LinkedCharts({ drawing, cursor, onCursor, onSelect }: LinkedChar
               <span style={{ "--colour": "var(--series-green)" } as CSSProperties}>{t("reps.band")}</span>
             )}
           </div>
-          <TrackChart {...{ drawing, track, syncKey, onCursor, onSelect }} />
+          <TrackChart {...{ drawing, track, syncKey, onCursor, onSelect, onPick }} />
         </div>
       ))}
       <div className={css.slider}>
@@ -104,7 +106,7 @@ export function LinkedCharts({ drawing, cursor, onCursor, onSelect }: LinkedChar
 
 type TrackChartProps = Omit<LinkedChartsProps, "cursor"> & { track: Track; syncKey: string };
 
-function TrackChart({ drawing, track, syncKey, onCursor, onSelect }: TrackChartProps): ReactNode {
+function TrackChart({ drawing, track, syncKey, onCursor, onSelect, onPick }: TrackChartProps): ReactNode {
   const { t } = useTranslation("activity");
   const { xs, xAxis, tracks, now = xs.length } = drawing;
   const isLast = track === tracks.at(-1);
@@ -131,6 +133,7 @@ function TrackChart({ drawing, track, syncKey, onCursor, onSelect }: TrackChartP
       ],
       series: [{}, ...track.lines.flatMap((line) => [seriesOf(line, paint, false), seriesOf(line, paint, true)])],
       hooks: {
+        ready: [(plot) => onPick && listenForPicks(plot, onPick)],
         draw: [(plot) => drawBands(plot, track.bands ?? [], paint)],
         setCursor: [({ cursor }) => onCursor(cursor.idx ?? null)],
         setSelect: [
@@ -141,10 +144,17 @@ function TrackChart({ drawing, track, syncKey, onCursor, onSelect }: TrackChartP
         ],
       },
     }),
-    [track, xAxis, isLast, syncKey, onCursor, onSelect],
+    [track, xAxis, isLast, syncKey, onCursor, onSelect, onPick],
   );
   const label = t("charts.of", { what: track.lines.map((line) => line.label).join(", ") });
   return <Chart label={label} height={track.height + (isLast ? 22 : 0)} data={data} options={options} />;
+}
+
+function listenForPicks(plot: UPlot, onPick: NonNullable<LinkedChartsProps["onPick"]>): void {
+  plot.over.style.cursor = "pointer";
+  plot.over.addEventListener("click", ({ offsetX, offsetY }) =>
+    onPick(plot.posToIdx(offsetX), plot.posToVal(offsetY, "y")),
+  );
 }
 
 function drawBands(plot: UPlot, bands: Band[], paint: Paint): void {
@@ -162,7 +172,7 @@ function drawBands(plot: UPlot, bands: Band[], paint: Paint): void {
 }
 
 function seriesOf({ colour, shape }: Line, paint: Paint, projected: boolean): UPlot.Series {
-  const points = { show: false };
+  const points = { show: shape === "dotted", size: 6, fill: paint(colour) };
   if (shape === "bars") {
     const paths = UPlot.paths.bars?.({ size: [0.65, 14], radius: 0.2 });
     return { points, paths, width: 0, fill: paint(colour, projected ? 0.22 : 0.5) };

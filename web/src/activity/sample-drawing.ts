@@ -14,11 +14,11 @@ type Column = (number | null)[];
 const HEIGHT = 92;
 /** A chart with targets on it is the one that is read closely. */
 const TARGETED_HEIGHT = 170;
-const CLOCK_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 36_000, 86_400];
+export const CLOCK_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 36_000, 86_400];
 const ON_FOOT = ["run", "walk", "hike"];
 
 /** Time on the watch's timer. On the clock, a ride that was paused overnight would be two slivers. */
-function timerTimes(timeS: number[], pauses: Streams["pauses"]): number[] {
+export function timerTimes(timeS: number[], pauses: Streams["pauses"]): number[] {
   return timeS.map((time) =>
     pauses.reduce((left, { fromS, toS }) => left - Math.max(0, Math.min(time, toS) - fromS), time),
   );

@@ -5,8 +5,8 @@
 const PAGES_OF = {
   today: ["today"],
   calendar: ["calendar", "races"],
-  progress: ["fitness"],
-  workouts: [],
+  progress: ["volume", "bests", "fitness"],
+  workouts: ["workouts"],
   health: ["injuries", "risk"],
   setUp: ["connections", "where", "import", "thresholds", "settings"],
 } as const;

@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { useLiveEvents } from "../api/live.ts";
 import { useAll, usePages } from "../api/queries.ts";
 import { addDays, today } from "../format/days.ts";
+import { useNewBestMarks } from "../results/new-best-marks.tsx";
 import { type Activity, ActivityRow } from "../ui/activity-row.tsx";
 import { Badge } from "../ui/badges.tsx";
 import { Panel, Rows } from "../ui/layout.tsx";
@@ -36,6 +37,7 @@ export function Feed({ names }: { names: Map<string, string> }): ReactNode {
   const arrived = new Set(arrivals.map(({ id }) => id));
   const earlier = [...listed.values()].filter(({ id }) => !arrived.has(id));
   const activities = [...arrivals.map((activity) => listed.get(activity.id) ?? activity), ...earlier];
+  const markOf = useNewBestMarks(activities);
 
   // The larger the team, the fewer days the feed spans, so this stays small.
   const from = addDays(latest.data?.at(-1)?.localDate ?? today(), -1);
@@ -68,6 +70,7 @@ export function Feed({ names }: { names: Map<string, string> }): ReactNode {
               return (
                 <ActivityRow key={activity.id} activity={activity} athlete={names.get(activity.athleteId)}>
                   {plan && <PlanVerdict quiet plan={plan} />}
+                  {markOf(activity.id)}
                   {arrived.has(activity.id) && <Badge tone="info">{t("feed.new")}</Badge>}
                 </ActivityRow>
               );

@@ -22,6 +22,9 @@ const DAY_STYLES = {
   /** Sun 15 */
   numbered: { weekday: "short", day: "numeric" },
   weekday: { weekday: "short" },
+  /** The day and the month of any year, for an axis. */
+  dayOfYear: { day: "numeric", month: "short", year: undefined },
+  monthOfYear: { month: "short", year: undefined },
   month: { month: "long", year: "numeric" },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;
 
@@ -121,7 +124,7 @@ export function formatFor(locale: string, units: Units): Format {
     },
     day(date, style = "medium") {
       const parts = DAY_STYLES[style];
-      return dates({ ...parts, ...("month" in parts && yearUnlessThis(date)), timeZone: "UTC" }).format(new Date(date));
+      return dates({ ...("month" in parts && yearUnlessThis(date)), ...parts, timeZone: "UTC" }).format(new Date(date));
     },
     dayRange: (from, to) =>
       dates({ ...DAY_STYLES.short, ...yearUnlessThis(from, to), timeZone: "UTC" }).formatRange(

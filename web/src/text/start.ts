@@ -10,6 +10,7 @@ import type demo from "../demo/text/en.ts";
 import type mail from "../mail/text/en.ts";
 import { onPreferences, preferences } from "../preferences.ts";
 import type programmes from "../programmes/text/en.ts";
+import type results from "../results/text/en.ts";
 import type season from "../season/text/en.ts";
 import type sending from "../sending/text/en.ts";
 import type steps from "../steps/text/en.ts";
@@ -30,6 +31,7 @@ declare module "i18next" {
       mail: typeof mail;
       season: typeof season;
       programmes: typeof programmes;
+      results: typeof results;
       sending: typeof sending;
       steps: typeof steps;
     };

@@ -43,12 +43,14 @@ interface ActivityRowProps {
   activity: Activity;
   /** The athlete's name, in a list of several athletes' activities. */
   athlete?: string | undefined;
+  /** At the start of the row, such as a box to tick. */
+  before?: ReactNode;
   /** Beside the totals, such as how it went against its plan. */
   children?: ReactNode;
 }
 
 /** An item of `<Rows>`. */
-export function ActivityRow({ activity, athlete, children }: ActivityRowProps): ReactNode {
+export function ActivityRow({ activity, athlete, before, children }: ActivityRowProps): ReactNode {
   const { t } = useTranslation();
   const format = useFormat();
   const { sport, kind, distanceM, activeS } = activity;
@@ -56,6 +58,7 @@ export function ActivityRow({ activity, athlete, children }: ActivityRowProps): 
   const name = activity.name ?? t(`sport.${sport}`);
   return (
     <li className={css.row}>
+      {before}
       <SportIcon sport={sport} />
       <div className={css.text}>
         <Link to={`/activities/${activity.id}`} className={css.name}>

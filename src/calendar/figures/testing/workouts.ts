@@ -7,7 +7,7 @@ import { addDays } from "../../../training/dates.ts";
 import type { ActivityView } from "../../../vocabulary/activity.ts";
 import type { DeviceSettings, Summary } from "../../../vocabulary/workout.ts";
 import { recordParts, removeRecording } from "../../record.ts";
-import { digestWorkouts, type Parts } from "../../recording.ts";
+import { type DigestedWorkout, digestWorkouts, type Parts } from "../../recording.ts";
 import { recordingOrBlank } from "../../stored-recordings.ts";
 import { summaryParts } from "../../testing/summaries.ts";
 import { READING_VERSION } from "../../versions.ts";
@@ -31,8 +31,17 @@ export async function storeFile(
 ): Promise<ActivityView> {
   const read = await readWorkout(generateFit(spec));
   const workout = digestWorkouts([{ ...read, settings: { ...read.settings, ...settings } }]);
+  return storeDigested(deps, athleteId, workout, String(spec.start));
+}
+
+export function storeDigested(
+  deps: Platform,
+  athleteId: string,
+  workout: DigestedWorkout,
+  itemId = String(workout.legs[0]?.startTime),
+): Promise<ActivityView> {
   const file = { originals: [], workout, readBy: READING_VERSION, summary: null, missing: null };
-  return store(deps, athleteId, { source: "polar", itemId: String(spec.start), parts: { file } });
+  return store(deps, athleteId, { source: "polar", itemId, parts: { file } });
 }
 
 function store(

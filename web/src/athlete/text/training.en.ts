@@ -105,10 +105,9 @@ export default {
     title: "Fitness, fatigue and form",
     note: "Dashed lines look three weeks ahead, as if every plan were done and nothing else.",
     period: "Period",
-    span: { weeks: "6 weeks", months: "3 months", year: "1 year", years: "3 years", ever: "All time" },
+    span: { weeks: "6 weeks", months: "3 months", year: "1 year", years: "3 years" },
     projected: "with plans counted as done",
     none: "The chart starts with the first workout. Importing past ones fills it at once.",
-    noEfforts: "None in this period. They come from workouts recorded with pace, power or heart rate.",
   },
   patterns: {
     basics:

@@ -109,10 +109,9 @@ export default {
     title: "Condición, fatiga y forma",
     note: "Las líneas discontinuas proyectan tres semanas, como si se hiciera todo lo previsto y nada más.",
     period: "Periodo",
-    span: { weeks: "6 semanas", months: "3 meses", year: "1 año", years: "3 años", ever: "Siempre" },
+    span: { weeks: "6 semanas", months: "3 meses", year: "1 año", years: "3 años" },
     projected: "contando lo previsto como hecho",
     none: "La gráfica empieza con el primer entrenamiento. Importa los anteriores y se llenará al momento.",
-    noEfforts: "No hay en este periodo. Salen de entrenamientos grabados con ritmo, potencia o pulso.",
   },
   patterns: {
     basics:

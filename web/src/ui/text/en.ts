@@ -72,6 +72,7 @@ export default {
     cannotSync: "Cannot sync",
     nothingUploaded: "Nothing uploaded",
   },
+  best: { new: "New best", power: "{{time}} power", half: "Half marathon", marathon: "Marathon" },
   inferred: "guessed",
   kind: {
     road: "Road",

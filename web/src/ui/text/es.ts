@@ -75,6 +75,7 @@ export default {
     cannotSync: "No sincroniza",
     nothingUploaded: "Nada subido",
   },
+  best: { new: "Nueva marca", power: "Potencia de {{time}}", half: "Media maratón", marathon: "Maratón" },
   inferred: "supuesto",
   kind: {
     road: "Asfalto",
