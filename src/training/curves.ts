@@ -22,6 +22,8 @@ export const CURVE_RULES = {
 /** A window with a few dropouts still counts. */
 const LEAST_COVERAGE = 0.95;
 
+const BLOCK = 32;
+
 /** A series, made ready for many searches. */
 interface Summed {
   seconds: Int32Array;
@@ -29,6 +31,8 @@ interface Summed {
   totals: Float64Array;
   /** Each index whose second does not follow on from the one before, and then the length. */
   breaks: number[];
+  /** The highest value of each block. */
+  peaks: Float64Array;
   /** The most that a window's sum can gain by moving on one place. */
   spread: number;
 }
@@ -50,25 +54,31 @@ export function curveOf(series: Series | null, kind: keyof typeof CURVE_RULES): 
 
 function sumUp({ seconds, values }: Series): Summed {
   const totals = new Float64Array(values.length + 1);
-  const spread = fillTotals(totals, values);
+  const peaks = new Float64Array(Math.ceil(values.length / BLOCK) + 1);
+  const spread = fillTotals(totals, peaks, values);
   const breaks: number[] = [];
   for (let from = 0; from < seconds.length; breaks.push(from)) {
     const skippedS = (seconds[from] ?? 0) - from;
     from = bisect(seconds.length, (i) => (seconds[i] ?? 0) - i > skippedS);
   }
-  return { seconds, totals, breaks, spread };
+  return { seconds, totals, breaks, peaks, spread };
 }
 
 /** Returns how far the highest value is above the lowest. */
-function fillTotals(totals: Float64Array, values: Float64Array): number {
+function fillTotals(totals: Float64Array, peaks: Float64Array, values: Float64Array): number {
   let lowest = values[0] ?? 0;
-  let highest = lowest;
-  for (let i = 0, sum = 0; i < values.length; i++) {
-    const value = values[i] ?? 0;
-    if (value < lowest) lowest = value;
-    if (value > highest) highest = value;
-    sum += value;
-    totals[i + 1] = sum;
+  let highest = 0;
+  for (let block = 0, i = 0, sum = 0; i < values.length; block++) {
+    let peak = 0;
+    for (const end = Math.min(values.length, i + BLOCK); i < end; i++) {
+      const value = values[i] ?? 0;
+      if (value < lowest) lowest = value;
+      if (value > peak) peak = value;
+      sum += value;
+      totals[i + 1] = sum;
+    }
+    peaks[block] = peak;
+    highest = Math.max(highest, peak);
   }
   return highest - lowest;
 }
@@ -105,27 +115,49 @@ function highestMean(summed: Summed, durationS: number, spoil: boolean): number 
   return highest;
 }
 
-/** Shorter windows are never far enough behind the best for a leap to save what it costs. */
-const SHORTEST_LEAPING = 60;
-
 /** Of `windows` sums of `count` values each, the first starting at `from`. It is `toBeat` if none is higher. */
-function highestSum({ totals, spread }: Summed, from: number, windows: number, count: number, toBeat: number): number {
+function highestSum(summed: Summed, from: number, windows: number, count: number, toBeat: number): number {
   const to = from + windows;
-  // A rough look first, so that the close one leaps over more.
-  const leaping = count >= SHORTEST_LEAPING;
-  const stride = leaping ? count >> 3 : 1;
+  // A rough look first, so that the close one can pass over more.
+  const rough = highestAmong(summed.totals, from, to, Math.max(BLOCK / 2, count >> 3), count, toBeat);
+  return (count <= BLOCK ? highestShort : highestLong)(summed, from, to, count, rough);
+}
+
+function highestAmong(
+  totals: Float64Array,
+  from: number,
+  to: number,
+  stride: number,
+  count: number,
+  toBeat: number,
+): number {
   let highest = toBeat;
   for (let first = from; first < to; first += stride) {
     const sum = (totals[first + count] ?? 0) - (totals[first] ?? 0);
     if (sum > highest) highest = sum;
   }
-  if (!leaping || spread === 0) return highest;
+  return highest;
+}
 
+/** A short window lies within two blocks, and its mean cannot be above their peak. */
+function highestShort({ totals, peaks }: Summed, from: number, to: number, count: number, toBeat: number): number {
+  let highest = toBeat;
+  for (let block = Math.floor(from / BLOCK); block * BLOCK < to; block++) {
+    if ((peaks[block] ?? 0) * count <= highest && (peaks[block + 1] ?? 0) * count <= highest) continue;
+    highest = highestAmong(totals, Math.max(from, block * BLOCK), Math.min(to, (block + 1) * BLOCK), 1, count, highest);
+  }
+  return highest;
+}
+
+/** A long window that is far behind the best needs many steps to catch up, and those are leapt over. */
+function highestLong({ totals, spread }: Summed, from: number, to: number, count: number, toBeat: number): number {
+  if (spread === 0) return toBeat;
   const stepsPerUnit = 1 / spread;
+  let highest = toBeat;
   for (let first = from; first < to; first++) {
     const sum = (totals[first + count] ?? 0) - (totals[first] ?? 0);
     if (sum > highest) highest = sum;
-    else if (highest - sum > 2 * spread) first += Math.min(windows, (highest - sum) * stepsPerUnit) | 0;
+    else if (highest - sum > 2 * spread) first += Math.min(to, (highest - sum) * stepsPerUnit) | 0;
   }
   return highest;
 }
