@@ -1,6 +1,6 @@
 export const FIGURES = ["sleepS", "hrvMs", "restingHr", "weightKg"] as const;
 export type Figure = (typeof FIGURES)[number];
-export type Figures = Record<Figure, number | null>;
+type Figures = Record<Figure, number | null>;
 
 /** One upload of a sleep. No two of an athlete's have a figure in common. */
 export interface Upload extends Figures {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { trustedNow } from "../jobs/trusted-time.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import { noteTrouble } from "../platform/troubles.ts";
 import { testApp } from "../testing/app.ts";
@@ -75,6 +76,14 @@ describe("downtime", () => {
     await setClock(scene, 0);
     await app.pass(9 * DAY, DAY);
     expect(await scene.calendar()).toEqual([missed.id]);
+  });
+
+  it("that is only a clock gone ahead and then behind spends no backfill, and is taken back", async () => {
+    const scene = await settledAthlete("sqlite", "garmin", tier("enterprise"));
+    const asked = scene.remote.calls.count("backfill");
+    await trustedNow(scene.app.deps);
+    for (const stepMs of [80 * DAY, -87 * DAY, 7 * DAY + MINUTE]) await setClock(scene, stepMs);
+    expect([scene.remote.calls.count("backfill"), await scene.unknown()]).toEqual([asked, []]);
   });
 
   it("is also the time in which only a worker ran", async () => {

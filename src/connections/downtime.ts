@@ -29,21 +29,26 @@ export async function accountForClock(deps: Platform, state: ProviderState, now:
       .returning("provider")
       .executeTakeFirst();
     if (!isOurs) return;
-    if (stepMs > 0) {
+    const isInside = downFrom !== null && downUntil !== null && now < downUntil && now >= downFrom - CLOCK_SLACK_MS;
+    // A clock that was ahead may come back by way of being behind.
+    const backMs = stepMs > 0 ? (clockBehindMs ?? 0) - stepMs : -stepMs;
+    if (stepMs > 0 && !(isInside && backMs > 0)) {
       const correctedMs = stepMs + CLOCK_SLACK_MS >= (clockBehindMs ?? 0) ? (clockBehindMs ?? 0) : 0;
       if (correctedMs > 0) await saveProviderState(tx, provider, { clockBehindMs: null });
       return recordDowntime(deps, tx, provider, watchedAt + correctedMs, now);
     }
-    if (downFrom === null || downUntil === null || now >= downUntil || now < downFrom - CLOCK_SLACK_MS) {
-      return saveProviderState(tx, provider, { clockBehindMs: (clockBehindMs ?? 0) - stepMs });
-    }
+    if (!isInside) return saveProviderState(tx, provider, { clockBehindMs: (clockBehindMs ?? 0) + backMs });
     await tx
       .deleteFrom("syncGaps")
       .where((eb) => eb.and({ provider, reason: "downtime" }).and("beganAt", ">=", downFrom))
       .execute();
-    await saveProviderState(tx, provider, { downFrom: null, downUntil: null });
-    await moveTimesBack(tx, provider, downUntil, -stepMs);
-    await recordDowntime(deps, tx, provider, downFrom, downUntil + stepMs);
+    await saveProviderState(tx, provider, {
+      downFrom: null,
+      downUntil: null,
+      ...(stepMs > 0 && { clockBehindMs: null }),
+    });
+    await moveTimesBack(tx, provider, downUntil, backMs);
+    await recordDowntime(deps, tx, provider, downFrom, downUntil - backMs);
   });
 }
 

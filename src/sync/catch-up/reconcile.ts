@@ -28,6 +28,8 @@ const MIRRORED_MS = 30 * DAY;
 /** Terms that tie data to the grant allow 30 days to erase it, and the news of a revocation can be missed. */
 const REFUSED_FOR_GOOD_MS = 21 * DAY;
 
+/** A longer gap is likelier to be a wrong clock than downtime. */
+const DOUBTFUL_GAP_MS = 30 * DAY;
 /** A watch is often synced the morning after. */
 const SYNCED_LATE_MS = DAY;
 /** A workout uploaded a moment ago may be dated a moment ahead. */
@@ -51,7 +53,7 @@ export async function checkConnection(
   if (!connection || (troubleSince === null && (connection.checkedAt ?? 0) > askedAt)) return;
 
   const now = deps.clock.now();
-  const gap = await gapToFill(deps.db, sourceOf(connection));
+  const gap = await gapToAskFor(deps, connection);
   const mustGo =
     troubleSince !== null &&
     deps.providers.get(connection.provider)?.eraseOnDisconnect &&
@@ -73,6 +75,13 @@ export async function checkConnection(
       updateConnection(tx, connectionId, { nextCheckAt: Math.ceil(retryAt(deps, { ...locked, troubleSince }, error)) }),
     );
   }
+}
+
+/** Garmin gives each period once, so a jump of the clock must not spend the months to come. A later check asks. */
+async function gapToAskFor(deps: ConnectionDeps, connection: Connection): Promise<Period | null> {
+  const gap = await gapToFill(deps.db, sourceOf(connection));
+  if (!gap || deps.providers.get(connection.provider)?.reconciliation) return gap;
+  return gap.to - (await trustedNow(deps)) > DOUBTFUL_GAP_MS ? null : gap;
 }
 
 /** Where the check begins if it is to look far back, as the first of each day and one that was asked for do. */
