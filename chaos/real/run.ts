@@ -73,7 +73,6 @@ async function run(setUp: SetUp, seed: number, patch: Patch | undefined, whenOve
     LAPWING_DATA_DIR: dataDir,
     LAPWING_DATABASE_URL: postgres?.url,
     LAPWING_SECRET: random.text(40),
-    LAPWING_PORT: "0",
     LAPWING_PUBLIC_URL: NOWHERE,
     LAPWING_SEVERAL_SOURCES: "true",
     LAPWING_ALLOW_PRIVATE_ADDRESSES: "true",

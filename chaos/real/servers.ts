@@ -3,7 +3,10 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
+import { freePort } from "../../src/platform/free-port.ts";
 import { type Api, wireFormOf } from "../observer.ts";
+
+const LONGEST_START_MS = 120_000;
 
 export interface Server {
   child: ChildProcess;
@@ -16,16 +19,18 @@ export async function serve(
   role: string,
   started: ChildProcess[],
 ): Promise<Server> {
+  const port = await freePort();
   const child = spawn(process.execPath, [command, "serve", "--role", role], {
-    env,
-    stdio: ["ignore", "pipe", "ignore"],
+    env: { ...env, LAPWING_PORT: String(port) },
+    stdio: "ignore",
   });
   started.push(child);
-  for await (const text of child.stdout.setEncoding("utf8").iterator({ destroyOnReturn: false })) {
-    const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(text) ?? [];
-    if (url) return { child, url };
+  const url = `http://127.0.0.1:${port}`;
+  for (const deadline = Date.now() + LONGEST_START_MS; child.exitCode === null && Date.now() < deadline; ) {
+    if ((await fetch(`${url}/healthz`).catch(() => null))?.ok) return { child, url };
+    await sleep(100);
   }
-  throw new Error(`lapwing serve --role ${role} ended before it listened. Run it by hand to see why.`);
+  throw new Error(`lapwing serve --role ${role} did not come up. Run it by hand to see why.`);
 }
 
 export async function kill(child: ChildProcess): Promise<void> {
