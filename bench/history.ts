@@ -13,7 +13,12 @@ import { dropWorkout, storeWorkout } from "../src/calendar/figures/testing/worko
 import { listRoster } from "../src/coaching/attention/roster.ts";
 import { chunks } from "../src/platform/batch.ts";
 import { iso } from "../src/platform/clock.ts";
+import { setConsent } from "../src/recovery/consent.ts";
+import { recordReadings } from "../src/recovery/record.ts";
+import { ANY_KEY } from "../src/recovery/sight.ts";
 import { addDays } from "../src/training/dates.ts";
+import { LOOKBACK_DAYS } from "../src/training/recovery/normal.ts";
+import type { Reading } from "../src/vocabulary/recovery.ts";
 import { median, printTable } from "./rig/report.ts";
 
 const TEN_YEARS = 3653;
@@ -94,10 +99,11 @@ async function compareStoring(deps: AppDeps, month: string, decade: string): Pro
 async function measureRoster(deps: AppDeps, model: string): Promise<void> {
   const ids = await copiesOf(deps, model);
   const rows: Record<string, Record<string, number>> = {};
-  for (const limit of [5, 50, ROSTER]) {
+  for (const [limit, sleeping] of [[5], [50], [ROSTER], [ROSTER, true]] as const) {
+    if (sleeping) await shareRecovery(deps, ids);
     const counted = countingQueries(deps);
     const among = deps.db.selectFrom("athletes").select("athletes.id").where("id", "in", ids);
-    await listRoster(counted.deps, among, { limit });
+    await listRoster(counted.deps, ANY_KEY, among, { limit });
 
     const delay = monitorEventLoopDelay({ resolution: 1 });
     const costs: Cost[] = [];
@@ -106,12 +112,12 @@ async function measureRoster(deps: AppDeps, model: string): Promise<void> {
     for (let run = 0; run < 7; run++) {
       delay.reset();
       await setTimeout(5);
-      costs.push(await costOf(() => listRoster(deps, among, { limit })));
+      costs.push(await costOf(() => listRoster(deps, ANY_KEY, among, { limit })));
       await setTimeout(5);
       stallsMs.push(delay.max / 1e6);
     }
     delay.disable();
-    rows[`${limit} athletes`] = {
+    rows[`${limit} athletes${sleeping ? ", all sharing recovery" : ""}`] = {
       queries: counted.queries(),
       "CPU ms": median(costs.map(({ cpuMs }) => cpuMs)),
       "longest stall, ms": median(stallsMs),
@@ -119,6 +125,30 @@ async function measureRoster(deps: AppDeps, model: string): Promise<void> {
   }
   console.log("The roster, each athlete with two years of daily workouts. Median of 7.");
   printTable(rows);
+}
+
+/** Gives each a night and a check-in for every day that the roster reads. */
+async function shareRecovery(deps: AppDeps, ids: string[]): Promise<void> {
+  const dates = Array.from({ length: LOOKBACK_DAYS + 1 }, (_, ago) => daysAgo(deps, ago));
+  const night = [
+    ["sleepS", 27_000],
+    ["hrvRmssdMs", 60],
+    ["restingHr", 50],
+  ] as const;
+  const readings = dates.flatMap((date, ago) =>
+    night.map(
+      ([measure, value]): Reading => ({ date, measure, value: value + (ago % 5), method: "unstated", rank: [] }),
+    ),
+  );
+  const answers = { sleep: 2, fatigue: 2, stress: 2, soreness: 2, pain: null };
+  for (const athleteId of ids) {
+    await deps.db.transact(async (tx) => {
+      await setConsent(deps, tx, athleteId, { recovery: "shared" });
+      await recordReadings(deps, tx, { athleteId, source: "garmin", readings, mode: "pushed", cause: "history" });
+      const checkIns = dates.map((date) => ({ id: deps.newId(), athleteId, date, ...answers }));
+      await tx.insertInto("checkIns").values(checkIns).execute();
+    });
+  }
 }
 
 /** Storing so many workouts would take too long, so rows are copied: in full for 60 days, and else only loads. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { createAthlete, lineOfText, type Profile } from "../athletes/athletes.ts";
-import { reviewNights } from "../events/outbox.ts";
+import { reviewRecovery } from "../events/outbox.ts";
 import { iso } from "../platform/clock.ts";
 import { isUniqueViolation, type Queries, type Tx } from "../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
@@ -89,7 +89,7 @@ export async function giveProfile(
       throw accountRefusal(typeof athlete === "string" ? "alreadyClaimed" : "alreadyAthlete");
     });
   // An app no longer speaks for them.
-  if (typeof athlete === "string") reviewNights(tx, athleteId);
+  if (typeof athlete === "string") reviewRecovery(tx, athleteId);
   await changeProfile(deps, tx, athleteId, { name, language: language ?? undefined });
   await tx
     .updateTable("pushSubscriptions")

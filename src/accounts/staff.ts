@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { changeAthlete } from "../athletes/athletes.ts";
-import { reviewNights } from "../events/outbox.ts";
+import { reviewRecovery } from "../events/outbox.ts";
 import { iso } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
@@ -95,7 +95,7 @@ export function removePerson(deps: Platform, id: string): Promise<void> {
       await refreshTeam(deps, tx, athleteId);
       // Consent goes with the account, or keys would now see as the athlete does.
       await changeAthlete(deps, tx, athleteId, { recovery: "off", weightShared: 0 });
-      reviewNights(tx, athleteId);
+      reviewRecovery(tx, athleteId);
       for (const table of ["coaching", "groupMembers", "pushSubscriptions", "connectLinks"] as const) {
         await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
       }

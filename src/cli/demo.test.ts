@@ -52,7 +52,13 @@ describeInBrowser("the demo in a browser", () => {
     expect(attention.flatMap(({ reasons }) => reasons.map(({ code }: { code: string }) => code))).toEqual(
       expect.arrayContaining(["injuryReported", "riskUp", "connectionBroken", "missedWorkout", "silent"]),
     );
-    expect(attention).toHaveLength(5);
+    expect(attention).toHaveLength(6);
+    expect(attention.flatMap(({ reasons }) => reasons).filter(({ params }) => "hardSession" in params)).toMatchObject([
+      { code: "painReported" },
+      { code: "hrvDrop", params: { hardSession: { kind: "plan" } } },
+    ]);
+    const sleepers = (await coach("/v1/roster")).flatMap(({ recovery }) => recovery?.hrv.state ?? []);
+    expect(sleepers.filter((state) => state !== "unknown")).toHaveLength(7);
     const [waiting] = await coach("/v1/me/inbox");
     expect(waiting.latest).toMatchObject({ unread: true, text: expect.stringContaining("Achilles") });
     const activities = await coach("/v1/activities?limit=500");

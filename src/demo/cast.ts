@@ -1,8 +1,9 @@
 import type { Physiology } from "../simulator/fit/terms.ts";
+import type { Consent } from "../vocabulary/recovery.ts";
 
 export type Discipline = "runner" | "cyclist" | "triathlete" | "beginner";
 /** Why someone needs attention. */
-export type Story = "spike" | "injury" | "brokenConnection" | "silence" | "missedPlans" | "deadLetter";
+export type Story = "spike" | "injury" | "brokenConnection" | "silence" | "missedPlans" | "deadLetter" | "lowHrv";
 
 export interface Character {
   name: string;
@@ -16,6 +17,7 @@ export interface Character {
   /** When they train on a working day, by their own clock. */
   hour: number;
   story?: Story;
+  sharing: { recovery: Consent; weightShared: boolean };
 }
 
 const MADRID = { timeZone: "Europe/Madrid", lat: 40.4193, lon: -3.7492 };
@@ -50,10 +52,20 @@ const ROWS: Row[] = [
   ["Grace Whimbrel", "female", 52, "en", SYDNEY, "cyclist", 0.45, 6, "brokenConnection"],
   ["Mateo Stilt", "male", 33, "es", MEXICO, "triathlete", 0.55, 6.5],
   ["Owen Redshank", "male", 58, "en", LONDON, "beginner", 0.1, 12.5, "silence"],
-  ["Lucía Turnstone", "female", 31, "es", MADRID, "cyclist", 0.85, 17.5],
+  ["Lucía Turnstone", "female", 31, "es", MADRID, "cyclist", 0.85, 17.5, "lowHrv"],
   ["Sam Dotterel", "male", 36, "en", BOULDER, "runner", 0.35, 17.5, "missedPlans"],
   ["Ximena Snipe", "female", 24, "es", MEXICO, "beginner", 0.2, 19],
 ];
+
+/** Everyone else shares their recovery, but not their weight. */
+const SHARING: Record<string, Character["sharing"]> = {
+  "Tom Dunlin": { recovery: "off", weightShared: false },
+  "Priya Plover": { recovery: "private", weightShared: false },
+  "Hannah Godwit": { recovery: "off", weightShared: false },
+  "Iker Sanderling": { recovery: "shared", weightShared: true },
+  "Grace Whimbrel": { recovery: "off", weightShared: false },
+  "Owen Redshank": { recovery: "off", weightShared: false },
+};
 
 export const CAST: Character[] = ROWS.map(([name, sex, age, language, home, discipline, level, hour, story]) => ({
   name,
@@ -65,6 +77,7 @@ export const CAST: Character[] = ROWS.map(([name, sex, age, language, home, disc
   level,
   hour,
   story,
+  sharing: SHARING[name] ?? { recovery: "shared", weightShared: false },
 }));
 
 export const COACH_NAME = "Alex Lapwing";

@@ -9,6 +9,7 @@ import type { LocalFile } from "../sync/imports/local-files.ts";
 import { type LateClock, lateClock } from "./clock.ts";
 import { foundClub, type Rig } from "./club.ts";
 import { type Controls, openControls } from "./controls.ts";
+import { sleepClub } from "./nights.ts";
 import { reportFiles, sendFiles } from "./own-files.ts";
 import { JOINED_MS, livePast } from "./past.ts";
 import { serveDemo } from "./routes.ts";
@@ -39,6 +40,7 @@ export async function runDemo({ port, weeks, files }: DemoOptions, stop: AbortCo
     console.error(`Making up a club, and sending ${weeks} weeks of its workouts by webhook.`);
     const club = await foundClub(rig, weeks);
     await livePast(rig, club, clock, (share) => showProgress(`${Math.floor(share * 100)}%`));
+    await sleepClub(rig, club.members, weeks);
     const own = files.length > 0 ? await sendFiles(rig, club.coach, files) : undefined;
     controls = openControls(rig, club, own);
     announce(controls);

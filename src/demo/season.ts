@@ -58,6 +58,9 @@ function sessionOn(
   if (weeksAgo === race.weeksAgo && weekday >= 6) return weekday === 7 ? race : undefined;
   // The visitor's first run should find a plan to link to.
   if (daysAgo === 0 && character === CAST[0]) return EASY_RUN;
+  // So that the coach has something to decide.
+  if (daysAgo === 0 && character.story === "lowHrv")
+    return WEEKS[character.discipline].flat().find(({ intervals }) => intervals);
   const place = CAST.indexOf(character);
   const choices = WEEKS[character.discipline][place % 2 ? (OTHER_ORDER[weekday - 1] ?? 0) : weekday - 1] ?? [];
   // So that a visitor sees workouts come in, whatever the day.

@@ -25,15 +25,22 @@ export const EVENT_TYPES = [
   "import.updated",
   "night.updated",
   "recovery.updated",
+  "checkIn.updated",
+  "checkIn.deleted",
 ] as const;
 
 export type EventType = (typeof EVENT_TYPES)[number];
 
 /** These reach only those who may see the athlete's recovery. They hold ids and dates, and never a value. */
-export const RECOVERY_EVENTS: readonly EventType[] = ["night.updated", "recovery.updated"];
+export const RECOVERY_EVENTS: readonly EventType[] = [
+  "night.updated",
+  "recovery.updated",
+  "checkIn.updated",
+  "checkIn.deleted",
+];
 
 /** What the change feed follows. `KIND.created`, `.updated` and `.deleted` name their object in `KINDId`. */
-const KINDS = ["athlete", "connection", "activity", "plan", "race", "mark", "comment", "night"] as const;
+const KINDS = ["athlete", "connection", "activity", "plan", "race", "mark", "comment", "night", "checkIn"] as const;
 
 export type Kind = (typeof KINDS)[number];
 

@@ -58,9 +58,10 @@ export function noteChanges(tx: Tx, changes: Change[]): void {
   if (entries.length > 0) tx.beforeCommit(appendToLog, entries);
 }
 
-/** For when keys may see less of an athlete's nights than they did. The feed gives a tombstone for each that is hidden. */
-export function reviewNights(tx: Tx, athleteId: string): void {
-  tx.beforeCommit(appendToLog, [{ sweep: listAgain({ athleteId, kind: "night" }) }]);
+/** For when keys may see less of an athlete's recovery than they did. The feed gives a tombstone for all that is hidden. */
+export function reviewRecovery(tx: Tx, athleteId: string): void {
+  const sweeps = (["night", "checkIn"] as const).map((kind) => ({ sweep: listAgain({ athleteId, kind }) }));
+  tx.beforeCommit(appendToLog, sweeps);
 }
 
 function rowOf({ type, athleteId, data, mentions }: NewEvent, createdAt: number): Entry["event"] {

@@ -3,7 +3,7 @@ import { DayView } from "../calendar/figures/view.ts";
 import { EVENT_TYPES, type EventType } from "../events/kinds.ts";
 import { PushText } from "../notify/push/text.ts";
 import { ImportView } from "../sync/imports/imports.ts";
-import { Activity, Athlete, Comment, Connection, Mark, Night, Plan, Race } from "./objects.ts";
+import { Activity, Athlete, CheckIn, Comment, Connection, Mark, Night, Plan, Race } from "./objects.ts";
 
 // The one description of events, for the OpenAPI document, the reference page and the client's types.
 
@@ -19,6 +19,7 @@ const plan = { origin, version, planId: id, plan: Plan.omit({ status: true }).me
 const race = { origin, version, raceId: id, race: Race };
 const mark = { origin, version, markId: id, mark: Mark };
 const comment = { version, commentId: id, activityId: id.nullable(), planId: id.nullable() };
+const checkIn = { origin, version, checkInId: id, date: z.iso.date() };
 const weightOnly = z.boolean().describe("Nothing but weight has changed.");
 const source = { connectionId: id, provider: z.string() };
 const connection = { version, ...source, connection: Connection };
@@ -86,12 +87,15 @@ const EVENTS = {
     "Any of an athlete's nights may have changed: they have chosen another source, or erased them all",
     { origin, erased: z.boolean(), weightOnly },
   ],
+  "checkIn.updated": ["An athlete has checked in, or has changed what they said", checkIn],
+  "checkIn.deleted": ["A check-in was deleted", checkIn],
 } as const satisfies Record<EventType, [summary: string, fields: z.ZodRawShape]>;
 
 const whose = { athleteId: id, externalId: z.string().nullable().describe("Your own id for the athlete.") };
 
 /** What is worked out for a webhook alone. */
 const ON_SENDING = {
+  "checkIn.updated": { checkIn: CheckIn.nullable().describe("As of this attempt, or null if it has gone.") },
   "night.updated": { night: Night.nullable().describe("As of this attempt, or null if nothing is left of it.") },
   "training.updated": { today: DayView.nullable().describe("As of the first attempt, or null if that failed.") },
 };

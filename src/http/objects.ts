@@ -13,6 +13,8 @@ import { racesById } from "../plans/races/races.ts";
 import { RaceView } from "../plans/races/view.ts";
 import { plansWhere } from "../plans/stored-plans.ts";
 import { PlanView } from "../plans/view.ts";
+import { checkInsById } from "../recovery/check-ins/read.ts";
+import { CheckInView } from "../recovery/check-ins/view.ts";
 import { NightView, nightsById } from "../recovery/night.ts";
 import { ANY_KEY } from "../recovery/sight.ts";
 import { ActivityView } from "../vocabulary/activity.ts";
@@ -30,6 +32,7 @@ export const Activity = ActivityView.extend(version).meta({ id: "Activity" });
 export const Plan = PlanView.extend(version).meta({ id: "Plan" });
 export const Race = RaceView.extend(version).meta({ id: "Race" });
 export const Mark = MarkView.extend(version).meta({ id: "Mark" });
+export const CheckIn = CheckInView.extend(version).meta({ id: "CheckIn" });
 export const Night = NightView.extend(version).meta({ id: "Night" });
 export const Comment = CommentView.extend(version).meta({ id: "Comment" });
 
@@ -54,6 +57,7 @@ export const OBJECTS = {
   },
   race: { schema: Race, read: ({ db }, ids) => racesById(db, ids) },
   mark: { schema: Mark, read: ({ db }, ids) => marksById(db, ids) },
+  checkIn: { schema: CheckIn, read: ({ db }, ids) => checkInsById(db, ANY_KEY, ids) },
   night: { schema: Night, read: ({ db }, ids) => nightsById(db, ANY_KEY, ids) },
   comment: { schema: Comment, read: ({ db }, ids) => commentsById(db, ids) },
 } satisfies Record<Kind, ObjectKind>;

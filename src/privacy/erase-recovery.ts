@@ -6,9 +6,9 @@ import type { Platform } from "../platform/platform.ts";
 import { relisting } from "../recovery/announce.ts";
 import { type Looker, requireSelf } from "../recovery/sight.ts";
 
-const TABLES = ["readings", "nights"] as const;
+const TABLES = ["readings", "nights", "checkIns"] as const;
 
-/** Erases every night and every trace of when there was one. It leaves the athlete's choice as it is. */
+/** Erases every night and check-in, and every trace of when there was one. It leaves the athlete's choice as it is. */
 export async function eraseRecovery(deps: Platform, viewer: Looker, athleteId: string): Promise<void> {
   await deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);

@@ -34,6 +34,8 @@ export const EXPORTED: { [Table in keyof Tables]?: Holding<Table> } = {
     json: ["rank"],
     shownTo: (sight, { measure }) => shows(sight, QUANTITY_OF[measure as Measure]),
   },
+  checkIns: { key: ["date"], json: ["pain"], shownTo: (sight) => sight !== "nothing" },
+  checkInReminders: { key: ["athleteId"], shownTo: (sight) => sight !== "nothing" },
   recordings: { key: ["id"], json: ["parts"] },
   overrides: { key: ["recordingId"], json: ["edits"] },
   plans: { key: ["date", "id"], json: ["link", "steps", "figuring", "sending"] },

@@ -39,6 +39,8 @@ async function wellKnown(app, name) {
   await person.ok("POST", `${own}/connect-links`, {});
   await person.ok("PATCH", own, { recovery: "shared", weightShared: true });
   await person.ok("PUT", `${own}/sources/manual/days/2026-11-01`, { sleepS: 27_000, weightKg: 57.4 });
+  await person.ok("PUT", `${own}/check-ins/2026-11-01`, { sleep: 2, pain: { where: ["foot"] } });
+  await person.ok("PUT", `${own}/check-in-reminder`, { localTime: "07:00" });
   await person.ok("PUT", `${own}/thresholds/2026-01-01`, { ftpW: 250 });
   await person.ok("POST", `${own}/injuries`, { kind: "injury", startDate: "2026-10-01", note: "Sore heel" });
   const slip = await person.ok("POST", `${own}/injuries`, { kind: "illness", startDate: "2026-10-01" });

@@ -6,6 +6,7 @@ import type { Queries, Tx } from "../platform/db/database.ts";
 import { isIn, prepared, preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Cause } from "../vocabulary/notice.ts";
+import { checkInsOf } from "./check-ins/read.ts";
 import { isEmpty, type NightValues, nightOn } from "./night.ts";
 import { ALL_DATES, type Dates, readStated, type Stated, seriesOf } from "./series.ts";
 import { ANY_KEY, type Sight, showsEvent, sightBy } from "./sight.ts";
@@ -31,13 +32,18 @@ function nightsOf(readings: Stated[], athlete: Athlete, sight: Sight): Map<strin
   return new Map(nights.flatMap((night) => (isEmpty(night) ? [] : [[night.date, night]])));
 }
 
-function differing(before: Map<string, NightValues>, after: Map<string, NightValues>): string[] {
+function differing<Shown>(before: Map<string, Shown>, after: Map<string, Shown>): string[] {
   const dates = [...new Set([...before.keys(), ...after.keys()])];
   return dates.filter((date) => !isDeepStrictEqual(before.get(date), after.get(date))).sort();
 }
 
 async function sightOfFeed(db: Queries, athlete: Athlete): Promise<Sight> {
   return sightBy(ANY_KEY, { ...athlete, ownerId: await ownerOfProfile(db, athlete.id) });
+}
+
+async function checkInsInFeed(db: Queries, athleteId: string): Promise<Map<string, unknown>> {
+  if ((await sightOfFeed(db, await getAthlete(db, athleteId))) === "nothing") return new Map();
+  return new Map((await checkInsOf(db, [athleteId], ALL_DATES)).map((checkIn) => [checkIn.id, checkIn]));
 }
 
 export interface Revision {
@@ -80,7 +86,7 @@ export async function announceNights(
 
 /**
  * Runs a change to what is shown of all of an athlete's nights, such as a new choice. It deserves no event for each,
- * but the change feed gives each night that a key now sees differently, or no longer. The athlete must be locked.
+ * but the change feed gives each night and check-in that a key now sees differently, or no longer. The athlete must be locked.
  */
 export async function relisting<Result>(tx: Tx, athleteId: string, change: () => Promise<Result>): Promise<Result> {
   const inFeed = async (): Promise<Map<string, NightValues>> => {
@@ -91,9 +97,18 @@ export async function relisting<Result>(tx: Tx, athleteId: string, change: () =>
     const known = await readNights(tx, { athleteId, ...ALL_DATES });
     return new Map(known.flatMap(({ id, date }) => (nights.has(date) ? [[id, nights.get(date) as NightValues]] : [])));
   };
-  const before = await inFeed();
+  const [before, checkInsBefore] = [await inFeed(), await checkInsInFeed(tx, athleteId)];
   const result = await change();
-  const after = await inFeed();
+  const [after, checkInsAfter] = [await inFeed(), await checkInsInFeed(tx, athleteId)];
+  noteChanges(
+    tx,
+    differing(checkInsBefore, checkInsAfter).map((id) => ({
+      kind: "checkIn",
+      id,
+      athleteId,
+      deleted: !checkInsAfter.has(id),
+    })),
+  );
   noteChanges(
     tx,
     differing(before, after).map((id) => ({ kind: "night", id, athleteId, deleted: !after.has(id) })),

@@ -5,6 +5,8 @@ import type { Platform } from "../platform/platform.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
 import { LOOKBACK_DAYS, type Signal, type Standing, standingsOf } from "../training/recovery/normal.ts";
 import { QUANTITIES } from "../vocabulary/recovery.ts";
+import { checkInsOf } from "./check-ins/read.ts";
+import { JudgedCheckIn, judgedAmong } from "./check-ins/view.ts";
 import { type Baseline, countingOn, type Recovery, type Series } from "./choice.ts";
 import { BaselineView, NightValues, nightOn } from "./night.ts";
 import { recoveryRefusal } from "./refusals.ts";
@@ -28,7 +30,7 @@ export const RecoveryDay = NightValues.extend({
   readings: z.array(z.object({ ...BaselineView.shape, value: z.number() })).describe("What every source says."),
   hrv: z.object({ weekMs: week, lowMs: bound, highMs: bound, ...judgement }),
   resting: z.object({ weekBpm: week, lowBpm: bound, highBpm: bound, ...judgement }),
-  checkIn: z.null(),
+  checkIn: JudgedCheckIn.nullable(),
 }).meta({ id: "RecoveryDay" });
 export type RecoveryDay = z.infer<typeof RecoveryDay>;
 
@@ -46,14 +48,15 @@ export async function recoveryDays(
   const length = dayNumber(to) - dayNumber(from) + 1;
   if (length < 1 || length > MOST_DAYS) throw recoveryRefusal("badRecoveryRange", { mostDays: MOST_DAYS });
 
-  const read = await readRecovery(db, viewer, [athlete], { from: addDays(from, -LOOKBACK_DAYS), to });
-  const recovery = read.get(athleteId);
+  const withPast = { from: addDays(from, -LOOKBACK_DAYS), to };
+  const recovery = (await readRecovery(db, viewer, [athlete], withPast)).get(athleteId);
   if (!recovery) return { items: [], today };
   const dates = Array.from({ length }, (_, day) => addDays(from, day));
-  return { items: dates.map(daysOf(recovery)), today };
+  const [dayOn, checkInOn] = [daysOf(recovery), judgedAmong(await checkInsOf(db, [athleteId], withPast))];
+  return { items: dates.map((date) => ({ ...dayOn(date), checkIn: checkInOn(date) })), today };
 }
 
-function daysOf(recovery: Recovery): (date: string) => RecoveryDay {
+export function daysOf(recovery: Recovery): (date: string) => Omit<RecoveryDay, "checkIn"> {
   const [hrvOn, restingOn] = [judge(recovery, "hrv"), judge(recovery, "restingHr")];
   const everySeries = QUANTITIES.flatMap((quantity) => recovery[quantity]);
   return (date) => {
@@ -71,7 +74,6 @@ function daysOf(recovery: Recovery): (date: string) => RecoveryDay {
         highBpm: tenths(resting.high),
         ...verdictOf(resting),
       },
-      checkIn: null,
     };
   };
 }
@@ -79,7 +81,7 @@ function daysOf(recovery: Recovery): (date: string) => RecoveryDay {
 type Judged = Standing & { baseline: Baseline | null };
 
 /** Each date's week against its normal, in the one series that counts on that date. */
-export function judge(recovery: Recovery, signal: Signal): (date: string) => Judged {
+function judge(recovery: Recovery, signal: Signal): (date: string) => Judged {
   const standings = new Map<Series | undefined, (date: string) => Standing>();
   return (date) => {
     const series = countingOn(recovery[signal], date);

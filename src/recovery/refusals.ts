@@ -17,6 +17,7 @@ export const recoveryRefusal = refusalsOf({
     ({ mostDays }: { mostDays: number }) => `Must be no later than \`to\`, and within ${mostDays} days of it`,
     "from",
   ],
+  noAnswer: ["invalid", "Give at least one of sleep, fatigue, stress, soreness and pain."],
   noReading: ["invalid", "Give at least one of sleepS, hrvRmssdMs, hrvSdnnMs, restingHr and weightKg."],
   impossibleReading: [
     "invalid",

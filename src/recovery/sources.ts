@@ -16,7 +16,13 @@ const Choice = z.object({
 });
 
 export const RecoverySources = z
-  .object({ sleep: Choice, hrv: Choice, restingHr: Choice, weight: Choice })
+  .object({
+    sleep: Choice,
+    hrv: Choice,
+    restingHr: Choice,
+    weight: Choice,
+    checkIns: z.int().describe("How many are stored."),
+  })
   .meta({ id: "RecoverySources" });
 type RecoverySources = z.infer<typeof RecoverySources>;
 
@@ -46,7 +52,12 @@ export async function sourcesOf(db: Queries, viewer: Looker, athleteId: string):
     choiceOf("restingHr"),
     choiceOf("weight"),
   ]);
-  return { sleep, hrv, restingHr, weight };
+  const { checkIns } = await db
+    .selectFrom("checkIns")
+    .select(({ fn }) => fn.countAll<number>().as("checkIns"))
+    .where("athleteId", "=", athleteId)
+    .executeTakeFirstOrThrow();
+  return { sleep, hrv, restingHr, weight, checkIns };
 }
 
 /** A source may be chosen before it has sent anything. */

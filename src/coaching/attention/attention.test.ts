@@ -3,6 +3,7 @@ import { countingQueries } from "../../calendar/figures/testing/queries.ts";
 import { steadyWeeks, storeLoads, storeWorkout } from "../../calendar/figures/testing/workouts.ts";
 import { pause } from "../../connections/pause.ts";
 import { DAY } from "../../platform/clock.ts";
+import { ANY_KEY } from "../../recovery/sight.ts";
 import { testApp } from "../../testing/app.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
 import { listAttention } from "./attention.ts";
@@ -149,10 +150,12 @@ describeOnEngines("the roster and the attention list", (engine) => {
         const id = await app.athlete();
         await Promise.all(["2025-11-15", TODAY].map((start) => storeWorkout(app.deps, id, { start })));
         await plan(id, TODAY);
+        await app.ok("PATCH", `/v1/athletes/${id}`, { recovery: "shared" });
+        await app.ok("PUT", `/v1/athletes/${id}/check-ins/${TODAY}`, { pain: { where: ["knee"] } });
       }
       const { deps, queries } = countingQueries(app.deps);
-      await listRoster(deps, everyone, { limit: 500 });
-      await listAttention(deps, everyone, { limit: 500 });
+      await listRoster(deps, ANY_KEY, everyone, { limit: 500 });
+      await listAttention(deps, ANY_KEY, everyone, { limit: 500 });
       return queries();
     }
     const forOne = await queriesAfterAdding(1);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type AthleteIds, listAthletes } from "../../athletes/athletes.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { numberInCursor, type Page, type PageRequest } from "../../platform/page.ts";
+import type { Looker } from "../../recovery/sight.ts";
 import { overviewsOf } from "./overview.ts";
 import { Reason, reasonsOf } from "./reasons.ts";
 
@@ -15,6 +16,7 @@ const CODES: string[] = Reason.options.map(({ shape }) => shape.code.value);
 /** An entry for each athlete who has a reason. The order depends on them all, so each page looks at them all. */
 export async function listAttention(
   deps: ConnectionDeps,
+  viewer: Looker,
   among: AthleteIds,
   page: PageRequest,
 ): Promise<Page<AttentionEntry>> {
@@ -23,7 +25,7 @@ export async function listAttention(
   let cursor: string | undefined;
   do {
     const athletes = await listAthletes(deps.db, among, { limit: 500, cursor });
-    for (const overview of await overviewsOf(deps, athletes.items)) {
+    for (const overview of await overviewsOf(deps, viewer, athletes.items)) {
       const { id, name } = overview.history.athlete;
       const reasons = reasonsOf(overview);
       if (reasons.length > 0) entries.push({ athleteId: id, name, reasons });

@@ -6,21 +6,20 @@ import { addDays } from "../../training/dates.ts";
 import type { TrainingDay } from "../../training/days.ts";
 import { sumOf } from "../../training/fitness.ts";
 import type { Overview } from "./overview.ts";
-
-function reason<Code extends string, Params extends z.ZodRawShape>(
-  code: Code,
-  params: Params,
-): z.ZodObject<{ code: z.ZodLiteral<Code>; params: z.ZodObject<Params>; text: z.ZodString }> {
-  return z.object({ code: z.literal(code), params: z.object(params), text: z.string() });
-}
+import { reason } from "./reason.ts";
+import { HrvDrop, HrvRise, lastingChanges, PainReported, painReported, RestingHrRise } from "./recovery-reasons.ts";
 
 const date = z.iso.date();
 
 /** Most pressing first. `code` and `params` say what `text` says, for translation. */
 export const Reason = z.discriminatedUnion("code", [
   reason("injuryReported", { injuryId: z.string(), kind: z.enum(["injury", "illness"]), since: date }),
+  PainReported,
   reason("riskUp", { score: z.int(), band: z.enum(["moderate", "high"]), scoreWeekAgo: z.int().nullable() }),
   reason("loadJump", { acwr: z.number(), percent: z.int() }),
+  HrvDrop,
+  RestingHrRise,
+  HrvRise,
   reason("connectionBroken", { provider: z.string(), providerLabel: z.string(), health: Health }),
   reason("missedWorkout", { count: z.int(), planId: z.string(), date }),
   reason("silent", { days: z.int(), lastDate: date.nullable(), note: z.string().nullable() }),
@@ -30,7 +29,17 @@ export type Reason = z.infer<typeof Reason>;
 const NOTABLE_RISE = 10;
 
 export function reasonsOf(overview: Overview): Reason[] {
-  return [injuryReported, riskUp, loadJump, connectionBroken, missedWorkout, silent].flatMap((rule) => rule(overview));
+  const rules = [
+    injuryReported,
+    painReported,
+    riskUp,
+    loadJump,
+    lastingChanges,
+    connectionBroken,
+    missedWorkout,
+    silent,
+  ];
+  return rules.flatMap<Reason>((rule) => rule(overview));
 }
 
 function injuryReported({ history }: Overview): Reason[] {

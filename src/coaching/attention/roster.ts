@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { type AthleteIds, listAthletes } from "../../athletes/athletes.ts";
-import { byAthlete } from "../../athletes/by-athlete.ts";
 import { dateAtOffset } from "../../athletes/local-time.ts";
 import { creditsOf } from "../../calendar/figures/credits.ts";
 import { type RecentWorkout, recentWorkoutsOf } from "../../calendar/figures/recent.ts";
@@ -10,15 +9,16 @@ import { LastActivity } from "../../connections/known-days.ts";
 import { ConnectionView } from "../../connections/view.ts";
 import { startBreathing } from "../../formats/breathe.ts";
 import { MarkView } from "../../plans/marks/view.ts";
-import { racesFrom } from "../../plans/races/races.ts";
 import { RaceView } from "../../plans/races/view.ts";
 import type { Page, PageRequest } from "../../platform/page.ts";
+import type { Looker } from "../../recovery/sight.ts";
 import { addDays, startOfPeriod } from "../../training/dates.ts";
 import { sumOf } from "../../training/fitness.ts";
 import { mainSportOf } from "../../training/main-sport.ts";
 import type { Amounts } from "../../training/plans.ts";
 import { estimatePlan } from "../../training/projection.ts";
 import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
+import { Morning } from "./mornings.ts";
 import { type Overview, overviewsOf } from "./overview.ts";
 import { lastingInjuries, sourcesOf } from "./reasons.ts";
 
@@ -54,6 +54,7 @@ export const RosterEntry = z
     offToday: MarkView.nullable().describe("The mark that makes today a day away, or of rest."),
     nextRace: RaceView.nullable(),
     week: Week,
+    recovery: Morning.nullable().describe("Null unless you may see it."),
     lastActivity: LastActivity.nullable(),
     sync: Sync,
     attribution: Credits,
@@ -63,6 +64,7 @@ type RosterEntry = z.infer<typeof RosterEntry>;
 
 export async function listRoster(
   deps: ConnectionDeps,
+  viewer: Looker,
   among: AthleteIds,
   page: PageRequest,
 ): Promise<Page<RosterEntry>> {
@@ -71,9 +73,8 @@ export async function listRoster(
   const date = dateAtOffset(deps.clock.now(), 0);
   const ids = athletes.map(({ id }) => id);
   const credits = await creditsOf(deps.db, ids, { from: date, to: date });
-  const races = byAthlete(await racesFrom(deps.db, ids, addDays(date, -1)));
 
-  const overviews = await overviewsOf(deps, athletes);
+  const overviews = await overviewsOf(deps, viewer, athletes);
   const everyone = overviews.map(({ history }) => history);
   const recent = await recentWorkoutsOf(deps.db, everyone);
 
@@ -93,7 +94,8 @@ export async function listRoster(
       mainSport,
       week: weekOf(overview, workouts, mainSport),
       offToday: overview.history.contact.offToday,
-      nextRace: races(athlete.id).find((race) => race.date >= overview.history.today) ?? null,
+      nextRace: overview.races[0] ?? null,
+      recovery: overview.morning,
       lastActivity,
       sync: syncOf(sourcesOf(overview.history)),
       attribution: credits(athlete.id),

@@ -6,6 +6,7 @@ import { athleteRoutes } from "./athletes.ts";
 import { batchRoutes } from "./batches.ts";
 import { bulkChangeRoutes } from "./bulk-changes.ts";
 import { changeRoutes } from "./changes.ts";
+import { checkInRoutes } from "./check-ins.ts";
 import { connectionRoutes } from "./connections.ts";
 import { eventRoutes } from "./events.ts";
 import { importRoutes } from "./imports.ts";
@@ -30,7 +31,7 @@ export const ROUTES = {
   Imports: importRoutes,
   Journeys: journeyRoutes,
   Training: trainingRoutes,
-  Recovery: recoveryRoutes,
+  Recovery: [...recoveryRoutes, ...checkInRoutes],
   Plans: planRoutes,
   Races: raceRoutes,
   Marks: markRoutes,

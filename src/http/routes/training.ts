@@ -33,7 +33,7 @@ export const trainingRoutes = [
     access: "signedIn",
     query: PageQuery,
     reply: listOf(RosterEntry),
-    handle: ({ deps, viewer, query }) => listRoster(deps, athletesSeenBy(deps.db, viewer), query),
+    handle: ({ deps, viewer, query }) => listRoster(deps, viewer, athletesSeenBy(deps.db, viewer), query),
   }),
   route({
     method: "GET",
@@ -42,7 +42,7 @@ export const trainingRoutes = [
     access: "signedIn",
     query: PageQuery,
     reply: listOf(AttentionEntry),
-    handle: ({ deps, viewer, query }) => listAttention(deps, athletesSeenBy(deps.db, viewer), query),
+    handle: ({ deps, viewer, query }) => listAttention(deps, viewer, athletesSeenBy(deps.db, viewer), query),
   }),
   ...resultRoutes,
   ...unknownDayRoutes,

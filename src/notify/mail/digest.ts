@@ -111,7 +111,7 @@ export async function digestLetter(deps: NotifyDeps, { personId, date, createdAt
 }
 
 async function attentionFor(deps: NotifyDeps, to: Recipient): Promise<{ athleteId: string; text: string }[]> {
-  const needing = await allPages((page) => listAttention(deps, athletesSeenBy(deps.db, to.viewer), page));
+  const needing = await allPages((page) => listAttention(deps, to.viewer, athletesSeenBy(deps.db, to.viewer), page));
   return needing.flatMap(({ athleteId, reasons }) =>
     reasons
       .map((reason) => worded(reason, to.language))

@@ -5,6 +5,26 @@ import type { Detail } from "./choices.ts";
 /** `detail` is what the reader must have chosen for the sentence to be in their mail. */
 type Worded = Record<Language, string> & { detail: Detail | null };
 
+const CHANGES = {
+  hrvDrop: { en: "HRV has stayed below their normal.", es: "La VFC sigue por debajo de lo normal." },
+  hrvRise: { en: "HRV has stayed above their normal.", es: "La VFC sigue por encima de lo normal." },
+  restingHrRise: {
+    en: "Resting heart rate has stayed above their normal.",
+    es: "El pulso en reposo sigue por encima de lo normal.",
+  },
+};
+
+const TODAY = {
+  plan: { en: "A hard session is planned today.", es: "Hoy tiene una sesión dura." },
+  race: { en: "They race today.", es: "Hoy compite." },
+};
+
+function withSession({ hardSession }: { hardSession: { kind: keyof typeof TODAY } | null }, said: Worded): Worded {
+  if (!hardSession) return said;
+  const { en, es } = TODAY[hardSession.kind];
+  return { ...said, en: `${said.en} ${en}`, es: `${said.es} ${es}` };
+}
+
 /** A new reason does not compile until it is said here whether it tells of someone's health. */
 export function worded({ code, params }: Reason, language: Language): Worded {
   const day = (date: string): string => dayName(date, { language });
@@ -27,6 +47,16 @@ export function worded({ code, params }: Reason, language: Language): Worded {
         en: `The load of the last 7 days is ${params.percent}% above the 4-week average.`,
         es: `La carga de los últimos 7 días supera en un ${params.percent} % la media de 4 semanas.`,
       };
+    case "painReported":
+      return withSession(params, {
+        detail: "injuries",
+        en: `Said on ${day(params.date)} that something hurts.`,
+        es: `El ${day(params.date)} dijo que le duele algo.`,
+      });
+    case "hrvDrop":
+    case "hrvRise":
+    case "restingHrRise":
+      return withSession(params, { detail: "recovery", ...CHANGES[code] });
     case "connectionBroken":
       return { detail: null, en: `${params.providerLabel} cannot sync.`, es: `${params.providerLabel} no sincroniza.` };
     case "missedWorkout": {

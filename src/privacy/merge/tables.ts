@@ -14,6 +14,7 @@ interface Move<Table extends keyof Tables> {
 export const MOVED: { [Table in keyof Tables]?: Move<Table> } = {
   thresholds: { unique: ["date"] },
   injuries: {},
+  checkIns: { unique: ["date"] },
   nights: { unique: ["date"] },
   readings: { unique: ["date", "source", "measure"] },
   trash: {},
@@ -54,6 +55,7 @@ export const NOT_MOVED: { [Table in keyof Tables]?: string } = {
   groupMembers: "Carried over at the claim, with their coaches.",
   profileOwners: "A profile that has an owner is never merged away.",
   links: "A link to claim the profile has been used.",
+  checkInReminders: "The athlete sets their own, on the profile that stays.",
   athleteTokens: "They name the old id. The app hears of the merge, and makes new ones.",
   calendarFeeds: "They end with the profile that they show. Their makers can follow the one that stays.",
   connectLinks: "Whoever stood in for the athlete made them.",

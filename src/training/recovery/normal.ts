@@ -30,7 +30,7 @@ const SCALES = {
   /** RMSSD or SDNN, in ms. Both are skewed, so they are compared as logarithms. */
   hrv: { to: Math.log, from: Math.exp, leastSd: 0.02, leastChange: 0 },
   /** Some devices smooth it over days, so that it drifts past one standard deviation on a fifth of them. */
-  restingHr: { to: (bpm) => bpm, from: (bpm) => bpm, leastSd: 1, leastChange: 3 },
+  restingHr: { to: (bpm) => bpm, from: (bpm) => bpm, leastSd: 1, leastChange: 5 },
 } satisfies Record<string, Scale>;
 
 export type Signal = keyof typeof SCALES;

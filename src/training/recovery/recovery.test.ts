@@ -43,10 +43,10 @@ describe("a week against the athlete's normal", () => {
     expect(standingsOf("hrv", [...nights, ...outside])(TODAY)).toEqual(standingsOf("hrv", nights)(TODAY));
   });
 
-  it("takes no logarithm of a resting heart rate, and makes nothing of three beats over a flat baseline", () => {
+  it("takes no logarithm of a resting heart rate, and makes nothing of five beats over a flat baseline", () => {
     const flat = Array(28).fill(50);
     expect(written(standing([...flat, ...Array(7).fill(51)], "restingHr"))).toBe("51.0 against 49.5-50.5: above, 1.00");
-    expect(standing([...flat, ...Array(7).fill(53)], "restingHr").lasting).toBeNull();
+    expect(standing([...flat, ...Array(7).fill(55)], "restingHr").lasting).toBeNull();
     expect(standing([...flat, ...Array(7).fill(56)], "restingHr").lasting).toBe("rise");
   });
 

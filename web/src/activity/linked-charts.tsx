@@ -10,7 +10,8 @@ export interface Line {
   /** A token of theme.css. */
   colour: string;
   values: (number | null)[];
-  shape?: "area" | "bars" | "dotted";
+  /** `dotted` is a line with a point at each value, and `scatter` the points alone. */
+  shape?: "area" | "bars" | "dotted" | "scatter";
   show(value: number): string;
   /** Its reading while nothing is pointed at. */
   summary?: string;
@@ -24,7 +25,15 @@ export interface Band {
   high: number;
 }
 
+/** A range that moves along the x axis, and is drawn behind the lines. */
+interface Ribbon {
+  label: string;
+  ranges: ([low: number, high: number] | null)[];
+  show(low: number, high: number): string;
+}
+
 export interface Track {
+  ribbon?: Ribbon;
   bands?: Band[];
   height: number;
   lines: Line[];
@@ -66,12 +75,20 @@ export function LinkedCharts({ drawing, cursor, onCursor, onSelect, onPick }: Li
     return typeof value === "number" ? show(value) : UNKNOWN;
   }
 
+  function rangeReading({ ranges, show }: Ribbon): string {
+    const range = ranges[at ?? -1];
+    return range ? show(...range) : UNKNOWN;
+  }
+
   function slideTo(index: number): void {
     for (const plot of UPlot.sync(syncKey).plots) plot.setCursor({ left: plot.valToPos(xs[index] ?? 0, "x"), top: 1 });
     onCursor(index);
   }
 
-  const readings = tracks.flatMap(({ lines }) => lines.map((line) => `${line.label} ${reading(line)}`));
+  const readings = tracks.flatMap(({ lines, ribbon }) => [
+    ...lines.map((line) => `${line.label} ${reading(line)}`),
+    ...(ribbon ? [`${ribbon.label} ${rangeReading(ribbon)}`] : []),
+  ]);
   return (
     <div className={css.charts}>
       {tracks.map((track) => (
@@ -82,6 +99,11 @@ export function LinkedCharts({ drawing, cursor, onCursor, onSelect, onPick }: Li
                 {line.label} <b>{reading(line)}</b>
               </span>
             ))}
+            {track.ribbon && (
+              <span style={{ "--colour": "color-mix(in srgb, var(--series-green) 35%, transparent)" } as CSSProperties}>
+                {track.ribbon.label} <b>{rangeReading(track.ribbon)}</b>
+              </span>
+            )}
             {!!track.bands?.length && (
               <span style={{ "--colour": "var(--series-green)" } as CSSProperties}>{t("reps.band")}</span>
             )}
@@ -134,6 +156,7 @@ function TrackChart({ drawing, track, syncKey, onCursor, onSelect, onPick }: Tra
       series: [{}, ...track.lines.flatMap((line) => [seriesOf(line, paint, false), seriesOf(line, paint, true)])],
       hooks: {
         ready: [(plot) => onPick && listenForPicks(plot, onPick)],
+        drawAxes: [(plot) => track.ribbon && drawRibbon(plot, track.ribbon, paint)],
         draw: [(plot) => drawBands(plot, track.bands ?? [], paint)],
         setCursor: [({ cursor }) => onCursor(cursor.idx ?? null)],
         setSelect: [
@@ -171,8 +194,31 @@ function drawBands(plot: UPlot, bands: Band[], paint: Paint): void {
   ctx.restore();
 }
 
+function drawRibbon(plot: UPlot, { ranges }: Ribbon, paint: Paint): void {
+  const { ctx, data } = plot;
+  const corner = (index: number, value: number): [number, number] => [
+    plot.valToPos(data[0][index] ?? 0, "x", true),
+    plot.valToPos(value, "y", true),
+  ];
+  // One path, so that no seam shows between its steps.
+  const path = new Path2D();
+  for (const [index, range] of ranges.entries()) {
+    const next = ranges[index + 1];
+    if (!range || !next) continue;
+    path.moveTo(...corner(index, range[0]));
+    path.lineTo(...corner(index, range[1]));
+    path.lineTo(...corner(index + 1, next[1]));
+    path.lineTo(...corner(index + 1, next[0]));
+  }
+  ctx.save();
+  ctx.fillStyle = paint("series-green", 0.22);
+  ctx.fill(path);
+  ctx.restore();
+}
+
 function seriesOf({ colour, shape }: Line, paint: Paint, projected: boolean): UPlot.Series {
   const points = { show: shape === "dotted", size: 6, fill: paint(colour) };
+  if (shape === "scatter") return { paths: () => null, points: { show: true, size: 5, width: 0, fill: paint(colour) } };
   if (shape === "bars") {
     const paths = UPlot.paths.bars?.({ size: [0.65, 14], radius: 0.2 });
     return { points, paths, width: 0, fill: paint(colour, projected ? 0.22 : 0.5) };

@@ -10,6 +10,7 @@ const PAGES: Record<Section, Area["pages"][number]["load"]> = {
   bests: () => import("../results/bests.tsx"),
   workouts: () => import("../results/workouts.tsx"),
   fitness: () => import("./fitness/fitness.tsx"),
+  recovery: () => import("../recovery/recovery.tsx"),
   injuries: () => import("./injuries.tsx"),
   risk: () => import("./fitness/risk.tsx"),
   connections: () => import("./sync/connections.tsx"),
@@ -34,6 +35,7 @@ export const athleteArea: Area = {
       { path: `/${name}`, access: "athlete", load: PAGES[name] },
       { path: pathForCoach("$id", name), access: "signedIn", load: PAGES[name] },
     ]),
+    { path: "/check-in", access: "athlete", load: () => import("../recovery/check-in.tsx") },
     { path: "/erased", access: "public", load: () => import("./settings/erased.tsx") },
   ],
   navigation: TABS.map(({ tab, first, sections }) => ({

@@ -7,7 +7,7 @@ const PAGES_OF = {
   calendar: ["calendar", "races"],
   progress: ["volume", "bests", "fitness"],
   workouts: ["workouts"],
-  health: ["injuries", "risk"],
+  health: ["recovery", "injuries", "risk"],
   setUp: ["connections", "where", "import", "thresholds", "settings"],
 } as const;
 

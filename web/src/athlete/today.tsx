@@ -1,13 +1,14 @@
 import { Button, Group, Stack } from "@mantine/core";
 import { IconDeviceWatch } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import { useTranslation } from "react-i18next";
 import { Effort } from "../activity/effort.tsx";
 import { type Pages, useAll, usePages } from "../api/queries.ts";
 import { Inbox } from "../comments/inbox.tsx";
 import { mondayOf } from "../format/days.ts";
 import { useFormat } from "../format/use-format.ts";
+import { useSeesRecovery } from "../recovery/days.ts";
 import { type Activity, ActivityRow } from "../ui/activity-row.tsx";
 import { Columns, Note, Panel, Rows } from "../ui/layout.tsx";
 import { Empty, Loaded, More, Notice } from "../ui/states.tsx";
@@ -22,6 +23,8 @@ import { NextRace } from "./races/outlook.tsx";
 import { healthSentence } from "./sync/health-sentence.ts";
 import { MissingDays } from "./sync/unknown-days.tsx";
 
+const RecoveryToday = lazy(() => import("../recovery/my-day.tsx"));
+
 export default aboutAthlete(function Today(): ReactNode {
   const { t } = useTranslation("athlete");
   const format = useFormat();
@@ -29,6 +32,7 @@ export default aboutAthlete(function Today(): ReactNode {
   const recent = usePages("GET /v1/athletes/{id}/activities", { params, query: { limit: 5 } });
   const week = useDays(mondayOf(today), 7);
   const day = week.data?.find(({ date }) => date === today);
+  const seesRecovery = useSeesRecovery();
   const latest = day?.activities.at(-1);
   return (
     <AthletePage
@@ -45,6 +49,7 @@ export default aboutAthlete(function Today(): ReactNode {
       <Inbox athleteId={params.id} />
       <MissingDays />
       {recent.data?.length === 0 && <FirstSteps />}
+      <Suspense>{seesRecovery && <RecoveryToday />}</Suspense>
       <Columns>
         <Stack gap="var(--gap)">
           <Panel title={t("today.plan")}>

@@ -3,6 +3,8 @@ import {
   IconAlertTriangle,
   IconBandage,
   IconCalendarX,
+  IconHeartbeat,
+  IconMoodSad,
   IconPlugConnectedX,
   IconTrendingUp,
   IconZzz,
@@ -13,12 +15,18 @@ import { useTranslation } from "react-i18next";
 import type { ItemOf } from "../api/api.ts";
 import type { Format } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
+import { useWords, type Words } from "../recovery/words.ts";
 import { type Tone, toneStyle } from "../ui/tone.ts";
 import css from "./reasons.module.css";
 
 type Reason = ItemOf<"GET /v1/attention">["reasons"][number];
 
-function worded({ code, params }: Reason, t: TFunction<"coach">, format: Format): [Icon, Tone, string, string] {
+function worded(
+  { code, params }: Reason,
+  t: TFunction<"coach">,
+  format: Format,
+  words: Words,
+): [Icon, Tone, string, string] {
   switch (code) {
     case "injuryReported":
       return [
@@ -39,6 +47,17 @@ function worded({ code, params }: Reason, t: TFunction<"coach">, format: Format)
         t("reason.loadJump"),
         t("reason.loadJumpBy", { percent: format.percent(params.percent / 100) }),
       ];
+    case "painReported": {
+      const said = t("reason.painAt", { where: words.place(params), date: format.day(params.date) });
+      return [IconMoodSad, "bad", t("reason.pain"), params.note ? `${said} “${params.note}”` : said];
+    }
+    case "hrvDrop":
+    case "hrvRise":
+    case "restingHrRise": {
+      const signal = code === "restingHrRise" ? "restingHr" : "hrv";
+      const [week, normal] = [words.value(signal, params.week), words.range(signal, params.low, params.high)];
+      return [IconHeartbeat, "warn", t(`reason.${code}`), t("reason.weekAgainst", { week, normal })];
+    }
     case "connectionBroken":
       return [
         IconPlugConnectedX,
@@ -64,13 +83,23 @@ function worded({ code, params }: Reason, t: TFunction<"coach">, format: Format)
 export function Reasons({ reasons }: { reasons: Reason[] }): ReactNode {
   const { t } = useTranslation("coach");
   const format = useFormat();
+  const words = useWords();
+  // Each reason of recovery names the same session, and once is enough.
+  const warning = reasons.findLast(({ params }) => "hardSession" in params);
   return reasons.map((reason) => {
-    const [Drawing, tone, headline, detail] = worded(reason, t, format);
+    const [Drawing, tone, headline, detail] = worded(reason, t, format, words);
+    const session = reason === warning && "hardSession" in reason.params && reason.params.hardSession;
     return (
       <p key={JSON.stringify(reason)} className={css.reason} style={toneStyle(tone)}>
         <Drawing size={16} aria-hidden />
         <span>
           <b>{headline}.</b> {detail}
+          {session && (
+            <>
+              {" "}
+              <b>{t(`reason.today.${session.kind}`)}</b> {session.name}
+            </>
+          )}
         </span>
       </p>
     );

@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 import { daysBetween } from "../format/days.ts";
 import { UNKNOWN } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
+import { RecoveryLine } from "../recovery/line.tsx";
 import { Badge, FormBadge, isInDoubt, RatioBadge, SyncBadge } from "../ui/badges.tsx";
 import { Meter, Note } from "../ui/layout.tsx";
 import { SportIcon } from "../ui/sport-icon.tsx";
@@ -148,6 +149,11 @@ const RosterRow = memo(
             <SyncBadge quiet state={sync.state} />
             <Note>{sync.connections.map(({ providerLabel }) => providerLabel).join(", ")}</Note>
           </>,
+        )}
+        {entry.recovery && (
+          <td className={css.recovery}>
+            <RecoveryLine of={entry.recovery} today={figures.date} inRoster />
+          </td>
         )}
         <td>
           <button type="button" aria-label={t("roster.manage", { name })} onClick={() => onManage(entry)}>

@@ -10,6 +10,7 @@ import type demo from "../demo/text/en.ts";
 import type mail from "../mail/text/en.ts";
 import { onPreferences, preferences } from "../preferences.ts";
 import type programmes from "../programmes/text/en.ts";
+import type recovery from "../recovery/text/en.ts";
 import type results from "../results/text/en.ts";
 import type season from "../season/text/en.ts";
 import type sending from "../sending/text/en.ts";
@@ -32,6 +33,7 @@ declare module "i18next" {
       season: typeof season;
       programmes: typeof programmes;
       results: typeof results;
+      recovery: typeof recovery;
       sending: typeof sending;
       steps: typeof steps;
     };

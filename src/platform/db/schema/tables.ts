@@ -1,6 +1,7 @@
 import type { AccountTables } from "./accounts.ts";
 import type { AthleteTables } from "./athletes.ts";
 import type { CalendarTables } from "./calendar.ts";
+import type { CheckInTables } from "./check-ins.ts";
 import type { ConnectionTables } from "./connections.ts";
 import type { EventTables } from "./events.ts";
 import type { ImportTables } from "./imports.ts";
@@ -29,6 +30,7 @@ export type Tables = InstallationTables &
   PlanTables &
   RecoveryTables &
   ProgrammeTables &
+  CheckInTables &
   RequestTables &
   SeasonTables &
   SyncTables &

@@ -3,23 +3,29 @@ import { useTranslation } from "react-i18next";
 import { type Drawing, LinkedCharts, type Track } from "../../activity/linked-charts.tsx";
 import { addDays } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
+import type { RecoveryDay } from "../../recovery/days.ts";
+import { weekTrack } from "../../recovery/tracks.ts";
+import { useWords } from "../../recovery/words.ts";
 import { isInDoubt } from "../../ui/badges.tsx";
 import type { TrainingDay } from "./caveat.ts";
 
-export type TrackName = "fitness" | "load" | "form" | "ratio" | "risk";
+export type TrackName = "fitness" | "load" | "hrv" | "restingHr" | "form" | "ratio" | "risk";
 
-const USUAL: TrackName[] = ["fitness", "load", "form", "ratio"];
+const USUAL: TrackName[] = ["fitness", "load", "hrv", "restingHr", "form", "ratio"];
 
 interface FitnessChartProps {
   days: TrainingDay[];
+  /** If the reader sees them. */
+  nights?: RecoveryDay[] | undefined;
   today: string;
   /** Keep it the same array, or the chart is drawn again. */
   of?: TrackName[];
 }
 
-export function FitnessChart({ days: all, today, of = USUAL }: FitnessChartProps): ReactNode {
+export function FitnessChart({ days: all, nights, today, of = USUAL }: FitnessChartProps): ReactNode {
   const { t } = useTranslation(["ui", "athlete"]);
   const format = useFormat();
+  const words = useWords();
   const [cursor, setCursor] = useState<number | null>(null);
 
   const drawing = useMemo((): Drawing => {
@@ -29,6 +35,8 @@ export function FitnessChart({ days: all, today, of = USUAL }: FitnessChartProps
     const axis = (digits: number): Track["axis"] => ({
       values: (_, ticks) => ticks.map((tick) => format.number(tick, digits)),
     });
+    const nightOn = new Map(nights?.map((night) => [night.date, night]));
+    const beside = days.map(({ date }) => nightOn.get(date));
     const tracks: Record<TrackName, Track> = {
       fitness: {
         height: 180,
@@ -59,6 +67,8 @@ export function FitnessChart({ days: all, today, of = USUAL }: FitnessChartProps
           },
         ],
       },
+      hrv: weekTrack("hrv", beside, words, false),
+      restingHr: weekTrack("restingHr", beside, words, false),
       form: {
         height: 100,
         axis: axis(0),
@@ -122,7 +132,7 @@ export function FitnessChart({ days: all, today, of = USUAL }: FitnessChartProps
         .map((name) => tracks[name])
         .filter(({ lines }) => lines.some(({ values }) => values.some((value) => value !== null))),
     };
-  }, [all, today, of, t, format]);
+  }, [all, nights, today, of, t, format, words]);
 
   return <LinkedCharts drawing={drawing} cursor={cursor} onCursor={setCursor} />;
 }

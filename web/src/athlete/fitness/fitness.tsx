@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useApi } from "../../api/queries.ts";
 import { addDays } from "../../format/days.ts";
+import { useRecoveryDays } from "../../recovery/days.ts";
 import { Credits } from "../../ui/credits.tsx";
 import { Columns, Panel } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
@@ -24,6 +25,7 @@ export default aboutAthlete(function Fitness(): ReactNode {
   const [span, setSpan] = useState<Span>("months");
   const query = { from: addDays(today, -SPANS[span]), to: addDays(today, DAYS_AHEAD) };
   const training = useApi("GET /v1/athletes/{id}/training", { params, query }, { keepPrevious: true });
+  const nights = useRecoveryDays(SPANS[span] + 1).data?.items;
   const day = training.data?.items.find(({ date }) => date === today);
   const data = (Object.keys(SPANS) as Span[]).map((value) => ({ value, label: t(`fitness.span.${value}`) }));
   const spans = (
@@ -41,7 +43,11 @@ export default aboutAthlete(function Fitness(): ReactNode {
         <Loaded query={training}>
           {({ items, attribution }) => (
             <>
-              {items.some(({ fitness }) => fitness !== null) ? <FitnessChart days={items} today={today} /> : none}
+              {items.some(({ fitness }) => fitness !== null) ? (
+                <FitnessChart days={items} nights={nights} today={today} />
+              ) : (
+                none
+              )}
               <Credits of={attribution} />
             </>
           )}

@@ -5,6 +5,7 @@ import { Push } from "../../account/push.tsx";
 import { api } from "../../api/api.ts";
 import { zoneChoices } from "../../format/time-zones.ts";
 import { CalendarFeed } from "../../mail/calendar-feed.tsx";
+import { RecoverySharing } from "../../recovery/consent.tsx";
 import { AmountField } from "../../ui/amount-field.tsx";
 import { Form, useForm } from "../../ui/form.tsx";
 import { Columns, Note, Panel } from "../../ui/layout.tsx";
@@ -27,6 +28,7 @@ export default aboutAthlete(function Settings(): ReactNode {
         <Stack gap="var(--gap)">
           <Sharing />
           <CalendarFeed athleteId={params.id} />
+          {own && <RecoverySharing />}
           {inCharge && <OwnData />}
         </Stack>
       </Columns>

@@ -24,6 +24,7 @@ export default {
     where: "Where is the workout?",
     import: "Import",
     thresholds: "Thresholds",
+    recovery: "Recovery",
     injuries: "Injuries",
     risk: "Injury index",
     settings: "Profile and privacy",

@@ -26,6 +26,7 @@ export default {
     where: "¿Dónde está el entreno?",
     import: "Importar",
     thresholds: "Umbrales",
+    recovery: "Recuperación",
     injuries: "Lesiones",
     risk: "Índice de lesión",
     settings: "Perfil y privacidad",

@@ -28,6 +28,13 @@ export default {
     riskNew: "The index is {{score}}, and was not assessed a week ago.",
     loadJump: "Load jump",
     loadJumpBy: "The last 7 days are {{percent}} above the 4-week average.",
+    pain: "Something hurts",
+    painAt: "On {{date}}: {{where}}.",
+    hrvDrop: "HRV has stayed low",
+    hrvRise: "HRV has stayed high",
+    restingHrRise: "Resting heart rate has stayed high",
+    weekAgainst: "{{week}} over 7 days, against their normal {{normal}}.",
+    today: { plan: "A hard session is planned today.", race: "They race today." },
     broken: "Cannot sync",
     fault: {
       athlete: "They need to connect {{provider}} again.",

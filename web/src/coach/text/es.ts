@@ -31,6 +31,13 @@ export default {
     riskNew: "El índice es {{score}}; hace una semana estaba sin evaluar.",
     loadJump: "Salto de carga",
     loadJumpBy: "Los últimos 7 días superan en un {{percent}} la media de 4 semanas.",
+    pain: "Le duele algo",
+    painAt: "El {{date}}: {{where}}.",
+    hrvDrop: "La VFC sigue baja",
+    hrvRise: "La VFC sigue alta",
+    restingHrRise: "El pulso en reposo sigue alto",
+    weekAgainst: "{{week}} en 7 días, cuando lo normal es {{normal}}.",
+    today: { plan: "Hoy tiene una sesión dura.", race: "Hoy compite." },
     broken: "No sincroniza",
     fault: {
       athlete: "Tiene que volver a conectar {{provider}}.",

@@ -19,6 +19,7 @@ export default {
     en: "Choose a period that starts before it ends, of {{mostDays}} days at most.",
     es: "Elige un periodo que empiece antes de terminar, de {{mostDays}} días como máximo.",
   },
+  noAnswer: { en: "Answer at least one question.", es: "Responde al menos a una pregunta." },
   noReading: { en: "Fill in at least one value.", es: "Rellena al menos un valor." },
   impossibleReading: {
     en: "This value is not possible. Check it, and its unit.",

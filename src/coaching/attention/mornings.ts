@@ -1,0 +1,66 @@
+import type { z } from "zod";
+import { inSlices } from "../../calendar/figures/histories.ts";
+import type { KnownDays } from "../../connections/known-days.ts";
+import { startBreathing } from "../../formats/breathe.ts";
+import type { Queries } from "../../platform/db/database.ts";
+import { isIn, prepared } from "../../platform/db/prepared.ts";
+import { checkInsOf } from "../../recovery/check-ins/read.ts";
+import { JudgedCheckIn, judgedAmong } from "../../recovery/check-ins/view.ts";
+import { daysOf, RecoveryDay } from "../../recovery/days.ts";
+import { type Dates, seriesOf } from "../../recovery/series.ts";
+import { choicesOf, type Looker, sightBy } from "../../recovery/sight.ts";
+import { addDays } from "../../training/dates.ts";
+import { LOOKBACK_DAYS, WEEK_DAYS } from "../../training/recovery/normal.ts";
+import type { Measure, Method } from "../../vocabulary/recovery.ts";
+
+/** An athlete's recovery as it stands on their own today. */
+export const Morning = RecoveryDay.pick({ sleepS: true, hrv: true, resting: true }).extend({
+  checkIn: JudgedCheckIn.nullable().describe("The latest of the past 7 days."),
+});
+export type Morning = z.infer<typeof Morning>;
+
+const JUDGED: Measure[] = ["hrvRmssdMs", "hrvSdnnMs", "restingHr"];
+
+/** Five weeks of what has a baseline, and of sleep only last night. */
+const readNights = prepared((db, { ids, from, to, sleepFrom }: { ids: string[]; sleepFrom: string } & Dates) =>
+  db
+    .selectFrom("readings")
+    .select(["athleteId", "date", "source", "measure", "method", "value"])
+    .where(isIn(db, "athleteId", ids))
+    .where("date", ">=", from)
+    .where("date", "<=", to)
+    .where("stands", "=", 1)
+    .where((eb) => eb("measure", "in", JUDGED).or(eb("measure", "=", "sleepS").and("date", ">=", sleepFrom)))
+    .$narrowType<{ measure: Measure; method: Method }>(),
+);
+
+/**
+ * By athlete, for those whose recovery the viewer sees. It takes the same queries for any number up to 500, and none
+ * if no one has it on.
+ */
+export async function morningsOf(db: Queries, viewer: Looker, everyone: KnownDays[]): Promise<Map<string, Morning>> {
+  const todays = new Map(
+    everyone.flatMap(({ athlete, today }) => (athlete.recovery === "off" ? [] : [[athlete.id, today]])),
+  );
+  const seen = (await choicesOf(db, [...todays.keys()])).filter((athlete) => sightBy(viewer, athlete) !== "nothing");
+  const mornings = new Map<string, Morning>();
+  if (seen.length === 0) return mornings;
+
+  const ids = seen.map(({ id }) => id);
+  const dates = [...todays.values()].sort();
+  const [first = "", to = ""] = [dates[0], dates.at(-1)];
+  const range = { from: addDays(first, -LOOKBACK_DAYS), to };
+  const breathe = startBreathing();
+  const nights = await inSlices(breathe, range, (slice) => readNights(db, { ids, ...slice, sleepFrom: first }));
+  const checkIns = await inSlices(breathe, range, (slice) => checkInsOf(db, ids, slice));
+
+  for (const athlete of seen) {
+    await breathe();
+    const today = todays.get(athlete.id) ?? to;
+    const { sleepS, hrv, resting } = daysOf(seriesOf(nights(athlete.id), athlete, sightBy(viewer, athlete)))(today);
+    const own = checkIns(athlete.id);
+    const latest = own.findLast(({ date }) => date <= today && date > addDays(today, -WEEK_DAYS));
+    mornings.set(athlete.id, { sleepS, hrv, resting, checkIn: latest ? judgedAmong(own)(latest.date) : null });
+  }
+  return mornings;
+}

@@ -1,0 +1,29 @@
+import type { Queries } from "../../platform/db/database.ts";
+import { isIn, prepared } from "../../platform/db/prepared.ts";
+import type { Dates } from "../series.ts";
+import { choicesOf, type Looker, sightBy } from "../sight.ts";
+import { type CheckInView, checkInView } from "./view.ts";
+
+const readRows = prepared((db, { ids, from, to }: { ids: string[] } & Dates) =>
+  db
+    .selectFrom("checkIns")
+    .selectAll()
+    .where(isIn(db, "athleteId", ids))
+    .where("date", ">=", from)
+    .where("date", "<=", to)
+    .orderBy("athleteId")
+    .orderBy("date"),
+);
+
+/** By athlete and then by date, whoever may see them. */
+export async function checkInsOf(db: Queries, athleteIds: string[], dates: Dates): Promise<CheckInView[]> {
+  return (await readRows(db, { ids: athleteIds, ...dates })).map(checkInView);
+}
+
+/** Those of up to 500 that the viewer may see. */
+export async function checkInsById(db: Queries, viewer: Looker, ids: string[]): Promise<CheckInView[]> {
+  const rows = await db.selectFrom("checkIns").selectAll().where("id", "in", ids).execute();
+  const athletes = await choicesOf(db, [...new Set(rows.map(({ athleteId }) => athleteId))]);
+  const seen = new Set(athletes.flatMap((athlete) => (sightBy(viewer, athlete) === "nothing" ? [] : athlete.id)));
+  return rows.filter(({ athleteId }) => seen.has(athleteId)).map(checkInView);
+}
