@@ -1,11 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { confirmMove } from "../../jobs/move.ts";
 import { DAY, HOUR, MINUTE } from "../../platform/clock.ts";
+import { recordReadings } from "../../recovery/record.ts";
 import { apiAt } from "../../testing/api.ts";
 import { testApp } from "../../testing/app.ts";
 import { signedIn } from "../../testing/people.ts";
 import { lapwing } from "../../testing/process.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
+import { addDays } from "../../training/dates.ts";
 import { SMTP_PASSWORD, startMailServer } from "../testing/mail-server.ts";
 import { checkServer } from "./smtp.ts";
 
@@ -152,6 +154,43 @@ it("holds mail on a restored copy until the move is confirmed, and sends none wi
   await confirmMove(copy.deps);
   await copy.settle();
   expect(smtp.take()).toHaveLength(1);
+});
+
+it("tells of recovery and pain only where the athlete shares them and the reader chose them", async () => {
+  const { app, coach, delivered } = await club();
+  const values = [...Array(28).keys()].map((day) => 58 + (day % 7)).concat(Array(7).fill(40));
+  const readings = values.map((value, day) => ({
+    date: addDays("2026-11-15", day - 34),
+    measure: "hrvRmssdMs",
+    value,
+    method: "unstated",
+    rank: [],
+  }));
+  const others = [await signedIn(app, ["coach"]), await signedIn(app, ["coach"])];
+  for (const recovery of ["shared", "private"]) {
+    const athlete = await signedIn(app, ["athlete"], { coach, name: `Keeps it ${recovery}` });
+    const { athleteId } = athlete;
+    const own = `/v1/athletes/${athleteId}`;
+    for (const { id } of others) await athlete.ok("PUT", `${own}/coaches/${id}`);
+    await athlete.ok("PATCH", own, { recovery });
+    await athlete.ok("PUT", `${own}/check-ins/2026-11-15`, { pain: { where: ["knee"] } });
+    await app.deps.db.transact((tx) =>
+      recordReadings(app.deps, tx, { athleteId, source: "polar", readings, mode: "pushed", cause: "live" }),
+    );
+  }
+  const digest = { digest: true, timeZone: "UTC", digestHour: 12 };
+  await coach.ok("PATCH", "/v1/me/mail", { ...digest, details: ["recovery", "injuries"] });
+  await others[0].ok("PATCH", "/v1/me/mail", { ...digest, details: ["recovery"] });
+  await others[1].ok("PATCH", "/v1/me/mail", digest);
+
+  const mails = await delivered(MINUTE);
+  const told = ({ email }) =>
+    mails.find(({ recipients }) => recipients[0] === email)?.text.match(/Keeps it \w+|hurts|HRV/g);
+  expect([coach, ...others].map(told)).toEqual([
+    ["Keeps it shared", "hurts", "HRV"],
+    ["Keeps it shared", "HRV"],
+    undefined,
+  ]);
 });
 
 it("sends from the Lambda bundle", async () => {
