@@ -52,7 +52,7 @@ export interface Reading {
 /** The first number of an export's ranks. Whatever a connection to the same source has said stands over it. */
 export const EXPORT_RANK = -1;
 
-export interface Span {
+interface Span {
   start: Instant;
   end: Instant;
 }
