@@ -176,7 +176,7 @@ describeOnEngines("every route", (engine) => {
   it("that names athletes in its body refuses another coach", async () => {
     const { app, athleteId, callers, today } = await furnished(engine);
     const fields = { athleteIds: [athleteId], name: "A", sport: "run", durationS: 60, date: today };
-    const all = Object.entries({ ...fields, from: "2026-11-09", to: "2026-11-16" });
+    const all = Object.entries({ ...fields, kind: "rest", startDate: today, from: "2026-11-09", to: "2026-11-16" });
     const naming = routes.filter(({ body, path }) => body?.shape?.athleteIds && !path.includes("{"));
     expect(naming.length).toBeGreaterThan(0);
     for (const { method, path, body: schema } of naming) {

@@ -77,12 +77,11 @@ const RosterRow = memo(
         <th scope="row">
           <Link to={`/athletes/${athleteId}`}>{name}</Link>
           {ailing && <Badge tone="bad">{t(`reason.${ailing}`)}</Badge>}
-          {offToday && (
-            <Badge tone={offToday.kind === "away" ? "info" : "neutral"}>
-              {t(`roster.${offToday.kind === "away" ? "away" : "rest"}`, {
-                date: format.day(offToday.endDate, "short"),
-              })}
-            </Badge>
+          {offToday?.kind === "rest" && <Badge>{t("roster.rest")}</Badge>}
+          {offToday?.kind === "away" && (
+            <span className={css.away} title={offToday.text ?? undefined}>
+              {t("roster.away", { date: format.day(offToday.endDate, "short") })}
+            </span>
           )}
           {nextRace && (
             <Link to={`/athletes/${athleteId}/races`} className={css.race} title={nextRace.name}>

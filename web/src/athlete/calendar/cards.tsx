@@ -35,8 +35,8 @@ export function DayCards({ day, inFull }: { day: Day; inFull: boolean }): ReactN
           onClick={() => setEditing(plan)}
         >
           <span className={css.name}>
-            <Name {...plan} />
             {plan.status !== "planned" && <StatusSign status={plan.status} />}
+            <Name {...plan} />
           </span>
           <span className={css.amounts} data-alone>
             <PlanProfile plan={plan} />
@@ -60,10 +60,10 @@ function Done({ activity, onEdit }: { activity: Day["activities"][number]; onEdi
   return (
     <div className={css.card} style={toneStyle(plans[0] ? COMPLIANCE[plans[0].status] : "neutral")} data-done>
       <Link to={`/activities/${id}`} className={css.name}>
-        <Name sport={sport} name={activity.name ?? plans[0]?.name ?? null} />
         {plans.map((plan) => (
           <StatusSign key={plan.id} status={plan.status} />
         ))}
+        <Name sport={sport} name={activity.name ?? plans[0]?.name ?? null} />
       </Link>
       <div className={css.beside}>
         <span className={css.amounts} data-alone={plans.length === 0 || undefined}>
@@ -80,7 +80,7 @@ function Done({ activity, onEdit }: { activity: Day["activities"][number]; onEdi
           >
             <PlanProfile plan={plan} />
             <small>{t("calendar.asked")}</small>
-            <Amounts {...plan} />
+            <Amounts {...plan} terse={!!activity.load} />
           </button>
         ))}
       </div>
@@ -99,19 +99,24 @@ function Name({ sport, name }: { sport: ShownSport; name: string | null }): Reac
   );
 }
 
-type Amounted = Pick<Plan, "distanceM" | "durationS" | "load" | "estimated"> & { sport: ShownSport };
+type Amounted = Pick<Plan, "distanceM" | "durationS" | "load" | "estimated"> & {
+  sport: ShownSport;
+  /** The column beside it already says which figure is the load. */
+  terse?: boolean;
+};
 
 /** Each has a row of its own in a column, so that planned and done line up. */
-function Amounts({ sport, distanceM, durationS, load, estimated }: Amounted): ReactNode {
+function Amounts({ sport, distanceM, durationS, load, estimated, terse }: Amounted): ReactNode {
   const { t } = useTranslation();
   const format = useFormat();
   const about = (amount: Plan["estimated"][number]): string => (estimated.includes(amount) ? "~" : "");
   const time = format.duration(durationS).replace(/(h\s\d\d)\smin/, "$1");
+  const points = about("load") + format.number(load);
   return (
     <>
       {!!distanceM && <span data-row="distance">{about("distanceM") + format.distance(distanceM, sport)}</span>}
       {!!durationS && <span data-row="time">{about("durationS") + time}</span>}
-      {!!load && <span data-row="load">{t("loadOf", { load: about("load") + format.number(load) })}</span>}
+      {!!load && <span data-row="load">{terse ? points : t("loadOf", { load: points })}</span>}
     </>
   );
 }
