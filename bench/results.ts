@@ -20,11 +20,12 @@ import { DAY } from "../src/platform/clock.ts";
 import { generateFit } from "../src/simulator/fit/generate.ts";
 import { startCluster } from "../src/testing/postgres-cluster.ts";
 import { dateOf } from "../src/training/dates.ts";
-import { median, printTable, type Row } from "./rig/report.ts";
+import { median, printTable, type Row, shown } from "./rig/report.ts";
 import { scaled } from "./rig/scale.ts";
 
 const TEN_YEARS = 3653;
 const CLUB = { athletes: scaled(300), days: 600 };
+const AT_ONCE = 50;
 const RUNS = 7;
 const TARGET_MS = 50;
 const TODAY = Math.floor(Date.now() / DAY);
@@ -49,7 +50,9 @@ async function measureOn(engine: string, settings: Record<string, string>): Prom
     await storeClub(deps, veteran.id);
     console.log(`${engine}: ten years of daily runs, each with its plan. The target is ${TARGET_MS} ms of CPU.`);
     printTable(await tableOf(readings(deps, veteran), "cpuMs"));
-    console.log(`${engine}: among ${CLUB.athletes * CLUB.days} more. The target is no stall over ${TARGET_MS} ms.`);
+    console.log(
+      `${engine}: among ${shown(CLUB.athletes * CLUB.days)} more. The target is no stall over ${TARGET_MS} ms.`,
+    );
     printTable(await tableOf(searches(deps, veteran.id), "stallMs"));
   } finally {
     await app.close();
@@ -152,7 +155,7 @@ async function storeDecade(deps: AppDeps): Promise<Veteran> {
   const record = await digested(3600, 1);
   const days = Array.from({ length: TEN_YEARS }, (_, index) => index + 1);
   const ids: string[] = [];
-  for (const some of chunks(days)) {
+  for (const some of chunks(days, AT_ONCE)) {
     const stored = some.map((ago) =>
       storeDigested(deps, id, daysEarlier(ago === 1 ? record : (week[ago % 7] ?? record), ago)),
     );

@@ -93,9 +93,15 @@ function eventsOf(
   if (after && !after.deleted) {
     const type = wasShown ? "activity.updated" : "activity.created";
     const mentions = after.recordings.map(({ source, sourceId }): Mention => [source, sourceId]);
-    return [{ type, athleteId: after.athleteId, data: { origin, activityId: after.id, activity: after }, mentions }];
+    const firstFile = wasShown && !hasFile(before) && hasFile(after);
+    const data = { origin, activityId: after.id, activity: after, ...(firstFile && { firstFile }) };
+    return [{ type, athleteId: after.athleteId, data, mentions }];
   }
   if (!wasShown) return [];
   const data = { origin, activityId: before.id, mergedInto: mergedInto ?? null };
   return [{ type: "activity.deleted", athleteId: before.athleteId, data }];
+}
+
+function hasFile({ recordings }: ActivityView): boolean {
+  return recordings.some(({ format }) => format !== null);
 }

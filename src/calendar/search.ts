@@ -26,7 +26,8 @@ type Place = { startTime: number; id: string };
 
 /**
  * SQLite holds the event loop for the whole of a query, so no query passes over more activities than this. Everyone's
- * are searched in an index that holds all that a filter reads, and one athlete's row by row.
+ * are searched in an index that holds all that a filter reads, and one athlete's row by row. PostgreSQL works in a
+ * process of its own, and is asked once.
  */
 const STRETCH = { everyone: 5000, one: 1000 };
 
@@ -35,7 +36,7 @@ export async function listActivities(
   db: Queries,
   of: string | AthleteIds,
   request: ActivityFilter & PageRequest,
-  stretch = typeof of === "string" ? STRETCH.one : STRETCH.everyone,
+  stretch = db.engine === "sqlite" ? STRETCH[typeof of === "string" ? "one" : "everyone"] : null,
 ): Promise<Page<ActivityView>> {
   const breathe = startBreathing();
   const rows: (Place & { view: string })[] = [];
@@ -45,11 +46,7 @@ export async function listActivities(
   do {
     await breathe();
     const ahead = inOrder(db, of, request, place);
-    const end = await downTo(ahead, earliest)
-      .select(["startTime", "id"])
-      .limit(1)
-      .offset(stretch - 1)
-      .executeTakeFirst();
+    const end = stretch === null ? undefined : await placeAt(downTo(ahead, earliest), stretch);
     const found = matching(downTo(ahead, end ?? earliest), of, request).select(["id", "startTime", "view"]);
     rows.push(...(await found.limit(request.limit + 1 - rows.length).execute()));
     place = end;
@@ -63,6 +60,14 @@ export async function listActivities(
 function placeIn(cursor: string): Place {
   const [startTime, id = ""] = cursor.split("_");
   return { startTime: numberInCursor(startTime), id };
+}
+
+function placeAt(activities: Activities, count: number): Promise<Place | undefined> {
+  return activities
+    .select(["startTime", "id"])
+    .limit(1)
+    .offset(count - 1)
+    .executeTakeFirst();
 }
 
 function downTo(activities: Activities, end: Place | undefined): Activities {

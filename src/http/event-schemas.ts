@@ -27,7 +27,10 @@ const connection = { version, ...source, connection: Connection };
 /** What each type means, and the fields that it has of its own. */
 const EVENTS = {
   "activity.created": ["An activity is new, or was restored", activity],
-  "activity.updated": ["An activity has changed", activity],
+  "activity.updated": [
+    "An activity has changed",
+    { ...activity, firstFile: z.literal(true).optional().describe("Until now it was known only from a summary.") },
+  ],
   "activity.deleted": [
     "An activity was deleted, or merged into another",
     { origin, version, activityId: id, mergedInto: id.nullable() },

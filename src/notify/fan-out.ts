@@ -7,7 +7,7 @@ import type { ActivityView } from "../vocabulary/activity.ts";
 import type { NotifyDeps } from "./deps.ts";
 import type { Reader } from "./figures.ts";
 import { commentPushes } from "./push/comments.ts";
-import { releaseHeld, verdictIn, withVerdict } from "./push/reps.ts";
+import { dropHeld, releaseHeld, verdictIn, withVerdict } from "./push/reps.ts";
 import { type Push, queuePushes } from "./push/send.ts";
 import { isPushDue, pushText, withNewBest } from "./push/text.ts";
 import { bodyOf } from "./webhooks/body.ts";
@@ -82,8 +82,12 @@ async function pushesFor(deps: NotifyDeps, tx: Tx, event: OpenedEvent, athlete: 
   if (!isPushDue(event)) return [];
   const { athleteId } = event;
   const push = { to: athleteId, athleteId, text: pushText(event, athlete, deps.settings.publicUrl) };
-  if (event.type !== "activity.created") return [push];
+  if (event.type === "connection.needsAttention") return [push];
   const activity = event.data.activity as ActivityView;
-  const text = withNewBest(push.text, await newBestsIn(tx, activity.id), athlete);
+  const bests = await newBestsIn(tx, activity.id);
+  // The summary has had its notification. This one has the same tag, and so takes its place.
+  if (event.data.firstFile && bests.length === 0) return [];
+  if (event.data.firstFile) await dropHeld(deps, tx, activity);
+  const text = withNewBest(push.text, bests, athlete);
   return [await withVerdict(tx, { ...push, text }, activity, athlete)];
 }

@@ -1,7 +1,7 @@
 import { type Curve, LADDER_S } from "./curves.ts";
 import type { Track } from "./track.ts";
 
-const DURATIONS_S = [5, 60, 300, 1200, 3600];
+const RECORD_STEPS = [5, 60, 300, 1200, 3600].map((durationS) => ({ durationS, step: LADDER_S.indexOf(durationS) }));
 export const RUN_DISTANCES_M = [400, 1000, 5000, 10_000, 21_097.5, 42_195];
 export const SWIM_DISTANCES_M = [100, 200, 400, 1500];
 
@@ -25,10 +25,12 @@ export interface BestEfforts {
 
 /** The few points of a curve that are kept as records. */
 export function bestMeans(curve: Curve): BestMean[] {
-  return DURATIONS_S.flatMap((durationS) => {
-    const value = curve[LADDER_S.indexOf(durationS)];
-    return value ? { durationS, value } : [];
-  });
+  const means: BestMean[] = [];
+  for (const { durationS, step } of RECORD_STEPS) {
+    const value = curve[step];
+    if (value) means.push({ durationS, value });
+  }
+  return means;
 }
 
 export function bestTimes(track: Track, distancesM: readonly number[]): BestTime[] {

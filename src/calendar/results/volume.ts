@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { getAthlete } from "../../athletes/athletes.ts";
 import { dateInZone } from "../../athletes/local-time.ts";
-import type { Queries } from "../../platform/db/database.ts";
+import { prepared } from "../../platform/db/prepared.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { addDays, type Period, startOfPeriod } from "../../training/dates.ts";
 import type { Amounts } from "../../training/plans.ts";
@@ -31,6 +31,24 @@ export const VolumeView = z
   .meta({ id: "Volume" });
 type VolumeView = z.infer<typeof VolumeView>;
 
+type Within = { athleteId: string; from: string; to: string };
+
+const legsWithin = prepared((db, { athleteId, ...dates }: Within) =>
+  resultsWithin(db, athleteId, dates)
+    .select(["localDate", "sport", "distanceM", "activeS as durationS", "load", "zones"])
+    .$narrowType<{ sport: Sport }>(),
+);
+
+const plansWithin = prepared((db, { athleteId, from, to }: Within) =>
+  db
+    .selectFrom("plans")
+    .select(["date", "sport", "durationS", "distanceM", "load"])
+    .where("athleteId", "=", athleteId)
+    .where("date", ">=", from)
+    .where("date", "<=", to)
+    .$narrowType<{ sport: Sport }>(),
+);
+
 /** An item for each period and sport in which something was done or planned. Only days within the dates count. */
 export async function volumeOf(
   { db, clock }: Platform,
@@ -46,24 +64,17 @@ export async function volumeOf(
     return item;
   };
 
-  for (const leg of await legsWithin(db, athleteId, { from, to })) {
+  for (const leg of await legsWithin(db, { athleteId, from, to })) {
     const item = itemFor(leg.localDate, leg.sport);
     add(item, leg);
     if (leg.zones) addZones(item.zones, JSON.parse(leg.zones));
   }
 
-  const plans = await db
-    .selectFrom("plans")
-    .select(["date", "sport", "durationS", "distanceM", "load"])
-    .where("athleteId", "=", athleteId)
-    .where("date", ">=", from)
-    .where("date", "<=", to)
-    .$narrowType<{ sport: Sport }>()
-    .execute();
+  const plans = await plansWithin(db, { athleteId, from, to });
   if (plans.length > 0) {
     const today = dateInZone(clock.now(), (await getAthlete(db, athleteId)).timeZone);
     const estimate = planEstimator(
-      await legsWithin(db, athleteId, { from: addDays(today, 1 - RECENT_DAYS), to: today }),
+      await legsWithin(db, { athleteId, from: addDays(today, 1 - RECENT_DAYS), to: today }),
     );
     for (const plan of plans) add(itemFor(plan.date, plan.sport).planned, estimate(plan));
   }
@@ -72,15 +83,6 @@ export async function volumeOf(
   return [...items.values()].sort((a, b) =>
     a.from === b.from ? SPORTS.indexOf(a.sport) - SPORTS.indexOf(b.sport) : a.from < b.from ? -1 : 1,
   );
-}
-
-type DoneLeg = Amounts & { localDate: string; sport: Sport; zones: string | null };
-
-function legsWithin(db: Queries, athleteId: string, dates: Dates): Promise<DoneLeg[]> {
-  return resultsWithin(db, athleteId, dates)
-    .select(["localDate", "sport", "distanceM", "activeS as durationS", "load", "zones"])
-    .$narrowType<{ sport: Sport }>()
-    .execute();
 }
 
 function blank(from: string, sport: Sport): VolumeView {

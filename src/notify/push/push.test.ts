@@ -1,5 +1,6 @@
 import { createPublicKey, verify } from "node:crypto";
 import { expect, it } from "vitest";
+import { storeFile, storeWorkout } from "../../calendar/figures/testing/workouts.ts";
 import { DAY, HOUR, iso, MINUTE } from "../../platform/clock.ts";
 import { upload } from "../../sync/imports/testing/uploads.ts";
 import { testApp } from "../../testing/app.ts";
@@ -173,4 +174,20 @@ it.each([
   [{ sport: "yoga", distanceM: null, activeS: null, load: null }, null, "It is on your calendar."],
 ])("words %j in %s units", (activity, units, body) => {
   expect(pushText({ type: "activity.created", data: { activity } }, { language: "en", units }, "").body).toBe(body);
+});
+
+it("names a new best once its file has come, in place of the summary's notification, and only once", async () => {
+  const { app, athleteId, shown } = await subscribed("sqlite");
+  const start = (hours) => iso(app.clock.now() - hours * HOUR);
+  await storeFile(app.deps, athleteId, { start: start(100), durationS: 600, intensity: 0.7 });
+  const { id } = await storeWorkout(app.deps, athleteId, { start: start(1), activeS: 600 });
+  await app.settle();
+  await storeFile(app.deps, athleteId, { start: start(1), durationS: 600, intensity: 1 });
+  await app.settle();
+  await storeWorkout(app.deps, athleteId, { start: start(1), activeS: 600, name: "Renamed" });
+  await app.settle();
+  expect(shown()).toMatchObject([
+    { tag: `activity-${id}`, body: expect.stringMatching(/^10 min/) },
+    { tag: `activity-${id}`, body: expect.stringMatching(/^New best: 1 km \(\+1\) · /) },
+  ]);
 });

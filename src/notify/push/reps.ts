@@ -40,18 +40,30 @@ export async function releaseHeld(deps: NotifyDeps, tx: Tx, event: OpenedEvent, 
   const verdict = verdictIn(event);
   if (!verdict) return;
   const now = deps.clock.now();
-  const held = await tx
-    .selectFrom("pushMessages")
-    .select(["id", "batch", "payload"])
-    .where("athleteId", "=", event.athleteId)
-    .where("failures", "=", 0)
-    .where("dueAt", ">", now)
-    .execute();
-  for (const { id, batch, payload } of held) {
-    const text: PushText = JSON.parse(payload);
-    if (text.tag !== activityTag(verdict.activityId)) continue;
+  for (const { id, batch, text } of await heldFor(tx, event.athleteId, verdict.activityId, now)) {
     const released = { payload: JSON.stringify(withLine(text, verdict.reps, reader)), dueAt: now };
     await tx.updateTable("pushMessages").set(released).where("id", "=", id).execute();
     await queueRounds(deps, tx, SEND_PUSHES, [batch]);
   }
+}
+
+/** For when a fuller one is about to take their place. */
+export async function dropHeld({ clock }: NotifyDeps, tx: Tx, activity: ActivityView): Promise<void> {
+  for (const { id } of await heldFor(tx, activity.athleteId, activity.id, clock.now())) {
+    await tx.deleteFrom("pushMessages").where("id", "=", id).execute();
+  }
+}
+
+type Held = { id: string; batch: string; text: PushText };
+
+async function heldFor(tx: Tx, athleteId: string, activityId: string, now: number): Promise<Held[]> {
+  const waiting = await tx
+    .selectFrom("pushMessages")
+    .select(["id", "batch", "payload"])
+    .where("athleteId", "=", athleteId)
+    .where("failures", "=", 0)
+    .where("dueAt", ">", now)
+    .execute();
+  const held = waiting.map(({ id, batch, payload }): Held => ({ id, batch, text: JSON.parse(payload) }));
+  return held.filter(({ text }) => text.tag === activityTag(activityId));
 }

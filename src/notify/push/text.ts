@@ -91,10 +91,13 @@ const WORDS: Record<Athlete["language"], Words> = {
   },
 };
 
-/** A second recording updates its activity, and a duplicate makes no event, so neither gets this far. */
+/**
+ * A second recording updates its activity, and a duplicate makes no event, so neither gets this far. A file that follows
+ * its summary does, since it may hold a new best.
+ */
 export function isPushDue({ type, time, data }: OpenedEvent): boolean {
   if (type === "connection.needsAttention") return true;
-  if (type !== "activity.created" || data.origin !== "live") return false;
+  if ((type !== "activity.created" && !data.firstFile) || data.origin !== "live") return false;
   const { startTime, elapsedS, activeS } = data.activity as ActivityView;
   return Date.parse(time) - (Date.parse(startTime) + (elapsedS ?? activeS ?? 0) * SECOND) <= FRESH_MS;
 }
