@@ -12,6 +12,7 @@ import { BRAND_NAMES, PROVIDER_NAMES } from "../simulator/providers.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import { ADMIN_NAME, CAST, type Character, COACH_NAME, GROUPS, physiologyOf } from "./cast.ts";
 import { fillDiary } from "./diary.ts";
+import { giveProgramme } from "./programme.ts";
 import { type Entry, seasonOf } from "./season.ts";
 import { stepsOf } from "./sessions.ts";
 
@@ -54,6 +55,10 @@ export async function foundClub(rig: Rig, weeks: number): Promise<Club> {
     const squad = members.filter(({ character }) => character.discipline === discipline);
     await createGroup(deps, coach, { name, athleteIds: squad.map(({ athleteId }) => athleteId) });
   }
+  const runners = members
+    .filter(({ character }) => character.discipline === "runner")
+    .map(({ athleteId }) => athleteId);
+  await giveProgramme(deps, coach, runners);
   // For a visitor who tries "connect a watch" to pick on the consent page.
   for (const name of PROVIDER_NAMES) rig.simulator.provider(name).addUnconnectedUser({ name: "A spare watch" });
   return { coach, admin, members };
