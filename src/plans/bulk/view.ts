@@ -39,7 +39,6 @@ const Forecast = z.object({
     .nullable()
     .describe("Days that the change would turn into a spike of load. Null with too little history to tell."),
 });
-export type Forecast = z.infer<typeof Forecast>;
 
 const counts = { created: z.int(), updated: z.int(), deleted: z.int() };
 

@@ -9,7 +9,7 @@ export type PlanEntry = Unsaved<Programme["plans"][number]>;
 export type MarkEntry = Unsaved<Programme["marks"][number]>;
 export type Entry = PlanEntry | MarkEntry;
 
-export interface Layout {
+interface Layout {
   days: number;
   plans: PlanEntry[];
   marks: MarkEntry[];

@@ -217,11 +217,13 @@ function Asked({ entry }: { entry: PlanEntry }): ReactNode {
   const { name, sport, steps } = entry;
   const stretches = steps && hasAmounts(steps) ? stretchesOf(steps, sport, NO_THRESHOLDS) : null;
   const amounts = stretches ? { ...totalsOf(stretches, sport), load: null } : { ...entry, estimated: [] };
+  const all = planTargets({ ...amounts, sport }, format);
+  const stated = all.filter((amount) => !amount.startsWith("~"));
   return (
     <>
       <strong>{name ?? t(`sport.${sport}`)}</strong>
       <span>
-        <SportIcon sport={sport} size={14} /> {planTargets({ ...amounts, sport }, format).join(" · ")}
+        <SportIcon sport={sport} size={14} /> {(stated.length > 0 ? stated : all).join(" · ")}
       </span>
       {stretches && stretches.length > 1 && <StepProfile stretches={stretches} height={16} />}
     </>
@@ -229,20 +231,19 @@ function Asked({ entry }: { entry: PlanEntry }): ReactNode {
 }
 
 function WeekTotal({ programme, week }: { programme: Programme; week: number }): ReactNode {
-  const { t } = useTranslation(["programmes", "ui"]);
+  const { t } = useTranslation("programmes");
   const format = useFormat();
   const [total, before] = [programme.weeks[week - 1], programme.weeks[week - 2]];
   const distanceM = distancesOf(programme)[week - 1];
   if (!total?.count) return <div className={board.outlook} />;
   const time = format.duration(total.durationS);
-  const load = t("ui:loadOf", { load: format.number(total.load) });
+  const load = format.number(total.load);
+  const percent = before?.load ? format.signed((total.load / before.load - 1) * 100) : null;
   return (
     <div className={board.outlook}>
       <b>{distanceM ? format.distance(distanceM, programme.mainSport ?? undefined) : time}</b>
-      <Note>{distanceM ? `${time} · ${load}` : load}</Note>
-      {!!before?.load && (
-        <Note>{t("weeks.change", { percent: format.signed((total.load / before.load - 1) * 100) })}</Note>
-      )}
+      {!!distanceM && <Note>{time}</Note>}
+      <Note>{percent ? t("weeks.change", { load, percent }) : t("weeks.load", { load })}</Note>
     </div>
   );
 }

@@ -61,7 +61,7 @@ function LoadChart({ days }: { days: Day[] }): ReactNode {
         axes: [
           {
             splits: ({ data: [times], width }) =>
-              Array.from(times).filter((_, index) => index % (width < 600 ? 14 : 7) === 0),
+              Array.from(times).filter((_, index) => index % (width < 600 ? 21 : 7) === 0),
             values: (_, times) => times.map((time) => format.day(dateAt(time), "short")),
           },
           {},

@@ -47,7 +47,8 @@ export default {
     addWeek: "Add a week",
     repeat: "Repeat week {{week}}",
     actions: "More for week {{week}}",
-    change: "Load {{percent}}%",
+    load: "Load {{load}}",
+    change: "Load {{load}} ({{percent}}%)",
     help: "Drag a workout to move it, or press Shift with an arrow key. Hold Alt while dropping to copy it, or drop it on a day’s heading for every week.",
   },
   entry: {
