@@ -120,7 +120,14 @@ export async function listAssignments(db: Queries, viewer: Viewer, programmeId: 
   const assignments = new Map<string, Assignment>();
   for (const { athleteId, state } of (await enrolmentsIn(db, programmeId)).filter((one) => seen.has(one.athleteId))) {
     const { assignmentId: id, startDate } = state;
-    const assignment = assignments.get(id) ?? { id, startDate, endDate: addDays(startDate, days - 1), athletes: [] };
+    const assignment = assignments.get(id) ?? {
+      id,
+      startDate,
+      endDate: addDays(startDate, days - 1),
+      targetDate: null,
+      athletes: [],
+    };
+    assignment.targetDate ??= state.endDate;
     assignment.athletes.push({ athleteId, startDate: dateOfDay(state, 1), endDate: dateOfDay(state, days) });
     assignments.set(id, assignment);
   }

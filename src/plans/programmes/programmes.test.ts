@@ -90,6 +90,7 @@ describeOnEngines("a programme", (engine) => {
 
     const [assignment] = (await coach.ok("GET", `${path}/assignments`)).items;
     expect(assignment.athletes.find(({ athleteId }) => athleteId === c).endDate).toBe("2026-12-06");
+    expect(assignment).toMatchObject({ startDate: "2026-11-16", targetDate: "2026-11-29" });
     const withdrawn = await coach.ok("DELETE", `${path}/assignments/${assignment.id}`);
     expect(await Promise.all(ids.map(calendar))).toEqual([["11-22 Long"], ["11-15 Long"], []]);
     // The trash keeps a plan for a day, and a change can be undone for longer.

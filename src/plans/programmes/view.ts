@@ -83,6 +83,7 @@ export const Assignment = z
   .object({
     id: z.string(),
     ...span,
+    targetDate: z.iso.date().nullable().describe("The `endDate` that it was given back from, if any."),
     athletes: z.array(z.object({ athleteId: z.string(), ...span })).describe("With their own dates, after any shifts."),
   })
   .meta({ id: "Assignment" });

@@ -109,6 +109,7 @@ export default {
   given: {
     title: "Assigned",
     note: "A change below reaches these athletes at once, except where a workout is done, past or adjusted for them.",
+    offTarget: "It was meant to end on {{date}}, but its length has changed.",
     ends: "ends {{date}}",
     withdraw: "Withdraw",
     withdrawTitle: "Withdraw the programme",

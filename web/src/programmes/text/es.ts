@@ -112,6 +112,7 @@ export default {
   given: {
     title: "Asignado",
     note: "Un cambio aquí abajo llega enseguida a estos atletas, salvo en los entrenamientos hechos, pasados o ajustados para ellos.",
+    offTarget: "Debía acabar el {{date}}, pero su duración ha cambiado.",
     ends: "acaba el {{date}}",
     withdraw: "Retirar",
     withdrawTitle: "Retirar el programa",
