@@ -4,19 +4,19 @@ import { type Samples, SampleTable } from "../samples.ts";
 import type { Values } from "./values.ts";
 
 /** The elements of a track point, in both formats and in the extensions of Garmin, Cluetrust, Strava and others. */
-const CHANNEL_OF = new Map(
-  Object.entries({
-    latitude: ["latitudedegrees"],
-    longitude: ["longitudedegrees"],
-    altitudeM: ["ele", "altitudemeters"],
-    distanceM: ["distance", "distancemeters"],
-    heartRate: ["hr", "heartrate", "heartratebpm", "bpm", "heart_rate", "pulse"],
-    cadence: ["cad", "cadence", "runcadence"],
-    speedMps: ["speed"],
-    powerW: ["power", "watts", "powerinwatts"],
-    temperatureC: ["atemp", "wtemp", "temp", "temperature"],
-  } satisfies Record<Channel, string[]>).flatMap(([channel, names]) => names.map((name) => [name, channel as Channel])),
-);
+const ELEMENTS = {
+  latitude: ["latitudedegrees"],
+  longitude: ["longitudedegrees"],
+  altitudeM: ["ele", "altitudemeters"],
+  distanceM: ["distance", "distancemeters"],
+  heartRate: ["hr", "heartrate", "heartratebpm", "bpm", "heart_rate", "pulse"],
+  cadence: ["cad", "cadence", "runcadence"],
+  speedMps: ["speed"],
+  powerW: ["power", "watts", "powerinwatts"],
+  temperatureC: ["atemp", "wtemp", "temp", "temperature"],
+} satisfies Record<Channel, string[]>;
+const CHANNELS = Object.keys(ELEMENTS) as Channel[];
+const PLACE_OF = new Map(CHANNELS.flatMap((channel, place) => ELEMENTS[channel].map((name) => [name, place])));
 
 /** Collects track points. One is kept only once it closes, so a file cut inside a point gains no half values. */
 export class Points {
@@ -24,7 +24,8 @@ export class Points {
   private total = 0;
   private table = new SampleTable();
   private time: number | undefined;
-  private readonly current = new Map<Channel, number>();
+  /** The open point's, by their places in `CHANNELS`. */
+  private readonly current = new Float64Array(CHANNELS.length);
   private readonly values: Values;
 
   constructor(values: Values) {
@@ -34,17 +35,12 @@ export class Points {
   open(): void {
     this.inside = true;
     this.time = undefined;
-    this.current.clear();
+    this.current.fill(Number.NaN);
   }
 
-  set(channel: Channel, text: string | undefined): void {
-    const value = this.values.number(text);
-    if (value !== undefined) this.current.set(channel, value);
-  }
-
-  element(name: string, text: string, parent: string): void {
-    const channel = CHANNEL_OF.get(name === "value" ? parent : name);
-    if (channel) this.set(channel, text);
+  element(name: string, text: string | undefined, parent = ""): void {
+    const place = PLACE_OF.get(name === "value" ? parent : name);
+    if (place !== undefined) this.current[place] = this.values.number(text) ?? this.current[place] ?? Number.NaN;
     else if (name === "time") this.time ??= this.values.time(text);
   }
 
@@ -54,7 +50,10 @@ export class Points {
     if (this.time === undefined) return undefined;
     limitCount(++this.total, LIMITS.samples, "samples");
     const row = this.table.addRow(this.time);
-    for (const [channel, value] of this.current) this.table.column(channel).values[row] = value;
+    CHANNELS.forEach((channel, place) => {
+      const value = this.current[place] ?? Number.NaN;
+      if (!Number.isNaN(value)) this.table.column(channel).values[row] = value;
+    });
     return this.time;
   }
 

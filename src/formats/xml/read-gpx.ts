@@ -32,8 +32,8 @@ export async function readGpx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
   const open = (name: string, attributes: Record<string, string>): void => {
     if (name === "trkpt") {
       points.open();
-      points.set("latitude", attributes.lat);
-      points.set("longitude", attributes.lon);
+      points.element("latitudedegrees", attributes.lat);
+      points.element("longitudedegrees", attributes.lon);
     } else if (name === "trkseg") inSegment = 0;
     else if (name === "trk") limitCount(tracks.push({ segments: [] }), LIMITS.legs, "tracks");
     else if (name === "gpx") creator = attributes.creator ?? "";

@@ -8,6 +8,7 @@ import { LIMITS, limitBytes, limitCount } from "../limits.ts";
 
 const CHUNK_BYTES = 32 * 1024;
 const LONGEST_TEXT = 4096;
+const MOST_NAMES_KEPT = 100;
 /** Apps write HTML's "&eacute;", or an emoji as two halves. The parser keeps these as text, and loses nothing else. */
 const BAD_ENTITY = /(undefined|malformed character) entity/;
 /** A byte-order mark outranks the declaration, so this does not look past one. */
@@ -25,12 +26,14 @@ class Malformed extends Error {}
 /** Streams a document through `visitor` up to its first fault, and describes that fault if there is one. */
 export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Breathe): Promise<Warning | null> {
   const parser = new SaxesParser();
+  const plainName = plainNames();
   const path: string[] = [];
   let text = "";
+  let isLeaf = false;
   let finished = false;
   let bytesSinceTag = 0;
   const addText = (more: string): void => {
-    if (text.length < LONGEST_TEXT) text += more.slice(0, LONGEST_TEXT);
+    if (isLeaf && text.length < LONGEST_TEXT) text += more.slice(0, LONGEST_TEXT);
   };
 
   parser.on("doctype", () => {
@@ -40,9 +43,10 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
     if (!BAD_ENTITY.test(error.message)) throw new Malformed(error.message);
   });
   parser.on("opentag", (tag) => {
-    const name = tag.name.slice(tag.name.indexOf(":") + 1).toLowerCase();
+    const name = plainName(tag.name);
     limitCount(path.push(name), LIMITS.xmlDepth, "levels of XML");
     text = "";
+    isLeaf = true;
     bytesSinceTag = 0;
     visitor.open(name, tag.attributes);
     // The parser keeps every open tag.
@@ -53,6 +57,7 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
   parser.on("closetag", () => {
     visitor.close(path.pop() ?? "", text.trim(), path.at(-1) ?? "");
     text = "";
+    isLeaf = false;
     bytesSinceTag = 0;
     finished = path.length === 0;
   });
@@ -77,6 +82,18 @@ export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Brea
   // The parser takes all that follows a bare "&" for an entity's name, and so never sees the end.
   const whole = decoder.decode(bytes.subarray(-100)).toLowerCase().trimEnd().endsWith(`${path[0]}>`);
   return whole ? 'The XML is malformed: look for an "&" that should be "&amp;".' : "The file is cut short.";
+}
+
+/** A document repeats a few names thousands of times. */
+function plainNames(): (written: string) => string {
+  const known = new Map<string, string>();
+  return (written) => {
+    const seen = known.get(written);
+    if (seen !== undefined) return seen;
+    const plain = written.slice(written.indexOf(":") + 1).toLowerCase();
+    if (known.size < MOST_NAMES_KEPT) known.set(written, plain);
+    return plain;
+  };
 }
 
 /** UTF-8, unless the file declares another encoding that it can be in. */
