@@ -6,6 +6,7 @@ import { openApp } from "../../src/app/app.ts";
 import { chunks } from "../../src/platform/batch.ts";
 import { DAY, iso } from "../../src/platform/clock.ts";
 import { signedIn } from "../../src/testing/people.ts";
+import { restMs } from "../../web/src/api/pace.ts";
 import { apiOf } from "./api.ts";
 import type { Club } from "./club.ts";
 
@@ -48,23 +49,24 @@ export async function openToday(url: string, cookie: string): Promise<OpenPage> 
 
   const closing = new AbortController();
   const times: number[] = [];
-  let changed = false;
+  const changed = new Set<string>();
   let refreshing: Promise<void> | undefined;
   async function refresh(): Promise<void> {
-    while (changed && !closing.signal.aborted) {
-      changed = false;
+    while (changed.size > 0 && !closing.signal.aborted) {
+      const athletes = changed.size;
+      changed.clear();
       const began = performance.now();
       await read();
       const tookMs = performance.now() - began;
       times.push(tookMs);
-      await sleep(Math.max(1000, 2 * tookMs), null, { signal: closing.signal }).catch(() => {});
+      await sleep(restMs({ tookMs, athletes }), null, { signal: closing.signal }).catch(() => {});
     }
     refreshing = undefined;
   }
   body.on("error", () => {});
   body.on("data", (chunk: Buffer) => {
-    changed ||= chunk.includes("event: ");
-    if (changed) refreshing ??= refresh();
+    for (const [athlete] of chunk.toString().matchAll(/"athleteId":"[^"]+"/g)) changed.add(athlete);
+    if (changed.size > 0) refreshing ??= refresh();
   });
 
   return {

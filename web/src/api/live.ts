@@ -2,6 +2,7 @@ import type { Query } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { EventType } from "../../../src/events/kinds.ts";
 import { api, queryClient, SESSION_KEY } from "./api.ts";
+import { restMs } from "./pace.ts";
 
 /** The server's own list, which vite.config.ts writes in. */
 declare const SERVER_EVENT_TYPES: EventType[];
@@ -9,8 +10,6 @@ export const EVENT_TYPES = SERVER_EVENT_TYPES;
 
 export type LiveEvent = { type: EventType; athleteId: string } & Record<string, unknown>;
 
-/** However fast events come, as in an import, the screen is read again no more often than this. */
-const PAUSE_MS = 1000;
 const REOPEN_MS = 5000;
 
 const listeners = new Set<(event: LiveEvent) => void>();
@@ -32,8 +31,8 @@ async function refresh(athleteId: string): Promise<void> {
     changed.clear();
     const began = performance.now();
     await readAgain((query) => concerns(query, athleteIds));
-    // A large roster or a busy server gets a longer rest.
-    await new Promise((resume) => setTimeout(resume, Math.max(PAUSE_MS, 2 * (performance.now() - began))));
+    const rest = restMs({ tookMs: performance.now() - began, athletes: athleteIds.size });
+    await new Promise((resume) => setTimeout(resume, rest));
   }
   refreshing = false;
 }
