@@ -1,11 +1,19 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import { openApp, startApp } from "../app/app.ts";
 import { explainHold } from "../platform/hold.ts";
 import { isPortInUse } from "../platform/port-in-use.ts";
+import { startDecoding } from "../sync/decoding/decode.ts";
 import { startupMessage } from "./startup-message.ts";
 import { stopSignal } from "./stop-signal.ts";
 
 const ROLES = ["all", "web", "worker"] as const;
+
+/**
+ * V8 counts files in memory towards the heap's growth, and by default lets a heap as small as ours grow by very little.
+ * It would collect the whole of it after every few dozen files, which takes a quarter of the CPU time.
+ */
+const ROOM_FOR_FILES = "--heap-growing-percent=100";
 
 export function serveCommand(): Command {
   return new Command("serve")
@@ -21,7 +29,9 @@ export function serveCommand(): Command {
       const web = role !== "worker";
       // Every role does upkeep, so that web processes with nothing but Lambda beside them are a whole installation.
       const roles = { web, takesWebhooks: web, worker: role !== "web", upkeep: true };
+      setFlagsFromString(ROOM_FOR_FILES);
       const opened = await openApp(process.env);
+      if (roles.worker) startDecoding(opened.deps);
       const app = await startApp(opened, roles).catch((error: unknown) => {
         if (!isPortInUse(error)) throw error;
         const { port, workerPort } = opened.deps.settings;

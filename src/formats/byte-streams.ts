@@ -9,6 +9,8 @@ import { LIMITS, limitBytes } from "./limits.ts";
 export type Chunks = AsyncIterable<Buffer>;
 
 export const CHUNK_BYTES = 64 * 1024;
+/** Each piece waits for a turn of the event loop, which is long on a busy server. */
+const GUNZIPPED_AT_ONCE = 4 * CHUNK_BYTES;
 const LARGE_BYTES = 16 * 2 ** 20;
 /** Below this size no ratio is suspicious. */
 const HARMLESS_BYTES = 32 * 2 ** 20;
@@ -24,11 +26,11 @@ export async function peek(
   source: AsyncGenerator<Buffer, void>,
   bytes: number,
 ): Promise<{ head: Buffer; chunks: Chunks }> {
-  let head = Buffer.alloc(0);
+  let head: Buffer = Buffer.alloc(0);
   while (head.length < bytes) {
     const next = await source.next();
     if (next.done) break;
-    head = Buffer.concat([head, next.value]);
+    head = head.length > 0 ? Buffer.concat([head, next.value]) : next.value;
   }
   async function* whole(): Chunks {
     yield head;
@@ -90,7 +92,7 @@ export function release({ buffer }: Uint8Array): void {
 
 /** A stream that is cut short gives what it holds. */
 export async function* gunzipped(chunks: Chunks): Chunks {
-  const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: CHUNK_BYTES });
+  const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: GUNZIPPED_AT_ONCE });
   let unpacked = 0;
   // A failure reaches the loop through `gunzip`, so the callback has nothing to do.
   for await (const chunk of pipeline(Readable.from(chunks, { objectMode: false }), gunzip, () => {})) {

@@ -16,6 +16,7 @@ export interface HttpReply {
   status: number;
   /** Names in lower case. */
   headers: Record<string, string | string[] | undefined>;
+  /** The caller's own: it may be moved to another thread. */
   body: Buffer;
   /** The client adds this, for whoever reads the body. */
   report?: Report | undefined;

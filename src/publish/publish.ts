@@ -6,7 +6,7 @@ import type { Job } from "../jobs/job.ts";
 import { failed, waitUntil } from "../jobs/outcome.ts";
 import { ProviderError, troubleOf } from "../providers/errors.ts";
 import type { Session } from "../providers/provider.ts";
-import { referenceText } from "../vocabulary/sending.ts";
+import { referenceText } from "../vocabulary/reference.ts";
 import type { Change } from "./compare.ts";
 import { type Entry, openEntry } from "./ledger.ts";
 import { survey, type Work } from "./survey.ts";

@@ -1,4 +1,4 @@
-import { isReferenceText } from "../../vocabulary/sending.ts";
+import { isReferenceText } from "../../vocabulary/reference.ts";
 import type { Definition, MessageReader } from "./definition.ts";
 import { SESSION } from "./profile.ts";
 import { type Descriptions, developerKey } from "./record-fields.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
-import { referenceText } from "../../vocabulary/sending.ts";
+import { referenceText } from "../../vocabulary/reference.ts";
 import type { Sport, SportKind } from "../../vocabulary/sport.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";

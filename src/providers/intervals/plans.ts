@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { FIT_ABILITIES, writeFitSteps } from "../../formats/workouts/write-fit-steps.ts";
-import { referenceText } from "../../vocabulary/sending.ts";
+import { referenceText } from "../../vocabulary/reference.ts";
 import type { Sport } from "../../vocabulary/sport.ts";
 import { ProviderError } from "../errors.ts";
 import { expressWith } from "../plans.ts";

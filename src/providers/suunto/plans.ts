@@ -4,7 +4,7 @@ import { z } from "zod";
 import { amountOf, type DeviceStep } from "../../formats/workouts/prescription.ts";
 import { isRepeat } from "../../training/steps/flatten.ts";
 import type { Json } from "../../vocabulary/notice.ts";
-import { referenceText } from "../../vocabulary/sending.ts";
+import { referenceText } from "../../vocabulary/reference.ts";
 import type { Sport } from "../../vocabulary/sport.ts";
 import type { Steps, TargetRange } from "../../vocabulary/steps.ts";
 import { cut } from "../../vocabulary/text.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
-import { isReferenceText } from "../../vocabulary/sending.ts";
+import { isReferenceText } from "../../vocabulary/reference.ts";
 import type { Summary } from "../../vocabulary/workout.ts";
 import { UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { OTHER_SPORT, sportTable } from "../sport-codes.ts";

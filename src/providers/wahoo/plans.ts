@@ -2,7 +2,7 @@ import { z } from "zod";
 import { amountOf, type DeviceStep } from "../../formats/workouts/prescription.ts";
 import { isRepeat } from "../../training/steps/flatten.ts";
 import type { Json } from "../../vocabulary/notice.ts";
-import { referenceText } from "../../vocabulary/sending.ts";
+import { referenceText } from "../../vocabulary/reference.ts";
 import type { Steps, TargetRange } from "../../vocabulary/steps.ts";
 import { expressWith } from "../plans.ts";
 import type { Expressed, OutgoingPlan, Placement, PlansOut, Session } from "../provider.ts";

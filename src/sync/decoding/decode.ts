@@ -17,6 +17,9 @@ type ValueOf<Name extends Task> = Extract<Awaited<ReturnType<(typeof tasks)[Name
 /** Files from this size, and packed ones, which may unpack to any size, are decoded one at a time. */
 const LARGE_BYTES = 4 * 2 ** 20;
 
+/** A recent watch writes this much in three hours. */
+const SMALL_BYTES = 2 ** 20;
+
 let lastLarge: Promise<unknown> = Promise.resolve();
 
 /** So the memory of only one large file is in use, and a thread is left for the small ones. */
@@ -29,8 +32,16 @@ function inTurn<Result>(work: () => Promise<Result>, signal: AbortSignal | undef
   return result;
 }
 
+function sizeOf(originals: Original[]): number {
+  return originals.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
 function isLarge(originals: Original[]): boolean {
-  return originals.reduce((sum, { bytes }) => sum + bytes, 0) >= LARGE_BYTES;
+  return sizeOf(originals) >= LARGE_BYTES;
+}
+
+export function isSmall(files: ArchivedFile[]): boolean {
+  return sizeOf(files.map(({ original }) => original)) < SMALL_BYTES && !files.some(isPacked);
 }
 
 function isPacked({ content }: ArchivedFile): boolean {
@@ -38,7 +49,7 @@ function isPacked({ content }: ArchivedFile): boolean {
   return kind === "gzip" || kind === "zip";
 }
 
-interface Request {
+export interface Request {
   source: string;
   signal?: AbortSignal | undefined;
 }
@@ -70,11 +81,16 @@ export async function decodeArchived<Name extends OnFiles>(
 }
 
 /** A small `Buffer` is a slice of a pool that others use too. */
-function ownBuffer({ content: { buffer, byteLength } }: ArchivedFile): ArrayBuffer[] {
+export function ownBuffer({ content: { buffer, byteLength } }: ArchivedFile): ArrayBuffer[] {
   return buffer instanceof ArrayBuffer && buffer.byteLength === byteLength ? [buffer] : [];
 }
 
 type Pool = Pick<Platform, "threads">;
+
+/** So that the first workout does not wait for a thread to start. If none can, that workout's job will say why. */
+export function startDecoding(pool: Pool): void {
+  pool.threads.run("digestAll", [], {}).catch(() => {});
+}
 
 /** For a file that an import has found and not yet archived, so the caller keeps its bytes. */
 export function digestFound(pool: Pool, bytes: Uint8Array, signal?: AbortSignal): Promise<ValueOf<"digestEach">> {
@@ -102,8 +118,16 @@ function onThread<Name extends Task>(
   files: ArchivedFile[],
   { source, ...options }: Request & Options,
 ): Promise<ValueOf<Name>> {
-  const input: tasks.Files = { files, ownFormatOf: factsOf(source)?.decode ? source : null };
-  return runTask(deps, task, input, options);
+  return runTask(deps, task, inputOf(files, source), options);
+}
+
+export function inputOf(files: ArchivedFile[], source: string): tasks.Files {
+  return { files, ownFormatOf: factsOf(source)?.decode ? source : null };
+}
+
+export function resultOf<Value>(reading: tasks.Reading<Value>): Value {
+  if ("value" in reading) return reading.value;
+  throw new UnreadableFile(reading.reason, reading.message);
 }
 
 async function runTask<Name extends Task>(
@@ -114,9 +138,7 @@ async function runTask<Name extends Task>(
 ): Promise<ValueOf<Name>> {
   try {
     // The thread has called the function of this name.
-    const reading = (await threads.run(task, input, options)) as tasks.Reading<ValueOf<Name>>;
-    if ("value" in reading) return reading.value;
-    throw new UnreadableFile(reading.reason, reading.message);
+    return resultOf((await threads.run(task, input, options)) as tasks.Reading<ValueOf<Name>>);
   } catch (error) {
     if (!ranOutOfMemory(error)) throw error;
     throw new UnreadableFile("too-large", `Reading the file takes more than ${THREAD_HEAP_MB} MB of memory.`);

@@ -51,6 +51,13 @@ export function digest(files: Files): Promise<Reading<DigestedWorkout>> {
   return read(files, digestWorkouts);
 }
 
+/** One after the other, so that the thread still holds the samples of only one. */
+export async function digestAll(inputs: Files[]): Promise<Reading<DigestedWorkout>[]> {
+  const readings: Reading<DigestedWorkout>[] = [];
+  for (const input of inputs) readings.push(await digest(input));
+  return readings;
+}
+
 export function legs(files: Files): Promise<Reading<RecordedLeg[]>> {
   return read(files, legsInOrder);
 }

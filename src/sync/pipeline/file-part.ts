@@ -4,7 +4,8 @@ import { UnreadableFile } from "../../formats/errors.ts";
 import { failed, rejected } from "../../jobs/outcome.ts";
 import { DAY, iso } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { decode, decodeArchived } from "../decoding/decode.ts";
+import { decodeArchived } from "../decoding/decode.ts";
+import { digestDownloads } from "../decoding/downloads.ts";
 import type { SyncJob } from "../notice-job.ts";
 import type { Obtained } from "./obtain.ts";
 
@@ -18,7 +19,7 @@ export async function filePartOf(
   { originals, files, summary, final }: Extract<Obtained, { found: "file" }>,
 ): Promise<FilePart> {
   const decoding = files
-    ? decode(deps, "digest", { source, files, signal })
+    ? digestDownloads(deps, { source, files, signal })
     : decodeArchived(deps, "digest", { source, originals, signal });
   const workout = await decoding.catch((error: unknown) => {
     if (!(error instanceof UnreadableFile)) throw error;
@@ -26,7 +27,7 @@ export async function filePartOf(
     const hopeless = final || error.reason === "too-large";
     throw hopeless ? rejected("undecodable", cause) : failed("undecodable", cause);
   });
-  if (!workout) throw rejected("originalMissing", "The uploaded file is no longer in the archive.");
+  if (!workout) throw rejected("originalMissing", "The file is no longer in the archive.");
   if (workout.damaged && !final && !lastAttempt && notice.looksLeft === undefined) {
     throw failed("damagedDownload", `The download is damaged. ${workout.warnings.join(" ")}`);
   }
