@@ -23,6 +23,5 @@ export const BODY_PARTS = [
   "head",
   "other",
 ] as const;
-export type BodyPart = (typeof BODY_PARTS)[number];
 
 export const SIDES = ["left", "right", "both"] as const;

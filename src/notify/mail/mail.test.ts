@@ -288,9 +288,18 @@ describeOnEngines("mail", (engine) => {
 
     await coach.ok("PATCH", "/v1/me/mail", { details: ["injuries"], digestHour: 8 });
     await coach.ok("PATCH", "/v1/me", { language: "en" });
+    const reserved = await signedIn(app, ["athlete"], { coach });
+    for (const [person, recovery, date] of [
+      [athlete, "shared", "2026-11-15"],
+      [reserved, "private", "2026-11-14"],
+    ]) {
+      await person.ok("PATCH", `/v1/athletes/${person.athleteId}`, { recovery });
+      await person.ok("PUT", `/v1/athletes/${person.athleteId}/check-ins/${date}`, { pain: { where: ["foot"] } });
+    }
     expect(await delivered(2 * HOUR)).toEqual([]);
     const [next] = await delivered(DAY);
     expect(next.text).toContain("Injured since 10 November.");
+    expect(next.text.match(/Said on .* hurts/g)).toEqual(["Said on 15 November that something hurts"]);
     expect(await clickStop(next)).toBe(200);
     expect(await coach.ok("GET", "/v1/me/mail")).toMatchObject({ digest: false, resets: true, digestHour: 8 });
     expect(await delivered(DAY)).toEqual([]);

@@ -51,7 +51,7 @@ export const JudgedCheckIn = CheckInView.extend({ usual: z.object(forEachItem(()
 });
 export type JudgedCheckIn = z.infer<typeof JudgedCheckIn>;
 
-/** Gives a date's check-in beside what is usual. `checkIns` are one athlete's, from `USUAL_DAYS` before the first date. */
+/** Gives a date's check-in beside what is usual. `checkIns` are one athlete's, from four weeks before the first date. */
 export function judgedAmong(checkIns: CheckInView[]): (date: string) => JudgedCheckIn | null {
   const byDate = new Map(checkIns.map((checkIn) => [checkIn.date, checkIn]));
   const usuals = forEachItem((item) =>

@@ -7,7 +7,7 @@ export interface Rating {
 }
 
 /** How many days before a date its usual answers are taken from. */
-export const USUAL_DAYS = 28;
+const USUAL_DAYS = 28;
 const LEAST_RATINGS = 7;
 /** The share of answers at either end that is not usual. */
 const TAIL = 0.1;

@@ -30,6 +30,7 @@ describeInBrowser("a coach on one athlete's pages", () => {
     expect(await listed("thresholds")).toMatchObject([{ maxHr: 200, runPaceSPerKm: value }]);
 
     await page.getByRole("link", { name: "Health" }).click();
+    await page.getByRole("link", { name: "Injuries" }).click();
     await press(page, "Report one");
     await page.getByLabel("Began").fill("2026-11-01");
     await press(page, "Save");

@@ -77,9 +77,18 @@ function NightsFrom({ connection }: { connection: Connection }): ReactNode {
   const { t } = useTranslation("recovery");
   const { own } = useAthlete();
   const provider = connection.providerLabel;
-  const { state, needs } = connection.nights ?? { state: "none" as const, needs: null };
+  if (!connection.nights) return <p>{t("connection.none", { provider })}</p>;
+  const { state, needs, message, reachDays } = connection.nights;
   if (state === "off") return null;
-  if (state !== "paused") return <p>{t(`connection.${state}`, { provider })}</p>;
+  if (state !== "paused") {
+    const reach = reachDays ? t("connection.reach", { provider, days: reachDays }) : null;
+    return (
+      <div>
+        {t(`connection.${state}`, { provider })}
+        <Note>{message ? t("connection.noPast", { provider }) : reach}</Note>
+      </div>
+    );
+  }
   return (
     <Stack gap="xs" align="flex-start">
       <Notice tone="warn">{t(`connection.needs.${needs ?? "consent"}`, { provider })}</Notice>

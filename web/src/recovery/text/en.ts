@@ -153,6 +153,8 @@ export default {
     active: "Nights arrive from {{provider}}.",
     none: "{{provider}} sends no nights.",
     catchingUp: "Earlier nights are on their way from {{provider}}.",
+    reach: "{{provider}} gives about {{days}} days of earlier nights.",
+    noPast: "{{provider}} would not give earlier nights, so the normal range takes about three weeks.",
     needs: {
       consent: "{{provider}} sends nights only once it is asked for them. Workouts are not affected.",
       permission:

@@ -159,6 +159,8 @@ export default {
     active: "Las noches llegan de {{provider}}.",
     none: "{{provider}} no envía noches.",
     catchingUp: "Las noches anteriores están llegando de {{provider}}.",
+    reach: "{{provider}} da unos {{days}} días de noches anteriores.",
+    noPast: "{{provider}} no ha dado las noches anteriores, así que el rango normal tarda unas tres semanas.",
     needs: {
       consent: "{{provider}} solo envía las noches cuando se le da permiso. No afecta a los entrenamientos.",
       permission:
