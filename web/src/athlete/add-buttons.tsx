@@ -2,7 +2,7 @@ import { Button } from "@mantine/core";
 import { IconCalendarPlus, IconPlus } from "@tabler/icons-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { PlanEditor } from "../ui/plan-editor.tsx";
+import { PlanEditor } from "../ui/lazy-plan-editor.tsx";
 import { useAthlete } from "./athlete-page.tsx";
 
 export const ActivityEditor = lazy(async () => ({ default: (await import("../activity/editor.tsx")).ActivityEditor }));

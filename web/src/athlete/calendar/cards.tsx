@@ -55,7 +55,7 @@ export function DayCards({ day, inFull }: { day: Day; inFull: boolean }): ReactN
 }
 
 function Done({ activity, onEdit }: { activity: Day["activities"][number]; onEdit(plan: Plan): void }): ReactNode {
-  const { t } = useTranslation("athlete");
+  const { t } = useTranslation(["athlete", "ui"]);
   const { id, sport, plans } = activity;
   return (
     <div className={css.card} style={toneStyle(plans[0] ? COMPLIANCE[plans[0].status] : "neutral")} data-done>
@@ -65,6 +65,7 @@ function Done({ activity, onEdit }: { activity: Day["activities"][number]; onEdi
         ))}
         <Name sport={sport} name={activity.name ?? plans[0]?.name ?? null} />
       </Link>
+      {activity.sportInferred && <span className={css.words}>{`${t(`ui:sport.${sport}`)} (${t("ui:inferred")})`}</span>}
       <div className={css.beside}>
         <span className={css.amounts} data-alone={plans.length === 0 || undefined}>
           <DoneProfile zones={activity.intensityProfile} />
