@@ -13,8 +13,8 @@ const synthesise = (more = {}) =>
 const template = synthesise({ moreSettings: ["LAPWING_POLAR_CLIENT_ID"] });
 
 test("each lane has a FIFO queue kept 7 days, behind which is one kept 14", () => {
-  template.resourceCountIs("AWS::SQS::Queue", 4);
-  for (const lane of ["live", "bulk", "outbound"]) {
+  template.resourceCountIs("AWS::SQS::Queue", 5);
+  for (const lane of ["live", "bulk", "outbound", "nights"]) {
     template.hasResourceProperties("AWS::SQS::Queue", {
       QueueName: `lapwing-${lane}.fifo`,
       FifoQueue: true,
@@ -33,7 +33,7 @@ test("each lane has a FIFO queue kept 7 days, behind which is one kept 14", () =
 
 test("the function takes batches of 10, reports partial failures, and gets its settings by reference", () => {
   const mapping = { BatchSize: 10, FunctionResponseTypes: ["ReportBatchItemFailures"] };
-  template.resourcePropertiesCountIs("AWS::Lambda::EventSourceMapping", mapping, 3);
+  template.resourcePropertiesCountIs("AWS::Lambda::EventSourceMapping", mapping, 4);
   const Variables = { LAPWING_POLAR_CLIENT_ID: Match.stringLikeRegexp("^{{resolve:secretsmanager:settings:") };
   template.hasResourceProperties("AWS::Lambda::Function", { Timeout: 300, Environment: { Variables } });
 });
@@ -72,7 +72,7 @@ test("no policy allows a wildcard action, or every resource", () => {
 });
 
 test("every alarm tells the topic", () => {
-  template.resourcePropertiesCountIs("AWS::CloudWatch::Alarm", { AlarmActions: [{ Ref: Match.anyValue() }] }, 6);
+  template.resourcePropertiesCountIs("AWS::CloudWatch::Alarm", { AlarmActions: [{ Ref: Match.anyValue() }] }, 7);
 });
 
 test("the function joins a VPC by ids", () => {

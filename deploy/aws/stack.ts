@@ -28,6 +28,7 @@ const LANES = [
   { lane: "live", atOnce: 25, lateAfter: Duration.minutes(10) },
   { lane: "bulk", atOnce: 2, lateAfter: Duration.hours(12) },
   { lane: "outbound", atOnce: 8, lateAfter: Duration.minutes(30) },
+  { lane: "nights", atOnce: 2, lateAfter: Duration.hours(12) },
 ];
 
 export function lapwingStack(app: App, options: Options): Stack {

@@ -82,28 +82,26 @@ export function setRoles(deps: Platform, id: string, roles: StaffRole[]): Promis
 
 /**
  * Their comments stay, and so does their profile, for an admin to hand over or erase. Its coaches go, since a coach
- * left on the unclaimed profile could act as its athlete.
+ * left on the unclaimed profile could act as its athlete. Returns that profile's id, if there is one.
  */
-export function removePerson(deps: Platform, id: string): Promise<void> {
-  return deps.db.transact(async (tx) => {
-    await keepAnAdminBesides(tx, id);
-    const { athleteId, name } = await getPerson(tx, id);
-    await refreshCircle(deps, tx, id);
-    await tx.updateTable("comments").set({ personId: null, authorName: name }).where("personId", "=", id).execute();
-    await dropStandIns(tx, { coachId: id });
-    if (athleteId) {
-      await refreshTeam(deps, tx, athleteId);
-      // Consent goes with the account, or keys would now see as the athlete does.
-      await changeAthlete(deps, tx, athleteId, { recovery: "off", weightShared: 0 });
-      reviewRecovery(tx, athleteId);
-      for (const table of ["coaching", "groupMembers", "pushSubscriptions", "connectLinks"] as const) {
-        await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
-      }
+export async function removePerson(deps: Platform, tx: Tx, id: string): Promise<string | null> {
+  await keepAnAdminBesides(tx, id);
+  const { athleteId, name } = await getPerson(tx, id);
+  await refreshCircle(deps, tx, id);
+  await tx.updateTable("comments").set({ personId: null, authorName: name }).where("personId", "=", id).execute();
+  await dropStandIns(tx, { coachId: id });
+  if (athleteId) {
+    await refreshTeam(deps, tx, athleteId);
+    // Consent goes with the account, or keys would now see as the athlete does.
+    await changeAthlete(deps, tx, athleteId, { recovery: "off", weightShared: 0 });
+    reviewRecovery(tx, athleteId);
+    for (const table of ["coaching", "groupMembers", "pushSubscriptions", "connectLinks"] as const) {
+      await tx.deleteFrom(table).where("athleteId", "=", athleteId).execute();
     }
-    await tx.deleteFrom("calendarFeeds").where("athleteId", "=", athleteId).where("madeBy", "is not", null).execute();
-    await tx.deleteFrom("people").where("id", "=", id).execute();
-    deps.upgradeCopy.remove();
-  });
+  }
+  await tx.deleteFrom("calendarFeeds").where("athleteId", "=", athleteId).where("madeBy", "is not", null).execute();
+  await tx.deleteFrom("people").where("id", "=", id).execute();
+  return athleteId;
 }
 
 /** The lock keeps two admins from removing each other at once. */

@@ -1,6 +1,6 @@
 import { type AliasedRawBuilder, sql } from "kysely";
 import { CLOCK_SLACK_MS } from "../jobs/trusted-time.ts";
-import { SECOND } from "../platform/clock.ts";
+import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import { ProviderError } from "../providers/errors.ts";
 import type { Meter, Provider, RateWindow } from "../providers/provider.ts";
@@ -13,6 +13,8 @@ export type Priority = keyof typeof SHARES;
 const WITH_POLLS = 0.9;
 /** The same for nights. Polls alone can pass their usual share, so with a key this stands in its place. */
 const NIGHTS_WITH_POLLS = 0.8;
+/** What nights spend early in a window of days, workouts may lack at its end. So their own calls stop at this share. */
+const NIGHTS_ALONE = 0.1;
 
 /** Below this, no worker would act on a count, so live work does not write it down. */
 const WORTH_SHARING = 0.5;
@@ -28,7 +30,8 @@ export type Budget = Pick<ProviderState, "windows" | "liveHeldUntil" | "bulkHeld
   /** How many connections have that key. */
   sharers: number;
 };
-type Reading = RateWindow & { readAt: number };
+/** `forNights` is how many of our own count's calls were for nights. */
+type Reading = RateWindow & { readAt: number; forNights?: number };
 
 /** What this process knows and the database may not. */
 interface Gauge {
@@ -124,8 +127,10 @@ export function openMeter(deps: Platform, provider: Provider, budget: Budget, pr
   function checkRoom(): void {
     const now = deps.clock.now();
     let until = heldUntil;
-    for (const { name, limit, used, resetsAt } of gauge.readings.values()) {
+    const isRationed = priority === "nights" && (provider.quota?.perMs ?? 0) > DAY;
+    for (const { name, limit, used, resetsAt, forNights = 0 } of gauge.readings.values()) {
       if (name === OWN_COUNT && (priority === "live" || used >= limit * OUTGROWN)) continue;
+      if (isRationed && forNights >= limit * NIGHTS_ALONE) until = Math.max(until, resetsAt);
       const pollsToCome = pollsIn(Math.max(resetsAt - now, 0), provider, budget);
       const room = ceilingOf(priority, limit, pollsToCome) - (resetsAt > now ? used : 0);
       if (room <= 0) until = Math.max(until, resetsAt);
@@ -162,8 +167,10 @@ export function openMeter(deps: Platform, provider: Provider, budget: Budget, pr
       }
       const { calls: limit, perMs } = provider.quota;
       const last = gauge.readings.get(OWN_COUNT);
-      const { used, resetsAt } = last && last.resetsAt > now ? last : { used: 0, resetsAt: now + perMs };
-      gauge.readings.set(OWN_COUNT, { name: OWN_COUNT, limit, used: used + 1, resetsAt, readAt: now });
+      const count = last && last.resetsAt > now ? last : { used: 0, forNights: 0, resetsAt: now + perMs };
+      const { used, resetsAt } = count;
+      const forNights = (count.forNights ?? 0) + (priority === "nights" ? 1 : 0);
+      gauge.readings.set(OWN_COUNT, { name: OWN_COUNT, limit, used: used + 1, forNights, resetsAt, readAt: now });
       if (used < limit * OUTGROWN && (priority !== "live" || used >= limit * WORTH_SHARING)) await share();
     },
     async afterReply(windows) {

@@ -33,11 +33,11 @@ const FAR_AHEAD_MS = 8 * DAY;
 const EARLY_MS = 5 * MINUTE;
 
 /**
- * No workout is in this lane, so a slow call for a night holds none up. One group for each connection means that what
- * is fetched later is also stored later. The jobs name no item, and so leave no journey.
+ * One group for each connection means that what is fetched later is also stored later. The jobs name no item, and so
+ * leave no journey.
  */
 export function placeOfNights(source: Source): Pick<NewJob, "athleteId" | "lane"> & { group: string } {
-  return { athleteId: source.athleteId, lane: "outbound", group: `nights/${connectionGroupOf(source)}` };
+  return { athleteId: source.athleteId, lane: "nights", group: `nights/${connectionGroupOf(source)}` };
 }
 
 /** One that is running cannot commit. */
@@ -110,12 +110,12 @@ async function withdraw(tx: Tx, connection: Connection): Promise<void> {
     .execute();
 }
 
-/** For erasure: drops the nights that are on their way, and keeps a catch-up from bringing the erased ones back. */
+/** For erasure: drops the nights that are on their way, and ends a history that is being fetched. */
 export async function forgetNights({ clock }: Platform, tx: Tx, athleteId: string): Promise<void> {
   const now = clock.now();
   for (const connection of await connectionsHeldBy(tx, athleteId)) {
     await lockConnection(tx, connection.id);
     await dropNightJobs(tx, sourceOf(connection));
-    await updateCapability(tx, connection.id, "nights", { progress: "done", periodFrom: now, periodUntil: now });
+    await updateCapability(tx, connection.id, "nights", { progress: "done", periodUntil: now });
   }
 }

@@ -10,7 +10,7 @@ import { type Attempt, type Run, startAttempt } from "./run.ts";
 import { settleRuns } from "./settle.ts";
 
 /** Live jobs mostly wait for a provider, so many run at once. Bulk jobs are few, and so leave them the processor. */
-export const AT_ONCE: Record<Lane, number> = { live: 256, bulk: 8, outbound: 64 };
+export const AT_ONCE: Record<Lane, number> = { live: 256, bulk: 8, outbound: 64, nights: 32 };
 const SHUTDOWN_GRACE_MS = 10 * SECOND;
 /** For a download that works only once: longer than one may take, with time to write it. */
 const LONGEST_GRACE_MS = 100 * SECOND;

@@ -53,10 +53,22 @@ async function club() {
   const { athleteId, user } = await app.connected("polar");
   const coach = await signedIn(app, ["coach"]);
   const athlete = await signedIn(app, ["athlete"], { athleteId, coach });
-  await app.ok("POST", "/v1/webhook-endpoints", { url: receiver.url });
+  const endpoint = await app.ok("POST", "/v1/webhook-endpoints", { url: receiver.url });
   await coach.ok("POST", "/v1/me/push-subscriptions", browserAt(phone.url).subscription);
   const own = `/v1/athletes/${athleteId}`;
-  return { app, athleteId, own, user, coach, athlete, smtp, receiver, phone, today: iso(app.clock.now()).slice(0, 10) };
+  return {
+    app,
+    athleteId,
+    own,
+    user,
+    coach,
+    athlete,
+    smtp,
+    receiver,
+    endpoint,
+    phone,
+    today: iso(app.clock.now()).slice(0, 10),
+  };
 }
 
 /** A night from the watch, five weeks that end in a lasting drop, a weighing and a pain. */
@@ -124,7 +136,7 @@ it.each([
 });
 
 it("lets no one else choose or write for an athlete, and sends no webhook that they have since withdrawn", async () => {
-  const { app, own, coach, athlete, receiver, today } = await club();
+  const { app, own, coach, athlete, receiver, endpoint, today } = await club();
   const unclaimed = `/v1/athletes/${(await coach.ok("POST", "/v1/athletes", { name: "A", timeZone: "UTC" })).id}`;
   await athlete.ok("PATCH", own, { recovery: "shared", weightShared: true });
   await app.ok("PATCH", unclaimed, { recovery: "shared" });
@@ -151,10 +163,14 @@ it("lets no one else choose or write for an athlete, and sends no webhook that t
         .map(({ body }) => body)
         .join(),
     );
-  receiver.answer = 503;
+  receiver.answer = (response) => response.writeHead(503).end("Cannot store 27123.");
   await app.ok("PUT", `${own}/sources/my-app/days/${today}`, { sleepS: 27_123, weightKg: 57.43 });
   await app.settle();
   expect(sent()).toEqual(["nights", "weight"]);
+  const log = await app.ok("GET", `/v1/webhook-endpoints/${endpoint.id}/deliveries?state=failed`);
+  expect(log.items).toMatchObject([
+    { type: "night.updated", athleteId: null, attempts: [{ status: 503, detail: "" }] },
+  ]);
   await athlete.ok("PATCH", own, { weightShared: false });
   await app.pass(MINUTE, MINUTE);
   expect(sent()).toEqual(["nights"]);

@@ -135,6 +135,8 @@ it("erases a source's nights with its connection, and takes an app's sight away 
   await signedIn(app, ["admin"]);
   await app.ok("DELETE", `/v1/people/${athlete.id}`);
   expect([await copied(), (await app.ok("GET", own)).recovery]).toEqual([[], "off"]);
+  await app.ok("PATCH", own, { recovery: "private" });
+  expect([await copied(), (await app.ok("GET", `${own}/recovery/sources`)).sleep.available]).toEqual([[], []]);
 });
 
 it("joins the nights of two profiles under the choice of the one that stays", async () => {

@@ -2,16 +2,9 @@ import { z } from "zod";
 import { ApiKey, createKey, listKeys, revokeKey } from "../../accounts/keys.ts";
 import { Link, makeResetLink } from "../../accounts/links.ts";
 import { listPeople, Person } from "../../accounts/people.ts";
-import {
-  Invitation,
-  invite,
-  listInvitations,
-  removePerson,
-  revokeInvitation,
-  StaffRoles,
-  setRoles,
-} from "../../accounts/staff.ts";
+import { Invitation, invite, listInvitations, revokeInvitation, StaffRoles, setRoles } from "../../accounts/staff.ts";
 import { lineOfText } from "../../athletes/athletes.ts";
+import { removeAccount } from "../../privacy/erase-recovery.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 export const peopleRoutes = [
@@ -36,9 +29,9 @@ export const peopleRoutes = [
   route({
     method: "DELETE",
     path: "/v1/people/{id}",
-    summary: "Remove an account, keeping its athlete's data",
+    summary: "Remove an account, keeping its athlete's data but for their nights and check-ins",
     access: "admin",
-    handle: ({ deps, params }) => removePerson(deps, params.id),
+    handle: ({ deps, params }) => removeAccount(deps, params.id),
   }),
   route({
     method: "POST",

@@ -8,6 +8,7 @@ import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
+import { isRecoveryEvent } from "../../recovery/sight.ts";
 import { FAULTS } from "../post.ts";
 import { refusal } from "../refusals.ts";
 import { getEndpoint } from "./endpoints.ts";
@@ -36,7 +37,7 @@ export const DeliveryView = z
   .object({
     id: z.string().describe("Sent as `webhook-id`, on every attempt."),
     endpointId: z.string(),
-    athleteId: z.string().nullable(),
+    athleteId: z.string().nullable().describe("Null too for a night, a check-in or other news of recovery."),
     type: z.string(),
     state: DeliveryState,
     createdAt: z.iso.datetime(),
@@ -145,5 +146,13 @@ function viewOf(
   if (!delivery) throw notFound("delivery");
   const { id, endpointId, athleteId, type, state, createdAt, dueAt, attempts } = delivery;
   const times = { createdAt: iso(createdAt), nextAttemptAt: isoOrNull(dueAt) };
-  return { id, endpointId, athleteId, type, state, ...times, attempts: JSON.parse(attempts) };
+  return {
+    id,
+    endpointId,
+    athleteId: isRecoveryEvent(delivery) ? null : athleteId,
+    type,
+    state,
+    ...times,
+    attempts: JSON.parse(attempts),
+  };
 }

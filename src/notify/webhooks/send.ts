@@ -2,6 +2,7 @@ import type { Job } from "../../jobs/job.ts";
 import { endRound, type Round } from "../../jobs/rounds.ts";
 import { DAY, HOUR, iso, MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
+import { isRecoveryEvent } from "../../recovery/sight.ts";
 import type { NotifyDeps } from "../deps.ts";
 import { type Answer, post } from "../post.ts";
 import { retryAt } from "../retries.ts";
@@ -110,7 +111,8 @@ async function recordAttempt(deps: NotifyDeps, tx: Tx, { delivery, answer, start
     tookMs: endedAt - startedAt,
     fault,
     status,
-    detail: fault ? detail : "",
+    // A refusal may quote the night or the check-in that it was sent.
+    detail: fault && !(status !== null && isRecoveryEvent(delivery)) ? detail : "",
   };
   const failures = delivery.failures + (fault ? 1 : 0);
   // Time that it spent waiting for Lapwing is not the receiver's.

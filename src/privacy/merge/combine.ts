@@ -17,7 +17,8 @@ async function combineProfiles(deps: Platform, tx: Tx, { from, into }: Merge): P
   const [made, own] = [await getAthlete(tx, from), await getAthlete(tx, into)];
   await tx.updateTable("athletes").set({ externalId: null }).where("id", "=", from).execute();
   const createdAt = Math.min(made.createdAt, own.createdAt);
-  await tx.updateTable("athletes").set({ createdAt }).where("id", "=", into).execute();
+  const nightsErasedTo = [made.nightsErasedTo, own.nightsErasedTo].sort()[1];
+  await tx.updateTable("athletes").set({ createdAt, nightsErasedTo }).where("id", "=", into).execute();
   await changeProfile(deps, tx, into, {
     sex: own.sex ?? made.sex,
     birthYear: own.birthYear ?? made.birthYear,

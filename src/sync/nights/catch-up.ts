@@ -65,7 +65,7 @@ function wantedNow({ progress, periodUntil, trouble }: Capability, nights: Night
   return { from, to: now, missed: progress === "listing" || trouble !== null || isOverdue };
 }
 
-/** Providers give more than was asked, which after an erasure would undo it. */
+/** Providers give more than was asked. */
 function after(floor: string, page: NightsPage): NightsPage {
   const { readings, ifChanged, covers } = page;
   return {

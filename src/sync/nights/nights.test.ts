@@ -1,9 +1,13 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { saveSurprises } from "../../connections/surprises.ts";
 import { browse, consentAt, deadLetters, everythingStored, linkFor } from "../../connections/testing/athlete.ts";
+import { enqueue } from "../../jobs/enqueue.ts";
+import { AT_ONCE } from "../../jobs/runner.ts";
+import { ALLOW_LOOPBACK, startReceiver } from "../../notify/testing/receiver.ts";
 import { DAY, HOUR, iso, MINUTE } from "../../platform/clock.ts";
 import { testApp } from "../../testing/app.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
+import { noticeJob } from "../notice-job.ts";
 
 const SLEEPERS = ["garmin", "polar", "suunto", "coros", "intervals", "garmin-personal"];
 const WEIGHERS = ["garmin", "polar", "intervals", "garmin-personal"];
@@ -174,7 +178,7 @@ it("adds sleep to a Polar webhook that is for exercises alone, and comes back fo
 });
 
 it("leaves Suunto's quota to workouts, and tells the operator of a missing subscription", async () => {
-  const app = await testApp("sqlite", { providers: ["suunto"], env: { LAPWING_SUUNTO_CALLS_PER_WEEK: "10" } });
+  const app = await testApp("sqlite", { providers: ["suunto"], env: { LAPWING_SUUNTO_CALLS_PER_WEEK: "40" } });
   const ana = await sleeper(app, "suunto");
   ana.remote.quirks.sleepSubscribed = false;
   await ana.choose("private");
@@ -186,12 +190,37 @@ it("leaves Suunto's quota to workouts, and tells the operator of a missing subsc
   ana.remote.quirks.sleepSubscribed = true;
   await app.ok("POST", `/v1/connections/${ana.id}/history`, { from: ana.day(1000) });
   await app.pass(HOUR, 20 * MINUTE);
-  expect(ana.remote.calls.count("nights")).toBeLessThanOrEqual(4);
+  expect(ana.remote.calls.count("nights")).toBe(4);
   expect((await ana.connection()).nights.state).toBe("catchingUp");
   await ana.sleep({});
   await ana.remote.finish(ana.user, { durationS: 60 });
   await app.settle();
   expect([await ana.days(), await app.activities(ana.athleteId)]).toMatchObject([[{}], [{}]]);
+});
+
+it("sends a workout's webhook while a provider hangs on a crowd of nights", async () => {
+  const app = await testApp("sqlite", { providers: ["polar"], env: ALLOW_LOOPBACK });
+  const receiver = await startReceiver();
+  await app.ok("POST", "/v1/webhook-endpoints", { url: receiver.url, types: ["activity.created"] });
+  const ana = await sleeper(app, "polar");
+  await ana.choose("private");
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = () => resolve({ readings: [], mode: "current" });
+  });
+  const asked = vi.spyOn(app.deps.providers.get("polar").nights, "fetch").mockReturnValue(released);
+  const notice = { about: "night", ask: { date: ana.day(0) } };
+  const job = noticeJob({ athleteId: ana.athleteId, source: "polar", origin: "live", notice });
+  const crowd = Array.from({ length: AT_ONCE[job.lane] }, (_, each) => ({ ...job, group: `sleeper ${each}` }));
+  await app.deps.db.transact((tx) => enqueue(app.deps, tx, crowd));
+  try {
+    await expect.poll(() => asked.mock.calls.length, { timeout: 10_000 }).toBe(crowd.length);
+    await ana.remote.finish(ana.user, { durationS: 60 });
+    await expect.poll(() => receiver.received, { timeout: 10_000 }).toHaveLength(1);
+  } finally {
+    release();
+  }
+  await app.settle();
 });
 
 describeOnEngines("a night that fails", (engine) => {
@@ -223,5 +252,10 @@ describeOnEngines("a night that fails", (engine) => {
 
     await ana.choose("off");
     expect((await ana.connection()).capabilities.map(({ name }) => name)).not.toContain("nights");
+    await ana.choose("private");
+    await app.ok("POST", `/v1/connections/${ana.id}/history`, { from: ana.day(10) });
+    await ana.sleep({ date: ana.day(1), weightKg: 60 });
+    await ana.sleep({ date: ana.day(-1) });
+    expect(await ana.days()).toMatchObject([{ date: ana.day(-1) }]);
   });
 });

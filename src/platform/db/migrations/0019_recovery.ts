@@ -4,6 +4,7 @@ const CONSENT = `
 alter table athletes add column recovery text not null default 'off';
 alter table athletes add column weight_shared integer not null default 0;
 alter table athletes add column recovery_sources text not null default '{}';
+alter table athletes add column nights_erased_to text not null default '';
 `;
 
 const NIGHTS = `

@@ -14,6 +14,8 @@ export interface AthleteTables {
     weightShared: Generated<0 | 1>;
     /** JSON: the source that the athlete has chosen for each quantity, if any. */
     recoverySources: Generated<string>;
+    /** The last date whose night no connection may bring back. Empty if recovery was never erased. */
+    nightsErasedTo: Generated<string>;
     createdAt: number;
     /** Set when erasure begins. From then on nothing more is committed. */
     erasingSince: number | null;

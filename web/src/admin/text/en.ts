@@ -33,7 +33,8 @@ export default {
     parked: "Parked",
     live: "Live workouts",
     bulk: "History and imports",
-    outbound: "Push and webhooks",
+    outbound: "Push, webhooks and mail",
+    nights: "Nights",
   },
   latency: {
     title: "Time at each stop",
@@ -166,7 +167,8 @@ export default {
     reset: "Make a password reset link",
     resetLink: "Reset link",
     remove: "Remove the account",
-    removeWarning: "They are signed out and cannot sign in again. Their comments stay.",
+    removeWarning:
+      "They are signed out and cannot sign in again. Their comments stay. Any nights and check-ins are erased.",
   },
   role: {
     title: "Roles",

@@ -36,7 +36,8 @@ export default {
     parked: "Aparcados",
     live: "En directo",
     bulk: "Historial e importaciones",
-    outbound: "Push y webhooks",
+    outbound: "Push, webhooks y correo",
+    nights: "Noches",
   },
   latency: {
     title: "Tiempo en cada etapa",
@@ -169,7 +170,8 @@ export default {
     reset: "Crear un enlace para cambiar la contraseña",
     resetLink: "Enlace para cambiar la contraseña",
     remove: "Eliminar la cuenta",
-    removeWarning: "Su sesión se cierra y no podrá volver a entrar. Sus comentarios se conservan.",
+    removeWarning:
+      "Su sesión se cierra y no podrá volver a entrar. Sus comentarios se conservan. Sus noches y sus partes se borran.",
   },
   role: {
     title: "Roles",
