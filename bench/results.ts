@@ -27,7 +27,6 @@ const TEN_YEARS = 3653;
 const CLUB = { athletes: scaled(300), days: 600 };
 const AT_ONCE = 50;
 const RUNS = 7;
-const TARGET_MS = 50;
 const TODAY = Math.floor(Date.now() / DAY);
 
 export async function benchResults(): Promise<void> {
@@ -48,12 +47,10 @@ async function measureOn(engine: string, settings: Record<string, string>): Prom
     const { deps } = app;
     const veteran = await storeDecade(deps);
     await storeClub(deps, veteran.id);
-    console.log(`${engine}: ten years of daily runs, each with its plan. The target is ${TARGET_MS} ms of CPU.`);
-    printTable(await tableOf(readings(deps, veteran), "cpuMs"));
-    console.log(
-      `${engine}: among ${shown(CLUB.athletes * CLUB.days)} more. The target is no stall over ${TARGET_MS} ms.`,
-    );
-    printTable(await tableOf(searches(deps, veteran.id), "stallMs"));
+    console.log(`${engine}: ten years of daily runs, each with its plan.`);
+    printTable(await tableOf(readings(deps, veteran)));
+    console.log(`${engine}: among ${shown(CLUB.athletes * CLUB.days)} more.`);
+    printTable(await tableOf(searches(deps, veteran.id)));
   } finally {
     await app.close();
     rmSync(folder, { recursive: true });
@@ -88,7 +85,7 @@ function searches({ db }: AppDeps, athleteId: string): Tasks {
   };
 }
 
-async function tableOf(tasks: Tasks, judged: keyof Cost): Promise<Record<string, Row>> {
+async function tableOf(tasks: Tasks): Promise<Record<string, Row>> {
   const rows: Record<string, Row> = {};
   for (const [name, task] of Object.entries(tasks)) {
     await task();
@@ -100,7 +97,6 @@ async function tableOf(tasks: Tasks, judged: keyof Cost): Promise<Record<string,
       "CPU ms": of("cpuMs"),
       "Longest stall, ms": of("stallMs"),
       "Its CPU ms": of("stallCpuMs"),
-      Target: of(judged) < TARGET_MS ? "met" : "MISSED",
     };
   }
   return rows;

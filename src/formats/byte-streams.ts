@@ -12,6 +12,7 @@ export const CHUNK_BYTES = 64 * 1024;
 /** Each piece waits for a turn of the event loop, which is long on a busy server. */
 const GUNZIPPED_AT_ONCE = 4 * CHUNK_BYTES;
 const LARGE_BYTES = 16 * 2 ** 20;
+const WORTH_FREEING_BYTES = 2 ** 19;
 /** Below this size no ratio is suspicious. */
 const HARMLESS_BYTES = 32 * 2 ** 20;
 /** Stored, and Deflate. */
@@ -80,11 +81,11 @@ export async function copied(parts: Uint8Array[], room: number): Promise<Buffer<
 }
 
 /**
- * Frees a large file's memory now, and leaves every view of it empty. A collection may not come before the next two or
- * three are read. Node 20 has no `ArrayBuffer.transfer`, but what is sent to a closed port is freed too.
+ * Frees a large file's memory now, and leaves every view of it empty. A collection may not come before many more
+ * are read. Node 20 has no `ArrayBuffer.transfer`, but what is sent to a closed port is freed too.
  */
 export function release({ buffer }: Uint8Array): void {
-  if (!(buffer instanceof ArrayBuffer) || buffer.byteLength <= LARGE_BYTES) return;
+  if (!(buffer instanceof ArrayBuffer) || buffer.byteLength < WORTH_FREEING_BYTES) return;
   const { port1 } = new MessageChannel();
   port1.close();
   port1.postMessage(null, [buffer]);
