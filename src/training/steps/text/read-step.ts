@@ -37,7 +37,8 @@ export function addToken(reading: Reading, draft: Draft, token: Token): void {
   } else if (token.is === "kind" && (draft.kind ?? token.kind) === token.kind) draft.kind = token.kind;
   else if (token.is === "end" && !draft.end) {
     draft.end = token.end;
-    if (token.loose) draft.notes.push(typed);
+    if (token.guessed) markUnread(reading, draft, token);
+    else if (token.loose) draft.notes.push(typed);
   } else if (token.is === "end" && token.orPace && !draft.target) draft.target = token.orPace;
   else if (token.is !== "target" || !addTarget(draft, token, typed)) markUnread(reading, draft, token);
 }

@@ -1,5 +1,6 @@
 import type { Sport } from "../../../vocabulary/sport.ts";
 import { isWithin, type TargetWord, VALUE_LIMITS } from "../../../vocabulary/step-terms.ts";
+import { isLight } from "./kinds.ts";
 import { fold } from "./phrases.ts";
 import { secondsOf, type Token } from "./tokens.ts";
 
@@ -14,7 +15,7 @@ const SMALL_WORDS: Token["is"][] = ["filler", "with", "then", "between"];
 /** Settles what only a token's neighbours can: which brackets group steps, and how far unknown words reach. */
 export function tidy(text: string, tokens: Token[], sport: Sport): Token[] {
   const timed = readHours(text, readRepTimes(text, dropHeadingBreaks(text, tokens), sport));
-  return joinUnknown(dropAsides(markQualifiers(text, timed)));
+  return joinUnknown(dropAsides(markQualifiers(text, markLadders(text, guessOpeningHours(text, timed, sport)))));
 }
 
 function typedAs(text: string, token: Token | undefined): string {
@@ -65,6 +66,41 @@ function readHours(text: string, tokens: Token[]): Token[] {
   if (other || whole?.is !== "end" || !/^[0-6]:\d\d$/.test(typedAs(text, whole))) return tokens;
   const seconds = secondsOf(typedAs(text, whole)) * 60;
   return tokens.map((token) => (token === whole ? { ...whole, end: { by: "time", seconds } } : token));
+}
+
+/** "1:30 easy + 6 x 20 s" is most likely an hour and a half with strides, but may open with 90 seconds. */
+function guessOpeningHours(text: string, tokens: Token[], sport: Sport): Token[] {
+  const [first, second] = tokens.filter(({ is }) => ["end", "times", "timesAfter", "open"].includes(is));
+  const typed = typedAs(text, first);
+  const isHourLike = (sport === "ride" ? /^[0-4]:\d\d$/ : /^[0-2]:\d\d$/).test(typed);
+  if (first?.is !== "end" || first.end.by !== "time" || !second || !isHourLike) return tokens;
+  const isSettled = first.end.seconds !== secondsOf(typed) || second.is === "timesAfter";
+  if (isSettled || /^\d?:\d\d$/.test(typedAs(text, second))) return tokens;
+  const words = tokens.slice(0, tokens.indexOf(second));
+  if (words.some((token) => token.is === "kind" || (token.is === "target" && !isLight(token.target, []))))
+    return tokens;
+  const guess: Token = { ...first, end: { by: "time", seconds: first.end.seconds * 60 }, guessed: true };
+  return tokens.map((token) => (token === first ? guess : token));
+}
+
+/** In "400 m, 800 m, 400 m at 5k pace" the words after the last rung may be for all. Brackets spell out each step. */
+function markLadders(text: string, tokens: Token[]): Token[] {
+  const marked = new Set<Token>();
+  let rungs: Extract<Token, { is: "end" }>[] = [];
+  let depth = 0;
+  for (const [at, token] of tokens.entries()) {
+    if (token.is === "open") depth++;
+    if (token.is === "close" && depth > 0) depth--;
+    if (token.is === "end" && depth === 0) {
+      if (rungs[0]?.end.by !== token.end.by) rungs = [];
+      rungs.push(token);
+    } else if (!/^[,/+-]$/.test(typedAs(text, token))) {
+      const isAboutLast = tokens[at - 1] === rungs.at(-1) && ["target", "filler", "with", "open"].includes(token.is);
+      if (isAboutLast && rungs.length > 2) for (const rung of rungs.slice(0, -1)) marked.add(rung);
+      rungs = [];
+    }
+  }
+  return tokens.map((token) => (token.is === "end" && marked.has(token) ? { ...token, guessed: true } : token));
 }
 
 /** The "+ 10 s" of "5k pace + 10 s" is no step, and the "r" of "200 r20" does not make the 200 a rest. */

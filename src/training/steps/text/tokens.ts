@@ -35,8 +35,11 @@ export interface Span {
 type Meaning =
   | { is: "break" | "then" | "with" | "between" | "open" | "close" | "ramp" | "filler" | "unknown" }
   | { is: "times" | "timesAfter"; count: number; loose?: boolean }
-  /** `loose` is one end of a range, such as "10-15 min". `orPace` is what a bare "4:30" means after another end. */
-  | { is: "end"; end: StepEnd; loose?: boolean; orPace?: Target | undefined }
+  /**
+   * `loose` is one end of a range, such as "10-15 min". `guessed` makes a step, but is marked for a person to check.
+   * `orPace` is what a bare "4:30" means after another end.
+   */
+  | { is: "end"; end: StepEnd; loose?: boolean; guessed?: boolean; orPace?: Target | undefined }
   | { is: "target"; target: Target; falls?: boolean }
   | { is: "kind"; kind: StepKind }
   | { is: "measure"; measure: ZonedMeasure }
@@ -75,8 +78,9 @@ const TURNS = "rpm|spm";
 const NOT_AFTER_TIMES = String.raw`(?!(?<=(?:x|series de|repeticiones de)[ (]{0,3})\d[\d.]{0,3}[05]0 {1,3}[a-] )`;
 const NOT_A_LENGTH = String.raw`${NOT_AFTER_TIMES}(?![2-9]\d\d|\d{4})`;
 
+/** No match ends inside a word, a number or "km/h": "at 10 km" is a race pace, and "at 10 km/h" is not. */
 function rule(pattern: string, read: Rule[1]): Rule {
-  return [new RegExp(`(?:${pattern})(?!(?<=[a-z])[a-z]|(?<=\\d)\\d)`, "y"), read];
+  return [new RegExp(`(?:${pattern})(?!(?<=[a-z])[a-z]|(?<=\\d)\\d|(?<=km)/h(?![a-z]))`, "y"), read];
 }
 
 function rulesOf<Key extends string>(phrases: Record<Key, Phrase>, read: (key: Key) => Meaning): Rule[] {
