@@ -3,6 +3,7 @@ import { EXPORT_RANK, isPossible, type Measure, type Method, type Reading } from
 import type { Instant } from "../../vocabulary/workout.ts";
 import { limitCount } from "../limits.ts";
 import { type Attributes, instantOf } from "./apple-xml.ts";
+import { isPossibleTime } from "./summary.ts";
 
 const HOUR_MS = 3_600_000;
 /** Awake for longer, and what follows is another sleep. */
@@ -90,7 +91,7 @@ export function holdNights(athletesZone: string): HeldNights {
 
 function sampleOf(measure: Measure, record: Attributes, timeZone: string): Sample | undefined {
   const [start, end] = [instantOf(record.startDate), instantOf(record.endDate)];
-  if (!(start > 0 && end >= start)) return undefined;
+  if (!(isPossibleTime(start) && isPossibleTime(end) && end >= start)) return undefined;
   if (measure === "sleepS") {
     // Time in bed overlaps the stages, and is not sleep.
     const asleep = ASLEEP.exec(record.value ?? "");

@@ -19,9 +19,19 @@ const KILOCALORIES: Record<string, number> = { kcal: 1, Cal: 1, kJ: 1 / 4.184 };
 /** Pauses, files and points of routes, over all workouts. Only exports from before 2019 hold their routes inline. */
 const MOST_DETAILS = 3_000_000;
 const MOST_ROUTES = 100;
+const MOST_LEGS = 64;
+/** The export names no leg's sport, so that is told from the kind of distance that it has. */
+const SPORT_BY_DISTANCE = {
+  DistanceSwimming: "Swimming",
+  DistanceCycling: "Cycling",
+  DistanceWalkingRunning: "Running",
+};
+const LONGEST_TRANSITION = { elapsedS: 1200, distanceM: 1000 };
 
 export interface AppleWorkout extends Omit<Listed, "path"> {
   brand: "apple";
+  /** Empty unless it is a multisport workout. */
+  legs: Summary[];
   pauses: Span[];
   /** Each time and its rate in turn. */
   heartRates: number[];
@@ -31,11 +41,16 @@ export interface AppleWorkout extends Omit<Listed, "path"> {
   routes: Uint8Array[];
 }
 
-/** A `Workout` element with what its children say. */
-interface Element extends Pick<AppleWorkout, "pauses" | "places"> {
+/** A `Workout` or `WorkoutActivity` element with what its children say. */
+interface Totals {
   own: Attributes;
   /** `MetadataEntry` by its key, and `WorkoutStatistics` by the end of its type. */
   children: Map<string, Attributes>;
+}
+
+interface Element extends Totals, Pick<AppleWorkout, "pauses" | "places"> {
+  legs: Totals[];
+  openLeg?: Totals | undefined;
   routes: string[];
   pausedAt?: Instant | undefined;
 }
@@ -63,7 +78,7 @@ export const apple: Reader<AppleWorkout> = {
         else if (name === "Record" && attributes.type === "HKQuantityTypeIdentifierHeartRate") {
           heartRates.add(instantOf(attributes.startDate), attributes.sourceName ?? "", Number(attributes.value));
         } else if (name === "Workout") {
-          element = { own: attributes, children: new Map(), routes: [], pauses: [], places: [] };
+          element = { own: attributes, children: new Map(), legs: [], routes: [], pauses: [], places: [] };
         } else if (name === "ExportDate") asOf = instantOf(attributes.value) || 0;
       },
       close(_name, depth) {
@@ -102,12 +117,18 @@ function addChild(element: Element, name: string, child: Attributes, depth: numb
   }
   if (name === "FileReference" && element.routes.length < MOST_ROUTES)
     element.routes.push(child.path?.slice(-200) ?? "");
-  // The intervals of a workout repeat its events and statistics.
-  if (depth !== 2) return false;
+  if (depth === 2) {
+    // In a workout of one sport these are its intervals, which only repeat its events and statistics.
+    const isLeg = name === "WorkoutActivity" && typeOf(element.own) === "SwimBikeRun";
+    element.openLeg = isLeg && element.legs.length <= MOST_LEGS ? { own: child, children: new Map() } : undefined;
+    if (element.openLeg) return element.legs.push(element.openLeg) > 0;
+  }
   const key = child.key ?? child.type?.replace("HKQuantityTypeIdentifier", "") ?? "";
   if (name !== "WorkoutEvent") {
-    if (element.children.size < 100) element.children.set(key, child);
-  } else if (key.endsWith("TypePause")) element.pausedAt ??= instantOf(child.date);
+    const parent = depth === 2 ? element : depth === 3 ? element.openLeg : undefined;
+    if (parent && parent.children.size < 100) parent.children.set(key, child);
+  } else if (depth !== 2) return false;
+  else if (key.endsWith("TypePause")) element.pausedAt ??= instantOf(child.date);
   else if (key.endsWith("TypeResume") && element.pausedAt) {
     element.pauses.push([element.pausedAt, instantOf(child.date)]);
     element.pausedAt = undefined;
@@ -116,19 +137,60 @@ function addChild(element: Element, name: string, child: Attributes, depth: numb
   return false;
 }
 
-function workoutOf({ own, children, routes, pauses, places, pausedAt }: Element): Held {
+function typeOf(workout: Attributes): string {
+  return workout.workoutActivityType?.replace("HKWorkoutActivityType", "") ?? "";
+}
+
+function workoutOf(element: Element): Held {
+  const { own, routes, pauses, places, pausedAt } = element;
+  const [startTime, endTime] = [instantOf(own.startDate), instantOf(own.endDate)];
+  const type = typeOf(own);
+  const source = cut(own.sourceName ?? "", 200);
+  const summary = summaryOfTotals(element, type === "SwimBikeRun" ? undefined : type);
+  if (pausedAt) pauses.push([pausedAt, endTime]);
+  const id = `apple-${hash("sha256", [type, source, startTime, endTime].join()).slice(0, 32)}`;
+  return {
+    id,
+    summary,
+    legs: legsOf(element),
+    source,
+    routes,
+    places,
+    pauses: pauses.filter(([start, end]) => end > start),
+  };
+}
+
+/** None unless each has its times, since a workout with a leg missing would pass for a shorter one. */
+function legsOf({ own, legs }: Element): Summary[] {
+  const summaries = legs.map((leg, at) => {
+    const ended = { ...leg, own: { endDate: legs[at + 1]?.own.startDate ?? own.endDate, ...leg.own } };
+    const sport = Object.entries(SPORT_BY_DISTANCE).find(([type]) => Number(leg.children.get(type)?.sum) > 0)?.[1];
+    const summary = summaryOfTotals(ended, sport);
+    // A watch puts one between each two sports, and may count the steps taken in it as a distance.
+    const isTransition =
+      at % 2 === 1 &&
+      at < legs.length - 1 &&
+      (sport ?? "Running") === "Running" &&
+      (summary.elapsedS ?? 0) < LONGEST_TRANSITION.elapsedS &&
+      (summary.distanceM ?? 0) < LONGEST_TRANSITION.distanceM;
+    const named = isTransition ? summaryOfTotals(ended, "Transition") : summary;
+    return { ...named, activeS: named.activeS ?? named.elapsedS };
+  });
+  const isWhole = legs.length <= MOST_LEGS && summaries.every(({ startTime, elapsedS }) => startTime && elapsedS);
+  return isWhole ? summaries : [];
+}
+
+function summaryOfTotals({ own, children }: Totals, type: string | undefined): Summary {
   const [startTime, endTime] = [instantOf(own.startDate), instantOf(own.endDate)];
   const noted = (key: string): string | undefined => children.get(key)?.value;
   const height = (key: string): number => metres(Number.parseFloat(noted(key) ?? ""), noted(key)?.split(" ")[1]);
   const mean = (...types: string[]): number => Number(types.map((type) => children.get(type)?.average).find(Boolean));
   const distances = [...children].filter(([type]) => type.startsWith("Distance"));
   const energy = children.get("ActiveEnergyBurned") ?? { sum: own.totalEnergyBurned, unit: own.totalEnergyBurnedUnit };
-  const type = own.workoutActivityType?.replace("HKWorkoutActivityType", "") ?? "";
   const pool = { 1: "pool ", 2: "open water " }[noted("HKSwimmingLocationType") ?? ""] ?? "";
-  const source = cut(own.sourceName ?? "", 200);
-  const summary: Summary = summaryOf({
-    sport: type === "SwimBikeRun" ? undefined : `${pool}${noted("HKIndoorWorkout") === "1" ? "indoor " : ""}${type}`,
-    ...{ startTime, device: source, utcOffsetS: offsetS(noted("HKTimeZone"), startTime) },
+  return summaryOf({
+    sport: type && `${pool}${noted("HKIndoorWorkout") === "1" ? "indoor " : ""}${type}`,
+    ...{ startTime, device: own.sourceName, utcOffsetS: offsetS(noted("HKTimeZone"), startTime) },
     elapsedS: (endTime - startTime) / 1000,
     activeS: scaled(SECONDS[own.durationUnit ?? "min"], Number(own.duration)),
     distanceM:
@@ -142,9 +204,6 @@ function workoutOf({ own, children, routes, pauses, places, pausedAt }: Element)
     avgPowerW: mean("CyclingPower", "RunningPower"),
     avgCadence: mean("CyclingCadence"),
   });
-  if (pausedAt) pauses.push([pausedAt, endTime]);
-  const id = `apple-${hash("sha256", [type, source, startTime, endTime].join()).slice(0, 32)}`;
-  return { id, summary, source, routes, places, pauses: pauses.filter(([start, end]) => end > start) };
 }
 
 function offsetS(timeZone: string | undefined, time: Instant): number | undefined {
@@ -172,7 +231,9 @@ export async function readAppleWorkout(workout: AppleWorkout): Promise<Omit<List
       }
     }
   }
-  return { id, summary, asOf, legs: Number.isNaN(summary.startTime) ? [] : [{ summary, readings, pauses, laps: [] }] };
+  const whole = Number.isNaN(summary.startTime) ? [] : [summary];
+  const legs = workout.legs.length > 1 ? workout.legs : whole;
+  return { id, summary, asOf, legs: legs.map((leg) => ({ summary: leg, readings, pauses, laps: [] })) };
 }
 
 const PLACE = ["latitude", "longitude", "altitudeM"] as const;

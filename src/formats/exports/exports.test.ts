@@ -49,6 +49,12 @@ describe("Strava's export", () => {
     }
   });
 
+  it("gives the same id and name however a spreadsheet or a Mac has written them", async () => {
+    const rows = ["1234567", "1234567.0", "1,234,567"].map((id) => ({ ...row, id, name: "Cafe\u0301" }));
+    const items = await itemsOf({ "activities.csv": stravaCsv(rows) });
+    expect(items).toMatchObject(Array(3).fill({ listed: { id: "strava-1234567", summary: { name: "Café" } } }));
+  });
+
   it("reads the first distance as kilometres, but as metres for a swim and in the old form", async () => {
     const short = `Activity ID,Activity Date,Activity Name,Activity Type,Activity Description,Elapsed Time,Distance
 2,2026-05-13 07:00:00,,Ride,,600,"23,02"\n1,2026-05-12 07:00:00,,Swim,,600,"1,500"`;
@@ -271,6 +277,29 @@ describe("Apple Health's export", () => {
     expect(await itemsOf(entries)).toHaveLength(1);
   });
 
+  it("gives a triathlon its legs, each with the sport that its distance shows", async () => {
+    const leg = (from, to, inside = "") =>
+      `<WorkoutActivity startDate="${appleDate(T + from * MINUTE)}" endDate="${appleDate(T + to * MINUTE)}">${inside}</WorkoutActivity>`;
+    const inside = [
+      leg(0, 3, statistic("DistanceSwimming", 'sum="150" unit="m"')),
+      leg(3, 4, statistic("DistanceWalkingRunning", 'sum="0.1" unit="km"')),
+      leg(4, 10, statistic("DistanceCycling", 'sum="3" unit="km"')),
+      leg(10, 11),
+      leg(11, 14, statistic("DistanceWalkingRunning", 'sum="0.6" unit="km"')),
+    ].join("");
+    for (const heartRates of [pulse(150), []]) {
+      const xml = appleXml([...heartRates, appleWorkout(T, { type: "SwimBikeRun", minutes: 14, inside })]);
+      const [{ legs }] = await converted({ "export.xml": xml });
+      expect(legs.map(({ sport, activeS, distanceM }) => [sport, activeS, distanceM])).toEqual([
+        ["swim", 180, 150],
+        ["transition", 60, 100],
+        ["ride", 360, 3000],
+        ["transition", 60, null],
+        ["run", 180, 600],
+      ]);
+    }
+  });
+
   it("gives totals alone where the pulse was only taken now and then, and keeps what came before a cut", async () => {
     const swim = appleWorkout(T, {
       type: "Swimming",
@@ -291,6 +320,43 @@ describe("Apple Health's export", () => {
     expect(summary.device).toBe("&secret;");
     const [{ error }] = await itemsOf({ "export.xml": appleXml([`<!--${"x".repeat(2e6)}-->`]) });
     expect(error.reason).toBe("too-large");
+  });
+});
+
+describe("an impossible value", () => {
+  const session = (own, exercise = {}) => ({
+    "training-session-1.json": JSON.stringify({ startTime: "2026-05-12T09:00:00", ...own, exercises: [exercise] }),
+  });
+
+  it.each([4294967296, 1e308, -1440])("for Polar's offset (%d) leaves the athlete's zone", async (timezoneOffset) => {
+    expect(await converted(session({ timezoneOffset }))).toMatchObject([
+      { summary: { startTime: T, utcOffsetS: null } },
+    ]);
+  });
+
+  it("for the time of a sample or a pause loses only that", async () => {
+    const wayPoints = [0, 1000, 9e15].map((elapsedMillis) => ({ latitude: 47, longitude: 8, elapsedMillis }));
+    const routes = { route: { wayPoints } };
+    const pauseTimes = Array(2).fill({ startTime: "2026-05-12T09:00:02", endTime: "+200000-01-01T00:00:00" });
+    const laps = { laps: [{ durationMillis: 3000, distanceMeters: 9 }] };
+    const [untimed] = await converted(session({}, { routes }));
+    const [paused] = await converted(session({ durationMillis: 9000 }, { routes, pauseTimes, laps }));
+    expect([untimed, paused].map(({ legs }) => legs[0].streams.timeS.length)).toEqual([2, 2]);
+  });
+
+  it("for the date of a night gives no reading", async () => {
+    const dates = 'startDate="9999-12-31 23:59:00 -1200" endDate="9999-12-31 23:59:00 -1200"';
+    const xml = appleXml([`<Record type="HKQuantityTypeIdentifierRestingHeartRate" ${dates} value="50"/>`]);
+    const file = { name: "export.xml", ...rangesOfBytes(Buffer.from(xml)) };
+    const kinds = [];
+    for await (const { item } of readExports([file], { timeZone: "UTC", withNights: true })) kinds.push(item.kind);
+    expect(kinds).toEqual(["skipped"]);
+  });
+
+  it("in an id or a device's name is left out, since PostgreSQL would refuse it", async () => {
+    const [{ listed }] = await itemsOf({ "summarizedActivities.json": garminJson([{ activityId: "7\0\ud800" }]) });
+    const [{ summary }] = await converted(session({ product: { modelName: "Pacer\0" } }));
+    expect([listed.id, summary.device]).toEqual(["garmin-7", "Pacer"]);
   });
 });
 

@@ -12,6 +12,7 @@ import { polarNights } from "./polar-nights.ts";
 import type { Listed, Nights, Reader, Sampled, Whose } from "./reader.ts";
 import { runkeeper } from "./runkeeper.ts";
 import { strava } from "./strava.ts";
+import { storable } from "./summary.ts";
 
 const READERS: Reader<RawWorkout>[] = [strava, garmin, polar, polarNights, apple, runkeeper, fitbit, googleFit];
 
@@ -34,6 +35,11 @@ export interface Indexes {
 /** Whether a file that is no workout file may list workouts, going by its name. */
 export function mayBeIndex(name: string): boolean {
   return readerOf(name) !== undefined;
+}
+
+/** What is left of a workout file's path however it is handed over. */
+export function bareName(path: string): string {
+  return storable(endingsOf(path).at(-1) ?? "", 100);
 }
 
 function readerOf(name: string): Reader<RawWorkout> | undefined {
@@ -69,8 +75,14 @@ export async function readIndexes<Item>(folder: Folder<Item>, whose: Whose): Pro
         const { file, ...row } = found;
         characters += row.summary.description?.length ?? 0;
         limitCount(characters, MOST_CHARACTERS, "characters of descriptions");
-        const listed = { ...row, path, asOf: 0 };
         const own = file ? find(file) : undefined;
+        const listed = {
+          ...row,
+          id: storable(row.id, 200),
+          path,
+          asOf: 0,
+          ...(file && !own && { missingFile: bareName(file) }),
+        };
         if (own) used.add(own);
         if (file === undefined) unnamed.push(listed);
         else named.push({ listed, member: own });

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { cut } from "../../vocabulary/text.ts";
 import type { Channel, Instant, Span, Summary } from "../../vocabulary/workout.ts";
 import { collect } from "../byte-streams.ts";
 import { UnreadableFile } from "../errors.ts";
@@ -7,7 +6,17 @@ import { LIMITS, limitCount } from "../limits.ts";
 import { malformedJson } from "./json.ts";
 import { POLAR_SPORTS } from "./polar-sports.ts";
 import type { Listed, Reader } from "./reader.ts";
-import { figure, instantInZone, optional, scaled, summaryOf, text } from "./summary.ts";
+import {
+  figure,
+  instantInZone,
+  LONGEST_S,
+  optional,
+  possibleOffset,
+  scaled,
+  storable,
+  summaryOf,
+  text,
+} from "./summary.ts";
 import type { Reading, SampledLeg } from "./write-tcx.ts";
 
 export interface PolarSession {
@@ -84,15 +93,14 @@ export function readPolarSession({ json, timeZone }: PolarSession): Omit<Listed,
     throw new UnreadableFile("unknown-format", "It is named as a Polar session, but gives no start that can be read.");
   }
   limitCount(session.exercises.length, LIMITS.legs, "exercises");
-  const offsetMs = scaled(offsetOf(session) ?? (first && offsetOf(first)), 60_000);
-  const shiftMs = Number.isNaN(offsetMs) ? wallTime - instantInZone(wallTime, timeZone) : offsetMs;
+  const utcOffsetS = possibleOffset(scaled(offsetOf(session) ?? (first && offsetOf(first)), 60));
+  const shiftMs = utcOffsetS === null ? wallTime - instantInZone(wallTime, timeZone) : utcOffsetS * 1000;
   const at: ReadTime = (local) => (HAS_ZONE.test(local ?? "") ? Date.parse(local ?? "") : asUtc(local) - shiftMs);
 
   // What a session leaves out, its only exercise may say, and the other way round.
   const only = session.exercises.length === 1 ? first : undefined;
   const whole = summaryOfTotals({ ...only, ...given(session), startTime }, at);
-  const summary = { ...whole, utcOffsetS: Number.isNaN(offsetMs) ? null : offsetMs / 1000 };
-  summary.device = cut(session.product?.modelName ?? "", 100) || null;
+  const summary = { ...whole, utcOffsetS, device: storable(session.product?.modelName ?? "", 100) || null };
   const legs = session.exercises
     .map((exercise) => legOf(exercise, only ? whole : summaryOfTotals(exercise, at), at))
     .filter((leg) => !Number.isNaN(leg.summary.startTime));
@@ -148,7 +156,7 @@ function legOf(exercise: Exercise, summary: Summary, at: ReadTime): SampledLeg {
   limitCount(exercise.pauseTimes.length, 1000, "pauses");
   const pauses = exercise.pauseTimes
     .map(({ startTime, endTime }): Span => [at(startTime), at(endTime)])
-    .filter(([start, end]) => end > start)
+    .filter(([start, end]) => end > start && end - start <= LONGEST_S * 1000)
     .sort((a, b) => a[0] - b[0]);
   const afterActive = (ms: number): Instant =>
     pauses.reduce((time, [start, end]) => (time > start ? time + end - start : time), summary.startTime + ms);

@@ -13,6 +13,8 @@ export interface Listed {
   summary: Summary;
   /** Higher in a newer export of the same account. */
   asOf: Instant;
+  /** Of the file that it names, if that was not handed over with it. See `bareName`. */
+  missingFile?: string | undefined;
   /** Why its start could not be read, if there is more to say. */
   fault?: string | undefined;
 }

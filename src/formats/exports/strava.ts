@@ -84,8 +84,10 @@ function rowOf(cells: string[], columns: Columns): Row {
     // Of two columns with one name, the metres are the larger number, wherever a spreadsheet has put them.
     distanceM: figures.distanceM ? Math.max(figures.distanceM, numberIn(cell("shownDistance")) || 0) : shownM,
   });
+  // A spreadsheet may write it as "1,234" or "1234.0", and it must still find the same workout.
+  const id = numberIn(cell("id"), { whole: true });
   return {
-    id: `strava-${cell("id").slice(0, 40)}`,
+    id: `strava-${Number.isSafeInteger(id) ? id : cell("id").slice(0, 40)}`,
     summary,
     file: cells.findLast((one, at) => at !== columns.name && at !== columns.description && FILE.test(one)) ?? null,
     fault: Number.isNaN(summary.startTime) ? dateFault(cell("date")) : undefined,

@@ -5,10 +5,12 @@ import { cut } from "../../vocabulary/text.ts";
 import { type Instant, LONGEST, type Summary, UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 
 const DAY_S = 86_400;
+/** Of a workout, with its pauses. */
+export const LONGEST_S = 366 * DAY_S;
 
 /** Above these a figure is a fault in the export, and no reason to lose its workout. */
 const MOST = {
-  elapsedS: 366 * DAY_S,
+  elapsedS: LONGEST_S,
   activeS: 42 * DAY_S,
   movingS: 42 * DAY_S,
   distanceM: 10_000_000,
@@ -38,16 +40,30 @@ export function summaryOf({ startTime, utcOffsetS = Number.NaN, ...stated }: Sta
     ...UNKNOWN_TOTALS,
     ...Object.fromEntries(figures),
     ...sportNamed(stated.sport),
-    startTime: startTime > 0 && startTime < Date.UTC(9999, 0) ? Math.round(startTime) : Number.NaN,
-    utcOffsetS: Math.abs(utcOffsetS) < DAY_S ? Math.round(utcOffsetS) : null,
+    startTime: isPossibleTime(startTime) ? Math.round(startTime) : Number.NaN,
+    utcOffsetS: possibleOffset(utcOffsetS),
     name: textOf(stated.name?.replace(/\s+/g, " "), LONGEST.name),
     device: textOf(stated.device, LONGEST.name),
     description: textOf(stated.description?.replace(/\r\n?/g, "\n"), LONGEST.description),
   };
 }
 
+/** Its date has four digits to the year in every zone. */
+export function isPossibleTime(time: Instant): boolean {
+  return time > 0 && time < Date.UTC(9999, 0);
+}
+
+export function possibleOffset(offsetS: number): number | null {
+  return Math.abs(Math.round(offsetS)) < DAY_S ? Math.round(offsetS) : null;
+}
+
 function textOf(text: string | undefined, most: number): string | null {
-  return cut((text ?? "").trim(), most).replace(/(?![\t\n])[\p{Cc}\p{Cs}]/gu, "") || null;
+  return storable(text?.normalize() ?? "", most) || null;
+}
+
+/** Without control characters and halves of characters, some of which PostgreSQL refuses. */
+export function storable(text: string, most: number): string {
+  return cut(text.trim(), most).replace(/(?![\t\n])[\p{Cc}\p{Cs}]/gu, "");
 }
 
 const METRES: Record<string, number> = {

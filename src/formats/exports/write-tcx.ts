@@ -1,5 +1,6 @@
 import type { Channel, Instant, Span, Summary } from "../../vocabulary/workout.ts";
 import { LIMITS, limitCount } from "../limits.ts";
+import { LONGEST_S } from "./summary.ts";
 
 /** A wrist is read every few seconds, or once a minute. Each reading stands until the next, for this long at most. */
 const HEART_RATE_STANDS_S = 90;
@@ -42,7 +43,7 @@ ${lapsOf(laps.length > 0 ? laps : [summary], points)}
 /** A point for each second that has a reading while the timer ran. */
 function pointsOf({ summary, readings, pauses }: SampledLeg): Point[] {
   const firstS = Math.floor(summary.startTime / 1000);
-  const lastS = firstS + Math.ceil(Math.max(summary.elapsedS ?? 0, summary.activeS ?? 0) || Number.POSITIVE_INFINITY);
+  const lastS = firstS + Math.ceil(Math.max(summary.elapsedS ?? 0, summary.activeS ?? 0) || LONGEST_S);
   const bySecond = new Map<number, Point>();
   for (const [time, channel, value] of readings) {
     const second = Math.round(time / 1000);

@@ -76,7 +76,7 @@ export async function settleWorkout(draft: Draft, breathe: Breathe): Promise<Wor
 }
 
 function bounded(text: string | null | undefined, most: number): string | null {
-  return cut(text?.trim() ?? "", most) || null;
+  return cut(text?.trim().normalize() ?? "", most) || null;
 }
 
 /** A handheld keeps a saved track beside its log, and merged files repeat themselves. The longer, then richer, stays. */

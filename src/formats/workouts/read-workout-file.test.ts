@@ -74,6 +74,7 @@ it.each([
   ["not-a-workout", zwo("")],
   ["corrupt", zwo('<SteadyState Duration="60" Power="250"/>')],
   ["corrupt", zwo('<SteadyState Duration="60" Power="1"/>').subarray(0, -20)],
+  ["corrupt", zwo('<constructor Duration="60"/>')],
   ["corrupt", fitWorkout({ 1: 5 }, { 1: 5 }).subarray(0, -4)],
   ["too-large", fitWorkout({ 1: 5 }, { 1: 6, 2: 0, 4: 4_000_000_000 })],
 ])("refuses a file as %s (%#)", (reason, bytes) => expect(readWorkoutFile(bytes)).rejects.toMatchObject({ reason }));

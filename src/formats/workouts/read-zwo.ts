@@ -87,7 +87,7 @@ function nodeOf(block: Block, header: Header): Step | Repeat {
     ]);
     return { kind: "repeat", count, steps: [{ ...on, ...(note && { note }) }, off] };
   }
-  const kind = KINDS[name];
+  const kind = Object.hasOwn(KINDS, name) && KINDS[name];
   if (!kind)
     throw new UnreadableFile(
       "corrupt",

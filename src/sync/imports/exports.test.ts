@@ -57,6 +57,22 @@ describeOnEngines("an account's export", (engine) => {
   });
 });
 
+describeOnEngines("Strava's files and index, imported apart", (engine) => {
+  it("are joined by name in either order, but not to a file of that name from another week", async () => {
+    const { counts, shown } = await start(engine);
+    const row = (n) => ({
+      ...HIKE,
+      id: 100 + n,
+      date: `May ${12 + n}, 2026, 2:00:00 PM`,
+      file: `activities/${n}.gpx.gz`,
+    });
+    await counts({ "0.gpx": gpxOf(T), "2.gpx": gpxOf(T - 7 * DAY) });
+    await counts({ "activities.csv": stravaCsv([0, 1, 2, 3].map(row)) });
+    await counts({ "activities/1.gpx.gz": gzipSync(gpxOf(T + DAY)), "3.gpx": gpxOf(T - 14 * DAY) });
+    expect(await shown()).toEqual([...Array(4).fill("hike Ridge"), "run null", "run null"]);
+  });
+});
+
 it("leaves a person's edits and deletions as they are", async () => {
   const { app, athleteId, counts, shown } = await start();
   await counts({ "export.zip": await strava([HIKE, CLUB]) });

@@ -8,6 +8,7 @@ import { type Summary, UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { type Examined, type FoundWorkout, fittedTo } from "./examine.ts";
 import { type Result, UPLOAD } from "./imports.ts";
 import type { ImportKey } from "./incoming.ts";
+import { reunited } from "./reunite.ts";
 import { fileOfRow, type ListedPart, partsOf, type StoredUpload, storedUploads } from "./stored-uploads.ts";
 
 type FileRow = Omit<Tables["importFiles"], "importId" | "position" | "result"> & { result: Result };
@@ -19,7 +20,8 @@ export interface News {
 }
 
 /** Compares what was examined with what is stored or on its way. The caller holds the athlete's lock. */
-export async function newsIn(tx: Tx, { athleteId, importId }: ImportKey, examined: Examined[]): Promise<News> {
+export async function newsIn(tx: Tx, { athleteId, importId }: ImportKey, given: Examined[]): Promise<News> {
+  const examined = await reunited(tx, athleteId, given);
   const idOf = (itemId: string): string => recordingIdOf(athleteId, UPLOAD, itemId);
   const listedIds = examined.flatMap(({ listed }) => listed?.id ?? []);
   const ids = [...examined.flatMap((one) => ("itemId" in one ? one.itemId : [])), ...listedIds].map(idOf);
@@ -102,16 +104,18 @@ function besideItsFile(alone: ListedPart | undefined, listed: Listed): ListedPar
 }
 
 /** A newer export's word replaces an older one's, and an older one only fills gaps. Nothing if that changes nothing. */
-function improved(before: ListedPart | undefined, { id: listedId, summary, asOf }: Listed): ListedPart | undefined {
+function improved(before: ListedPart | undefined, listed: Listed): ListedPart | undefined {
+  const { id: listedId, summary, asOf, missingFile } = listed;
+  const names = { listedId, ...(missingFile && { missingFile }) };
   // It is marked as edited because it has the sport that the athlete last chose, where a file has the watch's.
-  if (!before) return { summary, edited: true, asOf, listedId };
+  if (!before) return { summary, edited: true, asOf, ...names };
   const stored = { ...UNKNOWN_TOTALS, ...before.summary };
   const [older, newer] = asOf >= (before.asOf ?? 0) ? [stored, summary] : [summary, stored];
   const { sport, kind, indoor } = newer.sport === "other" && older.sport !== "other" ? older : newer;
   const said = Object.fromEntries(Object.entries(newer).filter(([, value]) => value !== null));
   const merged: Summary = { ...older, ...said, sport, kind, indoor };
   if (isDeepStrictEqual(JSON.parse(JSON.stringify(merged)), stored)) return undefined;
-  return { summary: merged, edited: true, asOf: Math.max(asOf, before.asOf ?? 0), listedId };
+  return { summary: merged, edited: true, asOf: Math.max(asOf, before.asOf ?? 0), ...names };
 }
 
 async function queuedAmong(tx: Tx, recordingIds: string[]): Promise<Queued[]> {

@@ -4,10 +4,11 @@ import type { Listed } from "../../formats/exports/reader.ts";
 import { DAY, SECOND } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
+import type { Span } from "../../vocabulary/workout.ts";
 import { UPLOAD } from "./imports.ts";
 
 /** What an export said of a workout, and the id that it gave. */
-export type ListedPart = NonNullable<Parts["summary"]> & { listedId: string };
+export type ListedPart = NonNullable<Parts["summary"]> & { listedId: string } & Pick<Listed, "missingFile">;
 
 /** A recording that an import has put on the calendar. */
 export interface StoredUpload {
@@ -47,6 +48,16 @@ export async function fileOfRow(
     .orderBy("recordings.id")
     .execute();
   return near.find((stored) => partsOf(stored).summary?.listedId === id);
+}
+
+/** Strava's rows that stand without a file, and end between these times. */
+export async function stravaRowsAlone(db: Queries, athleteId: string, [from, to]: Span): Promise<StoredUpload[]> {
+  return uploads(db)
+    .where("recordings.athleteId", "=", athleteId)
+    .where("source", "=", UPLOAD)
+    .where((eb) => eb.between("recordings.endTime", from, to))
+    .where("itemId", "like", "strava-%")
+    .execute();
 }
 
 export function partsOf(stored: StoredUpload | undefined): Parts & { summary?: ListedPart } {
