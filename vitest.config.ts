@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{src,web,bench,chaos,scripts}/**/*.test.{ts,tsx}"],
+    include: ["{src,web,bench,chaos,fuzz,scripts}/**/*.test.{ts,tsx}"],
     globalSetup: "src/testing/global-setup.ts",
     // Tests spend much of their time waiting for a database, a browser or another process.
     maxWorkers: "100%",
