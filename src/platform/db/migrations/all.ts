@@ -17,7 +17,7 @@ import { season } from "./0016_season.ts";
 import { results } from "./0017_results.ts";
 import { mail } from "./0018_mail.ts";
 import { recovery } from "./0019_recovery.ts";
-import { checkIns } from "./0021_check_ins.ts";
+import { checkIns } from "./0020_check_ins.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */

@@ -21,6 +21,6 @@ create table check_in_reminders (
 `;
 
 export const checkIns: Migration = {
-  name: "0021_check_ins",
+  name: "0020_check_ins",
   up: ({ run }) => run(CHECK_INS),
 };
