@@ -1,5 +1,6 @@
 import { buffer } from "node:stream/consumers";
-import { expect, it } from "vitest";
+import { Agent, request } from "undici";
+import { afterAll, expect, it } from "vitest";
 import yauzl from "yauzl";
 import { PARAM } from "../http/route.ts";
 import { ROUTES } from "../http/routes/all.ts";
@@ -25,50 +26,52 @@ const ALL = Object.keys(SIGNS);
 const READS = Object.values(ROUTES)
   .flat()
   .filter(({ method, path, streams }) => method === "GET" && path.startsWith("/v1/") && !streams);
+const OWN_READS = READS.filter(({ path }) => path === "/v1/athletes/{id}/recovery" || path.endsWith("/export"));
 
-async function textOf(reply) {
-  if (reply.headers.get("content-type") !== "application/zip") return reply.text();
-  const zip = await yauzl.fromBufferPromise(Buffer.from(await reply.arrayBuffer()), { lazyEntries: true });
+const dispatcher = new Agent({ connections: 4 });
+afterAll(() => dispatcher.close());
+
+async function textOf({ headers, body }) {
+  if (headers["content-type"] !== "application/zip") return body.text();
+  const zip = await yauzl.fromBufferPromise(await buffer(body), { lazyEntries: true });
   let text = "";
   for await (const entry of zip.eachEntry()) text += await buffer(await zip.openReadStreamPromise(entry));
   return text;
 }
 
-/** Every route that reads, with the athlete's id for its own. */
-async function readEverything({ app, athleteId, today }, headers) {
-  const replies = {};
-  for (const { path, query } of READS) {
+/** Each route's reply. Its id is the athlete's, or their connection's, or for a key or a token their last night's. */
+async function readEverything({ app, athleteId, today }, headers, routes = READS) {
+  const own = (table) => app.deps.db.selectFrom(table).select("id").where("athleteId", "=", athleteId);
+  const about = {
+    connections: await own("connections").executeTakeFirst(),
+    nights: headers.authorization && (await own("nights").where("date", "=", today).executeTakeFirst()),
+  };
+  const replies = routes.map(async ({ path, query }) => {
+    const id = about[path.split("/")[2]]?.id ?? athleteId;
     const given = Object.entries({ from: today, to: today, limit: 500 }).filter(([name]) => query?.shape?.[name]);
-    const address = path.replace(PARAM, (_, name) => ({ id: athleteId, date: today })[name] ?? "0");
-    const reply = await fetch(`${app.url}${address}?${new URLSearchParams(given)}`, { headers });
-    expect([path, reply.status]).not.toEqual([path, expect.toBeOneOf([429, 500])]);
-    replies[path] = await textOf(reply);
-  }
-  return replies;
+    const address = path.replace(PARAM, (_, name) => ({ id, date: today })[name] ?? "0");
+    const reply = await request(`${app.url}${address}?${new URLSearchParams(given)}`, { headers, dispatcher });
+    expect([path, reply.statusCode]).not.toEqual([path, expect.toBeOneOf([429, 500])]);
+    return [path, await textOf(reply)];
+  });
+  return Object.fromEntries(await Promise.all(replies));
 }
 
 async function club() {
   const [smtp, receiver, phone] = [await startMailServer(), await startReceiver(), await startReceiver(201)];
   const app = await testApp("sqlite", { providers: ["polar"], env: { ...ALLOW_LOOPBACK, ...smtp.env } });
+  const endpoint = await app.ok("POST", "/v1/webhook-endpoints", { url: receiver.url });
+  return { app, smtp, receiver, endpoint, phone, today: iso(app.clock.now()).slice(0, 10) };
+}
+
+/** With a new athlete, and a coach who has no other. */
+async function joined(club) {
+  const { app, phone } = club;
   const { athleteId, user } = await app.connected("polar");
   const coach = await signedIn(app, ["coach"]);
   const athlete = await signedIn(app, ["athlete"], { athleteId, coach });
-  const endpoint = await app.ok("POST", "/v1/webhook-endpoints", { url: receiver.url });
-  await coach.ok("POST", "/v1/me/push-subscriptions", browserAt(phone.url).subscription);
-  const own = `/v1/athletes/${athleteId}`;
-  return {
-    app,
-    athleteId,
-    own,
-    user,
-    coach,
-    athlete,
-    smtp,
-    receiver,
-    endpoint,
-    phone,
-    today: iso(app.clock.now()).slice(0, 10),
-  };
+  await coach.ok("POST", "/v1/me/push-subscriptions", browserAt(`${phone.url}/${coach.id}`).subscription);
+  return { ...club, athleteId, own: `/v1/athletes/${athleteId}`, user, coach, athlete };
 }
 
 /** A night from the watch, five weeks that end in a lasting drop, a weighing and a pain. */
@@ -85,14 +88,22 @@ async function sleepBadly({ app, athleteId, own, user, athlete, today }) {
   await app.settle();
 }
 
-it.each([
-  ["turned off again", { recovery: "off", weightShared: true }, []],
-  ["private", { recovery: "private", weightShared: true }, []],
-  ["shared", { recovery: "shared" }, ["nights", "pain"]],
-  ["shared with weight", { recovery: "shared", weightShared: true }, ALL],
-])("recovery that is %s is shown as chosen by every route, event, webhook, push and mail", async (_, choice, shown) => {
-  const scene = await club();
-  const { app, own, coach, athlete, smtp, receiver, phone } = scene;
+it("shows recovery as each athlete has chosen, by every route, event, webhook, push and mail", async () => {
+  const all = await club();
+  const admin = await signedIn(all.app, ["admin"]);
+  // Each shows no less than the one before, so that what a key reads of earlier athletes is never taken for a leak.
+  for (const [choice, shown] of [
+    [{ recovery: "off", weightShared: true }, []],
+    [{ recovery: "private", weightShared: true }, []],
+    [{ recovery: "shared" }, ["nights", "pain"]],
+    [{ recovery: "shared", weightShared: true }, ALL],
+  ]) {
+    await checkChoice({ ...(await joined(all)), admin }, choice, shown);
+  }
+});
+
+async function checkChoice(scene, choice, shown) {
+  const { app, own, coach, athlete, admin, smtp, receiver, phone } = scene;
   const { token } = await app.ok("POST", `${own}/tokens`);
   const [asCoach, asKey, asToken] = [
     { cookie: coach.cookie },
@@ -119,24 +130,27 @@ it.each([
   const [replayed, coachHeard, keyHeard, tokenHeard, athleteHeard] = streams.map(({ events }) =>
     JSON.stringify(events),
   );
-  const read = async (headers) => Object.values(await readEverything(scene, headers)).join();
+  const read = async (headers, routes) => Object.values(await readEverything(scene, headers, routes)).join();
 
   const told = {
     ...{ replayed, coachHeard, keyHeard, tokenHeard },
     coachRead: await read(asCoach),
     keyRead: await read(asKey),
     tokenRead: await read(asToken),
-    webhooks: receiver.received.map(({ body }) => body).join(),
+    webhooks: receiver.received
+      .splice(0)
+      .map(({ body }) => body)
+      .join(),
   };
-  for (const [way, text] of Object.entries(told)) expect([way, signsIn(text)]).toEqual([way, shown]);
+  for (const [way, text] of Object.entries(told)) expect([choice, way, signsIn(text)]).toEqual([choice, way, shown]);
   expect(smtp.take().map(({ text }) => signsIn(text))).toEqual([shown.filter((sign) => sign !== "weight")]);
   expect(phone.received).toEqual([]);
-  expect(signsIn(await read({ cookie: (await signedIn(app, ["admin"])).cookie }))).toEqual([]);
-  expect([signsIn(athleteHeard), signsIn(await read({ cookie: athlete.cookie }))]).toEqual([ALL, ALL]);
-});
+  expect(signsIn(await read({ cookie: admin.cookie }))).toEqual([]);
+  expect([signsIn(athleteHeard), signsIn(await read({ cookie: athlete.cookie }, OWN_READS))]).toEqual([ALL, ALL]);
+}
 
 it("lets no one else choose or write for an athlete, and sends no webhook that they have since withdrawn", async () => {
-  const { app, own, coach, athlete, receiver, endpoint, today } = await club();
+  const { app, own, coach, athlete, receiver, endpoint, today } = await joined(await club());
   const unclaimed = `/v1/athletes/${(await coach.ok("POST", "/v1/athletes", { name: "A", timeZone: "UTC" })).id}`;
   await athlete.ok("PATCH", own, { recovery: "shared", weightShared: true });
   await app.ok("PATCH", unclaimed, { recovery: "shared" });
