@@ -139,7 +139,7 @@ it("erases a source's nights with its connection, and takes an app's sight away 
   expect([await copied(), (await app.ok("GET", `${own}/recovery/sources`)).sleep.available]).toEqual([[], []]);
 });
 
-it("joins the nights of two profiles under the choice of the one that stays", async () => {
+it("joins the nights of two profiles, and shares them only as far as both did", async () => {
   const { app, own, record, copied } = await start("sqlite");
   await app.ok("PATCH", own, { recovery: "private" });
   await record("manual", [
@@ -156,6 +156,8 @@ it("joins the nights of two profiles under the choice of the one that stays", as
   const token = (await app.ok("POST", `${own}/claim-link`)).url.split("#")[1];
   await athlete.ok("POST", "/v1/me/claim", { token, consent: true, merge: true });
   await app.settle();
+  expect([await copied(), (await athlete.ok("GET", theirs)).recovery]).toEqual([[], "private"]);
+  await athlete.ok("PATCH", theirs, { recovery: "shared" });
   expect(await copied()).toMatchObject([
     { athleteId: athlete.athleteId, sleepS: 21_000 },
     { athleteId: athlete.athleteId, sleepS: 28_000, restingHr: 50, weightKg: null },

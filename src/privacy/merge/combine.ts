@@ -5,10 +5,12 @@ import { EnteredThresholds, thresholdsOf } from "../../athletes/thresholds.ts";
 import { connectionsHeldBy, updateConnection } from "../../connections/connections.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { setConsent } from "../../recovery/consent.ts";
 
 /** Where both profiles say something of the same thing, the athlete's own word stands and the other fills its gaps. */
 export async function combine(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
   await combineProfiles(deps, tx, merge);
+  await narrowSharing(deps, tx, merge);
   await combineThresholds(tx, merge);
   await makeRoomForConnections(tx, merge);
 }
@@ -24,6 +26,16 @@ async function combineProfiles(deps: Platform, tx: Tx, { from, into }: Merge): P
     birthYear: own.birthYear ?? made.birthYear,
     externalId: own.externalId ?? made.externalId,
   });
+}
+
+/** Nights and check-ins that were kept from coaches stay so, until the athlete chooses again. */
+async function narrowSharing(deps: Platform, tx: Tx, { from, into }: Merge): Promise<void> {
+  const [made, own] = [await getAthlete(tx, from), await getAthlete(tx, into)];
+  if (own.recovery !== "shared") return;
+  const anyOf = (table: "nights" | "checkIns") => tx.selectFrom(table).select("id").where("athleteId", "=", from);
+  if (!(await anyOf("nights").unionAll(anyOf("checkIns")).limit(1).executeTakeFirst())) return;
+  if (made.recovery !== "shared") await setConsent(deps, tx, into, { recovery: "private" });
+  else if (!made.weightShared) await setConsent(deps, tx, into, { weightShared: false });
 }
 
 async function combineThresholds(tx: Tx, { from, into }: Merge): Promise<void> {
