@@ -76,7 +76,8 @@ describe.each(readdirSync(STORED))("the installation that %s left", (version) =>
       [coach, recorded.coachReplies],
     ]) {
       for (const [path, reply] of Object.entries(replies)) {
-        expect(rounded(await caller.ok("GET", path)), path).toMatchObject(withUnknownDays(rounded(reply)));
+        const expected = version === "0.1.0" ? withUnknownDays(rounded(reply)) : rounded(reply);
+        expect(rounded(await caller.ok("GET", path)), path).toMatchObject(expected);
       }
     }
   });
@@ -95,7 +96,7 @@ describe.each(readdirSync(STORED))("the installation that %s left", (version) =>
       const rows = await app.deps.db.selectFrom(table).selectAll().orderBy("id").execute();
       expect(rows, kind).not.toEqual([]);
       const told = items.filter((item) => item.kind === kind).map(({ id, deleted }) => [id, deleted]);
-      expect(told).toEqual(rows.map(({ id, hidden }) => [id, hidden === 1]));
+      expect(told.sort()).toEqual(rows.map(({ id, hidden }) => [id, hidden === 1]));
     }
     expect(hasMore).toBe(false);
   });
