@@ -56,7 +56,7 @@ export const planRefusal = refusalsOf({
     "days",
   ],
   programmeChanged: ["conflict", "The programme was changed meanwhile. Look at it again, and repeat your change."],
-  undoLaterFirst: ["conflict", "The programme has been changed again since. Undo the later changes first."],
+  undoLaterFirst: ["conflict", "The programme has been changed since. Undo the later changes first."],
   startOrEnd: ["invalid", "Give either a start date or an end date", "startDate"],
   nobodyToAssign: ["invalid", "Choose at least one athlete, or a group that has some", "athleteIds"],
   blockBackwards: ["invalid", "The last day must not be before the first", "to"],

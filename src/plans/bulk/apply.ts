@@ -22,7 +22,7 @@ export function applyChange(deps: ConnectionDeps, viewer: Viewer, operation: Ope
   return deps.db.transact(async (tx) => {
     const proposal = await checkedProposal(deps, tx, operation);
     const edits = editsIn(proposal);
-    const { programmeId = null, programmeEdit } = proposal;
+    const { programmeId = null, programmeEntries = null, programmeEdit } = proposal;
     if (edits.length === 0 && !programmeEdit) return summaryOf(null, proposal);
     await writeProposal(deps, tx, proposal, { returning: false });
 
@@ -34,6 +34,7 @@ export function applyChange(deps: ConnectionDeps, viewer: Viewer, operation: Ope
         author: authorOf(viewer),
         action: operation.action,
         programmeId,
+        programmeEntries,
         programmeEdit: programmeEdit ? JSON.stringify(programmeEdit) : null,
         createdAt: deps.clock.now(),
       })

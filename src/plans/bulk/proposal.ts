@@ -44,6 +44,8 @@ export interface Proposal {
   /** The input to blame for a date that is out of range. */
   dateField?: string;
   programmeId?: string;
+  /** The `entriesHashOf` a programme that is assigned or withdrawn. */
+  programmeEntries?: string;
   programmeEdit?: { was: Contents; became: Contents; enrolmentIds: string[] };
 }
 

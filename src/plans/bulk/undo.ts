@@ -5,9 +5,9 @@ import type { Tx } from "../../platform/db/database.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { enrolmentsIn, enrolmentsOf } from "../programmes/enrolments.ts";
 import { followProgramme } from "../programmes/follow.ts";
-import { lockProgramme } from "../programmes/programmes.ts";
+import { entriesHashOf, lockProgramme } from "../programmes/programmes.ts";
 import { planRefusal } from "../refusals.ts";
-import { plansById } from "../stored-plans.ts";
+import { plansById, plansWhere } from "../stored-plans.ts";
 import { summaryOf, writeProposal } from "./apply.ts";
 import { authorOf } from "./history.ts";
 import { markStatesById } from "./marks.ts";
@@ -39,6 +39,10 @@ export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Pr
     const programmeId = change.programmeId ?? "";
     const now = programmeId ? await lockProgramme(tx, viewer, programmeId) : undefined;
     if (edit && !isDeepStrictEqual(now, edit.became)) throw planRefusal("undoLaterFirst");
+    // The record knows nothing of later entries: it would leave them behind, or bring back a calendar without them.
+    if (now && change.programmeEntries && change.programmeEntries !== entriesHashOf(now)) {
+      throw planRefusal("undoLaterFirst");
+    }
     // Whoever was given the programme since the edit has no record of it, and follows the way back as any other edit.
     const since = edit
       ? (await enrolmentsIn(tx, programmeId)).filter((one) => !edit.enrolmentIds.includes(one.id))
@@ -59,7 +63,7 @@ export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Pr
 
     const back = edit && { ...edit, was: edit.became, became: edit.was };
     const steps = [
-      ...(await reversed(tx, recorded)),
+      ...(await reversed(tx, edit ? await stillEnrolled(tx, programmeId, recorded) : recorded)),
       ...(back ? await followProgramme(deps, tx, athletes, since, back) : []),
     ];
     const proposal = { athletes, steps, programmeId, programmeEdit: back };
@@ -69,11 +73,33 @@ export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Pr
   });
 }
 
+/** An edit of a programme is not taken back for someone from whom the programme has been withdrawn since. */
+async function stillEnrolled(tx: Tx, programmeId: string, edits: Edit[]): Promise<Edit[]> {
+  const enrolled = new Set((await enrolmentsIn(tx, programmeId)).map(({ athleteId }) => athleteId));
+  return edits.filter(({ athleteId }) => enrolled.has(athleteId));
+}
+
+function placeOf(athleteId: string, { origin }: Pick<PlanState, "origin">): string {
+  return [athleteId, origin?.assignmentId, origin?.entryId].join(" ");
+}
+
+/** Where a deleted plan of a programme may not return to, since assigning again has made another. */
+async function placesTaken(tx: Tx, edits: EditOf<"plan">[]): Promise<Set<string>> {
+  const deleted = edits.flatMap(({ was, became }) => (!became && was?.origin?.entryId ? was.origin.assignmentId : []));
+  if (deleted.length === 0) return new Set();
+  const athleteIds = [...new Set(edits.map(({ athleteId }) => athleteId))];
+  const plans = await plansWhere(tx, (eb) =>
+    eb("assignmentId", "in", [...new Set(deleted)]).and("athleteId", "in", athleteIds),
+  );
+  return new Set(plans.map((plan) => placeOf(plan.athleteId, plan)));
+}
+
 async function reversed(tx: Tx, edits: Edit[]): Promise<(Edit | Passed)[]> {
   const idsOf = (kind: Edit["kind"]): string[] => stepsOf(edits, kind).map(({ id }) => id);
   const plans = await plansById(tx, idsOf("plan"));
   const marks = await markStatesById(tx, idsOf("mark"));
   const enrolments = await enrolmentsOf(tx, [...new Set(edits.map(({ athleteId }) => athleteId))]);
+  const taken = await placesTaken(tx, stepsOf(edits, "plan"));
 
   return edits.flatMap((edit): Edit | Passed | [] => {
     if (edit.kind === "mark") return reversedIfUntouched(edit, marks.get(edit.id) ?? null);
@@ -83,6 +109,9 @@ async function reversed(tx: Tx, edits: Edit[]): Promise<(Edit | Passed)[]> {
     const now = plan ? stateOf(plan) : null;
     if (isSamePlan(now, edit.was)) return [];
     if (plan?.link && !edit.became?.done) return passed(plan, "done");
+    if (!plan && edit.was && taken.has(placeOf(edit.athleteId, edit.was))) {
+      return passed({ ...edit.was, athleteId: edit.athleteId }, "changedSince");
+    }
     if (isSamePlan(now, edit.became)) return { ...edit, was: now, became: edit.was };
     const last = plan ?? edit.became;
     return last ? passed({ ...last, athleteId: edit.athleteId }, "changedSince") : [];

@@ -16,7 +16,7 @@ import { planRefusal } from "../refusals.ts";
 import { EMPTY, lengthOf } from "./contents.ts";
 import { dateOfDay, type Enrolment, enrolmentsIn } from "./enrolments.ts";
 import { followProgramme } from "./follow.ts";
-import { getProgramme, lockProgramme } from "./programmes.ts";
+import { entriesHashOf, getProgramme, lockProgramme } from "./programmes.ts";
 import type { Assignment } from "./view.ts";
 
 const MOST_ATHLETES = 500;
@@ -79,7 +79,7 @@ export function assignProgramme(
         ),
         ...(onClash === "add" ? followed : await avoidingClashes(tx, followed, onClash)),
       ];
-      return { athletes, steps, alreadyAssigned, programmeId, dateField };
+      return { athletes, steps, alreadyAssigned, programmeId, programmeEntries: entriesHashOf(became), dateField };
     },
   };
 }
@@ -108,7 +108,7 @@ export function withdrawProgramme(
         ...enrolments.map(({ state, ...one }): Edit => ({ kind: "enrolment", ...one, was: state, became: null })),
         ...(await followProgramme(deps, tx, athletes, enrolments, { was, became: EMPTY })),
       ];
-      return { athletes, steps, programmeId };
+      return { athletes, steps, programmeId, programmeEntries: entriesHashOf(was) };
     },
   };
 }

@@ -159,6 +159,33 @@ describeOnEngines("a programme", (engine) => {
   });
 });
 
+it("undoes out of order without doubling a plan, stranding one or bringing back a withdrawn one", async () => {
+  const { coach, ids, programme, path, assign, undo, block, calendar } = await club("sqlite", 1);
+  const [a] = ids;
+  const give = () => assign({ startDate: "2026-11-16" });
+  const refusalOf = async ({ id }) => (await coach.call("POST", `/v1/bulk-changes/${id}/undo`)).body.rule;
+  await give();
+  const [{ id }] = (await coach.ok("GET", `${path}/assignments`)).items;
+  const withdraw = () => coach.ok("DELETE", `${path}/assignments/${id}`);
+  const cleared = await block(a, "clear", { from: "2026-11-25" });
+  const withdrawn = await withdraw();
+  const given = await give();
+  expect([...reasons(await undo(withdrawn)), ...reasons(await undo(cleared))]).toEqual(Array(3).fill("changedSince"));
+  expect(await calendar(a)).toEqual(AS_GIVEN);
+
+  const plans = [...programme.plans.slice(1), { day: 3, sport: "run", name: "Added" }];
+  const { change } = await coach.ok("PATCH", path, { plans });
+  expect(await refusalOf(given)).toBe("undoLaterFirst");
+  const last = await withdraw();
+  await undo(change);
+  expect([await calendar(a), await refusalOf(last)]).toEqual([[], "undoLaterFirst"]);
+
+  const again = await give();
+  await coach.ok("PATCH", path, { name: "Renamed" });
+  await undo(again);
+  expect(await calendar(a)).toEqual([]);
+});
+
 it("previews clashes and spikes with nothing written, and can replace or skip what clashes", async () => {
   const { app, coach, ids, path, assign, undo, calendar } = await club("sqlite", 2);
   const [a] = ids;

@@ -21,6 +21,11 @@ export function revisionOf(contents: Contents): string {
   return idOf(contents);
 }
 
+/** Of all that reaches a calendar, so a new name does not change it. */
+export function entriesHashOf({ plans, marks }: Contents): string {
+  return idOf(plans, marks);
+}
+
 function programmeOfRow(row: { id: string; contents: string }): Programme {
   const contents: Contents = JSON.parse(row.contents);
   return { id: row.id, ...contents, ...weeksOf(contents), days: lengthOf(contents), revision: revisionOf(contents) };

@@ -34,6 +34,7 @@ create table bulk_changes (
   action text not null,
   programme_id text references programmes on delete cascade,
   programme_edit text,
+  programme_entries text,
   created_at bigint not null,
   undone_at bigint
 );

@@ -28,6 +28,8 @@ export interface ProgrammeTables {
     programmeId: string | null;
     /** JSON of what undoing needs, if the programme itself was changed. */
     programmeEdit: string | null;
+    /** A hash of the entries that were assigned or withdrawn. */
+    programmeEntries: string | null;
     createdAt: number;
     undoneAt: number | null;
   };

@@ -62,8 +62,8 @@ export default {
     es: "El programa ha cambiado mientras tanto. Vuelve a mirarlo y repite el cambio.",
   },
   undoLaterFirst: {
-    en: "The programme has been changed again since. Undo the later changes first.",
-    es: "El programa ha vuelto a cambiar desde entonces. Deshaz antes los cambios posteriores.",
+    en: "The programme has been changed since. Undo the later changes first.",
+    es: "El programa ha cambiado desde entonces. Deshaz antes los cambios posteriores.",
   },
   startOrEnd: { en: "Give either a start date or an end date.", es: "Indica una fecha de inicio o una de fin." },
   nobodyToAssign: {
