@@ -101,6 +101,25 @@ describe.each(readdirSync(STORED))("the installation that %s left", (version) =>
     expect(hasMore).toBe(false);
   });
 
+  it("has its volume at once, and its zones and curves once its workouts have been read again", async () => {
+    const read = async (app) => {
+      const { items } = await app.ok("GET", "/v1/activities?limit=100");
+      const { athleteId } = items.find(({ sport, avgHr }) => sport === "run" && avgHr);
+      const legs = items.filter((one) => one.athleteId === athleteId).flatMap(({ legs }) => legs);
+      const volume = await app.ok("GET", `/v1/athletes/${athleteId}/volume?by=year`);
+      for (const amount of ["distanceM", "activeS", "load"]) {
+        const sum = (all) => all.reduce((total, one) => total + (one[amount] ?? 0), 0);
+        expect(sum(volume.items), amount).toBeCloseTo(sum(legs), 1);
+      }
+      const curve = await app.ok("GET", `/v1/athletes/${athleteId}/curves?sport=run&kind=heartRate`);
+      return [volume.catchingUp, volume.items.some(({ zones }) => zones.heartRate.length > 0), curve.items.length > 0];
+    };
+    expect(await read(await open({ worker: false }))).toEqual([true, false, false]);
+    const app = await open({ worker: true });
+    await app.settle();
+    expect(await read(app)).toEqual([false, true, true]);
+  });
+
   it("finishes the upload that it had queued", async () => {
     const app = await open({ worker: true });
     await app.settle();
