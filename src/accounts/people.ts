@@ -123,7 +123,7 @@ export async function updatePerson(
     if (changes.email) {
       // A reset link may be lying in the mailbox that they are leaving, and the new address may be mistyped.
       await tx.deleteFrom("links").where("personId", "=", id).execute();
-      await tx.updateTable("mailChoices").set({ details: "[]" }).where("personId", "=", id).execute();
+      await tx.deleteFrom("mailAddresses").where("personId", "=", id).execute();
     }
     await refreshCircle(deps, tx, id);
     return getPerson(tx, id);

@@ -13,6 +13,7 @@ export const refusal = refusalsOf({
   tooMuchMail: ["tooMany", "Too much mail was asked for. Look for the last one, or try again in an hour."],
   linkForOne: ["invalid", "This link works once, so give one address", "emails"],
   timeZoneNeeded: ["invalid", "The digest needs the time zone of your morning", "timeZone"],
+  notYourAddress: ["gone", "This link is for another account or an earlier address. Ask for a new one under Account."],
   stopLinkBroken: ["gone", "This link is cut short or too old. Sign in, and turn the mail off under Account."],
 });
 

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { Email } from "../../accounts/people.ts";
-import { chooseMail, MailChoices, mailChoicesOf } from "../../notify/mail/choices.ts";
+import { chooseMail, MailChanges, MailChoices, mailChoicesOf } from "../../notify/mail/choices.ts";
+import { askForConfirmation, confirmAddress } from "../../notify/mail/confirmation.ts";
 import { Invitees, mailLink } from "../../notify/mail/invitations.ts";
 import { askForReset } from "../../notify/mail/resets.ts";
 import { stopMail } from "../../notify/mail/stop.ts";
 import { route } from "../route.ts";
+
+const language = z.enum(["en", "es"]).optional();
 
 export const mailRoutes = [
   route({
@@ -12,7 +15,7 @@ export const mailRoutes = [
     path: "/v1/forgot-password",
     summary: "Ask for a reset link by mail. The reply is the same whether or not the address has an account",
     access: "public",
-    body: z.strictObject({ email: Email, language: z.enum(["en", "es"]).optional() }),
+    body: z.strictObject({ email: Email, language }),
     status: 202,
     handle: ({ deps, body, request }) => askForReset(deps, { ...body, ip: request.ip }),
   }),
@@ -38,9 +41,26 @@ export const mailRoutes = [
     path: "/v1/me/mail",
     summary: "Choose which mail you get, and what it may say",
     access: "person",
-    body: MailChoices.partial().strict(),
+    body: MailChanges,
     reply: MailChoices,
     handle: ({ deps, viewer, body }) => chooseMail(deps, viewer.id, body),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/me/mail/confirmation",
+    summary: "Ask for the mail with which you confirm your address",
+    access: "person",
+    body: z.strictObject({ language }),
+    status: 202,
+    handle: ({ deps, viewer, body }) => askForConfirmation(deps, viewer.id, body.language),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/me/mail/confirm",
+    summary: "Confirm your address, with what follows the `#` in that mail's link",
+    access: "person",
+    body: z.strictObject({ token: z.string().max(500) }),
+    handle: ({ deps, viewer, body }) => confirmAddress(deps, viewer.id, body.token),
   }),
   route({
     method: "POST",

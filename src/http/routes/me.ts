@@ -5,13 +5,19 @@ import { changePassword, confirmPassword, NewPassword, Password } from "../../ac
 import { Email, getPerson, giveProfile, Person, Preferences, updatePerson } from "../../accounts/people.ts";
 import { signIn, signOut } from "../../accounts/sessions.ts";
 import { Profile } from "../../athletes/athletes.ts";
+import { offerConfirmation } from "../../notify/mail/confirmation.ts";
 import type { HttpDeps } from "../deps.ts";
 import { route } from "../route.ts";
 
 /** `externalId` belongs to the application that holds a key, so nobody picks their own. */
 export const OwnProfile = Profile.omit({ name: true, externalId: true }).strict();
 
-export function admit(deps: HttpDeps, response: FastifyReply, { personId, cookies }: SignedIn): Promise<Person> {
+function browserLanguage({ request }: FastifyReply): "es" | undefined {
+  return request.headers["accept-language"]?.startsWith("es") ? "es" : undefined;
+}
+
+export async function admit(deps: HttpDeps, response: FastifyReply, { personId, cookies }: SignedIn): Promise<Person> {
+  await offerConfirmation(deps, personId, browserLanguage(response));
   response.header("set-cookie", cookies);
   return getPerson(deps.db, personId);
 }
@@ -60,9 +66,11 @@ export const meRoutes = [
     access: "person",
     body: z.object({ currentPassword: Password, email: Email }),
     reply: Person,
-    async handle({ deps, viewer, body, request }) {
+    async handle({ deps, viewer, body, request, response }) {
       await confirmPassword(deps, viewer.id, body.currentPassword, request.ip);
-      return updatePerson(deps, viewer.id, { email: body.email });
+      const person = await updatePerson(deps, viewer.id, { email: body.email });
+      await offerConfirmation(deps, viewer.id, browserLanguage(response));
+      return person;
     },
   }),
   route({

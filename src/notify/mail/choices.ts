@@ -12,6 +12,7 @@ export type Detail = z.infer<typeof Detail>;
 
 export const MailChoices = z
   .object({
+    confirmed: z.boolean().describe("Whether you have confirmed your address. Until then it gets only invitations."),
     invitations: z.boolean().describe("Whether others may mail an invitation to your address."),
     resets: z.boolean().describe("Whether a link to reset your password may be mailed."),
     comments: z.boolean(),
@@ -24,7 +25,9 @@ export const MailChoices = z
   .meta({ id: "MailChoices" });
 export type MailChoices = z.infer<typeof MailChoices>;
 
-/** Nobody has proved that their address is theirs, so nothing about training is sent until they ask. */
+export const MailChanges = MailChoices.omit({ confirmed: true }).partial().strict();
+
+/** Nothing about training is sent until they ask. */
 const UNCHOSEN = { resets: 1, comments: 0, digest: 0, digestHour: 7, timeZone: null, language: null, details: "[]" };
 
 export async function mailChoicesOf(db: Queries, personId: string): Promise<MailChoices> {
@@ -33,15 +36,29 @@ export async function mailChoicesOf(db: Queries, personId: string): Promise<Mail
   const { resets, comments, digest, digestHour, timeZone, language, details } = row ?? UNCHOSEN;
   const switches = { resets: resets === 1, comments: comments === 1, digest: digest === 1 };
   const invitations = await takesInvitations(db, email);
-  return { invitations, ...switches, digestHour, timeZone, language, details: JSON.parse(details) };
+  const address = await db.selectFrom("mailAddresses").selectAll().where("personId", "=", personId).executeTakeFirst();
+  const confirmed = address?.confirmed === 1;
+  return { confirmed, invitations, ...switches, digestHour, timeZone, language, details: JSON.parse(details) };
 }
 
-export function chooseMail({ db }: Platform, personId: string, changes: Partial<MailChoices>): Promise<MailChoices> {
+export function chooseMail(
+  { db }: Platform,
+  personId: string,
+  changes: z.infer<typeof MailChanges>,
+): Promise<MailChoices> {
   return db.transact(async (tx) => {
     // The lock keeps two switches that are flipped together from undoing each other.
     await tx.selectFrom("people").select("id").where("id", "=", personId).forUpdate().execute();
     const { email, athleteId } = await getPerson(tx, personId);
-    const { invitations, resets, comments, digest, details, ...rest } = {
+    const {
+      confirmed: _,
+      invitations,
+      resets,
+      comments,
+      digest,
+      details,
+      ...rest
+    } = {
       ...(await mailChoicesOf(tx, personId)),
       ...changes,
     };

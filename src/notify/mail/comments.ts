@@ -5,7 +5,7 @@ import type { NotifyDeps } from "../deps.ts";
 import { dayName, sportName } from "../figures.ts";
 import type { Entry, Letter } from "./letter.ts";
 import { type Mail, queueMail } from "./outbox.ts";
-import { recipientOf } from "./recipient.ts";
+import { recipientOf, takes } from "./recipient.ts";
 import { WORDS } from "./words.ts";
 
 /** Time to read it in the app, and for the rest of a conversation to join it in one mail. */
@@ -42,7 +42,7 @@ export async function queueCommentMail(deps: NotifyDeps): Promise<void> {
 /** A comment is often about someone's health, and so may a workout's name be. By default it gives neither. */
 export async function commentsLetter({ db, settings }: NotifyDeps, mail: Mail): Promise<Letter | null> {
   const to = await recipientOf(db, mail.personId ?? "");
-  if (!to.choices.comments) return null;
+  if (!takes(to, "comments")) return null;
   const given = await db
     .selectFrom("inboxEntries")
     .select("commentId")

@@ -16,7 +16,7 @@ import { amountsOf, dayName, sportName } from "../figures.ts";
 import type { Entry, Letter } from "./letter.ts";
 import { type Mail, queueMail } from "./outbox.ts";
 import { worded } from "./reasons.ts";
-import { type Recipient, recipientOf } from "./recipient.ts";
+import { type Recipient, recipientOf, takes } from "./recipient.ts";
 import { WORDS } from "./words.ts";
 
 /** A server that was down at the chosen hour catches up, but not in the evening. */
@@ -51,7 +51,7 @@ export async function queueDigests(deps: NotifyDeps): Promise<void> {
 export async function digestLetter(deps: NotifyDeps, { personId, date, createdAt }: Mail): Promise<Letter | null> {
   const { db, settings } = deps;
   const to = await recipientOf(db, personId ?? "");
-  if (!date || !to.choices.digest || !to.roles.includes("coach") || deps.clock.now() - createdAt > STALE_MS)
+  if (!date || !takes(to, "digest") || !to.roles.includes("coach") || deps.clock.now() - createdAt > STALE_MS)
     return null;
 
   const among = athletesSeenBy(db, to.viewer);

@@ -58,7 +58,7 @@ function entry({ title, url, lines }: Entry): Part {
 }
 
 /** The same words as text and as HTML, with no image and nothing else that is fetched. */
-export function render(letter: Letter, kind: MailKind, stopUrl: string): Part {
+export function render(letter: Letter, stop: { kind: MailKind; url: string } | null): Part {
   const { to, subject, lead, sections = [], action, notes = [] } = letter;
   const words = WORDS[to.language];
   const button =
@@ -77,7 +77,7 @@ export function render(letter: Letter, kind: MailKind, stopUrl: string): Part {
     }),
     block('style="margin:20px 0"', [link(action.label, action.url, button)]),
     notes.map(quiet),
-    block('style="margin-top:12px;font-size:14px"', [link(words.stop[kind], stopUrl)]),
+    stop ? block('style="margin-top:12px;font-size:14px"', [link(words.stop[stop.kind], stop.url)]) : [],
   ].flat();
   const card =
     'class="card" style="max-width:540px;margin:0 auto;padding:24px;border-radius:12px;background:#fff;color:#17211d;font:16px/1.5 system-ui,sans-serif;overflow-wrap:anywhere"';

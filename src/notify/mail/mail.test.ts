@@ -4,11 +4,11 @@ import { DAY, HOUR, MINUTE } from "../../platform/clock.ts";
 import { recordReadings } from "../../recovery/record.ts";
 import { apiAt } from "../../testing/api.ts";
 import { testApp } from "../../testing/app.ts";
-import { signedIn } from "../../testing/people.ts";
+import { cookieFrom, signedIn } from "../../testing/people.ts";
 import { lapwing } from "../../testing/process.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
 import { addDays } from "../../training/dates.ts";
-import { SMTP_PASSWORD, startMailServer } from "../testing/mail-server.ts";
+import { SMTP_PASSWORD, startMailServer, withConfirmedAddress } from "../testing/mail-server.ts";
 import { checkServer } from "./smtp.ts";
 
 const MARKUP = '<img src=x> & "Co"';
@@ -17,7 +17,7 @@ const password = "a made-up password";
 async function club(stack = "sqlite") {
   const smtp = await startMailServer();
   const app = await testApp(stack, { providers: [], env: smtp.env });
-  const coach = await signedIn(app, ["coach"], { name: `Coach ${MARKUP}` });
+  const coach = await withConfirmedAddress(app, ["coach"], { name: `Coach ${MARKUP}` });
   const stranger = apiAt(app.url, {});
   const forgot = (email, language) => stranger.call("POST", "/v1/forgot-password", { email, language });
   async function delivered(afterMs = 0) {
@@ -27,7 +27,7 @@ async function club(stack = "sqlite") {
   return { smtp, app, coach, stranger, forgot, delivered };
 }
 
-const tokenIn = (mail) => mail.links[0].split("#")[1];
+const tokenIn = (mail) => decodeURIComponent(mail.links[0].split("#")[1]);
 const header = (mail, name) => mail.headers.find(({ key }) => key === name).value;
 const troublesOf = async (app) => (await app.ok("GET", "/v1/status")).troubles;
 
@@ -77,9 +77,11 @@ describe("a forgotten password", () => {
     const reset = await stranger.call("POST", "/v1/reset", { token: tokenIn(await ask(coach.email)), password });
     const again = apiAt(app.url, { cookie: reset.headers.getSetCookie()[0].split(";")[0] });
     const second = await ask(coach.email);
-    await again.ok("PATCH", "/v1/me/mail", { details: ["injuries"] });
     await again.ok("PUT", "/v1/me/email", { email: "new@example.com", currentPassword: password });
-    expect([await works(second), (await again.ok("GET", "/v1/me/mail")).details]).toEqual([false, []]);
+    expect(await works(second)).toBe(false);
+    const [confirmation] = await delivered();
+    expect(await ask("new@example.com")).toBeUndefined();
+    await again.ok("POST", "/v1/me/mail/confirm", { token: tokenIn(confirmation) });
 
     const third = await ask("new@example.com");
     expect(await clickStop(third)).toBe(200);
@@ -140,7 +142,7 @@ describe("a mail server that refuses", () => {
 it("holds mail on a restored copy until the move is confirmed, and sends none without a server", async () => {
   const smtp = await startMailServer();
   const plain = await testApp("sqlite", { providers: [] });
-  const { email } = await signedIn(plain, ["coach"]);
+  const { email } = await withConfirmedAddress(plain, ["coach"]);
   expect((await plain.call("POST", "/v1/forgot-password", { email })).body.code).toBe("mailOff");
   await plain.stop();
 
@@ -166,7 +168,7 @@ it("tells of recovery and pain only where the athlete shares them and the reader
     method: "unstated",
     rank: [],
   }));
-  const others = [await signedIn(app, ["coach"]), await signedIn(app, ["coach"])];
+  const others = [await withConfirmedAddress(app, ["coach"]), await withConfirmedAddress(app, ["coach"])];
   for (const recovery of ["shared", "private"]) {
     const athlete = await signedIn(app, ["athlete"], { coach, name: `Keeps it ${recovery}` });
     const { athleteId } = athlete;
@@ -200,6 +202,33 @@ it("sends from the Lambda bundle", async () => {
 });
 
 describeOnEngines("mail", (engine) => {
+  it("gives a mistyped address one mail, with a link that is of use only to the account's owner", async () => {
+    const { app, coach, stranger, forgot, delivered } = await club(engine);
+    const token = (await app.ok("POST", "/v1/invitations", { roles: ["coach"] })).url.split("#")[1];
+    const email = "mistyped@example.com";
+    await stranger.ok("POST", "/v1/invite", { token, name: "Made-up Ana", email, password });
+    const session = await stranger.call("POST", "/v1/session", { email, password });
+    const owner = apiAt(app.url, { cookie: cookieFrom(session.headers.getSetCookie()) });
+    const { id } = await owner.ok("POST", "/v1/athletes", { name: "Made-up", timeZone: "UTC" });
+    await owner.ok("POST", `/v1/athletes/${id}/plans`, { date: "2026-11-15", sport: "run" });
+    await owner.ok("PATCH", "/v1/me/mail", { digest: true, timeZone: "UTC", digestHour: 12 });
+    await forgot(email);
+    const [mail, ...more] = await delivered(MINUTE);
+    expect([mail.subject, mail.recipients, more]).toEqual(["Confirm your address for Lapwing", [email], []]);
+    expect(mail.text).not.toContain("Ana");
+
+    const confirm = async (by, sent) => (await by.call("POST", "/v1/me/mail/confirm", { token: tokenIn(sent) })).status;
+    expect([await confirm(stranger, mail), await confirm(coach, mail)]).toEqual([401, 410]);
+    expect((await owner.call("PATCH", "/v1/me/mail", { confirmed: true })).status).toBe(400);
+    await owner.ok("PUT", "/v1/me/email", { email: "right@example.com", currentPassword: password });
+    expect([await confirm(owner, mail), await confirm(owner, (await delivered())[0])]).toEqual([410, 204]);
+    await forgot("right@example.com");
+    expect(await delivered()).toMatchObject([{ subject: "Choose a new Lapwing password" }]);
+    for (const status of [202, 429]) {
+      expect((await owner.call("POST", "/v1/me/mail/confirmation", {})).status).toBe(status);
+    }
+  });
+
   it("carries an invitation for its maker alone, while its link lives, to those who have not stopped it", async () => {
     const { smtp, app, coach, stranger, delivered } = await club(engine);
     const join = await coach.ok("POST", "/v1/join-link");

@@ -6,7 +6,6 @@ import { DAY } from "../../platform/clock.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { MailKind } from "./settings.ts";
 
 export type Mail = Selectable<Tables["mails"]>;
 
@@ -14,14 +13,21 @@ export type Mail = Selectable<Tables["mails"]>;
 export const SEND_MAIL = jobKind<{ mailId: string }>("mail");
 
 /** After this a mail is given up. The row of a digest must outlast its day, since it keeps a second from being sent. */
-const LIFE_MS: Record<MailKind, number> = { resets: DAY, digest: 2 * DAY, comments: 3 * DAY, invitations: 7 * DAY };
+const LIFE_MS: Record<Mail["kind"], number> = {
+  confirmations: DAY,
+  resets: DAY,
+  digest: 2 * DAY,
+  comments: 3 * DAY,
+  invitations: 7 * DAY,
+};
+const KINDS = Object.keys(LIFE_MS) as Mail["kind"][];
 
-/** A group for each kind: a reset never waits behind digests, and the server sees four connections at most. */
-function groupOf(kind: MailKind): string {
+/** A group for each kind: a reset never waits behind digests, and the server sees five connections at most. */
+function groupOf(kind: Mail["kind"]): string {
   return `mail/${kind}`;
 }
 
-export const MAIL_JOBS = { groups: MailKind.options.map(groupOf), lanes: ["outbound"] as const };
+export const MAIL_JOBS = { groups: KINDS.map(groupOf), lanes: ["outbound"] as const };
 
 /** Does nothing if a mail has this id already. `address` is given in the clear. */
 export async function queueMail(deps: Platform, tx: Tx, mail: Partial<Mail> & Pick<Mail, "kind">): Promise<void> {
@@ -38,7 +44,7 @@ export async function queueMail(deps: Platform, tx: Tx, mail: Partial<Mail> & Pi
 
 export function pruneMail({ db }: Platform, trustedNow: number): Promise<void> {
   return db.transact(async (tx) => {
-    for (const kind of MailKind.options) {
+    for (const kind of KINDS) {
       const old = await tx
         .deleteFrom("mails")
         .where((eb) => eb("kind", "=", kind).and("createdAt", "<", trustedNow - LIFE_MS[kind]))

@@ -12,6 +12,11 @@ export interface Recipient extends Reader, Pick<Person, "email" | "roles"> {
   choices: MailChoices;
 }
 
+/** Whether this kind of mail is switched on, for an address that is known to be theirs. */
+export function takes({ choices }: Recipient, kind: "resets" | "comments" | "digest"): boolean {
+  return choices.confirmed && choices[kind];
+}
+
 /** `asked` is the language of the page on which the mail was asked for. */
 export async function recipientOf(db: Queries, personId: string, asked: Language | null = null): Promise<Recipient> {
   const { name, email, roles, units, language, athleteId } = await getPerson(db, personId);

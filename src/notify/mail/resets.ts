@@ -7,7 +7,7 @@ import type { Language } from "../figures.ts";
 import { refusal } from "../refusals.ts";
 import type { Letter } from "./letter.ts";
 import { type Mail, queueMail } from "./outbox.ts";
-import { recipientOf } from "./recipient.ts";
+import { recipientOf, takes } from "./recipient.ts";
 import { kindsSent } from "./settings.ts";
 import { WORDS } from "./words.ts";
 
@@ -36,7 +36,7 @@ export function resetLetter(deps: NotifyDeps, mail: Mail): Promise<Letter | null
     // The lock makes a change of address, or of the switch, wait for the link that it must revoke.
     const person = await tx.selectFrom("people").select("id").where("email", "=", email).forShare().executeTakeFirst();
     const to = person && (await recipientOf(tx, person.id, mail.language));
-    if (!to?.choices.resets) return null;
+    if (!to || !takes(to, "resets")) return null;
     const words = WORDS[to.language].reset;
     const { url } = await mailedResetLink(deps, tx, to.personId, mail.id);
     const lead = words.lead(new URL(url).host);

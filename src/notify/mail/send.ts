@@ -7,17 +7,19 @@ import type { Queries } from "../../platform/db/database.ts";
 import { clearTrouble, noteTrouble, troubleSince } from "../../platform/troubles.ts";
 import type { NotifyDeps } from "../deps.ts";
 import { commentsLetter } from "./comments.ts";
+import { confirmationLetter } from "./confirmation.ts";
 import { digestLetter } from "./digest.ts";
 import { invitationLetter } from "./invitations.ts";
 import { type Letter, render } from "./letter.ts";
 import { MAIL_JOBS, type Mail } from "./outbox.ts";
 import { resetLetter } from "./resets.ts";
-import { type MailKind, senderOf } from "./settings.ts";
+import { senderOf } from "./settings.ts";
 import { checkServer, submit } from "./smtp.ts";
 import { stopUrl } from "./stop.ts";
 
 /** Each gives null if the mail is no longer wanted or allowed. */
-const WRITERS: Record<MailKind, (deps: NotifyDeps, mail: Mail) => Promise<Letter | null>> = {
+const WRITERS: Record<Mail["kind"], (deps: NotifyDeps, mail: Mail) => Promise<Letter | null>> = {
+  confirmations: confirmationLetter,
   invitations: invitationLetter,
   resets: resetLetter,
   comments: commentsLetter,
@@ -33,7 +35,8 @@ export async function sendMail(deps: NotifyDeps, job: Job<{ mailId: string }>): 
   await deps.hold.gate();
   const server = settings.smtpUrl;
   if (!server) return fail(deps, { note: NO_SERVER, final: false });
-  const letter = settings.mailKinds.includes(mail.kind) ? await WRITERS[mail.kind](deps, mail) : null;
+  const isSent = mail.kind === "confirmations" || settings.mailKinds.includes(mail.kind);
+  const letter = isSent ? await WRITERS[mail.kind](deps, mail) : null;
   if (!letter) return end(deps, db, mail);
 
   job.signal.throwIfAborted();
@@ -66,19 +69,22 @@ async function fail(deps: NotifyDeps, { note, final }: { note: string; final: bo
 
 function messageOf(deps: NotifyDeps, { id, kind }: Mail, letter: Letter): SendMailOptions {
   const from = senderOf(deps.settings);
-  const stop = stopUrl(deps, kind, letter.to);
+  // A confirmation comes once, so there is nothing to stop.
+  const stop = kind === "confirmations" ? null : { kind, url: stopUrl(deps, kind, letter.to) };
   return {
     from,
     to: { name: "", address: letter.to.email },
     subject: letter.subject,
-    ...render(letter, kind, stop),
+    ...render(letter, stop),
     date: new Date(deps.clock.now()),
     // The same at every attempt, so that a mailbox can drop a repeat after an acceptance that was lost on its way.
     messageId: `<${id}@${from.address.split("@").at(-1)}>`,
     headers: {
-      // Folding would break the address, and RFC 8058 wants it whole.
-      "List-Unsubscribe": { prepared: true, value: `<${stop}>` },
-      "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+      ...(stop && {
+        // Folding would break the address, and RFC 8058 wants it whole.
+        "List-Unsubscribe": { prepared: true, value: `<${stop.url}>` },
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+      }),
       "Auto-Submitted": "auto-generated",
     },
   };

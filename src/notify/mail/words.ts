@@ -17,6 +17,13 @@ const en = {
     action: "Open the invitation",
     note: (day: string) => `The link expires on ${day} (UTC). If you did not expect it, ignore this mail.`,
   },
+  confirmation: {
+    subject: "Confirm your address for Lapwing",
+    lead: (site: string) =>
+      `An account at ${site} has this address. Confirm it, so that a link can be sent here if you forget your password.`,
+    action: "Confirm my address",
+    note: "You will be asked to sign in, if you have not. If the account is not yours, ignore this mail.",
+  },
   reset: {
     subject: "Choose a new Lapwing password",
     lead: (site: string) => `Someone asked for a new password for your account at ${site}.`,
@@ -55,6 +62,13 @@ const es: typeof en = {
     admin: "Como administrador, te ocupas de las personas, las claves y la sincronización.",
     action: "Abrir la invitación",
     note: (day) => `El enlace caduca el ${day} (UTC). Si no lo esperabas, ignora este correo.`,
+  },
+  confirmation: {
+    subject: "Confirma tu dirección en Lapwing",
+    lead: (site) =>
+      `Una cuenta de ${site} tiene esta dirección. Confírmala para poder recibir aquí un enlace si olvidas la contraseña.`,
+    action: "Confirmar mi dirección",
+    note: "Tendrás que iniciar sesión, si no lo has hecho. Si la cuenta no es tuya, ignora este correo.",
   },
   reset: {
     subject: "Elige una contraseña nueva para Lapwing",

@@ -3,6 +3,7 @@ import { buffer } from "node:stream/consumers";
 import PostalMime, { type Email } from "postal-mime";
 import { SMTPServer } from "smtp-server";
 import { onTestFinished } from "vitest";
+import { signedIn } from "../../testing/people.ts";
 
 export const SMTP_PASSWORD = "made-up/pass word";
 
@@ -18,6 +19,13 @@ interface MailServer {
   /** While set, each message is refused at this step. The reply quotes what it was sent, as real servers' do. */
   refusing: { at: "recipient" | "text"; code: number } | null;
 }
+
+/** Someone signed in, whose address counts as confirmed. */
+export const withConfirmedAddress: typeof signedIn = async (app, ...rest) => {
+  const person = await signedIn(app, ...rest);
+  await app.deps.db.insertInto("mailAddresses").values({ personId: person.id, confirmed: 1 }).execute();
+  return person;
+};
 
 /** A real SMTP server on loopback, which asks for a password and has no TLS. */
 export async function startMailServer(): Promise<MailServer> {

@@ -10,6 +10,7 @@ export const accountArea: Area = {
     { path: "/reset", access: "public", load: () => import("./reset.tsx") },
     { path: "/forgot", access: "public", load: () => import("../mail/forgot.tsx") },
     { path: "/unsubscribe", access: "public", load: () => import("../mail/unsubscribe.tsx") },
+    { path: "/confirm", access: "signedIn", load: () => import("../mail/confirm.tsx") },
     { path: "/account", access: "signedIn", load: () => import("./account.tsx") },
   ],
   navigation: [],

@@ -1,4 +1,4 @@
-import { Checkbox, Group, NativeSelect, Stack, Switch } from "@mantine/core";
+import { Button, Checkbox, Group, NativeSelect, Stack, Switch } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, type ReplyOf } from "../api/api.ts";
@@ -8,10 +8,10 @@ import { BROWSER_ZONE, zoneChoices } from "../format/time-zones.ts";
 import { installation } from "../installation.ts";
 import { preferences } from "../preferences.ts";
 import { Panel } from "../ui/layout.tsx";
-import { Loaded } from "../ui/states.tsx";
-import { toastError } from "../ui/toast.tsx";
+import { Loaded, Notice } from "../ui/states.tsx";
+import { toast, toastError } from "../ui/toast.tsx";
 
-type Choices = ReplyOf<"GET /v1/me/mail">;
+type Choices = Omit<ReplyOf<"GET /v1/me/mail">, "confirmed">;
 
 const KINDS = ["comments", "digest", "resets", "invitations"] as const;
 const HOURS = Array.from({ length: 13 }, (_, hour) => ({ value: String(hour), label: `${hour}:00` }));
@@ -22,8 +22,30 @@ export function MailChoices(): ReactNode {
   const choices = useApi("GET /v1/me/mail");
   return (
     <Panel title={t("choices.title")} note={t("choices.note", { email })}>
+      {choices.data?.confirmed === false && installation.mail.some((kind) => kind !== "invitations") && <Unconfirmed />}
       <Loaded query={choices}>{(saved) => <Switches saved={saved} />}</Loaded>
     </Panel>
+  );
+}
+
+function Unconfirmed(): ReactNode {
+  const { t } = useTranslation("mail");
+  const ask = useAction(
+    () => api.call("POST /v1/me/mail/confirmation", { body: { language: preferences().language } }),
+    {
+      onDone: () => toast(t("confirm.sent")),
+      onError: toastError,
+    },
+  );
+  return (
+    <Notice tone="warn">
+      <Stack gap="xs" align="start">
+        {t("confirm.needed")}
+        <Button variant="default" size="compact-md" loading={ask.isPending} onClick={() => ask.mutate()}>
+          {t("confirm.ask")}
+        </Button>
+      </Stack>
+    </Notice>
   );
 }
 

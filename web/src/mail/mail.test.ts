@@ -11,9 +11,17 @@ describeInBrowser("mail and the calendar feed", () => {
     const coach = await signedIn(app, ["coach"]);
     const athlete = await signedIn(app, ["athlete"], { coach });
     await coach.ok("POST", `/v1/athletes/${athlete.athleteId}/plans`, { date: "2026-11-15", sport: "run" });
-    const page = await openPage(app, "/sign-in", { viewport: PHONE, timezoneId: "America/New_York" });
+    const page = await openPage(app, "/account", { as: coach, viewport: PHONE, timezoneId: "America/New_York" });
     const press = (name) => page.getByRole("button", { name, exact: true }).click();
     const delivered = () => app.pass(60_000, 60_000).then(smtp.take);
+
+    await press("Mail me the link");
+    await page.getByText("The link is on its way.").waitFor();
+    await page.goto((await delivered())[0].links[0]);
+    await press("It is mine");
+    await page.getByRole("heading", { name: "Your address is confirmed" }).waitFor();
+    await page.context().clearCookies();
+    await page.goto("/sign-in");
 
     await page.getByRole("link", { name: "Forgot your password?" }).click();
     await page.getByText("Give the address").waitFor();

@@ -12,6 +12,11 @@ create table mail_choices (
   details text not null
 );
 
+create table mail_addresses (
+  person_id text primary key references people on delete cascade,
+  confirmed integer not null
+);
+
 create table mail_stops (address_hash text primary key);
 
 create table mails (

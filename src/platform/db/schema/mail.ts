@@ -11,13 +11,15 @@ export interface MailTables {
     /** JSON list of the health details that their mail may hold. */
     details: string;
   };
+  /** Who has been asked to confirm the address that they have now, or has done so. */
+  mailAddresses: { personId: string; confirmed: 0 | 1 };
   /** Addresses that want no invitations. They need not have an account. */
   mailStops: { addressHash: string };
   /** Who is owed which mail. What it says is worked out when it is sent, and never stored. */
   mails: {
     id: string;
-    kind: "invitations" | "resets" | "comments" | "digest";
-    /** The reader of comments or a digest. */
+    kind: "invitations" | "resets" | "comments" | "digest" | "confirmations";
+    /** The reader of comments, a digest or a confirmation. */
     personId: string | null;
     /** What an invitation hands over. Null once that link has been replaced. */
     linkId: string | null;

@@ -1,7 +1,7 @@
 export default {
   choices: {
     title: "Mail",
-    note: "It goes to {{email}}. Check that this is your address.",
+    note: "It goes to {{email}}.",
     comments: "Unread comments",
     commentsNote: "When one has waited ten minutes.",
     digest: "Morning digest",
@@ -21,12 +21,24 @@ export default {
     recovery: "Lasting changes in HRV and resting heart rate",
     commentText: "What comments say",
   },
+  confirm: {
+    needed: "Confirm your address. Until you do, it gets no password links, comments or digests.",
+    ask: "Mail me the link",
+    sent: "The link is on its way.",
+    title: "Confirm your address",
+    note: "Whoever can read this mailbox will be able to reset your password.",
+    submit: "It is mine",
+    done: "Your address is confirmed",
+    doneNote: "If you forget your password, you can ask for a link on the sign-in page.",
+    choose: "Choose what mail you get",
+  },
   forgot: {
     title: "Forgot your password?",
     lead: "Give the address that you sign in with.",
     submit: "Send me a link",
-    sent: "If {{email}} has an account, a link is on its way. It works once, for an hour.",
-    notThere: "Nothing after a few minutes? Look in your spam folder, or ask your admin for a link.",
+    sent: "If {{email}} is an account’s confirmed address, a link is on its way. It works once, for an hour.",
+    notThere:
+      "Nothing after a few minutes? Look in your spam folder. If you never confirmed the address, ask your admin for a link.",
     back: "Back to sign-in",
   },
   stop: {

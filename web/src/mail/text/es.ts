@@ -4,7 +4,7 @@ import type en from "./en.ts";
 export default {
   choices: {
     title: "Correo",
-    note: "Se envía a {{email}}. Comprueba que es tu dirección.",
+    note: "Se envía a {{email}}.",
     comments: "Comentarios sin leer",
     commentsNote: "Cuando uno lleva diez minutos esperando.",
     digest: "Resumen de la mañana",
@@ -24,12 +24,24 @@ export default {
     recovery: "Cambios sostenidos en la VFC y el pulso en reposo",
     commentText: "Lo que dicen los comentarios",
   },
+  confirm: {
+    needed: "Confirma tu dirección. Hasta entonces no recibirá enlaces de contraseña, comentarios ni resúmenes.",
+    ask: "Enviarme el enlace",
+    sent: "El enlace va de camino.",
+    title: "Confirma tu dirección",
+    note: "Quien pueda leer este buzón podrá cambiar tu contraseña.",
+    submit: "Es mía",
+    done: "Tu dirección está confirmada",
+    doneNote: "Si olvidas la contraseña, puedes pedir un enlace al iniciar sesión.",
+    choose: "Elegir qué correo recibes",
+  },
   forgot: {
     title: "¿Has olvidado la contraseña?",
     lead: "Escribe la dirección con la que inicias sesión.",
     submit: "Enviarme un enlace",
-    sent: "Si {{email}} tiene una cuenta, el enlace va de camino. Sirve una vez, durante una hora.",
-    notThere: "¿No llega en unos minutos? Mira en el correo no deseado o pide un enlace a tu administrador.",
+    sent: "Si {{email}} es la dirección confirmada de una cuenta, el enlace va de camino. Sirve una vez, durante una hora.",
+    notThere:
+      "¿No llega en unos minutos? Mira en el correo no deseado. Si nunca confirmaste la dirección, pide un enlace a tu administrador.",
     back: "Volver a iniciar sesión",
   },
   stop: {

@@ -39,6 +39,10 @@ export default {
     es: "Este enlace sirve una vez, así que escribe una sola dirección.",
   },
   timeZoneNeeded: { en: "Choose your time zone.", es: "Elige tu zona horaria." },
+  notYourAddress: {
+    en: "This link is for another account or an earlier address. Ask for a new one under Account.",
+    es: "Este enlace es de otra cuenta o de una dirección anterior. Pide uno nuevo en Cuenta.",
+  },
   stopLinkBroken: {
     en: "This link is cut short or too old. Sign in, and turn the mail off under Account.",
     es: "Este enlace está incompleto o es demasiado antiguo. Inicia sesión y desactiva el correo en Cuenta.",
