@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { isIndoorKind, SPORTS, type Sport } from "../../../src/vocabulary/sport.ts";
 import { LONGEST } from "../../../src/vocabulary/workout.ts";
 import { api } from "../api/api.ts";
+import { amountInField } from "../format/amount.ts";
 import { useFormat } from "../format/use-format.ts";
 import type { Activity } from "../ui/activity-row.tsx";
 import { AmountField } from "../ui/amount-field.tsx";
@@ -18,9 +19,6 @@ import { anHourAgo, inZone, wallClockAt, withOffset } from "./wall-clock.ts";
 
 /** An activity to change, or for whom and on what day to add one. */
 type Target = Activity | { athleteId: string; timeZone: string; date?: string };
-
-const typed = (amount: number | null | undefined, unit = 1): number | string =>
-  amount ? Math.round((amount / unit) * 100) / 100 : "";
 
 function startOf(target: Target): string {
   if ("id" in target) return wallClockAt(target.startTime, target.utcOffsetS);
@@ -39,10 +37,10 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
     kind: activity?.kind ?? null,
     description: activity?.description ?? "",
     startTime: startOf(target),
-    activeS: typed(activity?.activeS),
-    distanceM: typed(activity?.distanceM, format.distanceUnit(activity?.sport).metres),
-    ascentM: typed(activity?.ascentM, format.heightUnit.metres),
-    avgHr: typed(activity?.avgHr),
+    activeS: amountInField(activity?.activeS),
+    distanceM: amountInField(activity?.distanceM, format.distanceUnit(activity?.sport).metres),
+    ascentM: amountInField(activity?.ascentM, format.heightUnit.metres),
+    avgHr: amountInField(activity?.avgHr),
     indoor: activity?.legs[0]?.indoor ?? false,
     rpe: activity?.rpe ?? null,
   };
@@ -89,7 +87,7 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
     form.set({
       sport,
       kind: null,
-      distanceM: metres === unit.metres ? distanceM : typed(Number(distanceM) * unit.metres, metres),
+      distanceM: metres === unit.metres ? distanceM : amountInField(Number(distanceM) * unit.metres, metres),
     });
   }
 

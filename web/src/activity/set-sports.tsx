@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type Kind, SPORTS, type Sport } from "../../../src/vocabulary/sport.ts";
 import { api } from "../api/api.ts";
+import { inBatches } from "../api/batches.ts";
 import { usePages } from "../api/queries.ts";
 import { useFormat } from "../format/use-format.ts";
 import type { Activity } from "../ui/activity-row.tsx";
@@ -42,8 +43,8 @@ function SetSports({ athleteId, onClose }: { athleteId: string; onClose(): void 
 
   const initial = { activityIds: [] as string[], sport: "run" as Sport, kind: null as Kind | null };
   async function save({ activityIds, ...choice }: typeof initial): Promise<number> {
-    for (let from = 0; from < activityIds.length; from += AT_ONCE) {
-      const body = { ...choice, activityIds: activityIds.slice(from, from + AT_ONCE) };
+    for (const batch of inBatches(activityIds, AT_ONCE)) {
+      const body = { ...choice, activityIds: batch };
       await api.call("POST /v1/athletes/{id}/activities/sport", { params, body });
     }
     return activityIds.length;

@@ -1,5 +1,5 @@
-import { ActionIcon, Button, Menu, TextInput } from "@mantine/core";
-import { IconDots, IconPlus, IconSearch } from "@tabler/icons-react";
+import { Button, Menu } from "@mantine/core";
+import { IconPlus, IconSearch } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/api.ts";
@@ -9,10 +9,12 @@ import { useFormat } from "../format/use-format.ts";
 import { Confirm } from "../ui/dialog.tsx";
 import { Initials, Note, Page, Panel, Row, Rows } from "../ui/layout.tsx";
 import { byName, matching } from "../ui/names.ts";
+import { SearchField } from "../ui/search-field.tsx";
 import { Empty, FirstFew, Loaded } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { AdoptTokens } from "./adopt-tokens.tsx";
 import { LinkShownOnce } from "./link-shown-once.tsx";
+import { ManageMenu } from "./manage-menu.tsx";
 import { EditRoles, Invite } from "./people-dialogs.tsx";
 
 export default function People(): ReactNode {
@@ -25,15 +27,7 @@ export default function People(): ReactNode {
 
   const actions = (
     <>
-      <TextInput
-        type="search"
-        aria-label={t("people.search")}
-        placeholder={t("people.search")}
-        leftSection={<IconSearch size={16} />}
-        value={search}
-        w={200}
-        onChange={(event) => setSearch(event.currentTarget.value)}
-      />
+      <SearchField placeholder={t("people.search")} value={search} w={200} onChange={setSearch} />
       <Button leftSection={<IconPlus size={17} />} onClick={() => setInviting(true)}>
         {t("invite.title")}
       </Button>
@@ -65,21 +59,14 @@ function PersonRow({ person }: { person: Person }): ReactNode {
   const reset = useAction(() => api.call("POST /v1/people/{id}/reset-link", { params }), { onError: toastError });
 
   const menu = (
-    <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
-      <Menu.Target>
-        <ActionIcon variant="default" size={36} aria-label={t("people.manage", { name })}>
-          <IconDots size={18} />
-        </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Item onClick={() => setOpen("roles")}>{t("people.roles")}</Menu.Item>
-        <Menu.Item onClick={() => reset.mutate()}>{t("people.reset")}</Menu.Item>
-        {athleteId && <Menu.Item onClick={() => setOpen("adopt")}>{t("adopt.title")}</Menu.Item>}
-        <Menu.Item color="red" onClick={() => setOpen("remove")}>
-          {t("people.remove")}
-        </Menu.Item>
-      </Menu.Dropdown>
-    </Menu>
+    <ManageMenu name={name}>
+      <Menu.Item onClick={() => setOpen("roles")}>{t("people.roles")}</Menu.Item>
+      <Menu.Item onClick={() => reset.mutate()}>{t("people.reset")}</Menu.Item>
+      {athleteId && <Menu.Item onClick={() => setOpen("adopt")}>{t("adopt.title")}</Menu.Item>}
+      <Menu.Item color="red" onClick={() => setOpen("remove")}>
+        {t("people.remove")}
+      </Menu.Item>
+    </ManageMenu>
   );
   return (
     <Row icon={<Initials name={name} />} title={name} actions={menu}>

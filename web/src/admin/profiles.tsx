@@ -1,5 +1,5 @@
-import { ActionIcon, Menu, TextInput } from "@mantine/core";
-import { IconDots, IconSearch } from "@tabler/icons-react";
+import { Menu } from "@mantine/core";
+import { IconSearch } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, type ItemOf } from "../api/api.ts";
@@ -9,11 +9,13 @@ import { Badge } from "../ui/badges.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { Initials, Note, Page, Panel, Row } from "../ui/layout.tsx";
 import { byName, matching } from "../ui/names.ts";
+import { SearchField } from "../ui/search-field.tsx";
 import { Empty, FirstFew, Loaded, Notice } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { AdoptTokens } from "./adopt-tokens.tsx";
 import { ChooseCoaches } from "./choose-coaches.tsx";
 import { LinkShownOnce } from "./link-shown-once.tsx";
+import { ManageMenu } from "./manage-menu.tsx";
 
 type Profile = ItemOf<"GET /v1/profiles">;
 
@@ -33,17 +35,7 @@ export default function Profiles(): ReactNode {
     .sort((a, b) => Number(isUnattended(b)) - Number(isUnattended(a)) || byName(a, b));
   const unattended = profiles.data?.filter(isUnattended).length ?? 0;
 
-  const searchBox = (
-    <TextInput
-      type="search"
-      aria-label={t("profiles.search")}
-      placeholder={t("profiles.search")}
-      leftSection={<IconSearch size={16} />}
-      value={search}
-      w={200}
-      onChange={(event) => setSearch(event.currentTarget.value)}
-    />
-  );
+  const searchBox = <SearchField placeholder={t("profiles.search")} value={search} w={200} onChange={setSearch} />;
   return (
     <Page title={t("profiles.title")} lead={t("profiles.lead")} actions={searchBox}>
       {unattended > 0 && <Notice tone="warn">{t("profiles.unattended", { count: unattended })}</Notice>}
@@ -72,26 +64,19 @@ function ProfileRow({ profile }: { profile: Profile }): ReactNode {
   const claim = useAction(() => api.call("POST /v1/profiles/{id}/claim-link", { params }), { onError: toastError });
 
   const menu = (
-    <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
-      <Menu.Target>
-        <ActionIcon variant="default" size={36} aria-label={t("people.manage", { name })}>
-          <IconDots size={18} />
-        </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Item onClick={() => setOpen("coaches")}>{t("profiles.coaches")}</Menu.Item>
-        {!ownerId && <Menu.Item onClick={() => claim.mutate()}>{t("profiles.claim")}</Menu.Item>}
-        <Menu.Item onClick={() => setOpen("adopt")}>{t("adopt.title")}</Menu.Item>
-        {connections.map((connection) => (
-          <Menu.Item key={connection.id} onClick={() => setOpen(connection)}>
-            {t("profiles.disconnect", { provider: connection.providerLabel })}
-          </Menu.Item>
-        ))}
-        <Menu.Item color="red" onClick={() => setOpen("erase")}>
-          {t("profiles.erase")}
+    <ManageMenu name={name}>
+      <Menu.Item onClick={() => setOpen("coaches")}>{t("profiles.coaches")}</Menu.Item>
+      {!ownerId && <Menu.Item onClick={() => claim.mutate()}>{t("profiles.claim")}</Menu.Item>}
+      <Menu.Item onClick={() => setOpen("adopt")}>{t("adopt.title")}</Menu.Item>
+      {connections.map((connection) => (
+        <Menu.Item key={connection.id} onClick={() => setOpen(connection)}>
+          {t("profiles.disconnect", { provider: connection.providerLabel })}
         </Menu.Item>
-      </Menu.Dropdown>
-    </Menu>
+      ))}
+      <Menu.Item color="red" onClick={() => setOpen("erase")}>
+        {t("profiles.erase")}
+      </Menu.Item>
+    </ManageMenu>
   );
   const facts = [
     t(ownerId ? "profiles.claimed" : "profiles.unclaimed"),

@@ -1,9 +1,9 @@
-import { Checkbox, Group, Stack, TextInput } from "@mantine/core";
-import { IconSearch } from "@tabler/icons-react";
+import { Checkbox, Group, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Note } from "../ui/layout.tsx";
 import { matching } from "../ui/names.ts";
+import { SearchField } from "../ui/search-field.tsx";
 import type { Athlete } from "./planner/team.tsx";
 
 /** More checkboxes than this make typing lag, and nobody reads so far. The search finds the rest. */
@@ -34,13 +34,11 @@ export function Members({
 
   return (
     <Stack gap="xs" role="group" aria-label={label}>
-      <TextInput
-        type="search"
+      <SearchField
         label={label}
         placeholder={t("search")}
-        leftSection={<IconSearch size={16} />}
         value={search}
-        onChange={(event) => setSearch(event.currentTarget.value)}
+        onChange={setSearch}
         onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
       />
       <Group justify="space-between" px={4}>

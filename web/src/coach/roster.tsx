@@ -1,4 +1,4 @@
-import { Button, NativeSelect, TextInput } from "@mantine/core";
+import { Button, NativeSelect } from "@mantine/core";
 import { IconSearch, IconUserPlus } from "@tabler/icons-react";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
@@ -7,6 +7,7 @@ import { useAll } from "../api/queries.ts";
 import { Credits } from "../ui/credits.tsx";
 import { Note, Page, Panel } from "../ui/layout.tsx";
 import { byName, matching } from "../ui/names.ts";
+import { SearchField } from "../ui/search-field.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { ManageAthlete } from "./manage-athlete.tsx";
 import { NoAthletes } from "./no-athletes.tsx";
@@ -41,15 +42,7 @@ export default function Roster(): ReactNode {
 
   const tools = (
     <>
-      <TextInput
-        type="search"
-        aria-label={t("search")}
-        placeholder={t("search")}
-        leftSection={<IconSearch size={16} />}
-        value={search}
-        onChange={(event) => setSearch(event.currentTarget.value)}
-        w={190}
-      />
+      <SearchField placeholder={t("search")} value={search} onChange={setSearch} w={190} />
       <NativeSelect
         aria-label={t("roster.group")}
         value={group?.id ?? ""}

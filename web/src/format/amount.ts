@@ -14,3 +14,8 @@ export function readAmount(typed: string, { mark, whole }: { mark: string; whole
   const amount = Number(text.replace(",", "."));
   return whole && !Number.isInteger(amount) ? null : amount;
 }
+
+/** A stored amount as a field shows it: in `unit`s, and "" if there is none. */
+export function amountInField(amount: number | null | undefined, unit = 1, decimals = 2): number | string {
+  return amount ? Math.round((amount / unit) * 10 ** decimals) / 10 ** decimals : "";
+}

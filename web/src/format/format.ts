@@ -1,3 +1,4 @@
+import { MILE_M, YARD_M } from "../../../src/training/steps/text/units.ts";
 import type { Units } from "../preferences.ts";
 import { daysBetween, today } from "./days.ts";
 
@@ -6,8 +7,6 @@ type Amount = number | null | undefined;
 /** Stands for a value that is not known, which is never shown as 0. */
 export const UNKNOWN = "–";
 
-const MILE_M = 1609.344;
-const YARD_M = 0.9144;
 const FOOT_M = 0.3048;
 
 const DAY_STYLES = {

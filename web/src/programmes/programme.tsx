@@ -1,5 +1,5 @@
 import { Anchor, Button, Group, Textarea, TextInput } from "@mantine/core";
-import { IconBooks, IconPlus, IconSend } from "@tabler/icons-react";
+import { IconPlus, IconSend } from "@tabler/icons-react";
 import { Link, useNavigate, useParams } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -7,6 +7,7 @@ import { api } from "../api/api.ts";
 import { useAction, useApi } from "../api/queries.ts";
 import { Library } from "../coach/library/library.tsx";
 import { usePicking } from "../coach/library/placing.ts";
+import { LibraryToggle } from "../coach/library/toggle.tsx";
 import { useTeam } from "../coach/planner/team.tsx";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { Form, useForm } from "../ui/form.tsx";
@@ -48,17 +49,7 @@ function Editor({ programme }: { programme: Programme }): ReactNode {
       <Button variant="default" onClick={() => setDialog("details")}>
         {t("details.open")}
       </Button>
-      <Button
-        variant="default"
-        leftSection={<IconBooks size={17} />}
-        aria-expanded={browsing}
-        onClick={() => {
-          setBrowsing(!browsing);
-          picking.pick(null);
-        }}
-      >
-        {t("steps:library.title")}
-      </Button>
+      <LibraryToggle open={browsing} picking={picking} onChange={setBrowsing} />
       <Button
         leftSection={<IconSend size={17} />}
         disabled={plans.length === 0 || !team}

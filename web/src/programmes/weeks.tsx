@@ -1,26 +1,22 @@
 import { ActionIcon, Group } from "@mantine/core";
-import { IconCopy, IconDots, IconNote, IconPlus, IconZzz } from "@tabler/icons-react";
-import { type CSSProperties, type DragEvent, type ReactNode, useRef, useState } from "react";
+import { IconCopy, IconDots, IconPlus } from "@tabler/icons-react";
+import { type DragEvent, type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { hasAmounts } from "../../../src/training/steps/flatten.ts";
-import { stretchesOf, totalsOf } from "../../../src/training/steps/totals.ts";
-import { NO_THRESHOLDS } from "../../../src/training/thresholds.ts";
 import type { Workout } from "../coach/library/editor.tsx";
 import type { Picking } from "../coach/library/placing.ts";
 import board from "../coach/planner/board.module.css";
-import { type Moving, movable } from "../coach/planner/movable.ts";
 import { useFormat } from "../format/use-format.ts";
-import { StepProfile } from "../steps/profile.tsx";
 import { Note } from "../ui/layout.tsx";
-import { planTargets } from "../ui/plan-targets.ts";
-import { SportIcon, sportColour } from "../ui/sport-icon.tsx";
 import type { Editing } from "./editing.ts";
+import { EntryCard } from "./entry-card.tsx";
 import { EntryEditor, type EntryTarget } from "./entry-editor.tsx";
-import { add, change, type Entry, isMark, type PlanEntry, type Programme } from "./layout.ts";
+import { add, change, type Entry, type Programme } from "./layout.ts";
 import css from "./programmes.module.css";
 import { distancesOf } from "./volume.tsx";
 import { RepeatWeek, WeekActions } from "./week-dialogs.tsx";
 import { WEEKDAYS, weekdayName } from "./weekdays.ts";
+
+type WeekDialog = "repeat" | "actions";
 
 interface WeeksProps {
   programme: Programme;
@@ -33,7 +29,7 @@ export function Weeks({ programme, editing, picking }: WeeksProps): ReactNode {
   const { t } = useTranslation("programmes");
   const format = useFormat();
   const [target, setTarget] = useState<EntryTarget | null>(null);
-  const [open, setOpen] = useState<{ dialog: "repeat" | "actions"; week: number } | null>(null);
+  const [open, setOpen] = useState<{ dialog: WeekDialog; week: number } | null>(null);
   const [over, setOver] = useState<number | null>(null);
   const dragged = useRef<Entry>(null);
   const focused = useRef<string>(null);
@@ -60,18 +56,17 @@ export function Weeks({ programme, editing, picking }: WeeksProps): ReactNode {
     );
   }
 
+  function moveOrCopy(entry: Entry, days: number[], copy: boolean): void {
+    const otherDays = days.filter((day) => day !== entry.day);
+    if (copy) editing.apply(add(entry, otherDays));
+    else if (days[0] !== entry.day) editing.apply(change(entry.id, { day: days[0] }));
+  }
+
   function drop(event: DragEvent, days: number[]): void {
     event.preventDefault();
-    const [workout, entry, [day, another]] = [picking.dragged.current, dragged.current, days];
+    const workout = picking.dragged.current;
     if (workout) place(workout, days);
-    else if (entry && (event.altKey || another))
-      editing.apply(
-        add(
-          entry,
-          days.filter((one) => one !== entry.day),
-        ),
-      );
-    else if (entry && day !== entry.day) editing.apply(change(entry.id, { day }));
+    else if (dragged.current) moveOrCopy(dragged.current, days, event.altKey || days.length > 1);
     picking.dragged.current = null;
     dragged.current = null;
     setOver(null);
@@ -113,29 +108,7 @@ export function Weeks({ programme, editing, picking }: WeeksProps): ReactNode {
         </div>
         {weeks.map((week) => (
           <section key={week} className={board.lane} aria-label={t("week", { week })}>
-            <div className={css.heading}>
-              <h2>{t("week", { week })}</h2>
-              <Group gap={0}>
-                {(
-                  [
-                    ["repeat", IconCopy],
-                    ["actions", IconDots],
-                  ] as const
-                ).map(([dialog, Icon]) => (
-                  <ActionIcon
-                    key={dialog}
-                    variant="subtle"
-                    color="gray"
-                    size={32}
-                    aria-label={t(`weeks.${dialog}`, { week })}
-                    title={t(`weeks.${dialog}`, { week })}
-                    onClick={() => setOpen({ dialog, week })}
-                  >
-                    <Icon size={17} />
-                  </ActionIcon>
-                ))}
-              </Group>
-            </div>
+            <WeekHeading week={week} onOpen={(dialog) => setOpen({ dialog, week })} />
             {WEEKDAYS.map((weekday) => {
               const day = (week - 1) * 7 + weekday;
               const name = weekdayName(weekday, format);
@@ -182,51 +155,31 @@ export function Weeks({ programme, editing, picking }: WeeksProps): ReactNode {
   );
 }
 
-interface EntryCardProps {
-  entry: Entry & { id: string };
-  moving: Moving<Entry>;
-  onOpen(entry: Entry): void;
-}
-
-function EntryCard({ entry, moving, onOpen }: EntryCardProps): ReactNode {
+function WeekHeading({ week, onOpen }: { week: number; onOpen(dialog: WeekDialog): void }): ReactNode {
   const { t } = useTranslation("programmes");
+  const button = (dialog: WeekDialog, icon: ReactNode): ReactNode => {
+    const label = t(`weeks.${dialog}`, { week });
+    return (
+      <ActionIcon
+        variant="subtle"
+        color="gray"
+        size={32}
+        aria-label={label}
+        title={label}
+        onClick={() => onOpen(dialog)}
+      >
+        {icon}
+      </ActionIcon>
+    );
+  };
   return (
-    <button
-      type="button"
-      className={board.plan}
-      style={{ "--sport": "sport" in entry ? sportColour(entry.sport) : "var(--series-grey)" } as CSSProperties}
-      aria-describedby="weeks-help"
-      onClick={() => onOpen(entry)}
-      {...movable(entry, moving)}
-    >
-      {isMark(entry) ? (
-        <span>
-          {entry.kind === "rest" ? <IconZzz size={14} aria-hidden /> : <IconNote size={14} aria-hidden />}{" "}
-          {entry.text ?? t("entry.rest")}
-        </span>
-      ) : (
-        <Asked entry={entry} />
-      )}
-    </button>
-  );
-}
-
-function Asked({ entry }: { entry: PlanEntry }): ReactNode {
-  const { t } = useTranslation();
-  const format = useFormat();
-  const { name, sport, steps } = entry;
-  const stretches = steps && hasAmounts(steps) ? stretchesOf(steps, sport, NO_THRESHOLDS) : null;
-  const amounts = stretches ? { ...totalsOf(stretches, sport), load: null } : { ...entry, estimated: [] };
-  const all = planTargets({ ...amounts, sport }, format);
-  const stated = all.filter((amount) => !amount.startsWith("~"));
-  return (
-    <>
-      <strong>{name ?? t(`sport.${sport}`)}</strong>
-      <span>
-        <SportIcon sport={sport} size={14} /> {(stated.length > 0 ? stated : all).join(" · ")}
-      </span>
-      {stretches && stretches.length > 1 && <StepProfile stretches={stretches} height={16} />}
-    </>
+    <div className={css.heading}>
+      <h2>{t("week", { week })}</h2>
+      <Group gap={0}>
+        {button("repeat", <IconCopy size={17} />)}
+        {button("actions", <IconDots size={17} />)}
+      </Group>
+    </div>
   );
 }
 

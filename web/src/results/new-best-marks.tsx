@@ -2,6 +2,7 @@ import { useQueries } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/api.ts";
+import { inBatches } from "../api/batches.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Badge } from "../ui/badges.tsx";
 import { effortName } from "../ui/effort-name.ts";
@@ -15,8 +16,8 @@ export function useNewBestMarks(activities: { id: string }[]): (activityId: stri
   const format = useFormat();
   const ids = activities.map(({ id }) => id);
   const replies = useQueries({
-    queries: Array.from({ length: Math.ceil(ids.length / AT_ONCE) }, (_, batch) => {
-      const query = { activityIds: ids.slice(batch * AT_ONCE, (batch + 1) * AT_ONCE).join(",") };
+    queries: inBatches(ids, AT_ONCE).map((batch) => {
+      const query = { activityIds: batch.join(",") };
       return { queryKey: ["GET /v1/new-bests", { query }], queryFn: () => api.call("GET /v1/new-bests", { query }) };
     }),
   });

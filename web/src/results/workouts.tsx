@@ -1,4 +1,4 @@
-import { Button, Checkbox, TextInput } from "@mantine/core";
+import { Button, Checkbox } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
@@ -11,6 +11,7 @@ import { useFormat } from "../format/use-format.ts";
 import { ActivityRow } from "../ui/activity-row.tsx";
 import { AmountField } from "../ui/amount-field.tsx";
 import { Panel, Rows } from "../ui/layout.tsx";
+import { SearchField } from "../ui/search-field.tsx";
 import { SportSelect } from "../ui/sport-select.tsx";
 import { Empty, Loaded, More } from "../ui/states.tsx";
 import { DateFields } from "./date-fields.tsx";
@@ -71,14 +72,12 @@ export default aboutAthlete(function Workouts(): ReactNode {
     <AthletePage title={t("athlete:tab.workouts")}>
       <Panel>
         <search className={`${css.fields} ${css.filters}`}>
-          <TextInput
+          <SearchField
             className={css.wide}
-            type="search"
             label={t("ui:plan.name")}
-            leftSection={<IconSearch size={16} />}
             maxLength={200}
             value={typed.name}
-            onChange={({ currentTarget }) => type({ name: currentTarget.value })}
+            onChange={(name) => type({ name })}
           />
           <SportSelect
             className={css.wide}

@@ -2,9 +2,9 @@ import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/api.ts";
+import { inBatches } from "../api/batches.ts";
 import { useAction } from "../api/queries.ts";
 import { Note } from "../ui/layout.tsx";
-import { inBatches } from "../ui/plan-editor.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 
 /** Resolves with how many got one. */

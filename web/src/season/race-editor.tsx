@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { SPORTS } from "../../../src/vocabulary/sport.ts";
 import { DurationField } from "../activity/duration-field.tsx";
 import { api } from "../api/api.ts";
+import { amountInField } from "../format/amount.ts";
 import { useFormat } from "../format/use-format.ts";
 import { AmountField } from "../ui/amount-field.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -20,7 +21,7 @@ export default function RaceEditor({ target, onClose }: { target: Race | Opening
   const format = useFormat();
   const race = "id" in target ? target : undefined;
   const typed = (metres: number | null | undefined, sport: string | undefined): number | string =>
-    metres ? Math.round((metres / format.distanceUnit(sport).metres) * 1000) / 1000 : "";
+    amountInField(metres, format.distanceUnit(sport).metres, 3);
   const initial = {
     name: race?.name ?? "",
     date: target.date,

@@ -4,6 +4,7 @@ import i18next from "i18next";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, type BodyOf, type ItemOf } from "../api/api.ts";
+import { inBatches } from "../api/batches.ts";
 import { useAction } from "../api/queries.ts";
 import { useMe } from "../api/session.ts";
 import { PlanComments } from "../comments/plan-comments.tsx";
@@ -29,13 +30,6 @@ interface PlanEditorProps {
   onClose(): void;
   /** Above the fields, such as whom the plan is for. */
   children?: ReactNode;
-}
-
-/** The most that the API assigns in one call. */
-export function inBatches(athleteIds: string[]): string[][] {
-  return Array.from({ length: Math.ceil(athleteIds.length / 500) }, (_, at) =>
-    athleteIds.slice(at * 500, at * 500 + 500),
-  );
 }
 
 export async function assignPlan(everyone: string[], plan: PlanInput): Promise<Plan[]> {

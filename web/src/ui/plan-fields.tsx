@@ -3,6 +3,7 @@ import type { ComponentProps, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { hasAmounts } from "../../../src/training/steps/flatten.ts";
 import type { BodyOf, ItemOf } from "../api/api.ts";
+import { amountInField } from "../format/amount.ts";
 import type { Format } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
 import { WorkoutField } from "../steps/lazy-field.tsx";
@@ -21,10 +22,6 @@ type Plan = ItemOf<"GET /v1/plans">;
 /** In minutes and in the reader's unit of distance. */
 type Typed = Record<Words, string> & Record<Amount, number | string> & { sport: Sport };
 
-function typed(amount: number | null | undefined, unit: number): number | string {
-  return amount ? Math.round((amount / unit) * 100) / 100 : "";
-}
-
 export function typedOf(plan: Pick<Plan, Amount | Words | "sport" | "steps"> | undefined, format: Format): Typed {
   const stated = plan?.steps && hasAmounts(plan.steps) ? undefined : plan;
   return {
@@ -32,9 +29,9 @@ export function typedOf(plan: Pick<Plan, Amount | Words | "sport" | "steps"> | u
     name: plan?.name ?? "",
     notes: plan?.notes ?? "",
     workout: plan?.workout ?? "",
-    durationS: typed(stated?.durationS, 60),
-    distanceM: typed(stated?.distanceM, format.distanceUnit(plan?.sport).metres),
-    load: typed(stated?.load, 1),
+    durationS: amountInField(stated?.durationS, 60),
+    distanceM: amountInField(stated?.distanceM, format.distanceUnit(plan?.sport).metres),
+    load: amountInField(stated?.load),
   };
 }
 
@@ -63,7 +60,7 @@ export function PlanFields({ form, doer, children }: PlanFieldsProps): ReactNode
   const unit = format.distanceUnit(form.values.sport);
 
   function changeSport(sport: Sport): void {
-    const distanceM = typed(Number(form.values.distanceM) * unit.metres, format.distanceUnit(sport).metres);
+    const distanceM = amountInField(Number(form.values.distanceM) * unit.metres, format.distanceUnit(sport).metres);
     form.set({ sport, distanceM });
   }
 

@@ -1,6 +1,5 @@
-import { Button, FileButton, Group, Stack, TextInput } from "@mantine/core";
+import { Button, FileButton, Group, Stack } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconSearch } from "@tabler/icons-react";
 import { memo, type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { fold } from "../../../../src/training/steps/text/phrases.ts";
@@ -14,6 +13,7 @@ import { StepProfile } from "../../steps/profile.tsx";
 import { Note, Panel } from "../../ui/layout.tsx";
 import { byName } from "../../ui/names.ts";
 import { planTargets } from "../../ui/plan-targets.ts";
+import { SearchField } from "../../ui/search-field.tsx";
 import { SportIcon } from "../../ui/sport-icon.tsx";
 import { SportSelect } from "../../ui/sport-select.tsx";
 import { Loaded, Notice } from "../../ui/states.tsx";
@@ -89,16 +89,7 @@ export function Library({ picking }: { picking: Picking }): ReactNode {
     <Panel title={t("library.title")} note={t("library.help")} actions={actions}>
       <Stack gap="xs">
         <Group gap="xs" wrap="nowrap" maw={480}>
-          <TextInput
-            type="search"
-            flex={1}
-            aria-label={t("library.search")}
-            placeholder={t("library.search")}
-            leftSection={<IconSearch size={16} />}
-            maxLength={200}
-            value={search}
-            onChange={(event) => setSearch(event.currentTarget.value)}
-          />
+          <SearchField flex={1} placeholder={t("library.search")} maxLength={200} value={search} onChange={setSearch} />
           <SportSelect
             aria-label={t("ui:plan.sport")}
             any={t("library.allSports")}

@@ -2,12 +2,12 @@ import { Group, NativeSelect } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../../api/api.ts";
+import { inBatches } from "../../api/batches.ts";
 import { addDays } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Form, useForm } from "../../ui/form.tsx";
 import { Note } from "../../ui/layout.tsx";
-import { inBatches } from "../../ui/plan-editor.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { athletesIn, choicesOf, type Team, WhoSelect } from "./team.tsx";
 

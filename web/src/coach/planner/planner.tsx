@@ -1,12 +1,5 @@
 import { ActionIcon, Button, Group } from "@mantine/core";
-import {
-  IconArrowsMoveHorizontal,
-  IconBooks,
-  IconChevronLeft,
-  IconChevronRight,
-  IconCopy,
-  IconPlus,
-} from "@tabler/icons-react";
+import { IconArrowsMoveHorizontal, IconChevronLeft, IconChevronRight, IconCopy, IconPlus } from "@tabler/icons-react";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -20,6 +13,7 @@ import { PlanEditor, type PlanTarget } from "../../ui/plan-editor.tsx";
 import { Loaded, Notice } from "../../ui/states.tsx";
 import { Library } from "../library/library.tsx";
 import { usePlacing } from "../library/placing.ts";
+import { LibraryToggle } from "../library/toggle.tsx";
 import { NoAthletes } from "../no-athletes.tsx";
 import { Board, WEEKS_FOR_ONE } from "./board.tsx";
 import { CopyWeek } from "./copy-week.tsx";
@@ -59,17 +53,7 @@ function Planner({ team }: { team: Team }): ReactNode {
 
   const actions = (
     <>
-      <Button
-        variant="default"
-        leftSection={<IconBooks size={17} />}
-        aria-expanded={browsing}
-        onClick={() => {
-          setBrowsing(!browsing);
-          placing.pick(null);
-        }}
-      >
-        {t("steps:library.title")}
-      </Button>
+      <LibraryToggle open={browsing} picking={placing} onChange={setBrowsing} />
       <Button variant="default" leftSection={<IconCopy size={17} />} onClick={() => setCopying(true)}>
         {t("copy.title")}
       </Button>
