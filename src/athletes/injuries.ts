@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { announce } from "../events/outbox.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { type Page, type PageRequest, pageByDate } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { type Athlete, lineOfText, lockAthlete } from "./athletes.ts";
@@ -34,18 +34,9 @@ export async function injuriesOf(db: Queries, athleteIds: string[]): Promise<Inj
 }
 
 /** Latest first. */
-export async function listInjuries(db: Queries, athleteId: string, page: PageRequest): Promise<Page<InjuryView>> {
-  let query = db.selectFrom("injuries").selectAll().where("athleteId", "=", athleteId);
-  if (page.cursor !== undefined) {
-    const [startDate = "", id = ""] = page.cursor.split("_");
-    query = query.where((eb) => eb(eb.refTuple("startDate", "id"), "<", eb.tuple(startDate, id)));
-  }
-  const rows = await query
-    .orderBy("startDate", "desc")
-    .orderBy("id", "desc")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: (row) => `${row.startDate}_${row.id}`, item: (row) => row });
+export function listInjuries(db: Queries, athleteId: string, page: PageRequest): Promise<Page<InjuryView>> {
+  const query = db.selectFrom("injuries").selectAll().where("athleteId", "=", athleteId);
+  return pageByDate(query, "startDate", page, "desc");
 }
 
 export async function athleteOfInjury(db: Queries, id: string): Promise<string | undefined> {

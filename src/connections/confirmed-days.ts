@@ -4,7 +4,7 @@ import { chunks } from "../platform/batch.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
-import { dayNumber } from "../training/dates.ts";
+import { daysBetween } from "../training/dates.ts";
 
 // Days that are known on someone's word or by an import, whatever a connection missed.
 
@@ -51,7 +51,7 @@ export async function confirmImported(deps: Platform, tx: Tx, athleteId: string,
   const stretches: Days[] = [];
   for (const { localDate } of dates) {
     const last = stretches.at(-1);
-    if (last && dayNumber(localDate) - dayNumber(last.to) <= LONGEST_REST_DAYS + 1) last.to = localDate;
+    if (last && daysBetween(last.to, localDate) <= LONGEST_REST_DAYS + 1) last.to = localDate;
     else stretches.push({ from: localDate, to: localDate });
   }
   await confirm(deps, tx, { athleteId, basis: "import" }, stretches);

@@ -1,8 +1,6 @@
 import type { Athlete } from "../athletes/athletes.ts";
+import { MILE_M, YARD_M } from "../training/steps/text/units.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
-
-const MILE_M = 1609.344;
-const YARD_M = 0.9144;
 
 type Sport = ActivityView["sport"];
 export type Language = Athlete["language"];

@@ -7,7 +7,7 @@ import { chunks } from "../platform/batch.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { idOf } from "../platform/ids.ts";
 import type { Platform } from "../platform/platform.ts";
-import { addDays, dayNumber } from "../training/dates.ts";
+import { addDays, daysBetween } from "../training/dates.ts";
 import { type Draft, draftOf, newDraft } from "./draft.ts";
 import { checkExternalIdFree } from "./external-id.ts";
 import { figuringFor } from "./figuring.ts";
@@ -88,7 +88,7 @@ export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: We
   const plans = await deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
     for (const date of [to, addDays(to, 6)]) checkPlanDate(deps, athletes, "to", date);
-    const days = dayNumber(to) - dayNumber(from);
+    const days = daysBetween(from, to);
     const week = await plansBetween(tx, fromAthleteId ? [fromAthleteId] : athleteIds, from, addDays(from, 6));
     const copies = week.flatMap((plan) =>
       (fromAthleteId ? athletes.map(({ id }) => id) : [plan.athleteId]).map((id) => ({

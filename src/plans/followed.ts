@@ -1,5 +1,5 @@
 import type { Tx } from "../platform/db/database.ts";
-import { dayNumber } from "../training/dates.ts";
+import { daysBetween } from "../training/dates.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 
 /** Such a link's id sorts before any that a person makes, so a person's word overrules it. */
@@ -21,7 +21,7 @@ export async function tieToFollowed(
     .where("sentPlans.athleteId", "=", athleteId)
     .where("mention", "=", mention)
     .executeTakeFirst();
-  const nearness = plan ? MOST_DAYS_APART - Math.abs(dayNumber(plan.date) - dayNumber(localDate)) : -1;
+  const nearness = plan ? MOST_DAYS_APART - Math.abs(daysBetween(localDate, plan.date)) : -1;
   if (!plan || nearness < 0) return;
   // The last id wins: of several attempts the nearest in date, and then the longest, in whatever order they arrive.
   const id = `${BY_REFERENCE}${nearness}.${String(Math.round(activeS ?? 0)).padStart(7, "0")}.${plan.id}.${recordingId}`;

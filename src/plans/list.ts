@@ -3,7 +3,7 @@ import { dateAtOffset } from "../athletes/local-time.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import { knownDaysOf } from "../connections/known-days.ts";
 import { DAY } from "../platform/clock.ts";
-import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { type Page, type PageRequest, pageByDate } from "../platform/page.ts";
 import { notFound } from "../platform/refusal.ts";
 import { type Knowledge, unpairedStatus } from "../training/plans.ts";
 import { withContact } from "./contact.ts";
@@ -59,17 +59,8 @@ export async function listPlans(
     const around = [-DAY, 0, DAY].map((ms) => dateAtOffset(deps.clock.now() + ms, 0));
     query = query.where("date", "in", around);
   }
-  if (page.cursor !== undefined) {
-    const [date = "", id = ""] = page.cursor.split("_");
-    query = query.where((eb) => eb(eb.refTuple("date", "id"), ">", eb.tuple(date, id)));
-  }
-  const rows = await query
-    .orderBy("date")
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  const { items, nextCursor } = pageOf(rows, page, { cursor: (row) => `${row.date}_${row.id}`, item: planOfRow });
-  return { items: await planViews(deps, items, { today }), nextCursor };
+  const { items, nextCursor } = await pageByDate(query, "date", page);
+  return { items: await planViews(deps, items.map(planOfRow), { today }), nextCursor };
 }
 
 export async function plansOfActivity(deps: ConnectionDeps, activityId: string): Promise<PlanView[]> {

@@ -1,3 +1,4 @@
+import { type SelectQueryBuilder, sql } from "kysely";
 import { commonRefusal } from "./refusal.ts";
 
 export interface PageRequest {
@@ -18,6 +19,23 @@ export function pageOf<Row, Item>(
 ): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { items: rows.slice(0, limit).map(item), nextCursor: last === undefined ? null : String(cursor(last)) };
+}
+
+/** A page of the query's rows, in the order of a date column and then of their ids. */
+export async function pageByDate<Schema, Table extends keyof Schema, Row extends { id: string }>(
+  query: SelectQueryBuilder<Schema, Table, Row>,
+  column: keyof Row & string,
+  page: PageRequest,
+  order: "asc" | "desc" = "asc",
+): Promise<Page<Row>> {
+  const [date, id] = [sql.ref(column), sql.ref("id")];
+  let ordered = query.clearOrderBy().orderBy(date, order).orderBy(id, order);
+  if (page.cursor !== undefined) {
+    const [lastDate = "", lastId = ""] = page.cursor.split("_");
+    ordered = ordered.where(sql`(${date}, ${id})`, order === "asc" ? ">" : "<", sql`(${lastDate}, ${lastId})`);
+  }
+  const rows = await ordered.limit(page.limit + 1).execute();
+  return pageOf(rows, page, { cursor: (row) => `${row[column]}_${row.id}`, item: (row) => row });
 }
 
 export function numberInCursor(text: string | undefined): number {

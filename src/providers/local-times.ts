@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Instant } from "../vocabulary/workout.ts";
+import type { Zone } from "./provider.ts";
 import { DAY_MS } from "./time.ts";
 import { instantMs } from "./wire.ts";
 
@@ -15,8 +16,15 @@ export function offsetBetween(utc: Instant, local: Instant | null): number | nul
   return local !== null && Math.abs(local - utc) <= DAY_MS ? Math.round((local - utc) / 60_000) * 60 : null;
 }
 
+export function dateAt(instant: Instant, offsetS = 0): string {
+  return new Date(instant + offsetS * 1000).toISOString().slice(0, 10);
+}
+
+export function dateIn(zone: Zone, instant: Instant): string {
+  return dateAt(instant, zone.offsetS(instant));
+}
+
 /** The first and last dates that a period may touch in any time zone, for a list that goes by local dates. */
 export function datesAround({ from, to }: { from: Instant; to: Instant }): [first: string, last: string] {
-  const dateOf = (instant: Instant): string => new Date(instant).toISOString().slice(0, 10);
-  return [dateOf(from - DAY_MS), dateOf(to + DAY_MS)];
+  return [dateAt(from - DAY_MS), dateAt(to + DAY_MS)];
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { MEASURES, type Measure, type Method, type Reading } from "../vocabulary/recovery.ts";
 import type { Instant } from "../vocabulary/workout.ts";
-import type { Period, Zone } from "./provider.ts";
+import { dateAt } from "./local-times.ts";
+import type { Period } from "./provider.ts";
 import { DAY_MS, HOUR_MS } from "./time.ts";
 
 export const calendarDate = z.iso.date();
@@ -22,14 +23,6 @@ export function readingsOf(date: string, values: Values, version?: Pick<Reading,
 /** For a rank: a short sleep may be the beginning of a night, and so loses to a longer. From `hours` on, all are equal. */
 export function wholeness(lengthMs: number, hours: number): number {
   return Math.min(lengthMs, hours * HOUR_MS);
-}
-
-export function dateAt(instant: Instant, offsetS = 0): string {
-  return new Date(instant + offsetS * 1000).toISOString().slice(0, 10);
-}
-
-export function dateIn(zone: Zone, instant: Instant): string {
-  return dateAt(instant, zone.offsetS(instant));
 }
 
 interface DatePage {

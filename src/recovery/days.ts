@@ -2,7 +2,7 @@ import { z } from "zod";
 import { getAthlete } from "../athletes/athletes.ts";
 import { dateInZone } from "../athletes/local-time.ts";
 import type { Platform } from "../platform/platform.ts";
-import { addDays, dayNumber } from "../training/dates.ts";
+import { addDays, daysBetween } from "../training/dates.ts";
 import { LOOKBACK_DAYS, type Signal, type Standing, standingsOf } from "../training/recovery/normal.ts";
 import { QUANTITIES } from "../vocabulary/recovery.ts";
 import { checkInsOf } from "./check-ins/read.ts";
@@ -45,7 +45,7 @@ export async function recoveryDays(
   const athlete = await getAthlete(db, athleteId);
   const today = dateInZone(clock.now(), athlete.timeZone);
   const { to = today, from = addDays(to, 1 - USUAL_DAYS) } = asked;
-  const length = dayNumber(to) - dayNumber(from) + 1;
+  const length = daysBetween(from, to) + 1;
   if (length < 1 || length > MOST_DAYS) throw recoveryRefusal("badRecoveryRange", { mostDays: MOST_DAYS });
 
   const withPast = { from: addDays(from, -LOOKBACK_DAYS), to };

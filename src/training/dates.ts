@@ -32,6 +32,11 @@ export function addDays(date: string, days: number): string {
   return dateOf(dayNumber(date) + days);
 }
 
+/** 0 for the same date, and negative if `to` is the earlier. */
+export function daysBetween(from: string, to: string): number {
+  return dayNumber(to) - dayNumber(from);
+}
+
 export const PERIODS = ["week", "month", "year"] as const;
 export type Period = (typeof PERIODS)[number];
 

@@ -6,7 +6,7 @@ import { listRaces } from "../../plans/races/races.ts";
 import { RaceView } from "../../plans/races/view.ts";
 import { plansBetween } from "../../plans/stored-plans.ts";
 import type { Page } from "../../platform/page.ts";
-import { addDays, dayNumber } from "../../training/dates.ts";
+import { addDays, daysBetween } from "../../training/dates.ts";
 import { projectDays } from "../../training/projection.ts";
 import { raceResult } from "../../training/race-result.ts";
 import { creditsOf } from "./credits.ts";
@@ -57,9 +57,9 @@ export async function seasonOf(
     const plannedUntil = plans.findLast(({ date }) => date <= eve)?.date ?? today;
     return {
       ...race,
-      daysToGo: dayNumber(race.date) - dayNumber(today),
+      daysToGo: daysBetween(today, race.date),
       eve: figures ? dayView(figures) : null,
-      unplannedDays: Math.max(0, dayNumber(eve) - dayNumber(plannedUntil)),
+      unplannedDays: Math.max(0, daysBetween(plannedUntil, eve)),
       result: raceResult(race, done),
     };
   });

@@ -10,12 +10,10 @@ import { PlanTargets, targetsOfPlan } from "../../plans/targets.ts";
 import { OwnPlanInput } from "../../plans/view.ts";
 import { Plan } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
+import { athleteIds, DatesQuery, Id } from "./inputs.ts";
 
-const Id = z.string().regex(/^[\w-]{1,100}$/, "Must be an id");
-const athleteIds = z.array(Id).min(1).max(500);
 const PlanQuery = PageQuery.extend({
-  from: LocalDate.optional(),
-  to: LocalDate.optional(),
+  ...DatesQuery.shape,
   today: z.stringbool().optional().describe("Only those of the day that it is for each athlete. Pages may be short."),
 });
 

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { theAthlete } from "../../accounts/access.ts";
-import { LocalDate } from "../../athletes/local-time.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { eraseRecovery } from "../../privacy/erase-recovery.ts";
 import { RecoveryDay, recoveryDays } from "../../recovery/days.ts";
@@ -9,6 +8,7 @@ import { athleteOfNight, nightsById } from "../../recovery/night.ts";
 import { chooseSources, RecoverySources, SourcesChange, sourcesOf } from "../../recovery/sources.ts";
 import { Night } from "../objects.ts";
 import { listOf, route } from "../route.ts";
+import { DaysQuery } from "./inputs.ts";
 
 /** Within each rule of access, the athlete's own choice decides: see `recovery/sight.ts`. */
 export const recoveryRoutes = [
@@ -17,10 +17,7 @@ export const recoveryRoutes = [
     path: "/v1/athletes/{id}/recovery",
     summary: "Read an athlete's nights and check-ins, an item a day, with each week against their normal",
     access: { who: "team", of: theAthlete },
-    query: z.object({
-      from: LocalDate.optional().describe("By default the range is 90 days long. It may be 4,000."),
-      to: LocalDate.optional().describe("Today by default."),
-    }),
+    query: DaysQuery,
     reply: listOf(RecoveryDay).extend({ today: z.iso.date() }),
     async handle({ deps, viewer, params, query }) {
       return { ...(await recoveryDays(deps, viewer, params.id, query)), nextCursor: null };

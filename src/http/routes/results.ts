@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
-import { LocalDate } from "../../athletes/local-time.ts";
 import { athleteOfActivity } from "../../calendar/activities.ts";
 import { CurvePoint, curveBetween } from "../../calendar/results/curves.ts";
 import { bestEffortsOf, EffortView } from "../../calendar/results/efforts.ts";
@@ -11,8 +10,7 @@ import { PERIODS } from "../../training/dates.ts";
 import { CURVE_KINDS } from "../../vocabulary/bests.ts";
 import { SPORTS } from "../../vocabulary/sport.ts";
 import { listOf, route } from "../route.ts";
-
-const DatesQuery = z.object({ from: LocalDate.optional(), to: LocalDate.optional() });
+import { DatesQuery } from "./inputs.ts";
 
 export const resultRoutes = [
   route({

@@ -1,6 +1,4 @@
-import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
-import { LocalDate } from "../../athletes/local-time.ts";
 import { SeasonRace, seasonOf } from "../../calendar/figures/season.ts";
 import { Credits } from "../../calendar/figures/view.ts";
 import { addMarkForAll, addRaceForAll } from "../../plans/for-all.ts";
@@ -10,12 +8,9 @@ import { listRaces, newRace, races } from "../../plans/races/races.ts";
 import { RaceInput } from "../../plans/races/view.ts";
 import { Mark, Race } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
+import { athleteIds, DatesQuery } from "./inputs.ts";
 
-const athleteIds = z
-  .array(z.string().regex(/^[\w-]{1,100}$/, "Must be an id"))
-  .min(1)
-  .max(500);
-const Between = PageQuery.extend({ from: LocalDate.optional(), to: LocalDate.optional() });
+const Between = PageQuery.extend(DatesQuery.shape);
 
 export const raceRoutes = [
   route({

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { athletesSeenBy, theAthlete } from "../../accounts/access.ts";
-import { LocalDate } from "../../athletes/local-time.ts";
 import { figuresOf } from "../../calendar/figures/figures.ts";
 import { Credits, DayView } from "../../calendar/figures/view.ts";
 import { AttentionEntry, listAttention } from "../../coaching/attention/attention.ts";
@@ -8,6 +7,7 @@ import { listRoster, RosterEntry } from "../../coaching/attention/roster.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { commentRoutes } from "./comments.ts";
 import { injuryRoutes } from "./injuries.ts";
+import { DaysQuery } from "./inputs.ts";
 import { resultRoutes } from "./results.ts";
 import { thresholdRoutes } from "./thresholds.ts";
 import { unknownDayRoutes } from "./unknown-days.ts";
@@ -18,9 +18,7 @@ export const trainingRoutes = [
     path: "/v1/athletes/{id}/training",
     summary: "Read an athlete's figures, an item a day, projected over the plans after today",
     access: { who: "team", of: theAthlete },
-    query: z.object({
-      from: LocalDate.optional().describe("By default the range is 90 days long. It may be 4,000."),
-      to: LocalDate.optional().describe("Today by default."),
+    query: DaysQuery.extend({
       projectToday: z.stringbool().optional().describe("Count in today's item what is still planned for today."),
     }),
     reply: listOf(DayView).extend({ today: z.iso.date(), attribution: Credits }),

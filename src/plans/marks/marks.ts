@@ -4,9 +4,9 @@ import { checkDate } from "../../athletes/local-time.ts";
 import { athleteRefusal } from "../../athletes/refusals.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
-import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import { type Page, type PageRequest, pageByDate } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { addDays, dayNumber } from "../../training/dates.ts";
+import { addDays, daysBetween } from "../../training/dates.ts";
 import { type Entries, entriesOf, type Fields } from "../entries.ts";
 import { planRefusal } from "../refusals.ts";
 import type { MarkInput, MarkView } from "./view.ts";
@@ -48,7 +48,7 @@ export const marks: Entries<MarkView> = entriesOf({
 });
 
 function daysAfterStart({ startDate, endDate }: MarkView): number {
-  return dayNumber(endDate) - dayNumber(startDate);
+  return daysBetween(startDate, endDate);
 }
 
 export function newMark(input: MarkInput): Fields<MarkView> {
@@ -63,7 +63,7 @@ export function editMark(deps: Platform, id: string, changes: Partial<MarkInput>
 }
 
 /** Those with any day in the range, by their first day. */
-export async function listMarks(
+export function listMarks(
   db: Queries,
   among: AthleteIds | string[],
   { from, to, ...page }: { from?: string | undefined; to?: string | undefined } & PageRequest,
@@ -71,12 +71,7 @@ export async function listMarks(
   let query = stored(db).where("athleteId", "in", among);
   if (from) query = query.where("endDate", ">=", from);
   if (to) query = query.where("startDate", "<=", to);
-  if (page.cursor !== undefined) {
-    const [startDate = "", id = ""] = page.cursor.split("_");
-    query = query.where((eb) => eb(eb.refTuple("startDate", "id"), ">", eb.tuple(startDate, id)));
-  }
-  const rows = await query.limit(page.limit + 1).execute();
-  return pageOf(rows, page, { cursor: (mark) => `${mark.startDate}_${mark.id}`, item: (mark) => mark });
+  return pageByDate(query, "startDate", page);
 }
 
 /** All days away, which excuse a plan of any date, and the other marks with any day in the range. */

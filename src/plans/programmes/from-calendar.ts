@@ -4,7 +4,7 @@ import { lineOfText } from "../../athletes/athletes.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
 import { athleteRefusal } from "../../athletes/refusals.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { addDays, dayNumber } from "../../training/dates.ts";
+import { addDays, daysBetween } from "../../training/dates.ts";
 import { marksTouching } from "../bulk/marks.ts";
 import { draftOf } from "../draft.ts";
 import { planRefusal } from "../refusals.ts";
@@ -30,7 +30,7 @@ export async function programmeFromCalendar(
   if (!(await athletesSeenBy(db, viewer).where("athletes.id", "=", athleteId).executeTakeFirst())) {
     throw athleteRefusal("noSuchAthlete", { field: "athleteId" });
   }
-  const dayOf = (date: string): number => dayNumber(date) - dayNumber(from) + 1;
+  const dayOf = (date: string): number => daysBetween(from, date) + 1;
   const days = dayOf(to);
   if (days < 1) throw planRefusal("blockBackwards");
   const planned = days > MOST_DAYS ? null : await plansBetween(db, [athleteId], from, to);

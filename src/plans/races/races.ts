@@ -3,7 +3,7 @@ import type { AthleteIds } from "../../athletes/athletes.ts";
 import { checkDate } from "../../athletes/local-time.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
-import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import { type Page, type PageRequest, pageByDate } from "../../platform/page.ts";
 import { type Entries, entriesOf, type Fields } from "../entries.ts";
 import { planRefusal } from "../refusals.ts";
 import type { RaceInput, RaceView } from "./view.ts";
@@ -45,7 +45,7 @@ export function newRace(input: RaceInput): Fields<RaceView> {
 }
 
 /** Earliest first. */
-export async function listRaces(
+export function listRaces(
   db: Queries,
   among: AthleteIds | string[],
   { from, to, ...page }: { from?: string | undefined; to?: string | undefined } & PageRequest,
@@ -53,12 +53,7 @@ export async function listRaces(
   let query = stored(db).where("athleteId", "in", among);
   if (from) query = query.where("date", ">=", from);
   if (to) query = query.where("date", "<=", to);
-  if (page.cursor !== undefined) {
-    const [date = "", id = ""] = page.cursor.split("_");
-    query = query.where((eb) => eb(eb.refTuple("date", "id"), ">", eb.tuple(date, id)));
-  }
-  const rows = await query.limit(page.limit + 1).execute();
-  return pageOf(rows, page, { cursor: (race) => `${race.date}_${race.id}`, item: (race) => race });
+  return pageByDate(query, "date", page);
 }
 
 /** On that date or later, earliest first. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import type { Instant } from "../../vocabulary/workout.ts";
+import { dateAt } from "../local-times.ts";
 import { beganIn, newestFirst } from "../pages.ts";
 import type { Pager, Session } from "../provider.ts";
 import type { ProviderContext } from "../settings.ts";
@@ -63,5 +64,5 @@ function dayOf(instant: Instant): number {
 }
 
 function dateOf(day: number): string {
-  return new Date(day * DAY_MS).toISOString().slice(0, 10).replaceAll("-", "");
+  return dateAt(day * DAY_MS).replaceAll("-", "");
 }

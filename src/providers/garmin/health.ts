@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Json } from "../../vocabulary/notice.ts";
 import type { Reading } from "../../vocabulary/recovery.ts";
+import { dateAt } from "../local-times.ts";
 import type { Zone } from "../provider.ts";
-import { calendarDate, dateAt, readingsOf, wholeness } from "../readings.ts";
+import { calendarDate, readingsOf, wholeness } from "../readings.ts";
 import { amount, instantS, measure, offsetIn, orNull, readable, text } from "../wire.ts";
 
 /** Unix seconds, left as they came so that a stored item can be read again. */

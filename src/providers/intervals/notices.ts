@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { type Summary, UNKNOWN_TOTALS } from "../../vocabulary/workout.ts";
 import { makerAndModel } from "../attribution.ts";
-import { dateTime, offsetBetween } from "../local-times.ts";
+import { dateAt, dateTime, offsetBetween } from "../local-times.ts";
 import type { Withheld } from "../provider.ts";
 import { sportOnTrainer } from "../sport-codes.ts";
 import { amount, flag, id, measure, orNull, paragraphs, text } from "../wire.ts";
@@ -42,7 +42,7 @@ const ORIGINS: Record<string, string> = { STRAVA: "Strava", [GARMIN]: "Garmin" }
 export function asStub(activity: Activity): Withheld | null {
   const { id: itemId, source, type, start_date, start_date_local } = activity;
   if (source !== "STRAVA" && (type !== null || start_date !== null)) return null;
-  const localDate = new Date(start_date_local ?? start_date ?? 0).toISOString().slice(0, 10);
+  const localDate = dateAt(start_date_local ?? start_date ?? 0);
   return { itemId, localDate, origin: ORIGINS[source ?? ""] ?? "another service" };
 }
 

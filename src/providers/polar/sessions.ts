@@ -4,6 +4,7 @@ import { convertWorkout } from "../../formats/exports/convert.ts";
 import { readWorkout } from "../../formats/read.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { type Instant, UNKNOWN_TOTALS, type Workout } from "../../vocabulary/workout.ts";
+import { dateAt } from "../local-times.ts";
 import { id, measure, offsetIn, orNull, text } from "../wire.ts";
 import { polarSport } from "./sports.ts";
 
@@ -50,7 +51,7 @@ export function sessionNotice(session: z.infer<typeof sessionSchema>, sports: Ma
     avgHr: session.hrAvg,
     maxHr: session.hrMax,
   };
-  const day = new Date(startTime + (utcOffsetS ?? 0) * 1000).toISOString().slice(0, 10);
+  const day = dateAt(startTime, utcOffsetS ?? 0);
   const detail = { sessionId: identifier.id, day };
   return { about: "workout", itemId: `v4-${identifier.id}`, part: "file", revision: 0, summary, detail };
 }

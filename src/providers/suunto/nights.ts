@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Reading } from "../../vocabulary/recovery.ts";
-import { dateTime } from "../local-times.ts";
+import { dateAt, dateIn, dateTime } from "../local-times.ts";
 import type { Nights, Zone } from "../provider.ts";
-import { dateAt, dateIn, LATE_NIGHTS_MS, readingsOf } from "../readings.ts";
+import { LATE_NIGHTS_MS, readingsOf } from "../readings.ts";
 import { DAY_MS } from "../time.ts";
 import { amount, flag, measure, orNull, readable, readReply } from "../wire.ts";
 import type { SuuntoApi } from "./api.ts";

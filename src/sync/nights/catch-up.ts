@@ -9,8 +9,8 @@ import { enqueue } from "../../jobs/enqueue.ts";
 import type { Job } from "../../jobs/job.ts";
 import { dropped, EndJob } from "../../jobs/outcome.ts";
 import { DAY, HOUR } from "../../platform/clock.ts";
+import { dateAt, dateIn } from "../../providers/local-times.ts";
 import type { Nights, NightsPage, NightsWanted } from "../../providers/provider.ts";
-import { dateAt, dateIn } from "../../providers/readings.ts";
 import { whileConnected } from "../catch-up/listed.ts";
 import { askProvider, commitNights, zoneOfSleeper } from "./road.ts";
 
