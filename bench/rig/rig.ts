@@ -44,13 +44,20 @@ export async function withRig(measure: (rig: Rig) => Promise<void>): Promise<voi
   const disk = diskIn(folder);
   const cluster = await startCluster({ durable: true, env: disk.env });
   const sim = await startSimulator({ rateLimits: false });
+  async function tidyUp(): Promise<void> {
+    await cluster?.stop();
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+  // PostgreSQL is no child of this process, and would outlive it.
+  const interrupted = (): void => void tidyUp().finally(() => process.exit(1));
+  process.once("SIGINT", interrupted).once("SIGTERM", interrupted);
   try {
     if (!cluster) throw new Error("This benchmark needs PostgreSQL's server programs, found by pg_config.");
     await measure(rigOf(cluster, folder, sim, disk));
   } finally {
+    process.off("SIGINT", interrupted).off("SIGTERM", interrupted);
     await sim.close();
-    await cluster?.stop();
-    rmSync(folder, { recursive: true });
+    await tidyUp();
   }
 }
 
