@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   intake: async () => (await import("./intake.ts")).benchIntake(),
   latency: async () => (await import("./latency.ts")).benchLatency(),
   history: async () => (await import("./history.ts")).benchHistory(),
+  roster: async () => (await import("./roster.ts")).benchRoster(),
   results: async () => (await import("./results.ts")).benchResults(),
   decode: async () => (await import("./decode.ts")).benchDecode(),
   scaling: async () => (await import("./scaling.ts")).benchScaling(),

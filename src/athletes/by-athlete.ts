@@ -1,3 +1,8 @@
+import { startBreathing } from "../formats/breathe.ts";
+
+/** SQLite holds the event loop for the whole of a query, so athletes are read in this many, however few they are. */
+const SLICES = 6;
+
 /** Sorts out the rows of one query for many athletes, keeping their order. */
 export function byAthlete<Row extends { athleteId: string }>(rows: Iterable<Row>): (athleteId: string) => Row[] {
   const groups = new Map<string, Row[]>();
@@ -7,4 +12,19 @@ export function byAthlete<Row extends { athleteId: string }>(rows: Iterable<Row>
     else groups.set(row.athleteId, [row]);
   }
   return (athleteId) => groups.get(athleteId) ?? [];
+}
+
+/** The same for a query that reads many rows of each, letting other work run in between. */
+export async function inSlices<Row extends { athleteId: string }>(
+  athleteIds: string[],
+  read: (ids: string[]) => Promise<Row[]>,
+): Promise<(athleteId: string) => Row[]> {
+  const breathe = startBreathing();
+  const size = Math.ceil(athleteIds.length / SLICES);
+  const slices: Row[][] = [];
+  for (let slice = 0; slice < SLICES; slice++) {
+    slices.push(await read(athleteIds.slice(slice * size, (slice + 1) * size)));
+    await breathe();
+  }
+  return byAthlete(([] as Row[]).concat(...slices));
 }

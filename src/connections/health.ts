@@ -1,10 +1,11 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { byAthlete } from "../athletes/by-athlete.ts";
 import { announce } from "../events/outbox.ts";
 import { sourceFigures } from "../jobs/source-figures.ts";
 import { chunks } from "../platform/batch.ts";
 import { DAY, iso, isoOrNull } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
 import { factsOf } from "../providers/list.ts";
 import { type Budget, sharersOf } from "./budget.ts";
 import { CAPABILITY_NAMES, type Capability, type CapabilityName } from "./capabilities.ts";
@@ -43,6 +44,65 @@ export async function connectionsOf(
   const isImporting = rows.some(({ capabilities }) => capabilities.history?.progress === "importing");
   const backlogs = isImporting ? await historyBacklogs(db) : [];
   return rows.map((row) => viewOf(deps, row, states?.get(row.provider), backlogs));
+}
+
+export type ConnectionHealth = Pick<
+  ConnectionView,
+  "athleteId" | "provider" | "providerLabel" | "health" | "lastSyncAt"
+>;
+
+/** What `diagnose` and `healthViewOf` go by. */
+type Signs = Pick<
+  Evidence,
+  | "athleteId"
+  | "provider"
+  | "connectedAt"
+  | "checkedAt"
+  | "nextCheckAt"
+  | "renewedAt"
+  | "unconfirmed"
+  | "liveHeldUntil"
+  | "lastWorkoutAt"
+  | "lastStoredAt"
+  | "failingSince"
+> &
+  Pick<Capability, "trouble" | "troubleSince">;
+
+const RECORDED = sql`from recordings where athlete_id = c.athlete_id and source = c.provider`;
+const LAST_WORKOUT_AT: RawBuilder<number | null> = sql`(select start_time ${RECORDED} order by end_time desc limit 1)`;
+const JOBS = sourceFigures({ athleteId: "c.athleteId", source: "c.provider" });
+
+const readSigns = prepared((db, { ids }: { ids: string[] }) =>
+  db
+    .selectFrom("connections as c")
+    .leftJoin("capabilities as w", (join) => join.onRef("w.connectionId", "=", "c.id").on("w.name", "=", "workouts"))
+    .leftJoin("providerStates as budget", (join) =>
+      join.on((eb) => eb("budget.provider", "=", eb.fn.coalesce("c.keyId", "c.provider"))),
+    )
+    .select(["c.athleteId", "c.provider", "c.connectedAt", "c.checkedAt", "c.nextCheckAt", "c.renewedAt"])
+    .select(["c.unconfirmed", "w.trouble", "w.troubleSince", "budget.liveHeldUntil"])
+    .select([LAST_WORKOUT_AT.as("lastWorkoutAt"), JOBS.lastDoneAt.as("lastStoredAt")])
+    .select(JOBS.failingSince.as("failingSince"))
+    .where(isIn(db, "c.athleteId", ids))
+    .orderBy("c.id"),
+);
+
+/** Only whether each works, which spares counting its history and its jobs. */
+export async function healthsOf(deps: ConnectionDeps, athleteIds: string[]): Promise<ConnectionHealth[]> {
+  const rows = await readSigns(deps.db, { ids: athleteIds });
+  const states = rows.length > 0 ? await providerStates(deps.db) : undefined;
+  return rows.map((row) => healthViewOf(deps, row, states?.get(row.provider)));
+}
+
+function healthViewOf(deps: ConnectionDeps, signs: Signs, state: ProviderState | undefined): ConnectionHealth {
+  const { athleteId, provider } = signs;
+  return {
+    athleteId,
+    provider,
+    providerLabel: labelOf(provider),
+    health: healthOf(provider, diagnose(deps, signs, state)),
+    lastSyncAt: isoOrNull(Math.max(signs.checkedAt ?? 0, signs.lastStoredAt ?? 0) || null),
+  };
 }
 
 export async function connectionsById(deps: ConnectionDeps, ids: string[]): Promise<ConnectionView[]> {
@@ -98,8 +158,6 @@ type Evidence = Connection &
 
 /** What is known of a connection's workouts is read from where it already lies, so that a sync writes nothing more. */
 function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
-  const recorded = sql`from recordings where athlete_id = c.athlete_id and source = c.provider`;
-  const jobs = sourceFigures({ athleteId: "c.athleteId", source: "c.provider" });
   return db
     .selectFrom("connections as c")
     .leftJoin("capabilities as h", (join) => join.onRef("h.connectionId", "=", "c.id").on("h.name", "=", "history"))
@@ -113,15 +171,15 @@ function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
       "budget.bulkHeldUntil",
       sharersOf("c.keyId"),
       hasWithheld("c.id"),
-      sql<number | null>`(select start_time ${recorded} order by end_time desc limit 1)`.as("lastWorkoutAt"),
-      jobs.lastDoneAt.as("lastStoredAt"),
-      sql<number>`(select count(*) ${recorded} and end_time >= h.period_from and start_time < c.connected_at)`.as(
+      LAST_WORKOUT_AT.as("lastWorkoutAt"),
+      JOBS.lastDoneAt.as("lastStoredAt"),
+      sql<number>`(select count(*) ${RECORDED} and end_time >= h.period_from and start_time < c.connected_at)`.as(
         "historyStored",
       ),
-      jobs.waitingIn("bulk").as("historyWaiting"),
-      jobs.waitingIn("live").as("waiting"),
-      jobs.failed.as("failed"),
-      jobs.failingSince.as("failingSince"),
+      JOBS.waitingIn("bulk").as("historyWaiting"),
+      JOBS.waitingIn("live").as("waiting"),
+      JOBS.failed.as("failed"),
+      JOBS.failingSince.as("failingSince"),
     ])
     .where("c.athleteId", "in", athleteIds)
     .orderBy("c.id")
@@ -129,17 +187,14 @@ function withEvidence(db: Queries, athleteIds: string[]): Promise<Evidence[]> {
 }
 
 function viewOf(deps: ConnectionDeps, row: Row, state: ProviderState | undefined, backlogs: Backlogs): ConnectionView {
-  const { id, athleteId, provider } = row;
+  const { id, provider } = row;
+  const { trouble = null, troubleSince = null } = row.capabilities.workouts ?? {};
   return {
     id,
-    athleteId,
-    provider,
-    providerLabel: labelOf(provider),
-    state: row.capabilities.workouts?.trouble ? "paused" : "active",
-    health: healthOf(provider, diagnose(deps, row, state)),
+    ...healthViewOf(deps, { ...row, trouble, troubleSince }, state),
+    state: trouble ? "paused" : "active",
     byKey: row.keyId !== null,
     connectedAt: iso(row.connectedAt),
-    lastSyncAt: isoOrNull(Math.max(row.checkedAt ?? 0, row.lastStoredAt ?? 0) || null),
     lastWorkoutAt: isoOrNull(row.lastWorkoutAt),
     waitingWorkouts: row.waiting,
     failedWorkouts: row.failed,
@@ -177,10 +232,9 @@ function nightsOf({ providers }: ConnectionDeps, { provider, keyId, capabilities
   return { state: "paused", needs, message: troubleNote, reachDays };
 }
 
-function diagnose(deps: ConnectionDeps, row: Row, state: ProviderState | undefined): Diagnosis {
-  const { workouts } = row.capabilities;
-  if (workouts?.trouble && deps.providers.has(row.provider)) {
-    return { code: workouts.trouble, since: workouts.troubleSince, retryAt: row.nextCheckAt };
+function diagnose(deps: ConnectionDeps, row: Signs, state: ProviderState | undefined): Diagnosis {
+  if (row.trouble && deps.providers.has(row.provider)) {
+    return { code: row.trouble, since: row.troubleSince, retryAt: row.nextCheckAt };
   }
   const shared = diagnoseProvider(deps, row.provider, state && { ...state, liveHeldUntil: row.liveHeldUntil });
   if (shared) return shared;

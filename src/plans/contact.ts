@@ -1,9 +1,8 @@
 import { byAthlete } from "../athletes/by-athlete.ts";
 import { dateInZone } from "../athletes/local-time.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
-import { connectionsOf } from "../connections/health.ts";
+import { type ConnectionHealth, healthsOf } from "../connections/health.ts";
 import type { KnownDays } from "../connections/known-days.ts";
-import type { ConnectionView } from "../connections/view.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
 import type { Knowledge } from "../training/plans.ts";
 import { marksThatExplain } from "./marks/marks.ts";
@@ -16,7 +15,7 @@ const RECENT_DAYS = 28;
 
 /** Which days are known, and whether the athlete has gone quiet on those that are. */
 export interface Contact extends Knowledge {
-  connections: ConnectionView[];
+  connections: ConnectionHealth[];
   /** Since the last workout or, without one, since joining. */
   quietDays: number;
   /** Too many of them were neither rest nor away. */
@@ -35,7 +34,7 @@ export async function withContact<Known extends KnownDays>(
   const ids = everyone.map(({ athlete }) => athlete.id);
   const todays = everyone.map(({ today }) => today).sort();
   const [connections, marks] = await Promise.all([
-    connectionsOf(deps, ids).then(byAthlete),
+    healthsOf(deps, ids).then(byAthlete),
     marksThatExplain(deps.db, ids, addDays(todays[0] ?? "", -RECENT_DAYS), todays.at(-1) ?? "").then(byAthlete),
   ]);
   return everyone.map((known) => {
@@ -44,7 +43,7 @@ export async function withContact<Known extends KnownDays>(
   });
 }
 
-function contactOf(known: KnownDays, connections: ConnectionView[], marks: MarkView[]): Contact {
+function contactOf(known: KnownDays, connections: ConnectionHealth[], marks: MarkView[]): Contact {
   const { athlete, today, lastActivity, unknown } = known;
   const quietDays =
     dayNumber(today) - dayNumber(lastActivity?.localDate ?? dateInZone(athlete.createdAt, athlete.timeZone));

@@ -1,7 +1,8 @@
-import type { Expression, ExpressionBuilder, Selectable, SqlBool } from "kysely";
+import type { Expression, ExpressionBuilder, Selectable, SelectQueryBuilder, SqlBool } from "kysely";
 import type { NewEvent } from "../events/outbox.ts";
 import { chunks } from "../platform/batch.ts";
 import type { Queries } from "../platform/db/database.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Cause } from "../vocabulary/notice.ts";
 import type { Sport } from "../vocabulary/sport.ts";
@@ -9,13 +10,23 @@ import type { PlanOrigin, StoredPlan } from "./view.ts";
 
 type Which = (eb: ExpressionBuilder<Tables, "plans">) => Expression<SqlBool>;
 
-export function planOfRow(stored: Selectable<Tables["plans"]>): StoredPlan {
-  const { copyKey: _, figuring, assignmentId, programmeId, entryId, adjusted, ...row } = stored;
-  const { estimated = [], missing = [] } = JSON.parse(figuring ?? "{}");
+export function planOfRow(row: Selectable<Tables["plans"]>): StoredPlan {
+  const { assignmentId, programmeId, entryId, adjusted } = row;
+  const { estimated = [], missing = [] } = JSON.parse(row.figuring ?? "{}");
+  // Named one by one, since taking the rest of a row this wide costs more than reading it.
   return {
-    ...row,
+    id: row.id,
+    athleteId: row.athleteId,
+    externalId: row.externalId,
+    date: row.date,
     // Only a checked sport is written.
     sport: row.sport as Sport,
+    name: row.name,
+    notes: row.notes,
+    durationS: row.durationS,
+    distanceM: row.distanceM,
+    load: row.load,
+    workout: row.workout,
     steps: JSON.parse(row.steps ?? "null"),
     estimated,
     missing,
@@ -45,6 +56,34 @@ export async function plansById(db: Queries, ids: string[]): Promise<Map<string,
 export function plansBetween(db: Queries, athleteIds: string[], from: string, to: string): Promise<StoredPlan[]> {
   return plansWhere(db, (eb) => eb("athleteId", "in", athleteIds).and("date", ">=", from).and("date", "<=", to));
 }
+
+type Between = { ids: string[]; from: string; to: string };
+
+function between(db: Queries, { ids, from, to }: Between): SelectQueryBuilder<Tables, "plans", object> {
+  return db
+    .selectFrom("plans")
+    .where(isIn(db, "athleteId", ids))
+    .where("date", ">=", from)
+    .where("date", "<=", to)
+    .orderBy("athleteId")
+    .orderBy("date")
+    .orderBy("id");
+}
+
+const readOpen = prepared((db, range: Between) => between(db, range).selectAll().where("link", "is", null));
+
+/** Those that no activity is linked to, each athlete's by date and then by age. */
+export async function openPlansBetween(db: Queries, range: Between): Promise<StoredPlan[]> {
+  return (await readOpen(db, range)).map(planOfRow);
+}
+
+/** What each asks for in all, in the same order. It leaves out the steps, which are most of a plan. */
+export const planAmountsBetween = prepared((db, range: Between) =>
+  between(db, range)
+    .select(["athleteId", "date", "sport", "durationS", "distanceM", "load"])
+    .select((eb) => eb("link", "is not", null).as("isDone"))
+    .$narrowType<{ sport: Sport }>(),
+);
 
 export async function athleteOfPlan(db: Queries, id: string): Promise<string | undefined> {
   return (await db.selectFrom("plans").select("athleteId").where("id", "=", id).executeTakeFirst())?.athleteId;

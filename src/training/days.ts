@@ -127,6 +127,21 @@ export function trainingDays(history: History, range: { from: string; to: string
   return days;
 }
 
+export function trainingDay(history: History, date: string): TrainingDay {
+  const [day] = trainingDays(history, { from: date, to: date });
+  if (!day) throw new Error("A range of one day gave no figures.");
+  return day;
+}
+
+export type Warnings = Pick<TrainingDay, "acwr" | "acwrBand" | "injuryRisk">;
+
+/** These take nothing from the `Past` but its first date, so the totals after `summedTo` are enough. */
+export function warningsOn(history: Omit<History, "past"> & { firstDate: string | null }, date: string): Warnings {
+  const { firstDate } = history;
+  const past = firstDate ? { firstDate, seedLoad: 0, through: date, decayed: { fitness: 0, fatigue: 0 } } : null;
+  return trainingDay({ ...history, past }, date);
+}
+
 function emptyDay(date: string, knownDays: number, projected: boolean): TrainingDay {
   const missing: TrainingDay["missing"] = {};
   for (const figure of knownDays < SETTLED_DAYS ? FIGURE_NAMES : []) {

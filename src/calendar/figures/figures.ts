@@ -4,7 +4,7 @@ import { plansBetween } from "../../plans/stored-plans.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { addDays, dateOf, dayNumber } from "../../training/dates.ts";
-import { type TrainingDay, trainingDays } from "../../training/days.ts";
+import { type TrainingDay, trainingDay, trainingDays } from "../../training/days.ts";
 import { projectDays } from "../../training/projection.ts";
 import { calendarRefusal } from "../refusals.ts";
 import { creditsOf } from "./credits.ts";
@@ -45,9 +45,7 @@ export async function figuresOf(
 export async function figuresToday(deps: KnowingDeps, athleteId: string): Promise<DayView> {
   const known = await knownDaysOfOne(deps, athleteId);
   const range = { from: known.today, to: known.today };
-  const [day] = trainingDays(await historyOf(deps, known, range), range);
-  if (!day) throw new Error("A range of one day gave no figures.");
-  return dayView(day);
+  return dayView(trainingDay(await historyOf(deps, known, range), known.today));
 }
 
 function earlier(date: string, other: string): string {

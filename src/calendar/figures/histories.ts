@@ -1,83 +1,93 @@
-import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
-import { byAthlete } from "../../athletes/by-athlete.ts";
+import { type RawBuilder, sql } from "kysely";
+import { byAthlete, inSlices } from "../../athletes/by-athlete.ts";
 import { type InjuryView, injuriesOf } from "../../athletes/injuries.ts";
 import type { KnownDays } from "../../connections/known-days.ts";
-import { type Breathe, startBreathing } from "../../formats/breathe.ts";
-import type { Database } from "../../platform/db/database.ts";
-import type { Tables } from "../../platform/db/schema/tables.ts";
-import { addDays, dateOf, dayNumber } from "../../training/dates.ts";
+import type { Database, Queries } from "../../platform/db/database.ts";
+import { isIn, prepared } from "../../platform/db/prepared.ts";
+import { addDays } from "../../training/dates.ts";
 import { totalsNeeded } from "../../training/days.ts";
-import { FATIGUE_DAYS, FITNESS_DAYS, sumOf } from "../../training/fitness.ts";
+import { FATIGUE_DAYS, FITNESS_DAYS } from "../../training/fitness.ts";
 import { type History, lastSeedDate } from "../../training/history.ts";
 
 export type AthleteHistory = KnownDays & Omit<History, "injuries" | "unknown"> & { injuries: InjuryView[] };
 
 export type Range = { from: string; to: string };
 
-/** SQLite holds the event loop for the whole of a query, so a range is read in this many, whoever it is for. */
-const SLICES = 6;
+/** Enough for every figure but fitness, fatigue and what follows from them. */
+export type RecentHistory = Omit<AthleteHistory, "past">;
+
+/** An older workout has left under a trillionth of its load in fatigue by the time the range begins. */
+const FATIGUE_MEMORY_DAYS = 180;
 
 /**
  * What the figures of a range are worked out from, for 1 to 500 athletes. Only the last weeks before the range are
  * read workout by workout. The database sums up the months before those, and older years are not read at all.
  */
 export async function historiesOf(db: Database, everyone: KnownDays[], range: Range): Promise<AthleteHistory[]> {
-  const breathe = startBreathing();
-  const ids = everyone.map(({ athlete }) => athlete.id);
-  const { summedFrom, summedTo } = totalsNeeded(range.from);
-
-  const injuries = byAthlete(await injuriesOf(db, ids));
-  const seeds = await seedLoads(db, everyone);
-  const sums = await inSlices(breathe, { from: summedFrom, to: summedTo }, (slice) =>
-    shownWithin(db, ids, slice)
-      .select([
-        "athleteId",
-        decayedLoad(db, summedTo, FITNESS_DAYS).as("fitness"),
-        decayedLoad(db, summedTo, FATIGUE_DAYS).as("fatigue"),
-      ])
-      .groupBy("athleteId")
-      .execute(),
-  );
-  const workouts = await inSlices(breathe, { from: addDays(summedTo, 1), to: range.to }, (slice) =>
-    shownWithin(db, ids, slice).select(["athleteId", "localDate", "load", "runM"]).execute(),
-  );
-
-  return everyone.map((known) => {
-    const { athlete, firstDate } = known;
-    const decayed = {
-      fitness: sumOf(sums(athlete.id).map(({ fitness }) => fitness)),
-      fatigue: sumOf(sums(athlete.id).map(({ fatigue }) => fatigue)),
-    };
-    return {
-      ...known,
-      injuries: injuries(athlete.id),
-      past: firstDate ? { firstDate, seedLoad: seeds.get(athlete.id) ?? 0, through: summedTo, decayed } : null,
-      totals: workouts(athlete.id).map(({ localDate, load, runM }) => ({
-        date: localDate,
-        load: load ?? 0,
-        runsM: runM ? [runM] : [],
-      })),
-    };
-  });
+  const pastOf = await pastsOf(db, everyone, range);
+  return (await recentHistoriesOf(db, everyone, range)).map((recent) => ({ ...recent, past: pastOf(recent) }));
 }
 
-function shownWithin(
-  db: Database,
-  athleteIds: string[],
-  { from, to }: Range,
-): SelectQueryBuilder<Tables, "activities", object> {
-  return db
+const readWorkouts = prepared((db, { ids, after, to }: { ids: string[]; after: string; to: string }) =>
+  db
     .selectFrom("activities")
-    .where("athleteId", "in", athleteIds)
+    .select(["athleteId", "localDate", "load", "runM"])
+    .where(isIn(db, "athleteId", ids))
     .where("hidden", "=", 0)
-    .where("localDate", ">=", from)
-    .where("localDate", "<=", to);
+    .where("localDate", ">", after)
+    .where("localDate", "<=", to),
+);
+
+export async function recentHistoriesOf(db: Database, everyone: KnownDays[], range: Range): Promise<RecentHistory[]> {
+  const ids = everyone.map(({ athlete }) => athlete.id);
+  const after = totalsNeeded(range.from).summedTo;
+  const injuries = byAthlete(await injuriesOf(db, ids));
+  const workouts = await inSlices(ids, (ids) => readWorkouts(db, { ids, after, to: range.to }));
+  return everyone.map((known) => ({
+    ...known,
+    injuries: injuries(known.athlete.id),
+    totals: workouts(known.athlete.id).map(({ localDate, load, runM }) => ({
+      date: localDate,
+      load: load ?? 0,
+      runsM: runM ? [runM] : [],
+    })),
+  }));
 }
 
-function decayedLoad({ engine }: Database, on: string, days: number): RawBuilder<number> {
+const readDecayed = prepared((db, args: { ids: string[]; fitnessFrom: string; fatigueFrom: string; to: string }) =>
+  db
+    .selectFrom("athletes")
+    .select([
+      "id as athleteId",
+      decayedLoad(db, { from: args.fitnessFrom, to: args.to }, FITNESS_DAYS).as("fitness"),
+      decayedLoad(db, { from: args.fatigueFrom, to: args.to }, FATIGUE_DAYS).as("fatigue"),
+    ])
+    .where(isIn(db, "id", args.ids)),
+);
+
+function decayedLoad({ engine }: Queries, { from, to }: Range, days: number): RawBuilder<number> {
   const sinceThen =
-    engine === "sqlite" ? sql`julianday(local_date) - julianday(${on})` : sql`(local_date::date - ${on}::date)::float8`;
-  return sql`coalesce(sum(load * exp((${sinceThen}) / ${sql.lit(days)})), 0)`;
+    engine === "sqlite"
+      ? sql`julianday(local_date) - julianday(${to})`
+      : sql`(local_date::date - (select ${to}::date))::float8`;
+  return sql`(select coalesce(sum(load * exp((${sinceThen}) / ${sql.lit(days)})), 0) from activities
+    where athlete_id = athletes.id and hidden = 0 and local_date >= ${from} and local_date <= ${to})`;
+}
+
+/** What `recentHistoriesOf` leaves out for the same range. */
+export async function pastsOf(
+  db: Database,
+  everyone: KnownDays[],
+  range: Range,
+): Promise<(known: KnownDays) => NonNullable<History["past"]> | null> {
+  const { summedFrom: fitnessFrom, summedTo: to } = totalsNeeded(range.from);
+  const fatigueFrom = addDays(to, -FATIGUE_MEMORY_DAYS);
+  const seeds = await seedLoads(db, everyone);
+  const sums = await inSlices([...seeds.keys()], (ids) => readDecayed(db, { ids, fitnessFrom, fatigueFrom, to }));
+  return ({ athlete, firstDate }) => {
+    const [decayed] = sums(athlete.id);
+    return firstDate && decayed ? { firstDate, seedLoad: seeds.get(athlete.id) ?? 0, through: to, decayed } : null;
+  };
 }
 
 async function seedLoads(db: Database, everyone: KnownDays[]): Promise<Map<string, number | null>> {
@@ -89,19 +99,4 @@ async function seedLoads(db: Database, everyone: KnownDays[]): Promise<Map<strin
     select id, (select sum(load) from activities where athlete_id = seeds.id and hidden = 0 and local_date <= last_date) as load
     from seeds`.execute(db);
   return new Map(rows.map(({ id, load }) => [id, load]));
-}
-
-export async function inSlices<Row extends { athleteId: string }>(
-  breathe: Breathe,
-  { from, to }: Range,
-  read: (slice: Range) => Promise<Row[]>,
-): Promise<(athleteId: string) => Row[]> {
-  const days = dayNumber(to) - dayNumber(from) + 1;
-  const startOf = (slice: number): number => dayNumber(from) + Math.floor((days * slice) / SLICES);
-  const slices: Row[][] = [];
-  for (let slice = 0; slice < SLICES; slice++) {
-    await breathe();
-    slices.push(await read({ from: dateOf(startOf(slice)), to: dateOf(startOf(slice + 1) - 1) }));
-  }
-  return byAthlete(slices.flat());
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type AthleteIds, listAthletes } from "../../athletes/athletes.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
+import { startBreathing } from "../../formats/breathe.ts";
 import { numberInCursor, type Page, type PageRequest } from "../../platform/page.ts";
 import type { Looker } from "../../recovery/sight.ts";
 import { overviewsOf } from "./overview.ts";
@@ -22,10 +23,12 @@ export async function listAttention(
 ): Promise<Page<AttentionEntry>> {
   const start = page.cursor === undefined ? 0 : Math.max(0, numberInCursor(page.cursor));
   const entries: AttentionEntry[] = [];
+  const breathe = startBreathing();
   let cursor: string | undefined;
   do {
     const athletes = await listAthletes(deps.db, among, { limit: 500, cursor });
     for (const overview of await overviewsOf(deps, viewer, athletes.items)) {
+      await breathe();
       const { id, name } = overview.history.athlete;
       const reasons = reasonsOf(overview);
       if (reasons.length > 0) entries.push({ athleteId: id, name, reasons });

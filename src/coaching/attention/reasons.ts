@@ -3,7 +3,7 @@ import { rounded } from "../../calendar/figures/view.ts";
 import { healthOf } from "../../connections/diagnosis.ts";
 import { type ConnectionView, Health } from "../../connections/view.ts";
 import { addDays } from "../../training/dates.ts";
-import type { TrainingDay } from "../../training/days.ts";
+import { type Warnings, warningsOn } from "../../training/days.ts";
 import { sumOf } from "../../training/fitness.ts";
 import type { Overview } from "./overview.ts";
 import { reason } from "./reason.ts";
@@ -29,7 +29,8 @@ export type Reason = z.infer<typeof Reason>;
 const NOTABLE_RISE = 10;
 
 export function reasonsOf(overview: Overview): Reason[] {
-  const rules = [
+  const today = warningsOn(overview.history, overview.history.today);
+  const rules: ((overview: Overview, today: Warnings) => Reason[])[] = [
     injuryReported,
     painReported,
     riskUp,
@@ -39,7 +40,7 @@ export function reasonsOf(overview: Overview): Reason[] {
     missedWorkout,
     silent,
   ];
-  return rules.flatMap<Reason>((rule) => rule(overview));
+  return rules.flatMap((rule) => rule(overview, today));
 }
 
 function injuryReported({ history }: Overview): Reason[] {
@@ -55,9 +56,10 @@ export function lastingInjuries({ injuries, today }: Overview["history"]): Overv
 }
 
 /** An injury has its own entry, so a rise counts only if training caused it. */
-function riskUp({ today, weekAgo }: Overview): Reason[] {
+function riskUp({ history }: Overview, today: Warnings): Reason[] {
   const { score, band } = today.injuryRisk;
   if (score === null || band === null || band === "low") return [];
+  const weekAgo = warningsOn(history, addDays(history.today, -7));
   if (band === "moderate" && trainingPoints(today) - trainingPoints(weekAgo) < NOTABLE_RISE) return [];
   const scoreWeekAgo = weekAgo.injuryRisk.score;
   const was = scoreWeekAgo === null ? "was not assessed" : `was ${scoreWeekAgo}`;
@@ -65,11 +67,11 @@ function riskUp({ today, weekAgo }: Overview): Reason[] {
   return [{ code: "riskUp", params: { score, band, scoreWeekAgo }, text }];
 }
 
-function trainingPoints({ injuryRisk }: TrainingDay): number {
+function trainingPoints({ injuryRisk }: Warnings): number {
   return sumOf(injuryRisk.parts.filter(({ part }) => part !== "previousInjury").map(({ points }) => points));
 }
 
-function loadJump({ today: { acwr, acwrBand } }: Overview): Reason[] {
+function loadJump(_: Overview, { acwr, acwrBand }: Warnings): Reason[] {
   if (acwr === null || acwrBand !== "spike") return [];
   const percent = Math.round((acwr - 1) * 100);
   const text = `The load of the past 7 days is ${percent}% above the 4-week average.`;
@@ -98,8 +100,8 @@ function connectionBroken({ history }: Overview): Reason[] {
     }));
 }
 
-function missedWorkout({ history: { today }, plans }: Overview): Reason[] {
-  const missed = plans.filter((plan) => plan.status === "missed" && plan.date >= addDays(today, -7));
+function missedWorkout({ history: { today }, openPlans }: Overview): Reason[] {
+  const missed = openPlans.filter((plan) => plan.status === "missed" && plan.date >= addDays(today, -7));
   const latest = missed.at(-1);
   if (!latest) return [];
   const text =

@@ -61,10 +61,10 @@ export function lastingChanges(overview: Overview): Change[] {
   ].flat();
 }
 
-function hardSessionOf({ history: { today }, plans, races }: Overview): HardSession | null {
+function hardSessionOf({ history: { today }, openPlans, races }: Overview): HardSession | null {
   const race = races.find(({ date }) => date === today);
   if (race) return { kind: "race", id: race.id, name: race.name };
-  const plan = plans.find((one) => one.date === today && one.link === null && isHardSession(one));
+  const plan = openPlans.find((one) => one.date === today && isHardSession(one));
   return plan ? { kind: "plan", id: plan.id, name: plan.name } : null;
 }
 

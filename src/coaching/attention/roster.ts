@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { type AthleteIds, listAthletes } from "../../athletes/athletes.ts";
+import { inSlices } from "../../athletes/by-athlete.ts";
 import { dateAtOffset } from "../../athletes/local-time.ts";
 import { creditsOf } from "../../calendar/figures/credits.ts";
+import { pastsOf } from "../../calendar/figures/histories.ts";
 import { type RecentWorkout, recentWorkoutsOf } from "../../calendar/figures/recent.ts";
 import { Credits, DayView, dayView, rounded } from "../../calendar/figures/view.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
@@ -10,16 +12,18 @@ import { ConnectionView } from "../../connections/view.ts";
 import { startBreathing } from "../../formats/breathe.ts";
 import { MarkView } from "../../plans/marks/view.ts";
 import { RaceView } from "../../plans/races/view.ts";
+import { planAmountsBetween } from "../../plans/stored-plans.ts";
 import type { Page, PageRequest } from "../../platform/page.ts";
 import type { Looker } from "../../recovery/sight.ts";
 import { addDays, startOfPeriod } from "../../training/dates.ts";
+import { trainingDay } from "../../training/days.ts";
 import { sumOf } from "../../training/fitness.ts";
 import { mainSportOf } from "../../training/main-sport.ts";
 import type { Amounts } from "../../training/plans.ts";
-import { estimatePlan } from "../../training/projection.ts";
+import { planEstimator } from "../../training/projection.ts";
 import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
-import { Morning } from "./mornings.ts";
-import { type Overview, overviewsOf } from "./overview.ts";
+import { MorningView, morningViewsOf } from "./mornings.ts";
+import { type Overview, overviewsOf, pastWeekOf } from "./overview.ts";
 import { lastingInjuries, sourcesOf } from "./reasons.ts";
 
 const Week = z.object({
@@ -54,7 +58,7 @@ export const RosterEntry = z
     offToday: MarkView.nullable().describe("The mark that makes today a day away, or of rest."),
     nextRace: RaceView.nullable(),
     week: Week,
-    recovery: Morning.nullable().describe("Null unless you may see it."),
+    recovery: MorningView.nullable().describe("Null unless you may see it."),
     lastActivity: LastActivity.nullable(),
     sync: Sync,
     attribution: Credits,
@@ -77,27 +81,36 @@ export async function listRoster(
   const overviews = await overviewsOf(deps, viewer, athletes);
   const everyone = overviews.map(({ history }) => history);
   const recent = await recentWorkoutsOf(deps.db, everyone);
+  const week = pastWeekOf(everyone);
+  const pastOf = await pastsOf(deps.db, everyone, week);
+  const around = { from: week.from, to: addDays(week.to, 7) };
+  const plans = await inSlices(ids, (ids) => planAmountsBetween(deps.db, { ids, ...around }));
+  const morningView = await morningViewsOf(
+    deps.db,
+    overviews.map(({ morning }) => morning),
+  );
 
   const breathe = startBreathing();
   const items: RosterEntry[] = [];
   for (const overview of overviews) {
     await breathe();
-    const { athlete, lastActivity } = overview.history;
-    const lasting = lastingInjuries(overview.history);
-    const workouts = recent(overview.history);
-    const mainSport = mainSportOf(workouts, overview.plans);
+    const { history } = overview;
+    const { athlete, lastActivity } = history;
+    const lasting = lastingInjuries(history);
+    const workouts = recent(history);
+    const mainSport = mainSportOf(workouts, plans(athlete.id));
     items.push({
       athleteId: athlete.id,
       name: athlete.name,
-      figures: dayView(overview.today),
+      figures: dayView(trainingDay({ ...history, past: pastOf(history) }, history.today)),
       ailing: (lasting.find(({ kind }) => kind === "injury") ?? lasting[0])?.kind ?? null,
       mainSport,
-      week: weekOf(overview, workouts, mainSport),
-      offToday: overview.history.contact.offToday,
+      week: weekOf(overview, plans(athlete.id), workouts, mainSport),
+      offToday: history.contact.offToday,
       nextRace: overview.races[0] ?? null,
-      recovery: overview.morning,
+      recovery: overview.morning && morningView(overview.morning),
       lastActivity,
-      sync: syncOf(sourcesOf(overview.history)),
+      sync: syncOf(sourcesOf(history)),
       attribution: credits(athlete.id),
     });
   }
@@ -110,20 +123,21 @@ function syncOf(connections: z.infer<typeof Sync>["connections"]): z.infer<typeo
 }
 
 function weekOf(
-  { history: { today }, plans }: Overview,
+  { history: { today }, openPlans }: Overview,
+  plans: Awaited<ReturnType<typeof planAmountsBetween>>,
   recent: RecentWorkout[],
   mainSport: Sport | null,
 ): z.infer<typeof Week> {
   const from = startOfPeriod(today, "week");
   const to = addDays(from, 6);
   const planned = plans.filter(({ date }) => date >= from && date <= to);
-  const estimates = planned.map((plan) => estimatePlan(plan, recent));
+  const estimates = planned.map(planEstimator(recent));
   const activities = recent.filter(({ localDate }) => localDate >= from);
   return {
     from,
     planned: planned.length,
-    done: planned.filter(({ link }) => link !== null).length,
-    missed: planned.filter(({ status }) => status === "missed").length,
+    done: planned.filter(({ isDone }) => isDone).length,
+    missed: openPlans.filter(({ date, status }) => date >= from && status === "missed").length,
     plannedLoad: rounded(totalOf(estimates, "load"), 2),
     plannedDurationS: Math.round(totalOf(estimates, "durationS")),
     activities: activities.filter(({ leg }) => leg === 0).length,

@@ -17,9 +17,11 @@ export const names = new Names();
 export function withFields<Row>(columns: { name: string }[], rows: unknown[][]): Row[] {
   if (rows.length === 0) return [];
   const fields = columns.map(({ name }) => names.fieldOf(name));
+  // A copy has all its fields from the start, which is much quicker than adding them to each row.
+  const blank: Record<string, unknown> = Object.fromEntries(fields.map((field) => [field, null]));
   return rows.map((values) => {
-    const row: Record<string, unknown> = {};
-    for (const [index, field] of fields.entries()) row[field] = values[index];
+    const row = { ...blank };
+    for (let index = 0; index < fields.length; index++) row[fields[index] as string] = values[index];
     return row as Row;
   });
 }

@@ -20,6 +20,16 @@ export async function checkInsOf(db: Queries, athleteIds: string[], dates: Dates
   return (await readRows(db, { ids: athleteIds, ...dates })).map(checkInView);
 }
 
+/** Only what was answered, in no order, whoever may see it. */
+export const answersOf = prepared((db, { ids, from, to }: { ids: string[] } & Dates) =>
+  db
+    .selectFrom("checkIns")
+    .select(["athleteId", "date", "sleep", "fatigue", "stress", "soreness"])
+    .where(isIn(db, "athleteId", ids))
+    .where("date", ">=", from)
+    .where("date", "<=", to),
+);
+
 /** Those of up to 500 that the viewer may see. */
 export async function checkInsById(db: Queries, viewer: Looker, ids: string[]): Promise<CheckInView[]> {
   const rows = await db.selectFrom("checkIns").selectAll().where("id", "in", ids).execute();

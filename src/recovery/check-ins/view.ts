@@ -54,12 +54,19 @@ export type JudgedCheckIn = z.infer<typeof JudgedCheckIn>;
 /** Gives a date's check-in beside what is usual. `checkIns` are one athlete's, from four weeks before the first date. */
 export function judgedAmong(checkIns: CheckInView[]): (date: string) => JudgedCheckIn | null {
   const byDate = new Map(checkIns.map((checkIn) => [checkIn.date, checkIn]));
-  const usuals = forEachItem((item) =>
-    usualsOf(checkIns.flatMap(({ date, [item]: value }) => (value === null ? [] : { date, value }))),
-  );
+  const judged = judgedAgainst(checkIns);
   return (date) => {
     const checkIn = byDate.get(date);
-    if (!checkIn) return null;
+    return checkIn ? judged(checkIn) : null;
+  };
+}
+
+export function judgedAgainst(
+  answers: Pick<CheckInView, "date" | CheckInItem>[],
+): (checkIn: CheckInView) => JudgedCheckIn {
+  const usuals = forEachItem((item) => usualsOf(answers.map((one) => ({ date: one.date, value: one[item] }))));
+  return (checkIn) => {
+    const { date } = checkIn;
     const usual = forEachItem((item) => (checkIn[item] === null ? null : usuals[item]({ date, value: checkIn[item] })));
     return { ...checkIn, usual };
   };

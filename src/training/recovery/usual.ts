@@ -7,7 +7,7 @@ export interface Rating {
 }
 
 /** How many days before a date its usual answers are taken from. */
-const USUAL_DAYS = 28;
+export const USUAL_DAYS = 28;
 const LEAST_RATINGS = 7;
 /** The share of answers at either end that is not usual. */
 const TAIL = 0.1;
@@ -21,13 +21,17 @@ export interface Usual {
 }
 
 /** Gives what was usual in the 28 days before a rating, or null if they hold under 7. */
-export function usualsOf(ratings: Iterable<Rating>): (rating: Rating) => Usual | null {
+export function usualsOf(ratings: Iterable<{ date: string; value: number | null }>): (rating: Rating) => Usual | null {
   const byDay = new Map<number, number>();
-  for (const { date, value } of ratings) byDay.set(dayNumber(date), value);
+  for (const { date, value } of ratings) if (value !== null) byDay.set(dayNumber(date), value);
 
   return ({ date, value }) => {
     const day = dayNumber(date);
-    const earlier = Array.from({ length: USUAL_DAYS }, (_, back) => byDay.get(day - 1 - back) ?? []).flat();
+    const earlier: number[] = [];
+    for (let before = day - USUAL_DAYS; before < day; before++) {
+      const rating = byDay.get(before);
+      if (rating !== undefined) earlier.push(rating);
+    }
     if (earlier.length < LEAST_RATINGS) return null;
     earlier.sort((a, b) => a - b);
     const tail = Math.floor(TAIL * earlier.length);

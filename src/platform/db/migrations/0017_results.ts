@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Migration } from "./migration.ts";
 
+/** Results and recordings are wide, so their indexes hold all that the roster reads of them. */
 const RESULTS = `
 create table results (
   activity_id text not null references activities on delete cascade,
@@ -19,7 +20,10 @@ create table results (
   distances text,
   primary key (activity_id, leg)
 );
-create index results_by_day on results (athlete_id, local_date, start_time);
+create index results_by_day on results (athlete_id, local_date, start_time, leg, sport, load, active_s, distance_m);
+
+drop index recordings_by_time;
+create index recordings_by_time on recordings (athlete_id, end_time, start_time, source);
 
 drop index activities_latest;
 alter table activities add column distance_m double precision;

@@ -1,0 +1,86 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import pino from "pino";
+import { request } from "undici";
+import { createKey } from "../src/accounts/keys.ts";
+import { openApp, startApp } from "../src/app/app.ts";
+import { startSimulator } from "../src/simulator/simulator.ts";
+import { startCluster } from "../src/testing/postgres-cluster.ts";
+import { apiOf } from "./rig/api.ts";
+import { median, printTable, type Row, shown } from "./rig/report.ts";
+import { scaled } from "./rig/scale.ts";
+import { copyModels, MODELS, storeModels } from "./rig/seasoned-club.ts";
+
+const LISTS = { Roster: "/v1/roster", "Attention list": "/v1/attention" };
+/** A club is read whole, as the web app does. Ten times as many are read for a page of the default length. */
+const SIZES = [
+  { athletes: 300, what: "all", query: "?limit=500", judged: "CPU ms", target: 80 },
+  { athletes: 3000, what: "first page", query: "", judged: "ms", target: 250 },
+] as const;
+const WARM_UP = 3;
+const RUNS = 7;
+
+export async function benchRoster(): Promise<void> {
+  const cluster = await startCluster({ durable: false });
+  if (!cluster) throw new Error("This benchmark needs PostgreSQL's server programs, found by pg_config.");
+  try {
+    await measureOn("SQLite", {});
+    await measureOn("PostgreSQL", { LAPWING_DATABASE_URL: cluster.url, LAPWING_SECRET: "made-up-".repeat(8) });
+  } finally {
+    await cluster.stop();
+  }
+}
+
+async function measureOn(engine: string, settings: Record<string, string>): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "lapwing-bench-"));
+  const sim = await startSimulator({ now: Date.now });
+  const env = { LAPWING_DATA_DIR: folder, LAPWING_PORT: "0", ...sim.settings(["polar"]), ...settings };
+  const app = await startApp(await openApp(env, { log: pino({ level: "silent" }) }), { worker: false });
+  try {
+    const { key } = await createKey(app.deps, { name: "bench", readOnly: false });
+    const headers = { authorization: `Bearer ${key}` };
+    const connection = (): object => ({ provider: "polar", ...sim.provider("polar").addUser() });
+    const models = await storeModels(app.deps, apiOf(app.url, headers), connection);
+
+    const rows: Record<string, Row> = {};
+    let ofEachModel = 1;
+    for (const { athletes, what, query, judged, target } of SIZES) {
+      const copies = Math.max(1, scaled(athletes / MODELS) - ofEachModel);
+      await copyModels(app.deps, models, copies);
+      ofEachModel += copies;
+      for (const [list, path] of Object.entries(LISTS)) {
+        const cost = await medianCostOf(app.url + path + query, headers);
+        const verdict = `${target} ${judged}: ${cost[judged] <= target ? "met" : "MISSED"}`;
+        rows[`${list}, ${shown(ofEachModel * MODELS)} athletes, ${what}`] = { ...cost, Target: verdict };
+      }
+    }
+    console.log(`\n${engine}, over HTTP. Median of ${RUNS}. CPU time is this process's, so not counting PostgreSQL's.`);
+    printTable(rows);
+  } finally {
+    await Promise.all([app.stop(), sim.close()]);
+    rmSync(folder, { recursive: true });
+  }
+}
+
+type Cost = Record<"ms" | "CPU ms" | "Longest stall, ms", number>;
+
+async function medianCostOf(url: string, headers: Record<string, string>): Promise<Cost> {
+  const costs: Cost[] = [];
+  for (let run = 0; run < WARM_UP + RUNS; run++) costs.push(await costOf(url, headers));
+  const of = (measure: keyof Cost): number => median(costs.slice(WARM_UP).map((cost) => cost[measure]));
+  return { ms: of("ms"), "CPU ms": of("CPU ms"), "Longest stall, ms": of("Longest stall, ms") };
+}
+
+async function costOf(url: string, headers: Record<string, string>): Promise<Cost> {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  const [start, cpu] = [performance.now(), process.cpuUsage()];
+  const { statusCode, body } = await request(url, { headers });
+  await body.arrayBuffer();
+  const [ms, { user, system }] = [performance.now() - start, process.cpuUsage(cpu)];
+  delay.disable();
+  if (statusCode !== 200) throw new Error(`${url} was answered ${statusCode}.`);
+  return { ms, "CPU ms": (user + system) / 1000, "Longest stall, ms": delay.max / 1e6 };
+}
