@@ -1,7 +1,6 @@
-import { Drawer } from "@mantine/core";
 import { IconDots, IconLogout, IconUserCircle } from "@tabler/icons-react";
 import { Link, useLocation } from "@tanstack/react-router";
-import { type ReactNode, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { signOut, useMe } from "../api/session.ts";
 import { UnreadMark } from "../comments/unread.tsx";
@@ -10,6 +9,8 @@ import { toastError } from "../ui/toast.tsx";
 import type { NavigationEntry } from "./area.ts";
 import { navigationFor } from "./areas.ts";
 import css from "./navigation.module.css";
+
+const More = lazy(() => import("./more.tsx"));
 
 const TABS = 4;
 
@@ -81,7 +82,8 @@ export function SideNavigation(): ReactNode {
 
 export function Tabs(): ReactNode {
   const { t } = useTranslation();
-  const [open, setOpen] = useState(false);
+  // Null until it is first asked for, which is when it is loaded.
+  const [open, setOpen] = useState<boolean | null>(null);
   const entries = navigationFor(useMe().roles).slice(0, TABS);
   return (
     <>
@@ -94,18 +96,15 @@ export function Tabs(): ReactNode {
           <span>{t("shell.more")}</span>
         </button>
       </nav>
-      <Drawer
-        opened={open}
-        onClose={() => setOpen(false)}
-        position="right"
-        size={290}
-        title={t("shell.more")}
-        closeButtonProps={{ "aria-label": t("action.close") }}
-      >
-        <div className={css.sheet}>
-          <Directory onGo={() => setOpen(false)} />
-        </div>
-      </Drawer>
+      <Suspense>
+        {open !== null && (
+          <More open={open} onClose={() => setOpen(false)}>
+            <div className={css.sheet}>
+              <Directory onGo={() => setOpen(false)} />
+            </div>
+          </More>
+        )}
+      </Suspense>
     </>
   );
 }

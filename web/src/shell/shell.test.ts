@@ -29,15 +29,21 @@ describeInBrowser("the shell", () => {
     const app = await testApp("sqlite");
     const coach = await signedIn(app, ["coach"]);
     const athlete = await signedIn(app, ["athlete"], { coach });
-    await athlete.ok("POST", `/v1/athletes/${athlete.athleteId}/activities`, {
-      sport: "run",
-      startTime: new Date(app.clock.now() - HOUR),
-      activeS: 1800,
-    });
-    const people = { stranger: undefined, coach, athlete, admin: await signedIn(app, ["admin"]) };
+    const sleeper = await signedIn(app, ["athlete"], { coach });
+    await sleeper.ok("PATCH", `/v1/athletes/${sleeper.athleteId}`, { recovery: "shared" });
+    const run = { sport: "run", startTime: new Date(app.clock.now() - HOUR), activeS: 1800 };
+    for (const one of [athlete, sleeper]) await one.ok("POST", `/v1/athletes/${one.athleteId}/activities`, run);
+    const people = {
+      stranger: undefined,
+      coach,
+      athlete,
+      "athlete with recovery": sleeper,
+      admin: await signedIn(app, ["admin"]),
+    };
     for (const [role, as] of Object.entries(people)) {
       // Without the app's clock, since Playwright's stand-in for it keeps no record of resources.
       const page = await openPage({ url: app.url }, "/", { as, locale: "es-ES" });
+      if (as === sleeper) await page.locator('a[href="/check-in"]').waitFor();
       await settled(page);
       const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
       let bytes = 0;
@@ -68,6 +74,8 @@ describeInBrowser("the shell", () => {
     await page.getByRole("button", { name: "More" }).click();
     await page.getByRole("dialog").getByRole("link", { name: "Add athletes" }).waitFor();
     expect(await page.getByRole("link", { name: "Dead letters" }).count()).toBe(0);
+    await page.keyboard.press("Escape");
+    await page.locator("button:focus", { hasText: "More" }).waitFor();
 
     await page.goto("/admin/keys");
     await page.getByRole("heading", { name: "This page is not for your account" }).waitFor();
