@@ -3,10 +3,12 @@ import pino from "pino";
 import { Client } from "undici";
 import { startCoaching } from "../../src/accounts/coaching.ts";
 import { openApp } from "../../src/app/app.ts";
+import { EVENT_TYPES, type EventType } from "../../src/events/kinds.ts";
 import { chunks } from "../../src/platform/batch.ts";
 import { DAY, iso } from "../../src/platform/clock.ts";
 import { signedIn } from "../../src/testing/people.ts";
 import { restMs } from "../../web/src/api/pace.ts";
+import { mayHaveChanged } from "../../web/src/api/reach.ts";
 import { apiOf } from "./api.ts";
 import type { Club } from "./club.ts";
 
@@ -38,25 +40,31 @@ export interface OpenPage {
   close(): Promise<number[]>;
 }
 
-/** As `web/src/api/live.ts` does, it reads everything again after an event, and then rests. */
+/** As `web/src/api/live.ts` does, it reads again what may have changed after an event, and then rests. */
 export async function openToday(url: string, cookie: string): Promise<OpenPage> {
   const call = apiOf(url, { cookie });
-  const read = (): Promise<unknown> => Promise.all(todayPaths().map((path) => call("GET", path)));
+  function read(types: EventType[]): Promise<unknown> {
+    const paths = todayPaths().filter((path) => mayHaveChanged(`GET ${path.split("?")[0]}`, types));
+    return Promise.all(paths.map((path) => call("GET", path)));
+  }
   const client = new Client(url, { bodyTimeout: 0 });
   const { body, statusCode } = await client.request({ method: "GET", path: "/v1/events", headers: { cookie } });
   if (statusCode !== 200) throw new Error(`A coach's event stream was answered ${statusCode}.`);
-  await read();
+  await read([...EVENT_TYPES]);
 
   const closing = new AbortController();
   const times: number[] = [];
   const changed = new Set<string>();
+  const heard = new Set<EventType>();
   let refreshing: Promise<void> | undefined;
   async function refresh(): Promise<void> {
     while (changed.size > 0 && !closing.signal.aborted) {
       const athletes = changed.size;
+      const types = [...heard];
       changed.clear();
+      heard.clear();
       const began = performance.now();
-      await read();
+      await read(types);
       const tookMs = performance.now() - began;
       times.push(tookMs);
       await sleep(restMs({ tookMs, athletes }), null, { signal: closing.signal }).catch(() => {});
@@ -66,6 +74,7 @@ export async function openToday(url: string, cookie: string): Promise<OpenPage> 
   body.on("error", () => {});
   body.on("data", (chunk: Buffer) => {
     for (const [athlete] of chunk.toString().matchAll(/"athleteId":"[^"]+"/g)) changed.add(athlete);
+    for (const type of EVENT_TYPES) if (chunk.includes(`event: ${type}\n`)) heard.add(type);
     if (changed.size > 0) refreshing ??= refresh();
   });
 

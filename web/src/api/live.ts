@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import type { EventType } from "../../../src/events/kinds.ts";
 import { api, queryClient, SESSION_KEY } from "./api.ts";
 import { restMs } from "./pace.ts";
+import { mayHaveChanged } from "./reach.ts";
 
 /** The server's own list, which vite.config.ts writes in. */
 declare const SERVER_EVENT_TYPES: EventType[];
@@ -14,23 +15,27 @@ const REOPEN_MS = 5000;
 
 const listeners = new Set<(event: LiveEvent) => void>();
 const changed = new Set<string>();
+const heard = new Set<EventType>();
 let refreshing = false;
 
-function concerns({ queryKey }: Query, athleteIds: Set<string>): boolean {
+function concerns({ queryKey }: Query, athleteIds: Set<string>, types: EventType[]): boolean {
   const [operation, options] = queryKey as [string, { params?: { id?: string } }?];
-  if (operation === SESSION_KEY[0]) return false;
+  if (operation === SESSION_KEY[0] || !mayHaveChanged(operation, types)) return false;
   return !operation.startsWith("GET /v1/athletes/{id}") || athleteIds.has(options?.params?.id ?? "");
 }
 
-async function refresh(athleteId: string): Promise<void> {
+async function refresh({ athleteId, type }: LiveEvent): Promise<void> {
+  heard.add(type);
   changed.add(athleteId);
   if (refreshing) return;
   refreshing = true;
   while (changed.size > 0) {
     const athleteIds = new Set(changed);
+    const types = [...heard];
     changed.clear();
+    heard.clear();
     const began = performance.now();
-    await readAgain((query) => concerns(query, athleteIds));
+    await readAgain((query) => concerns(query, athleteIds, types));
     const rest = restMs({ tookMs: performance.now() - began, athletes: athleteIds.size });
     await new Promise((resume) => setTimeout(resume, rest));
   }
@@ -47,7 +52,7 @@ async function readAgain(predicate: (query: Query) => boolean): Promise<void> {
 function receive({ data }: MessageEvent<string>): void {
   const event: LiveEvent = JSON.parse(data);
   for (const listener of listeners) listener(event);
-  void refresh(event.athleteId);
+  void refresh(event);
 }
 
 /** Whom this person sees has changed, or a name, or what they have read. Closed pages forget what they showed. */
