@@ -22,8 +22,12 @@ export function MailChoices(): ReactNode {
   const choices = useApi("GET /v1/me/mail");
   return (
     <Panel title={t("choices.title")} note={t("choices.note", { email })}>
-      {choices.data?.confirmed === false && installation.mail.some((kind) => kind !== "invitations") && <Unconfirmed />}
-      <Loaded query={choices}>{(saved) => <Switches saved={saved} />}</Loaded>
+      <Stack>
+        {choices.data?.confirmed === false && installation.mail.some((kind) => kind !== "invitations") && (
+          <Unconfirmed />
+        )}
+        <Loaded query={choices}>{(saved) => <Switches saved={saved} />}</Loaded>
+      </Stack>
     </Panel>
   );
 }

@@ -109,20 +109,23 @@ export function Form({ form, submit, danger, wide, onCancel, aside, children }: 
         {form.failure && <Notice tone="bad">{form.failure}</Notice>}
         <Group gap="xs" justify="flex-end" mt={4}>
           {aside && <Group mr="auto">{aside}</Group>}
-          {onCancel && (
-            <Button variant="default" onClick={onCancel}>
-              {t("action.cancel")}
+          {/* On a narrow screen these two leave the line together. */}
+          <Group gap="xs" justify="flex-end" w={wide ? "100%" : undefined}>
+            {onCancel && (
+              <Button variant="default" onClick={onCancel}>
+                {t("action.cancel")}
+              </Button>
+            )}
+            <Button
+              type="submit"
+              loading={form.pending}
+              color={danger ? "red" : undefined}
+              fullWidth={wide}
+              size={wide ? "md" : "sm"}
+            >
+              {submit ?? t("action.save")}
             </Button>
-          )}
-          <Button
-            type="submit"
-            loading={form.pending}
-            color={danger ? "red" : undefined}
-            fullWidth={wide}
-            size={wide ? "md" : "sm"}
-          >
-            {submit ?? t("action.save")}
-          </Button>
+          </Group>
         </Group>
       </Stack>
     </form>

@@ -72,6 +72,8 @@ function Forecast({ of: { forecast, alreadyAssigned, created, updated, deleted }
   if (alreadyAssigned) return <Note>{t("preview.alreadyAssigned")}</Note>;
   if (!forecast || created + updated + deleted === 0) return null;
   const { clashes, spikes } = forecast;
+  // Taking plans away can leave a later spike, but that it does not is no news.
+  if (created + updated === 0 && !spikes?.length) return null;
 
   function listed(all: string[]): string {
     const more = all.length > MOST_DATES ? ` ${t("preview.more", { count: all.length - MOST_DATES })}` : "";

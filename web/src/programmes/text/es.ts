@@ -117,7 +117,7 @@ export default {
     withdraw: "Retirar",
     withdrawTitle: "Retirar el programa",
     withdrawNote: "Los entrenamientos hechos, pasados o ajustados se quedan.",
-    from: "A",
+    from: "A quién",
     everyone: "Todos",
   },
   block: {
