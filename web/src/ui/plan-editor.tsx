@@ -28,7 +28,7 @@ export type PlanTarget = Plan | { athleteIds: string[]; date: string };
 interface PlanEditorProps {
   target: PlanTarget;
   onClose(): void;
-  /** Above the fields, such as whom the plan is for. */
+  /** Whom the plan is for. It is not shown while the change is for everyone. */
   children?: ReactNode;
 }
 
@@ -94,7 +94,7 @@ export function PlanEditor({ target, onClose, children }: PlanEditorProps): Reac
   return (
     <Dialog title={t(plan ? "plan.edit" : "plan.create")} onClose={onClose} wide>
       <Form form={form} onCancel={onClose} aside={aside}>
-        {children}
+        {!forAll && children}
         {plan && plan.status !== "planned" && <Outcome plan={plan} onUnlinked={onClose} />}
         <PlanFields form={form} doer={doer}>
           <TextInput type="date" label={t("plan.date")} required {...form.field("date")} />
