@@ -2,8 +2,8 @@ import type { TFunction } from "i18next";
 import type { ReplyOf } from "../api/api.ts";
 import type { Format } from "../format/format.ts";
 import { goesBySpeed } from "../format/format.ts";
+import type { Band, Drawing, Line, Track } from "./drawing.ts";
 import type { Interval } from "./intervals.ts";
-import type { Band, Drawing, Line, Track } from "./linked-charts.tsx";
 import { beats, type Leg, watts } from "./measures.ts";
 
 export type Streams = ReplyOf<"GET /v1/activities/{id}/legs/{leg}/streams">;

@@ -24,11 +24,16 @@ interface Values extends Record<(typeof ANCHORS)[number], string> {
   onClash: (typeof ON_CLASH)[number];
 }
 
+interface SharedRace {
+  key: string;
+  date: string;
+  name: string;
+  athleteIds: string[];
+}
+
 /** Each athlete has a race of their own, so those of one name on one day are taken to be the same. */
-function distinct(
-  races: ItemOf<"GET /v1/races">[],
-): { key: string; date: string; name: string; athleteIds: string[] }[] {
-  const found = new Map<string, ReturnType<typeof distinct>[number]>();
+function distinct(races: ItemOf<"GET /v1/races">[]): SharedRace[] {
+  const found = new Map<string, SharedRace>();
   for (const { date, name, athleteId } of races) {
     const key = `${date} ${name.toLowerCase()}`;
     const race = found.get(key) ?? { key, date, name, athleteIds: [] };

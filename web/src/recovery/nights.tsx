@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { QUANTITIES, QUANTITY_OF, type Quantity } from "../../../src/vocabulary/recovery.ts";
-import { type Drawing, LinkedCharts, type Track } from "../activity/linked-charts.tsx";
+import type { Drawing, Track } from "../activity/drawing.ts";
+import { LinkedCharts } from "../activity/linked-charts.tsx";
 import { addDays } from "../format/days.ts";
 import { useFormat } from "../format/use-format.ts";
 import { More } from "../ui/states.tsx";

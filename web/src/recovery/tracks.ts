@@ -1,4 +1,4 @@
-import type { Line, Track } from "../activity/linked-charts.tsx";
+import type { Line, Track } from "../activity/drawing.ts";
 import type { RecoveryDay } from "./days.ts";
 import { type Signal, weekOf } from "./weeks.tsx";
 import type { Words } from "./words.ts";

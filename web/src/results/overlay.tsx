@@ -1,7 +1,8 @@
 import { SegmentedControl } from "@mantine/core";
 import { type ReactNode, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type Drawing, LinkedCharts, type Track } from "../activity/linked-charts.tsx";
+import type { Drawing, Track } from "../activity/drawing.ts";
+import { LinkedCharts } from "../activity/linked-charts.tsx";
 import { beats, type LegParams, watts } from "../activity/measures.ts";
 import { CLOCK_STEPS_S, timerTimes } from "../activity/sample-drawing.ts";
 import { useApi } from "../api/queries.ts";

@@ -1,4 +1,4 @@
-import type { Track } from "../activity/linked-charts.tsx";
+import type { Track } from "../activity/drawing.ts";
 import { type Format, goesBySpeed, UNKNOWN } from "../format/format.ts";
 
 /** Of two things that are compared. */

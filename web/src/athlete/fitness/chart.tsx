@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { type Drawing, LinkedCharts, type Track } from "../../activity/linked-charts.tsx";
+import type { Drawing, Track } from "../../activity/drawing.ts";
+import { LinkedCharts } from "../../activity/linked-charts.tsx";
 import { addDays } from "../../format/days.ts";
 import { useFormat } from "../../format/use-format.ts";
 import type { RecoveryDay } from "../../recovery/days.ts";

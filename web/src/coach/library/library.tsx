@@ -1,23 +1,18 @@
 import { Button, FileButton, Group, Stack } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { memo, type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { fold } from "../../../../src/training/steps/text/phrases.ts";
-import { stretchesOf, totalsOf } from "../../../../src/training/steps/totals.ts";
-import { NO_THRESHOLDS } from "../../../../src/training/thresholds.ts";
 import { api } from "../../api/api.ts";
 import { useAction, useAll, useApi } from "../../api/queries.ts";
-import { useFormat } from "../../format/use-format.ts";
 import { usePreferences } from "../../preferences.ts";
-import { StepProfile } from "../../steps/profile.tsx";
 import { Note, Panel } from "../../ui/layout.tsx";
 import { byName } from "../../ui/names.ts";
-import { planTargets } from "../../ui/plan-targets.ts";
 import { SearchField } from "../../ui/search-field.tsx";
-import { SportIcon } from "../../ui/sport-icon.tsx";
 import { SportSelect } from "../../ui/sport-select.tsx";
 import { Loaded, Notice } from "../../ui/states.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
+import { WorkoutCard } from "./card.tsx";
 import { LibraryEditor, type Workout } from "./editor.tsx";
 import css from "./library.module.css";
 import type { Picking } from "./placing.ts";
@@ -107,24 +102,11 @@ export function Library({ picking }: { picking: Picking }): ReactNode {
             return (
               <div className={css.shelf}>
                 {found.slice(0, MOST_SHOWN).map((workout) => (
-                  <button
+                  <WorkoutCard
                     key={workout.id}
-                    type="button"
-                    className={css.card}
-                    title={workout.workout}
-                    aria-pressed={picked?.id === workout.id}
-                    onClick={() => pick(picked?.id === workout.id ? null : workout)}
-                    draggable
-                    onDragStart={({ dataTransfer }) => {
-                      dataTransfer.setData("application/x-lapwing-workout", workout.id);
-                      picking.dragged.current = workout;
-                    }}
-                    onDragEnd={() => {
-                      picking.dragged.current = null;
-                    }}
-                  >
-                    <Summary workout={workout} tag={isStarter(workout) ? t("library.starter") : undefined} />
-                  </button>
+                    {...{ workout, picking }}
+                    tag={isStarter(workout) ? t("library.starter") : undefined}
+                  />
                 ))}
               </div>
             );
@@ -155,19 +137,3 @@ export function Library({ picking }: { picking: Picking }): ReactNode {
     </Panel>
   );
 }
-
-const Summary = memo(function Summary({ workout, tag }: { workout: Workout; tag?: string }): ReactNode {
-  const format = useFormat();
-  const { name, sport, steps } = workout;
-  const stretches = stretchesOf(steps, sport, NO_THRESHOLDS);
-  const [amount] = planTargets({ ...totalsOf(stretches, sport), sport }, format);
-  return (
-    <>
-      <strong>{name}</strong>
-      <StepProfile stretches={stretches} height={28} />
-      <span>
-        <SportIcon sport={sport} size={14} /> {[amount, tag].filter(Boolean).join(" · ")}
-      </span>
-    </>
-  );
-});
