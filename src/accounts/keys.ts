@@ -2,7 +2,7 @@ import { hash, randomBytes } from "node:crypto";
 import { z } from "zod";
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
-import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { accessChanged, type Viewer } from "./access.ts";
@@ -39,18 +39,9 @@ export async function viewerOfKey(db: Queries, key: string): Promise<Viewer | un
   return row && { kind: "key", id: row.id, name: row.name, readOnly: row.readOnly === 1 };
 }
 
-export async function listKeys(db: Queries, page: PageRequest): Promise<Page<ApiKey>> {
-  const rows = await db
-    .selectFrom("apiKeys")
-    .select(["id", "name", "endsWith", "readOnly", "createdAt"])
-    .where("id", ">", page.cursor ?? "")
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, {
-    cursor: (row) => row.id,
-    item: (row) => ({ ...row, readOnly: row.readOnly === 1, createdAt: iso(row.createdAt) }),
-  });
+export function listKeys(db: Queries, page: PageRequest): Promise<Page<ApiKey>> {
+  const query = db.selectFrom("apiKeys").select(["id", "name", "endsWith", "readOnly", "createdAt"]);
+  return pageById(query, page, (row) => ({ ...row, readOnly: row.readOnly === 1, createdAt: iso(row.createdAt) }));
 }
 
 export function revokeKey(deps: Platform, id: string): Promise<void> {

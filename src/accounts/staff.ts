@@ -3,7 +3,7 @@ import { changeAthlete } from "../athletes/athletes.ts";
 import { reviewRecovery } from "../events/outbox.ts";
 import { iso } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import type { Viewer } from "./access.ts";
@@ -28,20 +28,18 @@ export function invite(
   return issueLink(deps, deps.db, { kind: "invite", ...flagsOf(roles), note: note ?? null, days: 7, by });
 }
 
-export async function listInvitations(deps: Platform, page: PageRequest): Promise<Page<z.infer<typeof Invitation>>> {
-  const rows = await deps.db
+export function listInvitations(deps: Platform, page: PageRequest): Promise<Page<z.infer<typeof Invitation>>> {
+  const query = deps.db
     .selectFrom("links")
     .selectAll()
     .where("kind", "=", "invite")
-    .where("expiresAt", ">", deps.clock.now())
-    .where("id", ">", page.cursor ?? "")
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, {
-    cursor: (row) => row.id,
-    item: (row) => ({ id: row.id, roles: rolesOf(row), note: row.note, expiresAt: iso(row.expiresAt) }),
-  });
+    .where("expiresAt", ">", deps.clock.now());
+  return pageById(query, page, (row) => ({
+    id: row.id,
+    roles: rolesOf(row),
+    note: row.note,
+    expiresAt: iso(row.expiresAt),
+  }));
 }
 
 export async function revokeInvitation(db: Queries, id: string): Promise<void> {

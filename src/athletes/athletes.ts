@@ -7,7 +7,7 @@ import { HOUR } from "../platform/clock.ts";
 import { isUniqueViolation, type Queries, type Tx } from "../platform/db/database.ts";
 import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
-import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { asIssue, notFound } from "../platform/refusal.ts";
 import type { DateRange } from "../training/dates.ts";
@@ -116,20 +116,12 @@ function explainTakenExternalId(error: unknown): never {
 /** A subquery of athletes' ids. */
 export type AthleteIds = SelectQueryBuilder<Tables, "athletes", { id: string }>;
 
-export async function listAthletes(
+export function listAthletes(
   db: Queries,
   among: AthleteIds,
   { externalId, ...page }: PageRequest & { externalId?: string | undefined },
 ): Promise<Page<Athlete>> {
-  let query = db
-    .selectFrom("athletes")
-    .selectAll()
-    .where("id", "in", among)
-    .where("id", ">", page.cursor ?? "");
+  let query = db.selectFrom("athletes").selectAll().where("id", "in", among);
   if (externalId) query = query.where("externalId", "=", externalId);
-  const rows = await query
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: (row) => row.id, item: (row) => row });
+  return pageById(query, page, (row) => row);
 }

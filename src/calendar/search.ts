@@ -87,7 +87,7 @@ function inOrder(db: Queries, of: string | AthleteIds, filter: ActivityFilter, a
   return query.orderBy("startTime", "desc").orderBy("id", "desc");
 }
 
-/** Joining an empty text to a column keeps the planner from leaving that range for another index. */
+/** `|| ''` hides a column from the planner, which might otherwise prefer its index to the one that `inOrder` chose. */
 function matching(activities: Activities, of: string | AthleteIds, filter: ActivityFilter): Activities {
   const { from, to, sport, name = "", minDistanceM, maxDistanceM, sportUnsure } = filter;
   let query = activities;

@@ -25,9 +25,9 @@ import { CATCH_UP_NIGHTS } from "./jobs.ts";
 // `periodFrom`. Nights up to `periodUntil` have been asked for, and `listing` means that no webhook will bring the rest.
 
 const HISTORY_MS = 60 * DAY;
-/** A key's nights are asked for at no more than one of its polls in this many. */
+/** With a personal key, at least this many polls for workouts pass between two for nights. */
 const POLLS_APART = 5;
-/** A clock that is out by less is made up for by how far back each catch-up looks. */
+/** A clock that was ahead by less loses no nights, since each catch-up looks about this far back. */
 const FAR_AHEAD_MS = 8 * DAY;
 /** A check that comes a little early still counts. */
 const EARLY_MS = 5 * MINUTE;
@@ -40,13 +40,13 @@ export function placeOfNights(source: Source): Pick<NewJob, "athleteId" | "lane"
   return { athleteId: source.athleteId, lane: "nights", group: `nights/${connectionGroupOf(source)}` };
 }
 
-/** One that is running cannot commit. */
+/** A job that is already running goes on, but can no longer commit. */
 export function dropNightJobs(tx: Tx, source: Source): Promise<void> {
   return cancelJobs(tx, { groups: [placeOfNights(source).group] });
 }
 
 export interface Occasion {
-  /** Someone asked for a sync, or the grant may have changed: it need not be due. */
+  /** Catch up even if none is due: someone asked for a sync, or the grant may have changed. */
   atOnce?: boolean;
   /** Webhooks did not bring the nights since then. */
   missedSince?: number | undefined;

@@ -82,7 +82,7 @@ function fateOf(deps: JobDeps, { job, outcome }: Run, now: number): Fate {
     diedAt: job.diedAt ?? now,
   } as const;
   if (outcome.is !== "failed") return { job: { ...dead, dueAt: null }, readyAt: now };
-  // Each replay waits half as long as those before it together, so a short outage heals soon and a long one costs little.
+  // Each wait is half the sum of the waits before it, so a short outage heals soon and a long one costs little.
   const [soonestMs, latestMs] = [outcome.ours ? MINUTE : 15 * MINUTE, job.backoffMs < 14 * DAY ? DAY : 7 * DAY];
   const waitMs = jittered(deps, Math.min(Math.max(job.backoffMs / 2, soonestMs), latestMs));
   return { job: { ...dead, dueAt: now + waitMs, backoffMs: job.backoffMs + waitMs }, readyAt: now };

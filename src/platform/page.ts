@@ -21,6 +21,20 @@ export function pageOf<Row, Item>(
   return { items: rows.slice(0, limit).map(item), nextCursor: last === undefined ? null : String(cursor(last)) };
 }
 
+/** A page of the query's rows in the order of their ids, which for ids of `idMaker` is oldest first. */
+export async function pageById<Schema, Table extends keyof Schema, Row extends { id: string }, Item>(
+  query: SelectQueryBuilder<Schema, Table, Row>,
+  page: PageRequest,
+  item: (row: Row) => Item,
+  order: "asc" | "desc" = "asc",
+): Promise<Page<Item>> {
+  const id = sql.ref("id");
+  let ordered = query.orderBy(id, order);
+  if (page.cursor !== undefined) ordered = ordered.where(id, order === "asc" ? ">" : "<", page.cursor);
+  const rows = await ordered.limit(page.limit + 1).execute();
+  return pageOf(rows, page, { cursor: (row) => row.id, item });
+}
+
 /** A page of the query's rows, in the order of a date column and then of their ids. */
 export async function pageByDate<Schema, Table extends keyof Schema, Row extends { id: string }>(
   query: SelectQueryBuilder<Schema, Table, Row>,

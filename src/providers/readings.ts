@@ -20,7 +20,7 @@ export function readingsOf(date: string, values: Values, version?: Pick<Reading,
   });
 }
 
-/** For a rank: a short sleep may be the beginning of a night, and so loses to a longer. From `hours` on, all are equal. */
+/** Ranks a longer sleep higher, since a short one may be only the start of a night. All of `hours` or more rank alike. */
 export function wholeness(lengthMs: number, hours: number): number {
   return Math.min(lengthMs, hours * HOUR_MS);
 }

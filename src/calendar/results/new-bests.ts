@@ -82,7 +82,7 @@ export async function newBestsIn(db: Queries, activityId: string): Promise<NewBe
   return found.length > 0 && (await isCatchingUp(db, athleteId)) ? [] : found;
 }
 
-/** An activity that is not of one of these athletes is passed over, as one that does not exist is. */
+/** Skips an activity that does not exist, or that belongs to none of these athletes. */
 export async function newBestsAmong(db: Queries, among: AthleteIds, activityIds: string[]): Promise<NewBest[]> {
   const breathe = startBreathing();
   const seen = db.selectFrom("activities").select("id").where("id", "in", activityIds);

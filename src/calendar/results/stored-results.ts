@@ -92,7 +92,7 @@ export function resultsWithin(
     .orderBy("startTime");
 }
 
-/** Each earlier version is named, so that the index is sought and no other athlete's recordings are passed over. */
+/** Listed one by one, since with a range of versions the index could not lead straight to one athlete's recordings. */
 const EARLIER_VERSIONS = Array.from({ length: CURRENT_VERSION }, (_, version) => version);
 
 const findOutdated = prepared((db, { athleteId }: { athleteId: string }) =>

@@ -5,7 +5,7 @@ import { chunks } from "../../platform/batch.ts";
 import { DAY, iso, isoOrNull } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
-import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { isRecoveryEvent } from "../../recovery/sight.ts";
@@ -124,12 +124,7 @@ export async function listDeliveries(
     .select(["id", "endpointId", "athleteId", "type", "state", "createdAt", "dueAt", "attempts"])
     .where("endpointId", "=", endpointId);
   if (state) query = query.where("state", "=", state);
-  if (page.cursor) query = query.where("id", "<", page.cursor);
-  const rows = await query
-    .orderBy("id", "desc")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: (row) => row.id, item: viewOf });
+  return pageById(query, page, viewOf, "desc");
 }
 
 export async function pruneDeliveries({ db }: Platform, now: number): Promise<void> {

@@ -4,7 +4,7 @@ import type { Viewer } from "../../accounts/access.ts";
 import { lineOfText } from "../../athletes/athletes.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
-import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { fold, type Language } from "../../training/steps/text/phrases.ts";
@@ -60,21 +60,15 @@ function workoutOfRow({ id, name, sport, notes, workout, steps }: Row): LibraryW
 }
 
 /** Oldest first. Every word of `q` must be in the name, notes or text, in any case and with or without accents. */
-export async function listLibrary(
+export function listLibrary(
   db: Queries,
   viewer: Viewer,
   { q = "", sport, ...page }: { q?: string | undefined; sport?: string | undefined } & PageRequest,
 ): Promise<Page<LibraryWorkout>> {
-  let query = shelfOf(db, coachIdOf(viewer))
-    .selectAll()
-    .where("id", ">", page.cursor ?? "");
+  let query = shelfOf(db, coachIdOf(viewer)).selectAll();
   if (sport) query = query.where("sport", "=", sport);
   for (const word of searchable(q).split(" ")) query = query.where("search", "like", `%${word}%`);
-  const rows = await query
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: ({ id }) => id, item: workoutOfRow });
+  return pageById(query, page, workoutOfRow);
 }
 
 /** Without signs, so a search holds no wildcard. */

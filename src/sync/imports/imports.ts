@@ -5,7 +5,7 @@ import { announce } from "../../events/outbox.ts";
 import { iso, isoOrNull, SECOND } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
-import { numberInCursor, type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import { numberInCursor, type Page, type PageRequest, pageById, pageOf } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { cutToEnd } from "../../vocabulary/text.ts";
@@ -125,15 +125,9 @@ export async function getImport(db: Queries, id: string): Promise<ImportView> {
 }
 
 /** Newest first. */
-export async function listImports(db: Queries, athleteId: string, page: PageRequest): Promise<Page<ImportView>> {
-  let query = db.selectFrom("imports").select(COLUMNS).where("athleteId", "=", athleteId);
-  if (page.cursor !== undefined) query = query.where("id", "<", page.cursor);
-  const rows = await query
-    .where("state", "!=", "receiving")
-    .orderBy("id", "desc")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: (row) => row.id, item: viewOf });
+export function listImports(db: Queries, athleteId: string, page: PageRequest): Promise<Page<ImportView>> {
+  const query = db.selectFrom("imports").select(COLUMNS).where("athleteId", "=", athleteId);
+  return pageById(query.where("state", "!=", "receiving"), page, viewOf, "desc");
 }
 
 export async function listImportedFiles(

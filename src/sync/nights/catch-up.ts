@@ -9,8 +9,9 @@ import { enqueue } from "../../jobs/enqueue.ts";
 import type { Job } from "../../jobs/job.ts";
 import { dropped, EndJob } from "../../jobs/outcome.ts";
 import { DAY, HOUR } from "../../platform/clock.ts";
-import { dateAt, dateIn } from "../../providers/local-times.ts";
+import { dateIn } from "../../providers/local-times.ts";
 import type { Nights, NightsPage, NightsWanted } from "../../providers/provider.ts";
+import { addDays } from "../../training/dates.ts";
 import { whileConnected } from "../catch-up/listed.ts";
 import { askProvider, commitNights, zoneOfSleeper } from "./road.ts";
 
@@ -65,7 +66,7 @@ function wantedNow({ progress, periodUntil, trouble }: Capability, nights: Night
   return { from, to: now, missed: progress === "listing" || trouble !== null || isOverdue };
 }
 
-/** Providers give more than was asked. */
+/** Drops the dates up to `floor`, since providers give more than was asked. */
 function after(floor: string, page: NightsPage): NightsPage {
   const { readings, ifChanged, covers } = page;
   return {
@@ -74,11 +75,7 @@ function after(floor: string, page: NightsPage): NightsPage {
     ifChanged: ifChanged && ifChanged.date > floor ? ifChanged : undefined,
     covers:
       covers && covers.to > floor
-        ? { ...covers, from: covers.from > floor ? covers.from : dayAfter(floor) }
+        ? { ...covers, from: covers.from > floor ? covers.from : addDays(floor, 1) }
         : undefined,
   };
-}
-
-function dayAfter(date: string): string {
-  return dateAt(Date.parse(date) + DAY);
 }

@@ -18,7 +18,7 @@ import { MEASURES, type Reading } from "../../vocabulary/recovery.ts";
 
 // The stops that an announced night and a catch-up share.
 
-/** History can arrive by webhook with no mark on it: it is what goes further back than this. */
+/** Webhooks do not mark history as such, so nights older than this are taken to be history. */
 const NEWS_MS = 3 * DAY;
 
 /** Ends the job unless the athlete has recovery on. */
