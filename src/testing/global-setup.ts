@@ -1,20 +1,42 @@
 import { randomUUID } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import pino from "pino";
 import type { TestProject } from "vitest/node";
 import { MINUTE } from "../platform/clock.ts";
 import { migrate } from "../platform/db/migrate.ts";
 import { openPostgres } from "../platform/db/postgres.ts";
+import { openSqlite } from "../platform/db/sqlite.ts";
 import { administer, startCluster } from "./postgres-cluster.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
     postgresUrl: string | null;
     postgresTemplate: string;
+    sqliteTemplate: string;
   }
 }
 
-/** One PostgreSQL server for the whole run. Set TEST_POSTGRES_URL to use one that is already running. */
-export default async function setup(project: TestProject): Promise<() => Promise<void>> {
+type Teardown = () => Promise<void>;
+
+/** Migrates an empty database of each engine, for tests to copy. */
+export default async function setup(project: TestProject): Promise<Teardown> {
+  const teardowns = await Promise.all([setUpSqlite(project), setUpPostgres(project)]);
+  return async () => void (await Promise.all(teardowns.map((teardown) => teardown())));
+}
+
+async function setUpSqlite(project: TestProject): Promise<Teardown> {
+  const directory = await mkdtemp(join(tmpdir(), "lapwing-template-"));
+  const template = join(directory, "template.db");
+  project.provide("sqliteTemplate", template);
+  const db = await openSqlite(template);
+  await migrate(db).finally(() => db.destroy());
+  return () => rm(directory, { recursive: true });
+}
+
+/** One server for the whole run. Set TEST_POSTGRES_URL to use one that is already running. */
+async function setUpPostgres(project: TestProject): Promise<Teardown> {
   const cluster = process.env.TEST_POSTGRES_URL ? null : await startCluster({ durable: false });
   const server = process.env.TEST_POSTGRES_URL ?? cluster?.url ?? null;
   const template = `template_${randomUUID().replaceAll("-", "")}`;

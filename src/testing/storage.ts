@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, inject, onTestFinished } from "vitest";
+import { embeddedPaths } from "../platform/data-directory.ts";
 import type { Engine } from "../platform/db/database.ts";
 import { describeNeeding } from "./needs.ts";
 import { administer } from "./postgres-cluster.ts";
@@ -37,7 +38,9 @@ export async function scratchStorage(engine: Engine, template = "template1"): Pr
   return { LAPWING_DATA_DIR, LAPWING_SECRET: randomUUID(), LAPWING_DATABASE_URL: new URL(name, server).href };
 }
 
-/** On PostgreSQL its tables are already there, since copying them is quicker than making them. */
-export function migratedStorage(engine: Engine): Promise<StorageSettings> {
-  return scratchStorage(engine, inject("postgresTemplate"));
+/** Its tables are already there, since copying them is quicker than making them. */
+export async function migratedStorage(engine: Engine): Promise<StorageSettings> {
+  const storage = await scratchStorage(engine, inject("postgresTemplate"));
+  if (engine === "sqlite") copyFileSync(inject("sqliteTemplate"), embeddedPaths(storage.LAPWING_DATA_DIR).database);
+  return storage;
 }
