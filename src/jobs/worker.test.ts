@@ -196,7 +196,7 @@ describeOnQueues("the job queue", (stack) => {
     const worker = start();
     await add(["a1", "a2"]);
     for (const attempt of [1, 2, 3]) {
-      void settle();
+      const settled = settle();
       await expect.poll(() => signals.length, { interval: 5, timeout: 20_000 }).toBe(attempt);
       // Time passes with no step as long as a lease, which would be taken for a dead worker.
       const lease = async () => (await deps.db.selectFrom("jobGroups").select("readyAt").executeTakeFirst()).readyAt;
@@ -204,7 +204,7 @@ describeOnQueues("the job queue", (stack) => {
       await expect.poll(lease, { interval: 2, timeout: 20_000 }).toBe(deps.clock.now() + 30 * SECOND);
       expect(signals.at(-1).aborted).toBe(false);
       deps.clock.advance(TASK.deadlineMs / 2);
-      await worker.idle();
+      await Promise.all([worker.idle(), settled]);
       expect(signals.at(-1).aborted).toBe(true);
       if (attempt < 3) deps.clock.advance(30 * SECOND);
     }
