@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const files = ["src", "web", "bench", "chaos", "fuzz", "scripts"].flatMap((folder) =>
   readdirSync(join(import.meta.dirname, folder), { recursive: true, encoding: "utf8" })
@@ -8,13 +10,27 @@ const files = ["src", "web", "bench", "chaos", "fuzz", "scripts"].flatMap((folde
     .map((path) => join(folder, path)),
 );
 const mocking = files.filter((path) => readFileSync(join(import.meta.dirname, path), "utf8").includes("vi.mock("));
+
+/** A fresh clone has no timings, so vitest goes by a file's size. These are small, and would end long after the rest. */
+const LONG = /\/(chaos|demo|every-provider)\.test\.ts$/;
+
+class LongFirst extends BaseSequencer {
+  override async sort(specifications: TestSpecification[]): Promise<TestSpecification[]> {
+    // Those that need a new process go before all, since each would end one that is warm.
+    const rank = ({ project, moduleId }: TestSpecification): number =>
+      project.config.isolate ? 0 : LONG.test(moduleId) ? 1 : 2;
+    return (await super.sort(specifications)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 const limits = { testTimeout: 60_000, hookTimeout: 60_000 };
 
 export default defineConfig({
   test: {
     globalSetup: "src/testing/global-setup.ts",
-    // Tests spend much of their time waiting for a database, a browser or another process.
-    maxWorkers: "100%",
+    // One to spare, since tests also wait for timers, a browser or another process.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: LongFirst },
     projects: [
       // Loading and warming up the app costs as much as ten tests, so a process runs file after file.
       { test: { ...limits, name: "shared", include: files, exclude: mocking, isolate: false } },
