@@ -26,7 +26,7 @@ export const SeasonRace = RaceView.extend({
       overGoalS: z.number().nullable().describe("Negative if the goal was beaten. Null if the two do not compare."),
     })
     .nullable(),
-}).meta({ id: "SeasonRace" });
+});
 type SeasonRace = z.infer<typeof SeasonRace>;
 
 /** An athlete's races, each with where the plans lead or with how it went. Nothing of that is stored. */

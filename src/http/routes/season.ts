@@ -6,7 +6,7 @@ import { editMark, listMarks, marks, newMark } from "../../plans/marks/marks.ts"
 import { MarkInput } from "../../plans/marks/view.ts";
 import { listRaces, newRace, races } from "../../plans/races/races.ts";
 import { RaceInput } from "../../plans/races/view.ts";
-import { Mark, Race } from "../objects.ts";
+import { Mark, Race, Version } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { athleteIds, DatesQuery } from "./inputs.ts";
 
@@ -38,7 +38,7 @@ export const raceRoutes = [
     summary: "List an athlete's races, each with its countdown, the figures projected to its eve, and its result",
     access: { who: "team", of: theAthlete },
     query: Between,
-    reply: listOf(SeasonRace).extend({ attribution: Credits }),
+    reply: listOf(SeasonRace.extend({ version: Version }).meta({ id: "SeasonRace" })).extend({ attribution: Credits }),
     handle: ({ deps, params, query }) => seasonOf(deps, params.id, query),
   }),
   route({
