@@ -76,8 +76,8 @@ describe("matching", () => {
 
   it("matches a summary that has only a start with the workout that was going on then", async () => {
     expect(await groupsOf(summarised("a", 10, null), made("b", 0, 20))).toEqual(["a+b"]);
-    expect(await groupsOf(summarised("a", 20, null), made("b", 0, 20))).toEqual(["a", "b"]);
-    expect(await groupsOf(summarised("a", 10, null, { distanceM: 9000 }), made("b", 0, 20))).toEqual(["a", "b"]);
+    expect(await groupsOf(summarised("a", 20, null), made("b", 0, 20))).toEqual(["b", "a"]);
+    expect(await groupsOf(summarised("a", 10, null, { distanceM: 9000 }), made("b", 0, 20))).toEqual(["b", "a"]);
   });
 
   it("matches an unknown sport with any, and takes the other's", async () => {

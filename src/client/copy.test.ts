@@ -32,7 +32,7 @@ async function everything(app) {
   const client = createClient({ baseUrl: app.url, key: app.key });
   const all = {};
   const keep = (kind, athleteId, one) => Object.assign(all, { [`${kind} ${one.id}`]: [athleteId, lasting(kind, one)] });
-  const lists = { connection: "connections", activity: "activities", plan: "plans" };
+  const lists = { connection: "connections", activity: "activities", plan: "plans", race: "races", mark: "marks" };
   for await (const athlete of client.items("GET /v1/athletes", { query: { limit: 2 } })) {
     keep("athlete", athlete.id, athlete);
     for (const [kind, path] of Object.entries(lists)) {
@@ -98,6 +98,8 @@ describeOnEngines("the manual's copy", (engine) => {
     for (const { id } of await app.activities(made.athleteId)) {
       await app.ok("POST", `/v1/activities/${id}/comments`, { text: "Moves with its profile" });
     }
+    const race = await coach.ok("POST", `${own}/races`, { date: tomorrow.date, sport: "run", name: "Made-up 10K" });
+    const mark = await coach.ok("POST", `${own}/marks`, { kind: "away", startDate: tomorrow.date });
     await catchUp(app);
     expect(await catchUp(app)).toBe("Changes stored: 0\n");
 
@@ -111,10 +113,22 @@ describeOnEngines("the manual's copy", (engine) => {
     await app.ok("POST", `/v1/activities/${newest.id}/join`, { activityId: second.id });
     await app.ok("DELETE", `/v1/activities/${fourth.id}`);
     await app.ok("DELETE", `/v1/plans/${plan.id}`);
+    await coach.ok("PATCH", `/v1/races/${race.id}`, { name: "Made-up 5K" });
+    await coach.ok("PATCH", `/v1/marks/${mark.id}`, { text: "Skiing" });
+    await person.ok("PATCH", own, { recovery: "shared" });
+    await person.ok("PATCH", `${own}/recovery/sources`, { sleep: "manual" });
+    const morning = { "sources/manual/days": { sleepS: 27_000 }, "check-ins": { pain: { where: ["knee"] } } };
+    for (const [path, body] of Object.entries(morning)) {
+      await person.ok("PUT", `${own}/${path}/${newest.localDate}`, body);
+      await app.settle();
+      await person.ok("DELETE", `${own}/${path}/${newest.localDate}`);
+    }
     await catchUp(app);
 
     await app.ok("POST", `/v1/activities/${fourth.id}/restore`);
     await app.ok("POST", `/v1/plans/${plan.id}/restore`);
+    await coach.ok("DELETE", `/v1/races/${race.id}`);
+    await coach.ok("DELETE", `/v1/marks/${mark.id}`);
     await strava.delete(workout);
     const token = (await app.ok("POST", `/v1/athletes/${made.athleteId}/claim-link`)).url.split("#")[1];
     await person.ok("POST", "/v1/me/claim", { token, consent: true, merge: true });

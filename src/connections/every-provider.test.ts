@@ -147,6 +147,10 @@ describe.each(PROVIDERS)("$name", ({ name, grants }) => {
       expected.push((await scene.finish()).id);
       await app.pass(2 * HOUR - MINUTE, 20 * MINUTE);
     }
+    // Replays come at random times, and one that is being retried is not listed. Three minutes of the outage are left.
+    for (let step = 0; step < 5 && (await deadLetters(app)).length === 0; step++) {
+      await app.pass(30 * SECOND, 30 * SECOND);
+    }
     await leaks.look();
     expect(await deadLetters(app)).not.toEqual([]);
     expect(await scene.connection()).toMatchObject({

@@ -219,6 +219,10 @@ describeOnEngines("an import", (engine) => {
       await app.pass(days * DAY, (days * DAY) / 2);
       await app.pass(14 * HOUR, 7 * HOUR);
       await app.pass(10 * MINUTE, 30 * SECOND);
+      // Replays come at random times, and one that is being retried is not listed.
+      for (let step = 0; broken && step < 60 && (await letters()).length < 2; step++) {
+        await app.pass(20 * SECOND, 20 * SECOND);
+      }
     };
     await untilFailed(app, files.id);
     await untilFailed(app, zipped.id);
@@ -240,8 +244,9 @@ describeOnEngines("an import", (engine) => {
   it("goes on from where it failed when its dead letter is replayed", async () => {
     const { app, athleteId } = await start();
     let full = true;
-    onArchiving(app, (count) => (full && count > 25 ? Promise.reject(new Error("The disk is full.")) : undefined));
-    const { id } = await upload(app, athleteId, { "all.zip": await zipFile(runs(27)) });
+    // Four files are archived at once, in any order, so the 25 of the first checkpoint are among the first 28.
+    onArchiving(app, (count) => (full && count > 28 ? Promise.reject(new Error("The disk is full.")) : undefined));
+    const { id } = await upload(app, athleteId, { "all.zip": await zipFile(runs(30)) });
     await untilFailed(app, id);
     expect(await app.ok("GET", `/v1/imports/${id}`)).toMatchObject({ state: "failed", counts: { imported: 25 } });
 
@@ -251,10 +256,10 @@ describeOnEngines("an import", (engine) => {
     await app.settle();
     expect(await app.ok("GET", `/v1/imports/${id}`)).toMatchObject({
       state: "done",
-      files: 27,
-      counts: { imported: 27 },
+      files: 30,
+      counts: { imported: 30 },
     });
-    expect(await app.activities(athleteId)).toHaveLength(27);
+    expect(await app.activities(athleteId)).toHaveLength(30);
     expect(await blobsOf(app, athleteId, "incoming/")).toEqual([]);
   });
 
