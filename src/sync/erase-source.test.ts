@@ -55,18 +55,22 @@ describeOnEngines("a source whose connection has gone", (engine) => {
     await app.ok("POST", `/v1/athletes/${athleteId}/activities`, byHand);
     const erase = (name) => app.call("DELETE", `/v1/athletes/${athleteId}/sources/${name}`);
     expect(await erase(keeper)).toMatchObject({ status: 409, body: { code: "stillConnected" } });
+    const former = async () => (await app.ok("GET", `/v1/athletes/${athleteId}/former-sources`)).items;
+    expect(await former()).toEqual([]);
 
     await app.ok("DELETE", `/v1/connections/${(await scene.connection()).id}`);
     for (const name of ["manual", "%25"]) expect((await erase(name)).status).toBe(404);
     expect((await erase(eraser)).status).toBe(204);
     await app.settle();
     expect(await app.activities(athleteId)).toHaveLength(2);
+    expect(await former()).toMatchObject([{ provider: keeper, workouts: 1 }]);
 
     expect([await erase(keeper), await erase(keeper)]).toMatchObject([{ status: 204 }, { status: 204 }]);
     await app.pass(2 * SECOND, 2 * SECOND);
     expect(await app.activities(athleteId)).toMatchObject([{ recordings: [{ source: "manual" }] }]);
     expect(await everythingStored(app)).not.toContain(workout.id);
     expect(await blobsOf(scene)).toEqual([]);
+    expect(await former()).toEqual([]);
   });
 });
 

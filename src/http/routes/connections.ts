@@ -6,6 +6,7 @@ import { adoptGrant, providerNamed } from "../../connections/connect.ts";
 import { athleteOfConnection } from "../../connections/connections.ts";
 import { disconnect, eraseFormerSource } from "../../connections/disconnect.ts";
 import { markResent } from "../../connections/downtime.ts";
+import { FormerSource, formerSourcesOf } from "../../connections/former-sources.ts";
 import { connectionsOf } from "../../connections/health.ts";
 import { requestHistory } from "../../connections/history-request.ts";
 import { accountsOfKey, connectByKey, KeyAccountView } from "../../connections/keys.ts";
@@ -165,6 +166,14 @@ export const connectionRoutes = [
       erase: z.stringbool().optional().describe("Also remove its workouts, as `erasesOnDisconnect` does regardless."),
     }),
     handle: ({ deps, params, query }) => disconnect(deps, params.id, { reason: "disconnected", erase: query.erase }),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/athletes/{id}/former-sources",
+    summary: "List the providers whose connection has gone and whose workouts are still stored",
+    access: { who: "team", of: theAthlete },
+    reply: listOf(FormerSource),
+    handle: async ({ deps, params }) => ({ items: await formerSourcesOf(deps.db, params.id), nextCursor: null }),
   }),
   route({
     method: "DELETE",

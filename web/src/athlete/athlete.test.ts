@@ -337,6 +337,20 @@ describeInBrowser("an athlete's pages", () => {
     expect(await app.activities(athlete.athleteId)).toEqual([]);
   });
 
+  it("erase the workouts that were kept on disconnecting", async () => {
+    const { app, athlete, user } = await club("wahoo");
+    await app.sim.provider("wahoo").finish(user, { durationS: 600 });
+    await app.settle();
+    const page = await openPage(app, "/connections", { as: athlete, viewport: PHONE });
+    await press(page, "Disconnect");
+    await press(page.getByRole("dialog"), "Disconnect");
+    await page.getByText("One workout from it is still here.").waitFor();
+    await press(page, "Erase…");
+    await press(page.getByRole("dialog"), "Erase for good");
+    await page.getByRole("heading", { name: "Earlier watches" }).waitFor({ state: "detached" });
+    expect(await app.activities(athlete.athleteId)).toEqual([]);
+  });
+
   it("export and then erase everything", async () => {
     const { app, athlete, coach, at, user } = await club("suunto");
     await app.sim.provider("suunto").finish(user, { durationS: 600 });

@@ -7,6 +7,7 @@ import { Loaded, Notice } from "../../ui/states.tsx";
 import { AthletePage, aboutAthlete, useAthlete, useInCharge } from "../athlete-page.tsx";
 import { ConnectButton } from "./connect-button.tsx";
 import { ConnectionPanel } from "./connection-panel.tsx";
+import { FormerSources } from "./former-sources.tsx";
 import type { Connection } from "./health-sentence.ts";
 import { KeyButton, useIsOperator } from "./key-button.tsx";
 import { MissingDays } from "./unknown-days.tsx";
@@ -56,6 +57,7 @@ export default aboutAthlete(function Connections(): ReactNode {
           </>
         )}
       </Loaded>
+      {inCharge && <FormerSources />}
       <Note>
         {t("watch.files")} <Link to={pathTo("import")}>{t("import.title")}</Link>
       </Note>

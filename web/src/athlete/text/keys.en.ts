@@ -6,7 +6,7 @@ export default {
     label: "API key",
     where: "It is under Developer Settings, in",
     settings: "your {{provider}} settings",
-    kept: "The key is stored encrypted, and Lapwing only reads with it. Workouts that came to {{provider}} from Strava are not passed on, and in time Garmin’s may not be either.",
+    kept: "The key is stored encrypted. Lapwing only reads with it, unless you turn on sending of plans. Workouts that came to {{provider}} from Strava are not passed on, and in time Garmin’s may not be either.",
     account: "Whose workouts?",
     owner: "{{name}} (the key’s owner)",
     operator:

@@ -9,7 +9,7 @@ export default {
     label: "Clave de API",
     where: "Está en Developer Settings, dentro de",
     settings: "tus ajustes de {{provider}}",
-    kept: "La clave se guarda cifrada y Lapwing solo la usa para leer. Los entrenos que llegaron a {{provider}} desde Strava no se transmiten, y con los de Garmin podría acabar pasando lo mismo.",
+    kept: "La clave se guarda cifrada. Lapwing solo la usa para leer, salvo que actives el envío de planes. Los entrenos que llegaron a {{provider}} desde Strava no se transmiten, y con los de Garmin podría acabar pasando lo mismo.",
     account: "¿De quién son los entrenos?",
     owner: "{{name}} (dueño de la clave)",
     operator:

@@ -67,6 +67,14 @@ export default {
       stillErasing: "The earlier workouts are still being erased. Try again in a minute.",
     },
   },
+  former: {
+    title: "Earlier watches",
+    kept_one: "One workout from it is still here.",
+    kept_other: "{{count}} workouts from it are still here.",
+    eraseTitle: "Erase what came from {{provider}}?",
+    eraseWarning:
+      "Every workout and night that came from {{provider}} is erased from Lapwing. This cannot be undone. What {{provider}} itself holds is not touched.",
+  },
   history: {
     listing: "Asking {{provider}} for past workouts…",
     importing: "Bringing in past workouts: {{count}} so far.",

@@ -72,6 +72,14 @@ export default {
       stillErasing: "Aún se están borrando los entrenamientos anteriores. Inténtalo en un minuto.",
     },
   },
+  former: {
+    title: "Relojes anteriores",
+    kept_one: "Aún queda aquí un entrenamiento suyo.",
+    kept_other: "Aún quedan aquí {{count}} entrenamientos suyos.",
+    eraseTitle: "¿Borrar lo que llegó de {{provider}}?",
+    eraseWarning:
+      "Se borran de Lapwing todos los entrenamientos y las noches que llegaron de {{provider}}. No se puede deshacer. Lo que guarda {{provider}} no se toca.",
+  },
   history: {
     listing: "Pidiendo a {{provider}} los entrenamientos anteriores…",
     importing: "Trayendo entrenamientos anteriores: van {{count}}.",
