@@ -6,8 +6,10 @@ import { DAY } from "../platform/clock.ts";
 import { generateFit } from "../simulator/fit/generate.ts";
 import { testApp } from "../testing/app.ts";
 import { manualClock } from "../testing/clock.ts";
+import { signedIn } from "../testing/people.ts";
 import { lapwing, serveProcess } from "../testing/process.ts";
 import { scratchDirectory } from "../testing/storage.ts";
+import { athleteIdOf } from "./athlete-option.ts";
 
 const run = (day) => generateFit({ start: Date.UTC(2024, 0, day), durationS: 60 });
 
@@ -73,6 +75,18 @@ describe("lapwing import", () => {
     expect(path).toMatchObject({ code: 1, stderr: "There is no file or folder at 2.fit.\n" });
     expect(athlete).toMatchObject({ code: 1, stderr: "There is no such athlete.\n" });
     expect((await app.ok("GET", `/v1/athletes/${athleteId}/imports`)).items).toEqual([]);
+  });
+
+  it("takes the only athlete, or one of several by their email address", async () => {
+    const { app, athleteId } = await installation();
+    const { db } = app.deps;
+    const coach = await signedIn(app, ["coach"]);
+    expect(await athleteIdOf(db, undefined)).toBe(athleteId);
+
+    const second = await signedIn(app, ["athlete"]);
+    await expect(athleteIdOf(db, undefined)).rejects.toThrow("There are several athletes");
+    expect(await athleteIdOf(db, second.email.toUpperCase())).toBe(second.athleteId);
+    await expect(athleteIdOf(db, coach.email)).rejects.toThrow("has no athlete's profile");
   });
 
   it("waits for a watch to be plugged in, and ends cleanly when told to", async () => {

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { Command } from "commander";
-import { getAthlete } from "../athletes/athletes.ts";
 import { systemClock } from "../platform/clock.ts";
 import type { Threads } from "../platform/threads.ts";
 import { filesAt, handOver, type LocalFile } from "../sync/imports/local-files.ts";
 import { foundNoWorkout } from "../sync/imports/result-words.ts";
 import { STILL_MS, watchPaths } from "../sync/imports/watch.ts";
+import { athleteIdOf } from "./athlete-option.ts";
 import { runImport } from "./run-import.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { withApp } from "./with-app.ts";
@@ -21,17 +21,18 @@ export function importCommand(): Command {
   return new Command("import")
     .description("import workout files, folders of them and whole account exports")
     .argument("<paths...>", "FIT, TCX or GPX files, accounts' exports, zip or gzip files, or folders")
-    .requiredOption("--athlete <id>", "whose workouts they are, as `lapwing people list` or GET /v1/athletes gives it")
+    .option("--athlete <who>", "whose workouts they are, by email address or id (default: the only athlete)")
     .option("--watch", "keep picking up new files, from a folder or a watch that is plugged in now and then")
     .addHelpText("after", EXIT_CODES)
-    .action(async (paths: string[], options: { athlete: string; watch?: true }) => {
-      const { dataDir, threads } = await withApp(async ({ db, settings, threads }) => {
-        await getAthlete(db, options.athlete);
-        return { dataDir: settings.dataDir, threads };
-      });
+    .action(async (paths: string[], options: { athlete?: string; watch?: true }) => {
+      const { athleteId, dataDir, threads } = await withApp(async ({ db, settings, threads }) => ({
+        athleteId: await athleteIdOf(db, options.athlete),
+        dataDir: settings.dataDir,
+        threads,
+      }));
       const stop = new AbortController();
       void stopSignal().then(() => stop.abort());
-      const task = { paths, dataDir, athleteId: options.athlete, stopped: stop.signal };
+      const task = { paths, dataDir, athleteId, stopped: stop.signal };
       await (options.watch ? keepImporting(task, threads) : importOnce(task));
     });
 }
