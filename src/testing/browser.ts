@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { describeNeeding, findOnPath } from "./needs.ts";
+import { CHROMIUM } from "./chromium.ts";
+import { describeNeeding } from "./needs.ts";
 
-const executablePath = ["chromium", "chromium-browser", "google-chrome"].map(findOnPath).find(Boolean);
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 /**
  * Chromium logs each of the API's refusals, such as the 401 that tells the app that nobody is signed in, and the event
@@ -13,15 +13,6 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.mi
 const REFUSAL =
   /^Failed to load resource: (.* status of 4\d\d .* at \S+\/v1\/|\S+_CHUNKED_ENCODING at \S+\/v1\/events)/;
 
-const UNWANTED_FEATURES = [
-  // Each starts a renderer for every window, though no test has an address bar.
-  ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIReloadButton", "InitialWebUI"],
-  ["PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"],
-  // Playwright turns these off too, but Chromium reads only the last list that it is given.
-  ["AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect", "DestroyProfileOnBrowserClose"],
-  ["HttpsUpgrades", "MediaRouter", "OptimizationHints", "PaintHolding", "Translate"],
-].flat();
-
 export const PHONE = { width: 390, height: 844 };
 const DESKTOP = { width: 1440, height: 900 };
 
@@ -29,7 +20,7 @@ let launching: Promise<Browser> | undefined;
 
 /** A suite that drives the built web app. Its tests share one Chromium. */
 export function describeInBrowser(name: string, suite: () => void): void {
-  describeNeeding("Chromium on PATH", executablePath !== undefined, name, () => {
+  describeNeeding("Chromium on PATH", CHROMIUM.executablePath !== undefined, name, () => {
     afterAll(async () => {
       await (await launching)?.close();
       launching = undefined;
@@ -61,17 +52,7 @@ interface PageOptions extends BrowserContextOptions {
  */
 export async function openPage(site: Site, path: string, options: PageOptions = {}): Promise<Page> {
   const { as, expectedErrors, allowedOrigins = [], ...settings } = options;
-  launching ??= chromium.launch({
-    executablePath,
-    args: [
-      "--disable-gpu",
-      `--disable-features=${UNWANTED_FEATURES}`,
-      // No name resolves, so nothing that Chromium or a page tries can leave this machine.
-      "--disable-background-networking",
-      "--no-proxy-server",
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ],
-  });
+  launching ??= chromium.launch(CHROMIUM);
   const context = await (await launching).newContext({
     baseURL: site.url,
     viewport: DESKTOP,
