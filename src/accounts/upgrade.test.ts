@@ -42,7 +42,7 @@ describeOnEngines("an upgrade from 0.1.0", (engine) => {
       { name: "Ana", language: "es" },
       { name: "B.", language: "en" },
     ]);
-    expect(await all("inboxEntries")).toEqual([{ personId: "cleo", commentId: "4", readAt: null }]);
+    expect(await all("inboxEntries")).toEqual([{ personId: "cleo", commentId: "4", readAt: null, mailId: null }]);
     expect(await all("pushSubscriptions")).toMatchObject([{ athleteId: "a", personId: null }]);
     expect(await all("pushMessages")).toHaveLength(1);
   });

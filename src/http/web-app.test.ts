@@ -17,7 +17,7 @@ it("serves the app for its own paths, and a problem for unknown paths of the API
       "text/html; charset=utf-8",
       "no-cache",
     ]);
-    expect(told(body)).toEqual({ tileUrl: null, tileCredit: null, demo: false });
+    expect(told(body)).toEqual({ tileUrl: null, tileCredit: null, demo: false, mail: [] });
   }
   for (const path of [
     "/v1",

@@ -1,6 +1,6 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { testApp } from "../../../src/testing/app.ts";
-import { describeInBrowser, openPage } from "../../../src/testing/browser.ts";
+import { describeInBrowser, openPage, settled } from "../../../src/testing/browser.ts";
 import { signedIn } from "../../../src/testing/people.ts";
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
@@ -53,7 +53,9 @@ describeInBrowser("a coach on one athlete's pages", () => {
 
     const chart = page.getByRole("img", { name: "Chart of Heart rate" }).locator(".u-over");
     const zoomed = page.waitForRequest(/fromS/);
-    const { width } = await chart.boundingBox();
+    // The chart is made anew when the rest of the page's data arrives, and for that moment has no box.
+    await settled(page);
+    const { width } = await vi.waitUntil(() => chart.boundingBox(), { timeout: 20_000 });
     await chart.hover({ position: { x: width / 4, y: 20 } });
     await page.mouse.down();
     await chart.hover({ position: { x: width / 2, y: 20 } });
