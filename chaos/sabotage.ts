@@ -86,8 +86,8 @@ export const SABOTAGES: Sabotage[] = [
     guarantee: 7,
     what: "Replay no dead letter",
     file: "src/jobs/settle.ts",
-    find: 'const dueAt = outcome.is === "failed"',
-    put: "const dueAt = false",
+    find: 'if (outcome.is !== "failed") return { job: { ...dead,',
+    put: "if (true) return { job: { ...dead,",
   },
   {
     guarantee: 8,

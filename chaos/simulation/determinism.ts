@@ -15,10 +15,14 @@ export function seedTheStopwatch(random: Random): void {
   };
 }
 
-/** A request renews its lease on a real timer, which would fire on a slow machine and not on a fast one. */
-export function stopRealIntervals(): void {
-  const real = setInterval;
-  Object.assign(globalThis, { setInterval: (run: () => void) => real(run, 2 ** 31 - 1) });
+/**
+ * A request renews its lease on a real timer, and a batch of downloads loses patience on one. They would fire on a slow
+ * machine and not on a fast one.
+ */
+export function stopRealTimers(): void {
+  const real = setTimeout;
+  const never = (run: () => void): NodeJS.Timeout => real(run, 2 ** 31 - 1);
+  Object.assign(globalThis, { setInterval: never, setTimeout: never });
 }
 
 /** Resolves when nothing more can happen until the clock moves. With no socket or file in play, only turns remain. */

@@ -19,7 +19,7 @@ import { watchesEqualPlans } from "../model/watches.ts";
 import { observe } from "../observer.ts";
 import { intoSqlite } from "../peephole.ts";
 import { DOWNTIME_MS, planBadDays, trueTime } from "./bad-days.ts";
-import { quiet, seedTheStopwatch, stopRealIntervals, turns } from "./determinism.ts";
+import { quiet, seedTheStopwatch, stopRealTimers, turns } from "./determinism.ts";
 import { openFront } from "./front.ts";
 import { memoryBlobs } from "./memory-blobs.ts";
 import { type Mishap, planMishaps, type Tally } from "./mishaps.ts";
@@ -83,7 +83,7 @@ export async function simulate({ seed, workouts, dataDir, verbose }: Scenario): 
     if (verbose) console.error(new Date(clock.now()).toISOString(), line.trimEnd());
   }
   seedTheStopwatch(seededRandom(seed, "stopwatch"));
-  stopRealIntervals();
+  stopRealTimers();
 
   const sim = createSimulator({ now: clock.now, seed, rateLimits: false });
   const witness = createWitness(clock.now);
