@@ -38,7 +38,7 @@ const OTHER_ENDS: Record<number, (value: number) => string> = {
 /** Null if there are no steps, or if they are more than a workout may have. */
 export function readFitSteps(messages: readonly FitStep[], origin: Origin): Guide | null {
   // A recording may hold its workout twice over.
-  const byIndex = new Map(messages.map((message, at) => [(message.index ?? at) & INDEX_MASK, message]));
+  const byIndex = new Map(messages.map((message, at) => [(message.index ?? at) & INDEX_MASK, whole(message)]));
   if (byIndex.size > STEP_LIMITS.written) return null;
 
   const blocks: (Guide & { from: number })[] = [];
@@ -62,6 +62,14 @@ export function readFitSteps(messages: readonly FitStep[], origin: Origin): Guid
   }
   const steps = blocks.flatMap((block) => block.steps);
   return steps.length > 0 && fitsStepLimits(steps) ? { steps, order: blocks.flatMap(({ order }) => order) } : null;
+}
+
+/** Every number of a step is whole in the profile, but a file may declare any field a float. */
+function whole(message: FitStep): FitStep {
+  const numbers = Object.entries(message).flatMap(([name, value]) =>
+    typeof value === "number" ? [[name, Number.isFinite(value) ? Math.round(value) : undefined]] : [],
+  );
+  return { ...message, ...Object.fromEntries(numbers) };
 }
 
 function stepOf(message: FitStep, origin: Origin): Step {

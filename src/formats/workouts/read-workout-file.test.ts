@@ -69,6 +69,13 @@ it("reads a FIT workout's percentages, zones, nested repeats and other ends", as
   ]);
 });
 
+it("reads whole counts and zones from a FIT workout that declares them as floats", async () => {
+  const float = (number, value) => [number, 0x88, [...new Uint8Array(Float32Array.of(value).buffer)]];
+  const step = message(27, [[3, "enum", 1], float(4, 2.2)]);
+  const { steps } = await readWorkoutFile(fitFile([step, message(27, [[1, "enum", 6], float(4, 2.9)])]));
+  expect(steps).toMatchObject([{ count: 3, steps: [{ target: { by: "zone", low: 2, high: 2 } }] }]);
+});
+
 it.each([
   ["unknown-format", Buffer.from("10 min easy")],
   ["not-a-workout", zwo("")],
