@@ -363,7 +363,7 @@ describeInBrowser("an athlete's pages", () => {
     await press(page, "Erase…");
     await press(page, "Erase for good");
     expect((await coach.call("GET", at)).status).toBe(200);
-    await page.getByRole("checkbox").check();
+    await page.getByRole("checkbox", { name: "I understand" }).check();
     await press(page, "Erase for good");
     await page.getByRole("heading", { name: "Erasure has begun" }).waitFor();
     await expectAccessible(page);
