@@ -3,7 +3,7 @@ import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** What a cloud's disk, or a cheap one, takes to sync. */
-export const SLOW_SYNC_MS = 2;
+const SLOW_SYNC_MS = 2;
 
 /** The syncs of every program that is started with `env`. */
 export interface Disk {

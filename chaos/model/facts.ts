@@ -90,7 +90,7 @@ export interface Day {
   fatigue: number | null;
 }
 
-export interface UnknownDays {
+interface UnknownDays {
   from: string | null;
   to: string | null;
   reason: string;

@@ -21,7 +21,7 @@ const SHUTDOWN_GRACE_MS = 10 * SECOND;
 /** Chores run side by side. However many processes do this, each starts once in its period, and at once if overdue. */
 export function startChores(deps: Platform, chores: Chore[]): Pick<Loop, "pass" | "stop"> {
   const { db, clock, log } = deps;
-  const running = new Map<Chore, { startedAt: number; ended: Promise<void> }>();
+  const running = new Map<Chore, { startedAt: number; passes: number; ended: Promise<void> }>();
   const allEnded = (): Promise<unknown> => Promise.all([...running.values()].map(({ ended }) => ended));
 
   function report({ name }: Chore, err: unknown): Promise<void> {
@@ -36,13 +36,14 @@ export function startChores(deps: Platform, chores: Chore[]): Pick<Loop, "pass" 
       .then(() => clearTrouble(db, { kind: "chore", about: chore.name }))
       .catch((error: unknown) => report(chore, error))
       .finally(() => running.get(chore)?.ended === ended && running.delete(chore));
-    running.set(chore, { startedAt: clock.now(), ended });
+    running.set(chore, { startedAt: clock.now(), passes: 0, ended });
   }
 
   const loop = startLoop(deps, { name: "schedule", everyMs: 5 * SECOND }, async () => {
     const trusted = await trustedNow(deps);
-    for (const [chore, { startedAt }] of running) {
-      if (Math.abs(clock.now() - startedAt) < DEADLINE_MS) continue;
+    for (const [chore, run] of running) {
+      // At the first pass it may be the clock that has jumped, as when a laptop wakes.
+      if (++run.passes === 1 || Math.abs(clock.now() - run.startedAt) < DEADLINE_MS) continue;
       running.delete(chore);
       await report(chore, new Error("It has not ended."));
     }
