@@ -73,7 +73,7 @@ export async function tendNights(
   const catchUps = { groups: [placeOfNights(source).group], kinds: [CATCH_UP_NIGHTS] };
   await grantCapability(tx, connection, "nights", { grantedAt: now });
   // A new capability has asked for nothing, and a clock that was far ahead asked for the future.
-  if (history !== undefined || askedUntil > now + FAR_AHEAD_MS) {
+  if (history !== undefined || askedUntil > now + FAR_AHEAD_MS || (granted?.periodFrom ?? 0) > now) {
     const from = Math.min(typeof history === "number" ? history : now - HISTORY_MS, askedUntil);
     const floor = granted?.periodFrom ?? from;
     const periodFrom = history === undefined && floor <= now ? floor : Math.min(from, floor);
