@@ -23,7 +23,7 @@ const DECODERS: Record<Decoder, (file: Buffer<ArrayBuffer>) => Promise<unknown>>
 };
 
 const LEAST_PASSES = 5;
-const LEAST_CPU_MS = 2000;
+const LEAST_CPU_MS = 4000;
 
 async function measure(decoder: Decoder, paths: string[]): Promise<Measurement> {
   const files = paths.map((path) => readFileSync(path));

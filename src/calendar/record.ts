@@ -23,7 +23,7 @@ export async function recordParts(
   const parts = { ...before.parts, ...news };
   // Failing to get a file again takes nothing from the one we have.
   if (before.parts.file?.workout && news.file?.workout === null) {
-    parts.file = { ...before.parts.file, summary: news.file.summary };
+    parts.file = { ...before.parts.file, summary: news.file.summary, revision: news.file.revision };
   }
 
   const activities = await regroup(deps, tx, athlete, { cause, saved: [{ ...before, parts, legs: legsOf(parts) }] });

@@ -65,6 +65,8 @@ export interface FilePart {
   readBy?: number;
   /** What the source said along with the file. */
   summary: Summary | null;
+  /** Of `summary`, where the registry does not hold it because the file came damaged or not at all. */
+  revision?: number | undefined;
   /** Why there is no file. */
   missing: string | null;
   /** The load that an app gave with its workout. */

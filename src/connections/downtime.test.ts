@@ -5,6 +5,7 @@ import { noteTrouble } from "../platform/troubles.ts";
 import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { scheduleChecks } from "./checks.ts";
+import { openGap } from "./gaps.ts";
 import { oneThat, settledAthlete } from "./testing/athlete.ts";
 
 const tier = (name) => ({ env: { LAPWING_GARMIN_TIER: name } });
@@ -52,6 +53,16 @@ describeOnEngines("downtime", (engine) => {
     expect([await scene.unknown(), (await healthOf(scene)).missedPeriods]).toEqual([[], []]);
     const { checkedAt, nextCheckAt } = await scene.app.deps.db.selectFrom("connections").selectAll().executeTakeFirst();
     expect(Math.max(checkedAt, nextCheckAt - DAY)).toBeLessThanOrEqual(scene.app.clock.now());
+  });
+
+  it("covers a pause that a clock far ahead dated", async () => {
+    const scene = await settledAthlete(engine, "garmin", tier("starter"));
+    const { deps, clock } = scene.app;
+    const { athleteId } = await deps.db.selectFrom("connections").selectAll().executeTakeFirst();
+    const gap = { reason: "paused", beganAt: clock.now() + 365 * DAY };
+    await deps.db.transact((tx) => openGap(deps, tx, { athleteId, source: "garmin" }, gap));
+    await scene.app.pass(MINUTE, MINUTE);
+    expect(await scene.unknown()).toMatchObject([{ reason: "paused", from: "2026-11-15", to: null }]);
   });
 });
 

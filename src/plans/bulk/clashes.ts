@@ -51,6 +51,23 @@ export async function clashesOf(db: Queries, steps: Steps): Promise<(athleteId: 
   return (athleteId) => foundFor(athleteId).map(({ athleteId: _, plan: __, ...clash }) => clash);
 }
 
+/** The same steps, without any that would add a rest day or a note that its athlete already has. */
+export async function withoutRepeatedMarks(db: Queries, steps: Steps): Promise<Steps> {
+  const added = stepsOf(steps, "mark").flatMap(({ id, athleteId, became }) =>
+    became ? { id, athleteId, ...became } : [],
+  );
+  const dates = added.map(({ startDate }) => startDate).sort();
+  const [from, to] = [dates[0], dates.at(-1)];
+  if (!from || !to) return steps;
+  const marksOf = byAthlete(await marksTouching(db, [...new Set(added.map(({ athleteId }) => athleteId))], from, to));
+  const isRepeat = ({ athleteId, kind, text, startDate: date }: (typeof added)[number]): boolean =>
+    marksOf(athleteId).some(
+      (one) => one.kind === kind && one.text === text && one.startDate <= date && date <= one.endDate,
+    );
+  const repeats = new Set(added.filter(isRepeat).map(({ id }) => id));
+  return steps.filter((step) => step.kind !== "mark" || !repeats.has(step.id));
+}
+
 /** The same steps, but deleting the plans that are in the way, or without those for days that are taken. */
 export async function avoidingClashes(db: Queries, steps: Steps, how: "replace" | "skip"): Promise<Steps> {
   const found = await findClashes(db, steps);

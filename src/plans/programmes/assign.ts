@@ -9,7 +9,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { asIssue } from "../../platform/refusal.ts";
 import { addDays } from "../../training/dates.ts";
 import { MOST_CHANGED } from "../bulk/apply.ts";
-import { avoidingClashes } from "../bulk/clashes.ts";
+import { avoidingClashes, withoutRepeatedMarks } from "../bulk/clashes.ts";
 import { type Edit, lockNamed, lockSeen, type Operation } from "../bulk/proposal.ts";
 import { checkPlanDate } from "../create.ts";
 import { planRefusal } from "../refusals.ts";
@@ -72,7 +72,8 @@ export function assignProgramme(
         .map(({ id }) => ({ id: idOf(assignmentId, id), athleteId: id, state }));
 
       const doers = includePast ? athletes.map((athlete) => ({ ...athlete, today: startDate })) : athletes;
-      const followed = await followProgramme(deps, tx, doers, enrolments, { was: EMPTY, became });
+      const all = await followProgramme(deps, tx, doers, enrolments, { was: EMPTY, became });
+      const followed = await withoutRepeatedMarks(tx, all);
       const steps = [
         ...enrolments.map(
           ({ id, athleteId }): Edit => ({ kind: "enrolment", id, athleteId, was: null, became: state }),

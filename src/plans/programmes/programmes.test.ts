@@ -259,3 +259,10 @@ it("skips the days that have passed, scales and clears a block, and is saved fro
   await coach.ok("DELETE", path);
   expect(await plans(a)).toHaveLength(3);
 });
+
+it("adds no rest day where the athlete has one already", async () => {
+  const { coach, ids, assign, calendar } = await club("sqlite", 2);
+  await coach.ok("POST", `/v1/athletes/${ids[0]}/marks`, { kind: "rest", startDate: "2026-11-23" });
+  await assign({ endDate: "2026-11-29" });
+  expect([await calendar(ids[0]), await calendar(ids[1])]).toEqual([AS_GIVEN, AS_GIVEN]);
+});

@@ -259,3 +259,14 @@ describeOnEngines("a night that fails", (engine) => {
     expect(await ana.days()).toMatchObject([{ date: ana.day(-1) }]);
   });
 });
+
+it("catches up on nights whose history was first asked for under a clock far ahead", async () => {
+  const app = await start(["coros"]);
+  const ana = await sleeper(app, "coros");
+  await ana.choose("private");
+  const periodFrom = app.clock.now() + 300 * DAY;
+  await app.deps.db.updateTable("capabilities").set({ periodFrom }).where("name", "=", "nights").execute();
+  const missed = ana.record(1);
+  await ana.sync();
+  expect(await ana.days()).toMatchObject([shown("coros", missed)]);
+});

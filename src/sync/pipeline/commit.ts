@@ -1,6 +1,6 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
 import { recordParts, removeRecording } from "../../calendar/record.ts";
-import type { Parts } from "../../calendar/recording.ts";
+import type { FilePart, Parts } from "../../calendar/recording.ts";
 import { recordingOrBlank } from "../../calendar/stored-recordings.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import { jobKind } from "../../jobs/job.ts";
@@ -25,17 +25,32 @@ export function commitParts(
   const { athleteId, origin, notice } = envelope;
   // A download that came damaged may come whole another time.
   const mayImprove = !envelope.archived && lacksWholeFile(parts);
-  const edit = notice.edited && parts.file?.summary && { summary: { summary: parts.file.summary, edited: true } };
   return deps.db.transactFor(athleteId, async (tx) => {
     const [athlete, before] = await Promise.all([
       lockAthlete(tx, athleteId),
       recordingOrBlank(tx, claim.key),
       completeClaim(deps, tx, claim, mayImprove ? "incomplete" : "stored"),
     ]);
-    const activity = await recordParts(deps, tx, athlete, { before, cause: origin, parts: { ...parts, ...edit } });
+    const file = parts.file && withNewestSummary(parts.file, before.parts.file, claim.notice.revision, mayImprove);
+    const edit = notice.edited && file?.summary && { summary: { summary: file.summary, edited: true } };
+    const newest = { ...parts, ...(file && { file }), ...edit };
+    const activity = await recordParts(deps, tx, athlete, { before, cause: origin, parts: newest });
     if (mayImprove) await awaitFile(deps, tx, envelope);
     if (activity.recordings.length > 1) tx.afterCommit(() => deps.counters.add("duplicates", "matching"));
   });
+}
+
+/** While a part is left open for its file, an older notice can claim it. That may bring the file, but undoes no edit. */
+function withNewestSummary(
+  file: FilePart,
+  stored: FilePart | undefined,
+  revision: number | "current",
+  staysOpen: boolean,
+): FilePart {
+  if (revision === "current") return file;
+  if (stored?.revision && stored.revision > revision)
+    return { ...file, summary: stored.summary, revision: stored.revision };
+  return staysOpen && revision > 0 ? { ...file, revision } : file;
 }
 
 /** Mirrors a provider's deletion, and leaves a tombstone so that a late notice cannot undo it. */

@@ -197,3 +197,21 @@ describeOnStacks("a workout's road", (stack) => {
     expect(stored).not.toContain(user.refreshToken);
   });
 });
+
+it("lets no older notice undo an edit that came with a damaged file", async () => {
+  const app = await testApp("sqlite");
+  const { athleteId, user, source } = await connectedAndQuiet(app, "wahoo");
+  const workout = source.record(user, { name: "First" });
+  const late = source.webhooksFor(workout);
+  await app.pass(MINUTE, MINUTE);
+  const whole = workout.file();
+  workout.file = () => whole.subarray(0, whole.length / 2);
+  await source.edit(workout, { name: "Second" });
+  await app.pass(MINUTE, 5 * SECOND);
+  expect(await app.activities(athleteId)).toMatchObject([{ name: "Second", recordings: [{ damaged: true }] }]);
+
+  workout.file = () => whole;
+  await source.send(late);
+  await app.settle();
+  expect(await app.activities(athleteId)).toMatchObject([{ name: "Second", recordings: [{ damaged: false }] }]);
+});
