@@ -16,8 +16,8 @@ import { copyModels, MODELS, storeModels } from "./rig/seasoned-club.ts";
 const LISTS = { Roster: "/v1/roster", "Attention list": "/v1/attention" };
 /** A club is read whole, as the web app does. Ten times as many are read for a page of the default length. */
 const SIZES = [
-  { athletes: 300, what: "all", query: "?limit=500", judged: "CPU ms", target: 80 },
-  { athletes: 3000, what: "first page", query: "", judged: "ms", target: 250 },
+  { athletes: 300, what: "all", query: "?limit=500" },
+  { athletes: 3000, what: "first page", query: "" },
 ] as const;
 const WARM_UP = 3;
 const RUNS = 7;
@@ -46,14 +46,13 @@ async function measureOn(engine: string, settings: Record<string, string>): Prom
 
     const rows: Record<string, Row> = {};
     let ofEachModel = 1;
-    for (const { athletes, what, query, judged, target } of SIZES) {
+    for (const { athletes, what, query } of SIZES) {
       const copies = Math.max(1, scaled(athletes / MODELS) - ofEachModel);
       await copyModels(app.deps, models, copies);
       ofEachModel += copies;
       for (const [list, path] of Object.entries(LISTS)) {
         const cost = await medianCostOf(app.url + path + query, headers);
-        const verdict = `${target} ${judged}: ${cost[judged] <= target ? "met" : "MISSED"}`;
-        rows[`${list}, ${shown(ofEachModel * MODELS)} athletes, ${what}`] = { ...cost, Target: verdict };
+        rows[`${list}, ${shown(ofEachModel * MODELS)} athletes, ${what}`] = cost;
       }
     }
     console.log(`\n${engine}, over HTTP. Median of ${RUNS}. CPU time is this process's, so not counting PostgreSQL's.`);

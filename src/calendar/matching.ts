@@ -6,6 +6,7 @@ import { BY_HAND, bySourceAndItem, deletedAt, type Leg, namesSport, type Recordi
 export const SAME_START_MS = MINUTE;
 const PINNED = Number.MAX_SAFE_INTEGER;
 const TYPED_TWICE = PINNED - 1;
+const BEGAN_DURING = 0.5;
 /** What a person remembers of a workout is at least this share of what was recorded, and the other way round. */
 const REMEMBERED = 0.8;
 
@@ -29,6 +30,13 @@ export function groupRecordings(unordered: Recording[]): Recording[][] {
     if (ours === theirs || (ourPin !== null && theirPin !== null && ourPin !== theirPin)) continue;
     // People delete a bad file to type the workout in, and the other way round. Neither may hide the other.
     if (byHand && deletedAt(ours) !== deletedAt(theirs)) continue;
+    // Nor may an empty stub, which someone deleted while it stood alone, hide the workout.
+    if (
+      strength === BEGAN_DURING &&
+      (isDeletedStub(ours) || isDeletedStub(theirs)) &&
+      deletedAt(ours) !== deletedAt(theirs)
+    )
+      continue;
     if (byHand && strength < TYPED_TWICE && wouldBridge(ours, theirs)) continue;
     ours.push(...theirs);
     for (const recording of theirs) groupOf.set(recording, ours);
@@ -39,6 +47,10 @@ export function groupRecordings(unordered: Recording[]): Recording[][] {
 /** A typed entry stands for one workout: it ties no two recorded ones together, and shares none with another entry. */
 function wouldBridge(ours: Recording[], theirs: Recording[]): boolean {
   return ours.some((one) => theirs.some((other) => isTyped(one) === isTyped(other)));
+}
+
+function isDeletedStub(group: Recording[]): boolean {
+  return deletedAt(group) !== null && group.every(({ legs }) => legs.every(({ activeS }) => !activeS));
 }
 
 function isTyped({ source }: Recording): boolean {
@@ -88,7 +100,8 @@ export function compatible(a: Leg, b: Leg): boolean {
 export function coincidence(a: Leg, b: Leg): number {
   const shared = sharedMs(a.spans, b.spans);
   if (shared >= Math.min(activeMs(a), activeMs(b)) / 2 && shared > 0) return shared;
-  return startAlike(a, b) || beginsDuring(a, b) || beginsDuring(b, a) ? 1 : 0;
+  if (startAlike(a, b)) return 1;
+  return beginsDuring(a, b) || beginsDuring(b, a) ? BEGAN_DURING : 0;
 }
 
 function activeMs(leg: Leg): number {

@@ -1,4 +1,4 @@
-import { CLOCK_SLACK_MS, DOUBT_MS } from "../jobs/trusted-time.ts";
+import { CLOCK_SLACK_MS } from "../jobs/trusted-time.ts";
 import { DAY } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 
@@ -23,18 +23,6 @@ export async function forgetFutureTimes({ db, clock }: Platform): Promise<void> 
       await tx.updateTable("connections").set(column, null).where(column, ">", future).execute();
     }
     await tx.updateTable("capabilities").set({ retryAt: now }).where("retryAt", ">", tooFar).execute();
-    // When it really began is not known, and a gap that is too long only makes a check ask for more.
-    await tx
-      .updateTable("syncGaps")
-      .set({ beganAt: now - DOUBT_MS })
-      .where("beganAt", ">", tooFar)
-      .execute();
-    await tx
-      .updateTable("syncGaps")
-      .set({ endedAt: now })
-      .where("endedAt", ">", tooFar)
-      .where("reason", "!=", "downtime")
-      .execute();
     for (const column of ["liveHeldUntil", "bulkHeldUntil"] as const) {
       await tx.updateTable("providerStates").set(column, null).where(column, ">", tooFar).execute();
     }

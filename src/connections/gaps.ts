@@ -1,4 +1,5 @@
 import type { Selectable } from "kysely";
+import { believable } from "../jobs/trusted-time.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -18,9 +19,10 @@ export async function openGap(
   { athleteId, source }: Source,
   gap: Pick<Gap, "reason" | "beganAt"> & Partial<Pick<Gap, "endedAt" | "lost">>,
 ): Promise<void> {
+  const beganAt = gap.endedAt === undefined ? await believable(tx, gap.beganAt) : gap.beganAt;
   await tx
     .insertInto("syncGaps")
-    .values({ id: deps.newId(), athleteId, provider: source, lost: 0, ...gap })
+    .values({ id: deps.newId(), athleteId, provider: source, lost: 0, ...gap, beganAt })
     .execute();
 }
 
@@ -28,7 +30,7 @@ export async function openGap(
 export async function closeGap({ clock }: Platform, tx: Tx, { athleteId, source }: Source): Promise<void> {
   await tx
     .updateTable("syncGaps")
-    .set({ endedAt: clock.now() })
+    .set({ endedAt: await believable(tx, clock.now()) })
     .where((eb) => eb.and({ athleteId, provider: source }).and("endedAt", "is", null))
     .execute();
 }
@@ -37,7 +39,7 @@ export async function closeGap({ clock }: Platform, tx: Tx, { athleteId, source 
 export async function shortenOpenGap(tx: Tx, { athleteId, source }: Source, heardAt: number): Promise<void> {
   await tx
     .updateTable("syncGaps")
-    .set({ beganAt: heardAt })
+    .set({ beganAt: await believable(tx, heardAt) })
     .where((eb) => eb.and({ athleteId, provider: source }).and("endedAt", "is", null).and("beganAt", "<", heardAt))
     .execute();
 }

@@ -1,4 +1,5 @@
-import { HOUR, iso, MINUTE } from "../platform/clock.ts";
+import { DAY, HOUR, iso, MINUTE } from "../platform/clock.ts";
+import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import { clearTrouble, noteTrouble, troubleSince } from "../platform/troubles.ts";
@@ -6,7 +7,9 @@ import { clearTrouble, noteTrouble, troubleSince } from "../platform/troubles.ts
 /** Clocks that differ by less are taken to agree, and a longer step between two readings is a jump. */
 export const CLOCK_SLACK_MS = 10 * MINUTE;
 /** A jump forward looks just like downtime. The new time is believed once it has stood for this long. */
-export const DOUBT_MS = 6 * HOUR;
+const DOUBT_MS = 6 * HOUR;
+/** Longer than all but the rarest downtime. */
+const FAR_AHEAD_MS = 100 * DAY;
 
 type Watch = Omit<Tables["clockWatch"], "one">;
 
@@ -45,6 +48,12 @@ export async function trustedNow(deps: Platform): Promise<number> {
     await clearTrouble(db, { kind: "clock" });
   }
   return watch.trustedAt;
+}
+
+/** For a time that is stored for good: itself or, if only a clock far ahead could have given it, the last trusted time. */
+export async function believable(db: Queries, instant: number): Promise<number> {
+  const watch = await db.selectFrom("clockWatch").select("trustedAt").executeTakeFirst();
+  return watch && instant > watch.trustedAt + FAR_AHEAD_MS ? watch.trustedAt : instant;
 }
 
 /** When any process last did the chores. Null if none ever has. */
