@@ -9,7 +9,12 @@ const files = ["src", "web", "bench", "chaos", "fuzz", "scripts"].flatMap((folde
     .filter((path) => /\.test\.tsx?$/.test(path))
     .map((path) => join(folder, path)),
 );
-const mocking = files.filter((path) => readFileSync(join(import.meta.dirname, path), "utf8").includes("vi.mock("));
+/**
+ * A module can be replaced only in a process that has yet to load it. The API's document is made from zod's one registry,
+ * in which a test of the Lambda bundle leaves a second copy of every schema.
+ */
+const NEEDS_NEW_PROCESS = /vi\.mock\(|\/openapi\.json|"\/reference/;
+const apart = files.filter((path) => NEEDS_NEW_PROCESS.test(readFileSync(join(import.meta.dirname, path), "utf8")));
 
 /** A fresh clone has no timings, so vitest goes by a file's size. These are small, and would end long after the rest. */
 const LONG = /\/(chaos|demo|every-provider)\.test\.ts$/;
@@ -33,9 +38,8 @@ export default defineConfig({
     sequence: { sequencer: LongFirst },
     projects: [
       // Loading and warming up the app costs as much as ten tests, so a process runs file after file.
-      { test: { ...limits, name: "shared", include: files, exclude: mocking, isolate: false } },
-      // A module can be replaced only in a process that has yet to load it.
-      { test: { ...limits, name: "mocking", include: mocking } },
+      { test: { ...limits, name: "shared", include: files, exclude: apart, isolate: false } },
+      { test: { ...limits, name: "apart", include: apart } },
     ],
   },
 });

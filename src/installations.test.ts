@@ -114,7 +114,8 @@ describe.each(readdirSync(STORED))("the installation that %s left", (version) =>
       const curve = await app.ok("GET", `/v1/athletes/${athleteId}/curves?sport=run&kind=heartRate`);
       return [volume.catchingUp, volume.items.some(({ zones }) => zones.heartRate.length > 0), curve.items.length > 0];
     };
-    expect(await read(await open({ worker: false }))).toEqual([true, false, false]);
+    const atFirst = version === "0.1.0" ? [true, false, false] : [false, true, true];
+    expect(await read(await open({ worker: false }))).toEqual(atFirst);
     const app = await open({ worker: true });
     await app.settle();
     expect(await read(app)).toEqual([false, true, true]);

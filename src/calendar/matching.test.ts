@@ -80,6 +80,11 @@ describe("matching", () => {
     expect(await groupsOf(summarised("a", 10, null, { distanceM: 9000 }), made("b", 0, 20))).toEqual(["b", "a"]);
   });
 
+  it("lets no such summary, deleted while it stood alone, hide that workout", async () => {
+    const deleted = { ...(await summarised("a", 10, null)), edits: { deleted: { value: true, at: 1 } } };
+    expect(await groupsOf(deleted, made("b", 0, 20))).toEqual(["b", "a"]);
+  });
+
   it("matches an unknown sport with any, and takes the other's", async () => {
     const ride = made("a", 0, 20, { sport: "ride", heartRate: false, power: false });
     expect(await countedIn(ride, made("b", 0, 20, { sport: "other" }))).toEqual(["ride b"]);

@@ -47,6 +47,8 @@ describeOnEngines("chores", (engine) => {
     expect(await listTroubles(deps.db)).toMatchObject([{ about: "hanging" }]);
 
     hangs = false;
+    deps.clock.advance(MINUTE);
+    await expect.poll(() => runs, { interval: 2, timeout: 20_000 }).toBe(4);
     deps.clock.advance(10 * MINUTE);
     await schedule.pass().then(schedule.stop);
     expect(await listTroubles(deps.db)).toEqual([]);

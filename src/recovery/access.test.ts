@@ -5,7 +5,7 @@ import yauzl from "yauzl";
 import { PARAM } from "../http/route.ts";
 import { ROUTES } from "../http/routes/all.ts";
 import { browserAt } from "../notify/testing/browser.ts";
-import { startMailServer } from "../notify/testing/mail-server.ts";
+import { startMailServer, withConfirmedAddress } from "../notify/testing/mail-server.ts";
 import { ALLOW_LOOPBACK, startReceiver } from "../notify/testing/receiver.ts";
 import { iso, MINUTE } from "../platform/clock.ts";
 import { apiAt } from "../testing/api.ts";
@@ -68,7 +68,7 @@ async function club() {
 async function joined(club) {
   const { app, phone } = club;
   const { athleteId, user } = await app.connected("polar");
-  const coach = await signedIn(app, ["coach"]);
+  const coach = await withConfirmedAddress(app, ["coach"]);
   const athlete = await signedIn(app, ["athlete"], { athleteId, coach });
   await coach.ok("POST", "/v1/me/push-subscriptions", browserAt(`${phone.url}/${coach.id}`).subscription);
   return { ...club, athleteId, own: `/v1/athletes/${athleteId}`, user, coach, athlete };

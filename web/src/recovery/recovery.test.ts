@@ -43,7 +43,7 @@ describeInBrowser("recovery", () => {
     await page.getByText("By hand: 70").waitFor();
     await page.getByRole("switch", { name: "Remind me" }).check();
     await page.getByText("the reminder cannot reach you").waitFor();
-    await page.getByRole("radio", { name: "Me and my coaches" }).check();
+    await page.getByRole("radio", { name: "Me and my coaches" }).click();
     await page.getByText("Saved.").waitFor();
     await expectAccessible(page);
 
