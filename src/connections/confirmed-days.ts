@@ -20,7 +20,7 @@ const LONGEST_REST_DAYS = 14;
 export function confirmRest(deps: Platform, athleteId: string, days: Days): Promise<void> {
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
-    await confirm(deps, tx, { athleteId, basis: "person" }, [days]);
+    await confirm(tx, { athleteId, basis: "person" }, [days], deps.clock.now());
     announce(deps, tx, [{ type: "training.updated", athleteId, data: { origin: "edit", from: days.from } }]);
   });
 }
@@ -37,8 +37,14 @@ export function withdrawRest(deps: Platform, athleteId: string, { from, to }: Da
   });
 }
 
-/** An import that has finished covers the days of its workouts, new or not, and the rests between them. */
-export async function confirmImported(deps: Platform, tx: Tx, athleteId: string, importId: string): Promise<void> {
+/**
+ * An import that has finished covers the days of its workouts, new or not, and the rests between them. It
+ * vouches for them as they stood when it was sent, which may be long before it was read.
+ */
+export async function confirmImported(
+  tx: Tx,
+  { id: importId, athleteId, createdAt }: Pick<Tables["imports"], "id" | "athleteId" | "createdAt">,
+): Promise<void> {
   const dates = await tx
     .selectFrom("importFiles")
     .innerJoin("recordings", "recordings.id", "importFiles.recordingId")
@@ -54,16 +60,15 @@ export async function confirmImported(deps: Platform, tx: Tx, athleteId: string,
     if (last && daysBetween(last.to, localDate) <= LONGEST_REST_DAYS + 1) last.to = localDate;
     else stretches.push({ from: localDate, to: localDate });
   }
-  await confirm(deps, tx, { athleteId, basis: "import" }, stretches);
+  await confirm(tx, { athleteId, basis: "import" }, stretches, createdAt);
 }
 
 async function confirm(
-  { clock }: Platform,
   tx: Tx,
   whose: Pick<Tables["confirmedDays"], "athleteId" | "basis">,
   stretches: Days[],
+  confirmedAt: number,
 ): Promise<void> {
-  const confirmedAt = clock.now();
   for (const some of chunks(stretches)) {
     await tx
       .insertInto("confirmedDays")

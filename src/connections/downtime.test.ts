@@ -2,6 +2,8 @@ import { describe, expect, it } from "vitest";
 import { trustedNow } from "../jobs/trusted-time.ts";
 import { DAY, HOUR, MINUTE } from "../platform/clock.ts";
 import { noteTrouble } from "../platform/troubles.ts";
+import { generateFit } from "../simulator/fit/generate.ts";
+import { formOf } from "../sync/imports/testing/uploads.ts";
 import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { scheduleChecks } from "./checks.ts";
@@ -67,6 +69,21 @@ describeOnEngines("downtime", (engine) => {
 });
 
 describe("downtime", () => {
+  it("is not vouched for by an upload that was sent before it and read after it", async () => {
+    const scene = await settledAthlete("sqlite", "garmin", tier("starter"));
+    await scene.app.stop();
+    const web = await testApp("sqlite", { beside: scene.app, roles: { worker: false } });
+    const file = generateFit({ start: web.clock.now() - HOUR, durationS: 60 });
+    await web.ok("POST", `/v1/athletes/${scene.athleteId}/uploads`, formOf({ "morning.fit": file }));
+    await web.stop();
+    web.clock.advance(2 * DAY);
+    const app = await testApp("sqlite", { beside: scene.app });
+    await app.pass(10 * MINUTE, 5 * MINUTE);
+    expect(await app.activities(scene.athleteId)).toHaveLength(1);
+    const { items } = await app.ok("GET", `/v1/athletes/${scene.athleteId}/unknown-days`);
+    expect(items.filter(({ reason }) => reason === "downtime")).toMatchObject([{ from: "2026-11-15" }]);
+  });
+
   it.each([
     ["garmin", tier("enterprise")],
     ["polar", {}],

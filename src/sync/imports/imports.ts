@@ -172,7 +172,7 @@ export async function advanceImport(
     .set({ ...changes, state, finishedAt, announcedAt: news ? now : before.announcedAt })
     .where("id", "=", id)
     .execute();
-  if (state === "done" && before.state !== "done") await confirmImported(deps, tx, athleteId, id);
+  if (state === "done" && before.state !== "done") await confirmImported(tx, after);
   const view = viewOf(after);
   if (news) announce(deps, tx, [{ type: "import.updated", athleteId, data: { importId: id, import: view } }]);
   return view;
