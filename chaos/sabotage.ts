@@ -120,10 +120,10 @@ export const SABOTAGES: Sabotage[] = [
   },
   {
     guarantee: 10,
-    what: "Pay no heed to Idempotency-Key",
+    what: "Pay no heed to an upload's Idempotency-Key",
     file: "src/http/idempotency.ts",
     find: "  const { deps, viewer, request } = call;",
-    put: "  const { deps, viewer, request } = call; return handle(deps);",
+    put: "  const { deps, viewer, request } = call; if (request.url.endsWith('/uploads')) return handle(deps);",
   },
   {
     guarantee: 11,
