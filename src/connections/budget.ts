@@ -110,9 +110,10 @@ export interface SessionMeter extends Meter {
 export function openMeter(deps: Platform, provider: Provider, budget: Budget, priority: Priority): SessionMeter {
   const budgetId = budget.keyId ?? provider.name;
   const gauge = gaugeOf(provider, budget.windows, budgetId);
-  // A window that was read by a clock that was ahead would not reset until that time came.
-  for (const { name, readAt } of gauge.readings.values()) {
-    if (readAt > deps.clock.now() + CLOCK_SLACK_MS) gauge.readings.delete(name);
+  // A window that was read or begun by a clock that was ahead would not reset until that time came.
+  for (const { name, readAt, resetsAt } of gauge.readings.values()) {
+    const begunAt = name === OWN_COUNT ? resetsAt - (provider.quota?.perMs ?? 0) : readAt;
+    if (Math.max(readAt, begunAt) > deps.clock.now() + CLOCK_SLACK_MS) gauge.readings.delete(name);
   }
   const heldUntil = Math.max(budget.liveHeldUntil ?? 0, priority === "live" ? 0 : (budget.bulkHeldUntil ?? 0));
   let sentAt: number | undefined;

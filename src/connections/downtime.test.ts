@@ -69,6 +69,26 @@ describeOnEngines("downtime", (engine) => {
 });
 
 describe("downtime", () => {
+  it("that is only a jump of the clock leaves no count of calls that never resets", async () => {
+    const scene = await settledAthlete("sqlite", "coros");
+    const { deps, clock } = scene.app;
+    const count = {
+      name: "own-count",
+      limit: 1000,
+      used: 900,
+      resetsAt: clock.now() + 365 * DAY,
+      readAt: clock.now() + 1,
+    };
+    await deps.db
+      .updateTable("providerStates")
+      .set({ windows: JSON.stringify([count]) })
+      .execute();
+    const missed = scene.record({ start: clock.now() - HOUR });
+    await scene.app.ok("POST", `/v1/connections/${(await scene.connection()).id}/sync`);
+    await scene.app.pass(MINUTE, MINUTE);
+    expect(await scene.calendar()).toEqual([missed.id]);
+  });
+
   it("is not vouched for by an upload that was sent before it and read after it", async () => {
     const scene = await settledAthlete("sqlite", "garmin", tier("starter"));
     await scene.app.stop();
