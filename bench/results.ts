@@ -18,10 +18,11 @@ import { readWorkout } from "../src/formats/read.ts";
 import { chunks } from "../src/platform/batch.ts";
 import { DAY } from "../src/platform/clock.ts";
 import { generateFit } from "../src/simulator/fit/generate.ts";
-import { startCluster } from "../src/testing/postgres-cluster.ts";
 import { dateOf } from "../src/training/dates.ts";
+import { onEachEngine } from "./rig/engines.ts";
 import { median, printTable, type Row, shown } from "./rig/report.ts";
 import { scaled } from "./rig/scale.ts";
+import { daysLater } from "./rig/seasoned-club.ts";
 
 const TEN_YEARS = 3653;
 const CLUB = { athletes: scaled(300), days: 600 };
@@ -29,15 +30,8 @@ const AT_ONCE = 50;
 const RUNS = 7;
 const TODAY = Math.floor(Date.now() / DAY);
 
-export async function benchResults(): Promise<void> {
-  const cluster = await startCluster({ durable: false });
-  if (!cluster) throw new Error("This benchmark needs PostgreSQL's server programs, found by pg_config.");
-  try {
-    await measureOn("SQLite", {});
-    await measureOn("PostgreSQL", { LAPWING_DATABASE_URL: cluster.url, LAPWING_SECRET: "made-up-".repeat(8) });
-  } finally {
-    await cluster.stop();
-  }
+export function benchResults(): Promise<void> {
+  return onEachEngine(measureOn);
 }
 
 async function measureOn(engine: string, settings: Record<string, string>): Promise<void> {
@@ -153,7 +147,7 @@ async function storeDecade(deps: AppDeps): Promise<Veteran> {
   const ids: string[] = [];
   for (const some of chunks(days, AT_ONCE)) {
     const stored = some.map((ago) =>
-      storeDigested(deps, id, daysEarlier(ago === 1 ? record : (week[ago % 7] ?? record), ago)),
+      storeDigested(deps, id, daysLater(ago === 1 ? record : (week[ago % 7] ?? record), -ago)),
     );
     ids.push(...(await Promise.all(stored)).map((activity) => activity.id));
     const plans = some.map((ago) => ({
@@ -167,15 +161,6 @@ async function storeDecade(deps: AppDeps): Promise<Veteran> {
     await deps.db.transact((tx) => tx.insertInto("plans").values(plans).execute());
   }
   return { id, recordId: ids[0] ?? "", usualId: ids[1] ?? "" };
-}
-
-function daysEarlier(workout: DigestedWorkout, days: number): DigestedWorkout {
-  const legs = workout.legs.map((leg) => ({
-    ...leg,
-    startTime: leg.startTime - days * DAY,
-    spans: leg.spans.map(([start, end]): [number, number] => [start - days * DAY, end - days * DAY]),
-  }));
-  return { ...workout, legs };
 }
 
 /** Copies of the model's rows, a day at a time, so that each athlete's lie scattered as they would in life. */

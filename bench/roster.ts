@@ -7,8 +7,8 @@ import { request } from "undici";
 import { createKey } from "../src/accounts/keys.ts";
 import { openApp, startApp } from "../src/app/app.ts";
 import { startSimulator } from "../src/simulator/simulator.ts";
-import { startCluster } from "../src/testing/postgres-cluster.ts";
 import { apiOf } from "./rig/api.ts";
+import { onEachEngine } from "./rig/engines.ts";
 import { median, printTable, type Row, shown } from "./rig/report.ts";
 import { scaled } from "./rig/scale.ts";
 import { copyModels, MODELS, storeModels } from "./rig/seasoned-club.ts";
@@ -22,15 +22,8 @@ const SIZES = [
 const WARM_UP = 3;
 const RUNS = 7;
 
-export async function benchRoster(): Promise<void> {
-  const cluster = await startCluster({ durable: false });
-  if (!cluster) throw new Error("This benchmark needs PostgreSQL's server programs, found by pg_config.");
-  try {
-    await measureOn("SQLite", {});
-    await measureOn("PostgreSQL", { LAPWING_DATABASE_URL: cluster.url, LAPWING_SECRET: "made-up-".repeat(8) });
-  } finally {
-    await cluster.stop();
-  }
+export function benchRoster(): Promise<void> {
+  return onEachEngine(measureOn);
 }
 
 async function measureOn(engine: string, settings: Record<string, string>): Promise<void> {

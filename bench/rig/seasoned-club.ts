@@ -114,7 +114,7 @@ async function runOn(day: number, minutes: number): Promise<DigestedWorkout> {
   return digestWorkouts([await readWorkout(file)]);
 }
 
-function daysLater(workout: DigestedWorkout, days: number): DigestedWorkout {
+export function daysLater(workout: DigestedWorkout, days: number): DigestedWorkout {
   const legs = workout.legs.map((leg) => ({
     ...leg,
     startTime: leg.startTime + days * DAY,
