@@ -3,7 +3,8 @@ import { CLOCK_SLACK_MS } from "../jobs/trusted-time.ts";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import { ProviderError } from "../providers/errors.ts";
-import type { Meter, Provider, RateWindow } from "../providers/provider.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { Meter, RateWindow } from "../providers/session.ts";
 import { type ProviderState, saveProviderState } from "./provider-state.ts";
 
 /** How much of each rate window may be spent before work of a kind stops, so that the rest is there for live work. */

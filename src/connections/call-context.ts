@@ -1,7 +1,8 @@
 import { dropped, waitUntil } from "../jobs/outcome.ts";
 import { HOUR } from "../platform/clock.ts";
 import { prepared } from "../platform/db/prepared.ts";
-import type { Provider, Session } from "../providers/provider.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { Session } from "../providers/session.ts";
 import { type Budget, openMeter, type Priority, type SessionMeter, sharersOf } from "./budget.ts";
 import { type Capability, type CapabilityName, resumptionOf } from "./capabilities.ts";
 import { type Connection, labelOf, type Source } from "./connections.ts";

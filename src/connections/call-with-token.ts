@@ -1,5 +1,5 @@
 import { ProviderError, troubleOf } from "../providers/errors.ts";
-import type { Meter } from "../providers/provider.ts";
+import type { Meter } from "../providers/session.ts";
 import type { Call, CallContext } from "./call-context.ts";
 import type { ConnectionDeps } from "./deps.ts";
 import { isDueForRenewal, renew, tokensOf } from "./tokens.ts";

@@ -1,6 +1,7 @@
 import { lockAthlete } from "../athletes/athletes.ts";
 import { ProviderError } from "../providers/errors.ts";
-import type { Provider, Session } from "../providers/provider.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { Session } from "../providers/session.ts";
 import { findCapability } from "./capabilities.ts";
 import { type Connection, lockConnection } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";

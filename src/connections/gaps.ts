@@ -3,7 +3,7 @@ import { believable } from "../jobs/trusted-time.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
-import type { Period } from "../providers/provider.ts";
+import type { Period } from "../providers/time.ts";
 import type { Source } from "./connections.ts";
 
 // A gap is a time in which workouts could not reach Lapwing. `unknown-days.ts` turns gaps into days.

@@ -5,7 +5,7 @@ import type { NewJob } from "../jobs/job.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { notFound } from "../platform/refusal.ts";
-import type { Period } from "../providers/provider.ts";
+import type { Period } from "../providers/time.ts";
 import { findCapability, updateCapability } from "./capabilities.ts";
 import { type Connection, connectionGroupOf, labelOf, lockConnection, sourceOf } from "./connections.ts";
 import type { ConnectionDeps } from "./deps.ts";

@@ -1,6 +1,7 @@
 import { jobKind, type Lease } from "../jobs/job.ts";
 import { HOUR } from "../platform/clock.ts";
-import type { NightsWanted, Period } from "../providers/provider.ts";
+import type { NightsWanted } from "../providers/nights.ts";
+import type { Period } from "../providers/time.ts";
 import type { Json, WorkoutNotice } from "../vocabulary/notice.ts";
 import type { Source } from "./connections.ts";
 

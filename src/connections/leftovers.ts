@@ -1,7 +1,8 @@
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
 import { troubleOf } from "../providers/errors.ts";
-import type { PlansOut, Session } from "../providers/provider.ts";
+import type { PlansOut } from "../providers/plans.ts";
+import type { Session } from "../providers/session.ts";
 import { type Connection, type Recipient, sourceOf } from "./connections.ts";
 import { queuePublishing, type SentPlan } from "./sending.ts";
 

@@ -2,7 +2,8 @@ import { type AliasedRawBuilder, sql } from "kysely";
 import { chunks } from "../platform/batch.ts";
 import { DAY, iso } from "../platform/clock.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import type { Period, Withheld } from "../providers/provider.ts";
+import type { Withheld } from "../providers/provider.ts";
+import type { Period } from "../providers/time.ts";
 import { type Connection, labelOf } from "./connections.ts";
 import type { ConnectionView } from "./view.ts";
 

@@ -1,7 +1,7 @@
 import type { Json } from "../vocabulary/notice.ts";
 import type { Instant } from "../vocabulary/workout.ts";
 import { HostRefused, ProviderError, type Trouble } from "./errors.ts";
-import type { Meter, RateWindow, Session } from "./provider.ts";
+import type { Meter, RateWindow, Session } from "./session.ts";
 import type { ProviderContext } from "./settings.ts";
 import { DAY_MS, MINUTE_MS } from "./time.ts";
 import {

@@ -4,7 +4,8 @@ import { createClient, type Diagnosis, sameOriginAs } from "./client.ts";
 import { HostRefused, ProviderError } from "./errors.ts";
 import { fileHostsOf, isPrivateInTransit } from "./file-hosts.ts";
 import { withoutFile } from "./late-file.ts";
-import type { Fetched, Provider, Session } from "./provider.ts";
+import type { Fetched, Provider } from "./provider.ts";
+import type { Session } from "./session.ts";
 import type { ProviderContext, Settings } from "./settings.ts";
 import type { HttpReply } from "./transport.ts";
 

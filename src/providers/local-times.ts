@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Instant } from "../vocabulary/workout.ts";
-import type { Zone } from "./provider.ts";
+import type { Zone } from "./nights.ts";
 import { DAY_MS } from "./time.ts";
 import { instantMs } from "./wire.ts";
 

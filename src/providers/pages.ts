@@ -1,6 +1,5 @@
 import { startOf, type WorkoutNotice } from "../vocabulary/notice.ts";
-import type { Period } from "./provider.ts";
-import { DAY_MS } from "./time.ts";
+import { DAY_MS, type Period } from "./time.ts";
 
 /** How much further back to look in a list that goes by start time: a watch may be synced days after a workout. */
 export const LATE_UPLOAD_MS = 7 * DAY_MS;

@@ -1,8 +1,9 @@
-import type { Prescription } from "../formats/workouts/prescription.ts";
 import type { Json, ListNotice, Notice, WorkoutNotice } from "../vocabulary/notice.ts";
-import type { Reading } from "../vocabulary/recovery.ts";
-import type { Loss, Obstacle } from "../vocabulary/sending.ts";
 import type { Instant, Summary, Workout } from "../vocabulary/workout.ts";
+import type { Nights } from "./nights.ts";
+import type { PlansOut } from "./plans.ts";
+import type { Session } from "./session.ts";
+import type { Period } from "./time.ts";
 
 export interface WebhookRequest {
   method: "GET" | "POST";
@@ -21,36 +22,6 @@ export interface Delivery {
   ignored: string[];
   /** The body of the 200, for a provider that reads it. */
   reply?: Json;
-}
-
-/** One of a provider's rate limits as a reply stated it. It is shared by every athlete. */
-export interface RateWindow {
-  /** The same in every reply, and unique within the provider: `read-day`. */
-  name: string;
-  limit: number;
-  used: number;
-  resetsAt: Instant;
-  /** How long each window lasts, if that is known. */
-  lengthMs?: number;
-}
-
-/** Keeps a provider's call budget. Token calls do not pass through it, since no provider counts them. */
-export interface Meter {
-  /** Runs before each call. It holds the call back by throwing a `limited` ProviderError. */
-  beforeCall(): void | Promise<void>;
-  /** Runs after each reply that states its limits, a refusal included. */
-  afterReply(windows: RateWindow[]): void | Promise<void>;
-  /** Runs after a download that needed no token. It spends nothing, but shows that the provider is up. */
-  afterPublicDownload?(): void;
-}
-
-/** One athlete's standing with a provider, for the length of one piece of work. */
-export interface Session {
-  providerUserId: string;
-  accessToken: string;
-  /** From the separate consent to history, while the athlete has given one. */
-  historyToken?: string;
-  meter?: Meter;
 }
 
 export type Fetched =
@@ -193,12 +164,6 @@ export interface Renewal {
   refresh(tokens: Tokens): Promise<Tokens>;
 }
 
-/** From inclusive, to exclusive. */
-export interface Period {
-  from: Instant;
-  to: Instant;
-}
-
 export interface Page {
   /** Newest first. Those of workouts that are already stored are duplicates, and cost no call. */
   notices: WorkoutNotice[];
@@ -291,91 +256,4 @@ export interface Subscription {
   setUp(addresses: Addresses): Promise<string[]>;
   /** Changes nothing. */
   check(addresses: Addresses): Promise<SubscriptionStatus>;
-}
-
-export interface OutgoingPlan extends Prescription {
-  /** Midday on its date, where the athlete lives. */
-  noon: Instant;
-  durationS: number | null;
-  /** Of this installation. */
-  url: string;
-}
-
-/** What one provider needs to find a plan again: its ids, and the day that it was put on. */
-export type Handles = Record<string, string>;
-
-/** One plan's place at a provider. */
-export interface Placement {
-  reference: number;
-  /** As far as they are known. A call whose reply was lost may have made something that they do not name. */
-  handles: Handles;
-  /** Stores them durably, in place of the last. */
-  remember(handles: Handles): Promise<void>;
-}
-
-export type Expressed<Content> = { content: Content; losses: Loss[] } | Obstacle;
-
-/**
- * How plans reach a provider's calendar. `put` and `remove` may be cut short anywhere and run again, so they look for
- * our reference before they create, and before they conclude that there is nothing to remove. Both throw `ProviderError`.
- */
-export interface PlansOut<Content = unknown> {
-  /** Its consent page must be visited again, for the permission to write. */
-  asksAgain?: true;
-  /** Calls no one. The content is plain JSON, and the same plan always gives the same. */
-  express(plan: OutgoingPlan): Expressed<Content>;
-  /** Creates, replaces or moves it. `beside` is what else of ours is on that day. */
-  put(session: Session, place: Placement, plan: { date: string; content: Content; beside: Content[] }): Promise<void>;
-  remove(session: Session, place: Omit<Placement, "remember">): Promise<void>;
-  /** What a recording of it will name it by, if not its reference. */
-  mentionOf?(place: Pick<Placement, "handles">): string | undefined;
-}
-
-/** The athlete's time zone, for a provider that leaves it out. */
-export interface Zone {
-  offsetS(instant: Instant): number;
-}
-
-/** What a provider has said of some nights. */
-export interface NightsFound {
-  readings: Reading[];
-  /** `pushed`: versions, which compete by rank. `current`: the state now, which replaces what it said before. */
-  mode: "pushed" | "current";
-  /** With `current`: on these dates it has nothing but these readings. */
-  covers?: { from: string; to: string } | undefined;
-  /** A standing value, such as a profile's weight. It is a reading only if it differs from the one before. */
-  ifChanged?: Reading | undefined;
-  /** Part of the night was not ready, and is worth asking for again. */
-  unfinished?: boolean;
-}
-
-export interface NightsPage extends NightsFound {
-  next: Json | null;
-  /** How long to leave before the next page. */
-  restMs?: number;
-  /** The provider would not give the past: a sentence for the athlete. */
-  shortfall?: string;
-}
-
-/** `missed` means that webhooks cannot have brought the period's nights: it is history, or Lapwing was not listening. */
-export type NightsWanted = Period & { missed: boolean };
-
-/** Sleep, overnight HRV, resting heart rate and weight. `fetch` and `page` throw `ProviderError`. */
-export interface Nights {
-  /** Reads a notice's `pushed`, and calls no one. Only a provider that pushes its data has it. */
-  read?(pushed: Json, zone: Zone): Reading[];
-  /** Follows a notice's `ask`. Only a provider that sends those has it. */
-  fetch?(session: Session, ask: Json, zone: Zone): Promise<NightsFound>;
-  /** Start with a null cursor, and keep the period the same. It allows for late uploads itself. */
-  page(session: Session, wanted: NightsWanted, cursor: Json | null, zone: Zone): Promise<NightsPage>;
-  /** How many days back it can be asked. Null where no limit is known. */
-  reachDays: number | null;
-  /** How often to ask each connection for what webhooks missed. */
-  everyMs: number;
-  /** Its consent page must be visited again, for the permission. */
-  asksAgain?: true;
-  /** What the athlete should do when nights are refused. */
-  ifForbidden: string;
-  /** What the operator should do, where the app needs leave of its own for nights. */
-  ifMisconfigured?: string;
 }

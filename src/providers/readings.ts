@@ -2,8 +2,7 @@ import { z } from "zod";
 import { MEASURES, type Measure, type Method, type Reading } from "../vocabulary/recovery.ts";
 import type { Instant } from "../vocabulary/workout.ts";
 import { dateAt } from "./local-times.ts";
-import type { Period } from "./provider.ts";
-import { DAY_MS, HOUR_MS } from "./time.ts";
+import { DAY_MS, HOUR_MS, type Period } from "./time.ts";
 
 export const calendarDate = z.iso.date();
 

@@ -4,7 +4,7 @@ import type { Connection } from "../connections/connections.ts";
 import type { SentPlan } from "../connections/sending.ts";
 import type { StoredPlan } from "../plans/view.ts";
 import { HOUR, SECOND } from "../platform/clock.ts";
-import type { OutgoingPlan, PlansOut } from "../providers/provider.ts";
+import type { OutgoingPlan, PlansOut } from "../providers/plans.ts";
 import { addDays } from "../training/dates.ts";
 import type { Sending } from "../vocabulary/sending.ts";
 import { type Planner, prescribe, referenceOf } from "./prescribe.ts";

@@ -5,7 +5,8 @@ import type { Job } from "../jobs/job.ts";
 import { dropped, failed } from "../jobs/outcome.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Platform } from "../platform/platform.ts";
-import type { Placement, Session } from "../providers/provider.ts";
+import type { Placement } from "../providers/plans.ts";
+import type { Session } from "../providers/session.ts";
 
 /** What we know of one plan at a provider, kept durable while it is being changed. */
 export interface Entry extends Placement {

@@ -5,7 +5,7 @@ import { withSession } from "../connections/session.ts";
 import type { Job } from "../jobs/job.ts";
 import { failed, waitUntil } from "../jobs/outcome.ts";
 import { ProviderError, troubleOf } from "../providers/errors.ts";
-import type { Session } from "../providers/provider.ts";
+import type { Session } from "../providers/session.ts";
 import { referenceText } from "../vocabulary/reference.ts";
 import type { Change } from "./compare.ts";
 import { type Entry, openEntry } from "./ledger.ts";

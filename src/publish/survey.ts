@@ -7,7 +7,7 @@ import { planEvent, plansWhere } from "../plans/stored-plans.ts";
 import type { StoredPlan } from "../plans/view.ts";
 import { SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import type { PlansOut } from "../providers/provider.ts";
+import type { PlansOut } from "../providers/plans.ts";
 import { addDays } from "../training/dates.ts";
 import { type Change, compare, isAt, type Standing } from "./compare.ts";
 import { plannerFor } from "./prescribe.ts";

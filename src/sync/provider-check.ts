@@ -10,7 +10,8 @@ import { readWorkout } from "../formats/read.ts";
 import { EndJob } from "../jobs/outcome.ts";
 import { DAY, MINUTE } from "../platform/clock.ts";
 import { ProviderError } from "../providers/errors.ts";
-import type { Page, Pager, Provider, Session } from "../providers/provider.ts";
+import type { Page, Pager, Provider } from "../providers/provider.ts";
+import type { Session } from "../providers/session.ts";
 import type { Json } from "../vocabulary/notice.ts";
 import { CHANNELS } from "../vocabulary/workout.ts";
 

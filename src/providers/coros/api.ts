@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Instant } from "../../vocabulary/workout.ts";
 import { createClient, type Diagnosis, sameOriginAs, withQuery } from "../client.ts";
 import { ProviderError } from "../errors.ts";
-import type { Session } from "../provider.ts";
+import type { Session } from "../session.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { endOf, MINUTE_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Reading } from "../../vocabulary/recovery.ts";
 import type { Instant } from "../../vocabulary/workout.ts";
 import { dateTime } from "../local-times.ts";
-import type { Nights, Zone } from "../provider.ts";
+import type { Nights, Zone } from "../nights.ts";
 import { calendarDate, datePage, LATE_NIGHTS_MS, readingsOf, wholeness } from "../readings.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import { amount, measure, orNull, readable } from "../wire.ts";

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { type Client, onBehalfOf } from "../client.ts";
 import { dateAt } from "../local-times.ts";
-import type { Nights, Session } from "../provider.ts";
+import type { Nights } from "../nights.ts";
 import { calendarDate, datePage, readingsOf } from "../readings.ts";
+import type { Session } from "../session.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import { measure, orNull, readReply } from "../wire.ts";
 import { LABEL } from "./api.ts";

@@ -1,9 +1,10 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { type Client, onBehalfOf, withQuery } from "../client.ts";
 import { ProviderError, troubleOf } from "../errors.ts";
-import type { History, Page, Pager, Period, Session } from "../provider.ts";
+import type { History, Page, Pager } from "../provider.ts";
+import type { Session } from "../session.ts";
 import type { Settings } from "../settings.ts";
-import { DAY_MS, MINUTE_MS } from "../time.ts";
+import { DAY_MS, MINUTE_MS, type Period } from "../time.ts";
 import type { HttpReply } from "../transport.ts";
 
 export const REACH_DAYS = 30;

@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { ListNotice, WorkoutNotice } from "../../vocabulary/notice.ts";
 import { type Client, onBehalfOf } from "../client.ts";
 import { ProviderError } from "../errors.ts";
-import type { Fetched, Session } from "../provider.ts";
+import type { Fetched } from "../provider.ts";
+import type { Session } from "../session.ts";
 import { orNull, readReply } from "../wire.ts";
 import { activitySchema, isLeg, summaryNotice } from "./notices.ts";
 

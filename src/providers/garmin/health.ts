@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Json } from "../../vocabulary/notice.ts";
 import type { Reading } from "../../vocabulary/recovery.ts";
 import { dateAt } from "../local-times.ts";
-import type { Zone } from "../provider.ts";
+import type { Zone } from "../nights.ts";
 import { calendarDate, readingsOf, wholeness } from "../readings.ts";
 import { amount, instantS, measure, offsetIn, orNull, readable, text } from "../wire.ts";
 

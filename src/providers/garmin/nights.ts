@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Client, onBehalfOf } from "../client.ts";
 import { ProviderError, troubleOf } from "../errors.ts";
-import type { Nights, NightsPage } from "../provider.ts";
+import type { Nights, NightsPage } from "../nights.ts";
 import type { Settings } from "../settings.ts";
 import { DAY_MS, MINUTE_MS } from "../time.ts";
 import { orNull, readReply } from "../wire.ts";

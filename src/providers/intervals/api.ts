@@ -1,8 +1,8 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { type Call, createClient, sameOriginAs } from "../client.ts";
 import { paceCalls } from "../pace.ts";
-import type { RateWindow, Session } from "../provider.ts";
 import { countsIn } from "../rate-headers.ts";
+import type { RateWindow, Session } from "../session.ts";
 import type { ProviderContext } from "../settings.ts";
 import { DAY_MS, endOf, MINUTE_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Reading } from "../../vocabulary/recovery.ts";
-import type { Nights, NightsFound, Session } from "../provider.ts";
+import type { Nights, NightsFound } from "../nights.ts";
 import { calendarDate, datePage, LATE_NIGHTS_MS, readingsOf } from "../readings.ts";
+import type { Session } from "../session.ts";
 import type { ProviderContext } from "../settings.ts";
 import { HOUR_MS } from "../time.ts";
 import { flag, orNull, readReply } from "../wire.ts";

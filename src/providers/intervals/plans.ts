@@ -3,8 +3,8 @@ import { FIT_ABILITIES, writeFitSteps } from "../../formats/workouts/write-fit-s
 import { referenceText } from "../../vocabulary/reference.ts";
 import type { Sport } from "../../vocabulary/sport.ts";
 import { ProviderError } from "../errors.ts";
-import { expressWith } from "../plans.ts";
-import type { Placement, PlansOut, Session } from "../provider.ts";
+import { expressWith, type Placement, type PlansOut } from "../plans.ts";
+import type { Session } from "../session.ts";
 import { id, orNull, readReply } from "../wire.ts";
 import { type IntervalsApi, LABEL } from "./api.ts";
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Reading } from "../../vocabulary/recovery.ts";
 import { dateIn, dateTime } from "../local-times.ts";
-import type { Nights, Session, Zone } from "../provider.ts";
+import type { Nights, Zone } from "../nights.ts";
 import { calendarDate, readingsOf } from "../readings.ts";
+import type { Session } from "../session.ts";
 import { HOUR_MS } from "../time.ts";
 import { orNull, readReply, text } from "../wire.ts";
 import { ACCEPT_CONSENTS, type PolarApi, readAs } from "./api.ts";

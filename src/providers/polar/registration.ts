@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Instant } from "../../vocabulary/workout.ts";
 import { onBehalfOf } from "../client.ts";
-import type { Session } from "../provider.ts";
+import type { Session } from "../session.ts";
 import { DAY_MS } from "../time.ts";
 import { readReply } from "../wire.ts";
 import type { PolarApi } from "./api.ts";

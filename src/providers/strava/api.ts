@@ -1,7 +1,7 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { type Client, createClient, type Diagnosis, retryAfter, sameOriginAs } from "../client.ts";
-import type { RateWindow } from "../provider.ts";
 import { countsIn } from "../rate-headers.ts";
+import type { RateWindow } from "../session.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { DAY_MS, endOf, MINUTE_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";

@@ -1,6 +1,6 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { type Call, createClient, type Diagnosis, onBehalfOf, retryAfter, sameOriginAs } from "../client.ts";
-import type { Session } from "../provider.ts";
+import type { Session } from "../session.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";

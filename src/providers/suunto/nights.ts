@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Reading } from "../../vocabulary/recovery.ts";
 import { dateAt, dateIn, dateTime } from "../local-times.ts";
-import type { Nights, Zone } from "../provider.ts";
+import type { Nights, Zone } from "../nights.ts";
 import { LATE_NIGHTS_MS, readingsOf } from "../readings.ts";
 import { DAY_MS } from "../time.ts";
 import { amount, flag, measure, orNull, readable, readReply } from "../wire.ts";

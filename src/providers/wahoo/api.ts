@@ -1,7 +1,7 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { type Call, createClient, type Diagnosis, onBehalfOf, sameOriginAs } from "../client.ts";
-import type { RateWindow, Session } from "../provider.ts";
 import { countsIn } from "../rate-headers.ts";
+import type { RateWindow, Session } from "../session.ts";
 import type { ProviderContext, Settings } from "../settings.ts";
 import { DAY_MS, endOf, HOUR_MS, MINUTE_MS } from "../time.ts";
 import type { HttpReply } from "../transport.ts";

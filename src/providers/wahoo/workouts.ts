@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { beganIn, LATE_UPLOAD_MS, newestFirst } from "../pages.ts";
-import type { Pager, Reconciliation, Session } from "../provider.ts";
+import type { Pager, Reconciliation } from "../provider.ts";
+import type { Session } from "../session.ts";
 import { DAY_MS, HOUR_MS } from "../time.ts";
 import { amount, measure, orNull, readReply } from "../wire.ts";
 import type { WahooApi } from "./api.ts";

@@ -14,7 +14,7 @@ import { EndJob, waitUntil } from "../../jobs/outcome.ts";
 import { cancelJobs, pendingJobs } from "../../jobs/queries.ts";
 import { HOUR, MINUTE } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
-import type { Period } from "../../providers/provider.ts";
+import type { Period } from "../../providers/time.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
 import { releaseHeldNotices } from "../intake/held-notices.ts";
 import { countLeft, keepForLater, takeNewest } from "./history-items.ts";

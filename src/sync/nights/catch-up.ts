@@ -10,7 +10,7 @@ import type { Job } from "../../jobs/job.ts";
 import { dropped, EndJob } from "../../jobs/outcome.ts";
 import { DAY, HOUR } from "../../platform/clock.ts";
 import { dateIn } from "../../providers/local-times.ts";
-import type { Nights, NightsPage, NightsWanted } from "../../providers/provider.ts";
+import type { Nights, NightsPage, NightsWanted } from "../../providers/nights.ts";
 import { addDays } from "../../training/dates.ts";
 import { whileConnected } from "../catch-up/listed.ts";
 import { askProvider, commitNights, zoneOfSleeper } from "./road.ts";
