@@ -76,6 +76,14 @@ const placed = (atS: number): string =>
     `$&<Position><LatitudeDegrees>50.000${atS}</LatitudeDegrees><LongitudeDegrees>8.5</LongitudeDegrees></Position>`,
   );
 
+export const XML = [
+  ...ZWO,
+  gpx(segment(0, 2, sensors)),
+  gpx(
+    `<!-- a - b --><name a='&lt;"' b = "1\r\n2">Caf&eacute; &#233;&#x1F6B2; &amp;\r\n<![CDATA[<]]]><?app go?></name >`,
+  ),
+];
+
 export const TCX = [
   tcx(
     `<Activity Sport="Running"><Id>${iso(0)}</Id>${lap(0, 3, totals)}${lap(9, 12)}<Creator><Name>Watch</Name></Creator></Activity>`,

@@ -8,6 +8,7 @@ import { crc16 } from "../src/formats/fit/crc.ts";
 import { rangesOfBytes } from "../src/formats/ranges.ts";
 import { readWorkout } from "../src/formats/read.ts";
 import { expectWellFormed } from "../src/formats/testing/well-formed.ts";
+import { expectSameAsSaxes } from "../src/formats/testing/xml-oracle.ts";
 import { readWorkoutFile } from "../src/formats/workouts/read-workout-file.ts";
 import { readWorkoutText } from "../src/training/steps/text/read.ts";
 import { writeWorkoutText } from "../src/training/steps/text/write.ts";
@@ -22,6 +23,7 @@ export const TARGETS: Record<string, Target> = {
   "fit-mended": { form: "binary", seeds: seeds.FIT_ACTIVITIES, check: (input) => checkActivity(mended(input)) },
   "fit-workout": { form: "binary", seeds: seeds.FIT_WORKOUTS, check: (input) => checkWorkoutFile(mended(input)) },
   zwo: { form: "text", seeds: seeds.ZWO, check: checkWorkoutFile },
+  xml: { form: "text", seeds: seeds.XML, check: expectSameAsSaxes },
   gpx: { form: "text", seeds: seeds.GPX, check: checkActivity },
   tcx: { form: "text", seeds: seeds.TCX, check: checkActivity },
   strava: exported("activities.csv", seeds.STRAVA),

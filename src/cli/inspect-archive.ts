@@ -42,7 +42,7 @@ async function contentOf(item: Exclude<ExportItem, { kind: "private" | "nights" 
     case "refused":
       return item;
     case "skipped":
-      throw new UnreadableFile("not-a-workout", "It is not FIT, nor TCX or GPX in UTF-8.");
+      throw new UnreadableFile("not-a-workout", "It is not FIT, TCX or GPX.");
     case "summary":
       return summaryAlone(item.listed);
     case "file":

@@ -12,6 +12,8 @@ export const LIMITS = {
   summaries: 100_000,
   legs: 1000,
   xmlDepth: 64,
+  /** Of elements and attributes. Real files have under a hundred. */
+  xmlNames: 10_000,
   /** From one XML tag to the next. */
   xmlPieceBytes: MIB,
   archiveBytes: 64 * GIB,

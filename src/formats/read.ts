@@ -19,7 +19,7 @@ export async function readWorkout(bytes: Uint8Array): Promise<Workout> {
   limitBytes(bytes.length, LIMITS.fileBytes, "The file");
   const kind = sniff(bytes);
   if (kind === null) {
-    const cause = bytes.length === 0 ? "is empty" : "is not FIT, nor TCX or GPX in UTF-8, nor a zip or gzip of one";
+    const cause = bytes.length === 0 ? "is empty" : "is not FIT, TCX or GPX, nor a zip or gzip of one";
     throw new UnreadableFile("unknown-format", `The file ${cause}.`);
   }
   if (kind === "gzip" || kind === "zip") return readPacked(bytes);

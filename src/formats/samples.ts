@@ -13,7 +13,7 @@ export interface Samples {
 }
 
 /** A column that is still being written. `values` is replaced as the table grows. */
-interface Column {
+export interface Column {
   values: Float64Array;
 }
 

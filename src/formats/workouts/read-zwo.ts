@@ -42,13 +42,14 @@ export async function readZwo(bytes: Uint8Array, breathe: Breathe): Promise<Work
     {
       open(name, given) {
         root ??= name;
-        const attributes = Object.fromEntries(Object.entries(given).map(([key, value]) => [key.toLowerCase(), value]));
+        const attributes = Object.fromEntries(given.map((each) => [each.name.toLowerCase(), each.value.toString()]));
         if (name.startsWith("text")) blocks.at(-1)?.messages.push(attributes.message ?? "");
         else if (path.at(-1) === "workout") blocks.push({ name, attributes, messages: [] });
         path.push(name);
       },
-      close(name, text, parent) {
+      close(name, content, parent) {
         path.pop();
+        const text = content.toString();
         if (parent === "workout_file" && text) head.set(name, text);
       },
     },

@@ -1,6 +1,7 @@
 import type { Channel } from "../../vocabulary/workout.ts";
 import { LIMITS, limitCount } from "../limits.ts";
-import { type Samples, SampleTable } from "../samples.ts";
+import { type Column, type Samples, SampleTable } from "../samples.ts";
+import type { Text } from "./text.ts";
 import type { Values } from "./values.ts";
 
 /** The elements of a track point, in both formats and in the extensions of Garmin, Cluetrust, Strava and others. */
@@ -23,6 +24,8 @@ export class Points {
   inside = false;
   private total = 0;
   private table = new SampleTable();
+  /** The table's, by their places in `CHANNELS`. Null until one has a value. */
+  private readonly columns = CHANNELS.map((): Column | null => null);
   private time: number | undefined;
   /** The open point's, by their places in `CHANNELS`. */
   private readonly current = new Float64Array(CHANNELS.length);
@@ -35,10 +38,11 @@ export class Points {
   open(): void {
     this.inside = true;
     this.time = undefined;
-    this.current.fill(Number.NaN);
+    for (let place = 0; place < CHANNELS.length; place++) this.current[place] = Number.NaN;
   }
 
-  element(name: string, text: string | undefined, parent = ""): void {
+  element(name: string, text: Text | undefined, parent = ""): void {
+    if (!text || text.from === text.to) return;
     const place = PLACE_OF.get(name === "value" ? parent : name);
     if (place !== undefined) this.current[place] = this.values.number(text) ?? this.current[place] ?? Number.NaN;
     else if (name === "time") this.time ??= this.values.time(text);
@@ -52,7 +56,9 @@ export class Points {
     const row = this.table.addRow(this.time);
     CHANNELS.forEach((channel, place) => {
       const value = this.current[place] ?? Number.NaN;
-      if (!Number.isNaN(value)) this.table.column(channel).values[row] = value;
+      if (Number.isNaN(value)) return;
+      this.columns[place] ??= this.table.column(channel);
+      this.columns[place].values[row] = value;
     });
     return this.time;
   }
@@ -61,6 +67,7 @@ export class Points {
   take(): Samples {
     const samples = this.table.samples();
     this.table = new SampleTable();
+    this.columns.fill(null);
     return samples;
   }
 }

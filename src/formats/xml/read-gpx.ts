@@ -6,8 +6,9 @@ import { inOrder, type Samples } from "../samples.ts";
 import { mendClock } from "./clock.ts";
 import { Points } from "./points.ts";
 import { sportOfTrack } from "./sports.ts";
+import type { Text } from "./text.ts";
 import { Values } from "./values.ts";
-import { walkXml } from "./walk.ts";
+import { type Attributes, attribute, walkXml } from "./walk.ts";
 
 interface Track {
   name?: string;
@@ -25,18 +26,18 @@ export async function readGpx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
   const tracks: Track[] = [];
   let title = "";
   let about = "";
-  let savedAt: string | undefined;
+  let savedAt: Text | undefined;
   let creator = "";
   let inSegment = 0;
 
-  const open = (name: string, attributes: Record<string, string>): void => {
+  const open = (name: string, attributes: Attributes): void => {
     if (name === "trkpt") {
       points.open();
-      points.element("latitudedegrees", attributes.lat);
-      points.element("longitudedegrees", attributes.lon);
+      points.element("latitudedegrees", attribute(attributes, "lat"));
+      points.element("longitudedegrees", attribute(attributes, "lon"));
     } else if (name === "trkseg") inSegment = 0;
     else if (name === "trk") limitCount(tracks.push({ segments: [] }), LIMITS.legs, "tracks");
-    else if (name === "gpx") creator = attributes.creator ?? "";
+    else if (name === "gpx") creator = attribute(attributes, "creator")?.toString() ?? "";
   };
   const closePoint = ({ segments }: Track): void => {
     if (points.close() === undefined) return;
@@ -44,16 +45,16 @@ export async function readGpx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
     if (inSegment === 0) limitCount(segments.push(0), LIMITS.summaries, "segments");
     segments[segments.length - 1] = ++inSegment;
   };
-  const close = (name: string, text: string, parent: string): void => {
+  const close = (name: string, text: Text, parent: string): void => {
     const track = tracks.at(-1);
     if (parent === "metadata" || (parent === "gpx" && name !== "trk")) {
-      if (name === "name") title = text;
-      else if (name === "desc") about = text;
+      if (name === "name") title = text.toString();
+      else if (name === "desc") about = text.toString();
       else if (name === "time") savedAt = text;
     } else if (!track) return;
     else if (name === "trkpt") closePoint(track);
     else if (points.inside) points.element(name, text, parent);
-    else if (parent === "trk" && (name === "name" || name === "type" || name === "desc")) track[name] = text;
+    else if (parent === "trk" && (name === "name" || name === "type" || name === "desc")) track[name] = text.toString();
     else if (name === "trk") track.samples = points.take();
   };
   const damage = await walkXml(bytes, { open, close }, breathe);

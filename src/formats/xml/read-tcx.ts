@@ -6,8 +6,9 @@ import { inOrder, type Samples } from "../samples.ts";
 import { mendClock } from "./clock.ts";
 import { Points } from "./points.ts";
 import { sportOfTrack } from "./sports.ts";
+import type { Text } from "./text.ts";
 import { Values } from "./values.ts";
-import { walkXml } from "./walk.ts";
+import { type Attributes, attribute, walkXml } from "./walk.ts";
 
 const LAP_FIELDS = new Map<string, keyof Stated>([
   ["totaltimeseconds", "activeS"],
@@ -23,7 +24,7 @@ const LAP_FIELDS = new Map<string, keyof Stated>([
 interface Activity {
   sport: string | undefined;
   /** Its start, by convention. */
-  id?: string;
+  id?: Text;
   /** Polar gives the exact sport here, since TCX has only three. */
   plan?: string;
   creator?: string;
@@ -41,9 +42,9 @@ export async function readTcx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
   let lap: Stated | null = null;
   let plan = "";
 
-  const open = (name: string, attributes: Record<string, string>): void => {
+  const open = (name: string, attributes: Attributes): void => {
     if (name === "activity" || name === "transition") {
-      activity = { sport: name === "transition" ? name : attributes.Sport, laps: [] };
+      activity = { sport: name === "transition" ? name : attribute(attributes, "Sport")?.toString(), laps: [] };
       limitCount(activities.push(activity), LIMITS.legs, "activities");
     }
     if (!activity) {
@@ -51,11 +52,11 @@ export async function readTcx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
         plan = name === "course" ? "a course to follow" : "a planned workout";
     } else if (name === "trackpoint") points.open();
     else if (name === "lap" || name === "transition") {
-      lap = { startTime: values.time(attributes.StartTime) };
+      lap = { startTime: values.time(attribute(attributes, "StartTime")) };
       limitCount(activity.laps.push(lap), LIMITS.summaries, "laps");
     }
   };
-  const close = (name: string, text: string, parent: string): void => {
+  const close = (name: string, text: Text, parent: string): void => {
     if (!activity) return;
     if (name === "trackpoint") {
       const time = points.close();
@@ -68,8 +69,8 @@ export async function readTcx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
     else if (lap) {
       const field = LAP_FIELDS.get(name === "value" ? parent : name);
       if (field) lap[field] ??= values.number(text);
-    } else if (name === "name" && (parent === "plan" || parent === "creator")) activity[parent] = text;
-    else if (name === "notes" && parent === "activity") activity.notes = text;
+    } else if (name === "name" && (parent === "plan" || parent === "creator")) activity[parent] = text.toString();
+    else if (name === "notes" && parent === "activity") activity.notes = text.toString();
     else if (name === "id") activity.id ??= text;
   };
   const damage = await walkXml(bytes, { open, close }, breathe);

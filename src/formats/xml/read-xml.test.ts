@@ -46,6 +46,12 @@ describe.each([
     expect(await read(change(clean))).toEqual({ ...(await read(clean)), ...differences });
   });
 
+  it("reads the same when saved as UTF-16, in either byte order", async () => {
+    const saved = Buffer.from(`\uFEFF${clean}`, "utf16le");
+    expect(await readWorkout(saved)).toEqual(await read(clean));
+    expect(await readWorkout(saved.swap16())).toEqual(await read(clean));
+  });
+
   it.each([
     ["11:30", "+05:30", 19_800],
     ["02:30", "-0330", -12_600],

@@ -4,10 +4,35 @@ import type { Instant } from "../../vocabulary/workout.ts";
 import type { Draft, DraftLeg } from "../draft.ts";
 import { UnreadableFile } from "../errors.ts";
 import { credibleOffset } from "../utc-offset.ts";
+import { digitAt, readDecimal } from "./decimal.ts";
+import type { Text } from "./text.ts";
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?::([0-5]\d))?(?:[.,](\d+))? ?(?:(Z|UTC)|([+-]\d\d):?(\d\d)?)?$/i;
+const ISO_TIME = /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?::([0-5]\d))?(?:[.,](\d+))?( ?(?:(Z|UTC)|([+-]\d\d):?(\d\d)?)?)$/i;
 /** Planners stamp routes with placeholder dates such as 1970. */
 const EARLIEST = Date.UTC(1985, 0);
+const SECONDS_AT = "2026-05-01T06:00:".length;
+
+/** A minute, and one time in it as the document writes it. */
+interface Minute {
+  start: Instant;
+  example: Text;
+  zoneBytes: number;
+}
+
+/** NaN unless the text differs from the minute's example only in its seconds. */
+function instantIn({ start, example, zoneBytes }: Minute, { source, from, to }: Text): Instant {
+  const { bytes } = source;
+  const secondsAt = from + SECONDS_AT;
+  const zoneAt = to - zoneBytes;
+  if (zoneAt < secondsAt + 2 || !source.repeats(example.from, from, SECONDS_AT)) return Number.NaN;
+  if (!source.repeats(example.to - zoneBytes, zoneAt, zoneBytes)) return Number.NaN;
+  let ms = 10_000 * digitAt(bytes, secondsAt) + 1000 * digitAt(bytes, secondsAt + 1);
+  const pointAt = secondsAt + 2;
+  if (pointAt < zoneAt && (bytes[pointAt] !== ".".charCodeAt(0) || pointAt + 1 === zoneAt)) return Number.NaN;
+  for (let at = pointAt + 1, worth = 100; at < zoneAt; at++, worth = Math.floor(worth / 10))
+    ms += worth * digitAt(bytes, at);
+  return ms < 60_000 ? start + ms : Number.NaN;
+}
 
 function wallOf(minute: string): number {
   return minute ? Date.parse(`${minute.slice(0, 10)}T${minute.slice(11)}Z`) : Number.NaN;
@@ -20,30 +45,18 @@ export class Values {
   private zoneless = false;
   private unreadable: string | null = null;
   /** Sixty points in a row may share it, and parsing a date is slow. */
-  private minute = { text: "", wall: Number.NaN };
+  private minute: Minute | null = null;
 
-  /** Takes a decimal comma too, which exporters write on phones set to such a locale. */
-  number(text = ""): number | undefined {
-    const plain = Number(text);
-    // Blank text reads as 0 too.
-    if (plain !== 0 && Number.isFinite(plain)) return plain;
-    if (text.trim() === "" || text === "NaN") return undefined;
-    const value = Number(text.replace(",", "."));
-    return Number.isFinite(value) ? value : this.reject(text, "a number");
+  number(text: Text | undefined): number | undefined {
+    if (!text) return undefined;
+    const plain = readDecimal(text.source.bytes, text.from, text.to);
+    return Number.isNaN(plain) ? this.parseNumber(text.toString()) : plain;
   }
 
-  time(text = ""): Instant | undefined {
-    if (text === "") return undefined;
-    const [, minute = "", seconds = "0", fraction, utc, hours, minutes = "00"] = ISO_TIME.exec(text.trim()) ?? [];
-    if (minute !== this.minute.text) this.minute = { text: minute, wall: wallOf(minute) };
-    const wall = this.minute.wall + Number(seconds) * 1000;
-    if (Number.isNaN(wall)) return this.reject(text, "an ISO 8601 time");
-    if (wall < EARLIEST) return undefined;
-    const offsetS = hours ? Number(hours) * 3600 + Number(hours[0] + minutes) * 60 : 0;
-    // Like "Z", "+00:00" says nothing of where the athlete was.
-    if (offsetS !== 0) this.utcOffsetS ??= credibleOffset(offsetS);
-    if (!utc && !hours) this.zoneless = true;
-    return wall + (fraction ? Number(fraction.slice(0, 3).padEnd(3, "0")) : 0) - offsetS * 1000;
+  time(text: Text | undefined): Instant | undefined {
+    if (!text) return undefined;
+    const instant = this.minute ? instantIn(this.minute, text) : Number.NaN;
+    return Number.isNaN(instant) ? this.parseTime(text) : instant;
   }
 
   /** Completes a document's draft with all that was noticed on the way. */
@@ -63,6 +76,31 @@ export class Values {
     const warnings = noticed.flatMap((warning) => warning || []);
     const settings = { maxHr: null, restHr: null, thresholdHr: null, ftpW: null };
     return { ...found, damaged: damage !== null, warnings, utcOffsetS: this.utcOffsetS, settings, legs };
+  }
+
+  /** Takes a decimal comma too, which exporters write on phones set to such a locale. */
+  private parseNumber(text: string): number | undefined {
+    if (text.trim() === "" || text === "NaN") return undefined;
+    const value = Number(text.replace(",", "."));
+    return Number.isFinite(value) ? value : this.reject(text, "a number");
+  }
+
+  private parseTime(written: Text): Instant | undefined {
+    const text = written.toString();
+    if (text === "") return undefined;
+    const [whole, minute = "", seconds, fraction = "", zone = "", utc, hours, minutes = "00"] =
+      ISO_TIME.exec(text.trim()) ?? [];
+    const wall = wallOf(minute);
+    if (Number.isNaN(wall)) return this.reject(text, "an ISO 8601 time");
+    if (wall < EARLIEST) return undefined;
+    const offsetS = hours ? Number(hours) * 3600 + Number(hours[0] + minutes) * 60 : 0;
+    // Like "Z", "+00:00" says nothing of where the athlete was.
+    if (offsetS !== 0) this.utcOffsetS ??= credibleOffset(offsetS);
+    if (!utc && !hours) this.zoneless = true;
+    const start = wall - offsetS * 1000;
+    const isLiteral = whole?.length === written.to - written.from;
+    if (seconds && isLiteral) this.minute = { start, example: written, zoneBytes: zone.length };
+    return start + Number(seconds ?? 0) * 1000 + Number(fraction.slice(0, 3).padEnd(3, "0"));
   }
 
   private reject(text: string, expected: string): undefined {

@@ -1,110 +1,207 @@
-import { TextDecoder } from "node:util";
-import { SaxesParser } from "saxes";
 import { cut } from "../../vocabulary/text.ts";
 import type { Warning } from "../../vocabulary/warnings.ts";
 import type { Breathe } from "../breathe.ts";
 import { UnreadableFile } from "../errors.ts";
 import { LIMITS, limitBytes, limitCount } from "../limits.ts";
+import { byteSet, Cursor, Fault } from "./cursor.ts";
+import { type Name, Names } from "./names.ts";
+import { Pattern } from "./pattern.ts";
+import { type Source, sourceOf } from "./source.ts";
+import { Text } from "./text.ts";
 
-const CHUNK_BYTES = 32 * 1024;
-const LONGEST_TEXT = 4096;
-const MOST_NAMES_KEPT = 100;
-/** Apps write HTML's "&eacute;", or an emoji as two halves. The parser keeps these as text, and loses nothing else. */
-const BAD_ENTITY = /(undefined|malformed character) entity/;
-/** A byte-order mark outranks the declaration, so this does not look past one. */
-const DECLARED_ENCODING = /^\s*<\?xml\s[^>]*encoding\s*=\s*["']([^"']+)/;
+const STRETCH_BYTES = 32 * 1024;
+/** What needs no second look, in an element's content and in an attribute's value. */
+const PLAIN_TEXT = byteSet(/(?![<&\]])[\t\r\n -\xff]/);
+const PLAIN_VALUE = byteSet(/(?![<&"'])[\t\r\n -\xff]/);
+
+interface Attribute {
+  /** As written. */
+  name: string;
+  value: Text;
+}
+
+export type Attributes = readonly Attribute[];
+
+const NO_ATTRIBUTES: Attributes = [];
+
+export function attribute(attributes: Attributes, name: string): Text | undefined {
+  return attributes.find((each) => each.name === name)?.value;
+}
 
 /** Names come in lower case and without their prefix: writers disagree on both, and on the namespaces behind them. */
 export interface Visitor {
-  open(name: string, attributes: Record<string, string>): void;
-  /** `text` is trimmed, and empty for an element that has children. */
-  close(name: string, text: string, parent: string): void;
+  open(name: string, attributes: Attributes): void;
+  /** `text` is empty for an element that has children. */
+  close(name: string, text: Text, parent: string): void;
 }
 
-class Malformed extends Error {}
-
-/** Streams a document through `visitor` up to its first fault, and describes that fault if there is one. */
+/** Takes `visitor` through a document up to its first fault, and describes that fault if there is one. */
 export async function walkXml(bytes: Uint8Array, visitor: Visitor, breathe: Breathe): Promise<Warning | null> {
-  const parser = new SaxesParser();
-  const plainName = plainNames();
-  const path: string[] = [];
-  let text = "";
-  let isLeaf = false;
-  let finished = false;
-  let bytesSinceTag = 0;
-  const addText = (more: string): void => {
-    if (isLeaf && text.length < LONGEST_TEXT) text += more.slice(0, LONGEST_TEXT);
-  };
-
-  parser.on("doctype", () => {
-    throw new UnreadableFile("corrupt", "The file declares a DTD, which no workout needs. Remove its DOCTYPE.");
-  });
-  parser.on("error", (error) => {
-    if (!BAD_ENTITY.test(error.message)) throw new Malformed(error.message);
-  });
-  parser.on("opentag", (tag) => {
-    const name = plainName(tag.name);
-    limitCount(path.push(name), LIMITS.xmlDepth, "levels of XML");
-    text = "";
-    isLeaf = true;
-    bytesSinceTag = 0;
-    visitor.open(name, tag.attributes);
-    // The parser keeps every open tag.
-    tag.attributes = {};
-  });
-  parser.on("text", addText);
-  parser.on("cdata", addText);
-  parser.on("closetag", () => {
-    visitor.close(path.pop() ?? "", text.trim(), path.at(-1) ?? "");
-    text = "";
-    isLeaf = false;
-    bytesSinceTag = 0;
-    finished = path.length === 0;
-  });
-
-  // XML allows nothing before its declaration, but some exporters put blank space there.
-  const start = Math.max(0, bytes.indexOf("<".charCodeAt(0)));
-  const decoder = declaredDecoder(bytes);
+  const walk = new Walk(await sourceOf(bytes, breathe), visitor);
   try {
-    for (let at = start; at < bytes.length && !finished; at += CHUNK_BYTES) {
-      parser.write(decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true }));
-      // The parser gathers a whole text or tag before it reports it, at up to 75 bytes of memory for each one read.
-      if (!finished) limitBytes(bytesSinceTag, LIMITS.xmlPieceBytes, "One text or tag in the file");
-      bytesSinceTag += CHUNK_BYTES;
-      await breathe();
-    }
+    while (walk.advance(STRETCH_BYTES)) await breathe();
+    return null;
   } catch (error) {
-    if (!(error instanceof Malformed)) throw error;
-    // Padding after the root is harmless. A wrong closing tag also closes the root, but is not.
-    if (!finished || error.message.includes("close tag")) return `The XML is malformed at ${cut(error.message, 200)}`;
+    if (!(error instanceof Fault)) throw error;
+    walk.limitPiece();
+    return error.warning;
   }
-  if (finished) return null;
-  // The parser takes all that follows a bare "&" for an entity's name, and so never sees the end.
-  const whole = decoder.decode(bytes.subarray(-100)).toLowerCase().trimEnd().endsWith(`${path[0]}>`);
-  return whole ? 'The XML is malformed: look for an "&" that should be "&amp;".' : "The file is cut short.";
 }
 
-/** A document repeats a few names thousands of times. */
-function plainNames(): (written: string) => string {
-  const known = new Map<string, string>();
-  return (written) => {
-    const seen = known.get(written);
-    if (seen !== undefined) return seen;
-    const plain = written.slice(written.indexOf(":") + 1).toLowerCase();
-    if (known.size < MOST_NAMES_KEPT) known.set(written, plain);
-    return plain;
-  };
-}
+class Walk {
+  private readonly cursor: Cursor;
+  private readonly visitor: Visitor;
+  private readonly names = new Names();
+  private readonly pattern = new Pattern();
+  /** The elements that are open, from the root down. */
+  private readonly path: Name[] = [];
+  private readonly noText: Text;
+  private lastTagEnd = 0;
+  /** The last tag was an opening one, so all since then may be that element's text. */
+  private inLeaf = false;
+  private finished = false;
 
-/** UTF-8, unless the file declares another encoding that it can be in. */
-function declaredDecoder(bytes: Uint8Array): TextDecoder {
-  const declared = DECLARED_ENCODING.exec(String.fromCharCode(...bytes.subarray(0, 256)))?.[1];
-  try {
-    const decoder = new TextDecoder(declared);
-    // .NET declares UTF-16 in text that is then saved as UTF-8. In real UTF-16 the pattern would not have matched.
-    return decoder.encoding.startsWith("utf-16") ? new TextDecoder() : decoder;
-  } catch {
-    // Only names depend on the encoding, so one that nobody knows is no reason to lose the workout.
-    return new TextDecoder();
+  constructor(source: Source, visitor: Visitor) {
+    // XML allows nothing before its declaration, but some exporters put blank space there.
+    this.cursor = new Cursor(source, Math.max(0, source.bytes.indexOf("<".charCodeAt(0))));
+    this.visitor = visitor;
+    this.noText = new Text(source, 0, 0, false);
+  }
+
+  /** Returns whether there is more. Whatever follows the root, such as padding, is harmless and is not looked at. */
+  advance(bytes: number): boolean {
+    const { cursor } = this;
+    for (const stop = cursor.at + bytes; cursor.at < stop && !this.finished; ) {
+      if (!this.takeExpectedTag()) this.readOn();
+    }
+    this.limitPiece();
+    return !this.finished;
+  }
+
+  limitPiece(): void {
+    limitBytes(this.cursor.at - this.lastTagEnd, LIMITS.xmlPieceBytes, "One text or tag in the file");
+  }
+
+  private takeExpectedTag(): boolean {
+    const { cursor, path, pattern } = this;
+    const tag = pattern.expected();
+    if (tag === null || (tag.closes && tag.name !== path[path.length - 1])) return false;
+    if (tag.closes && this.inLeaf) cursor.skip(PLAIN_TEXT);
+    const textEnd = cursor.at;
+    if (!cursor.takeAgain(tag.at, tag.length)) return false;
+    pattern.follow(tag);
+    if (tag.closes) this.close(tag.name, textEnd);
+    else this.open(tag.name, NO_ATTRIBUTES);
+    return true;
+  }
+
+  /** Past any plain text, and whatever ends it. */
+  private readOn(): void {
+    const { cursor } = this;
+    const indentAt = cursor.at;
+    if (this.path.length > 0) cursor.skip(PLAIN_TEXT);
+    else cursor.skipSpace();
+    if (!cursor.take("<")) this.readOddText();
+    else if (cursor.take("/")) this.readClosingTag(indentAt);
+    else if (cursor.take("!")) this.readDeclaration();
+    else if (cursor.take("?")) cursor.skipPast("?>");
+    else this.readOpeningTag(indentAt);
+  }
+
+  private readOpeningTag(indentAt: number): void {
+    const { cursor, pattern } = this;
+    const name = this.names.read(cursor);
+    const attributes = this.readAttributes();
+    const isEmpty = cursor.take("/");
+    cursor.expect(">");
+    if (isEmpty || attributes.length > 0) pattern.pass(name, isEmpty);
+    else pattern.learn(name, false, indentAt, cursor.at);
+    this.open(name, attributes);
+    if (isEmpty) this.close(name, cursor.at);
+  }
+
+  private readAttributes(): Attribute[] {
+    const { cursor } = this;
+    const tagAt = cursor.at;
+    const attributes: Attribute[] = [];
+    while (cursor.skipSpace() && !cursor.sees(">") && !cursor.sees("/")) {
+      const name = this.names.read(cursor);
+      if (name.attributeOf === tagAt) cursor.fail(`a second attribute ${cut(name.written, 40)}`);
+      name.attributeOf = tagAt;
+      cursor.skipSpace();
+      cursor.expect("=");
+      cursor.skipSpace();
+      attributes.push({ name: name.written, value: this.readValue() });
+    }
+    return attributes;
+  }
+
+  private readValue(): Text {
+    const { cursor } = this;
+    const quote = cursor.take("'") ? "'" : '"';
+    if (quote === '"') cursor.expect(quote);
+    const from = cursor.at;
+    for (cursor.skip(PLAIN_VALUE); !cursor.take(quote); cursor.skip(PLAIN_VALUE)) {
+      if (cursor.take("&")) cursor.skipEntity();
+      else if (cursor.sees("<")) cursor.fail('a "<" that should be "&lt;"');
+      else cursor.skipCharacter();
+    }
+    return new Text(cursor.source, from, cursor.at - 1, true);
+  }
+
+  private readClosingTag(indentAt: number): void {
+    const { cursor } = this;
+    const textEnd = cursor.at - "</".length;
+    const name = this.path.at(-1) ?? cursor.fail("a closing tag before the root");
+    if (this.names.read(cursor) !== name) cursor.fail(`expected the closing tag of ${cut(name.written, 40)}`);
+    cursor.skipSpace();
+    cursor.expect(">");
+    this.pattern.learn(name, true, this.inLeaf ? textEnd : indentAt, cursor.at);
+    this.close(name, textEnd);
+  }
+
+  /** What begins with "<!". */
+  private readDeclaration(): void {
+    const { cursor } = this;
+    if (cursor.sees("-")) {
+      cursor.expect("--");
+      cursor.skipPast("--");
+      if (!cursor.take(">")) cursor.fail('"--" inside a comment');
+    } else if (this.path.length > 0) {
+      cursor.expect("[CDATA[");
+      cursor.skipPast("]]>");
+    } else {
+      cursor.expect("DOCTYPE");
+      throw new UnreadableFile("corrupt", "The file declares a DTD, which no workout needs. Remove its DOCTYPE.");
+    }
+  }
+
+  private readOddText(): void {
+    const { cursor } = this;
+    if (this.path.length === 0) cursor.fail("text before the root");
+    if (cursor.take("&")) cursor.skipEntity();
+    else if (cursor.sees("]]>")) cursor.fail('"]]>" with no CDATA to end');
+    else cursor.skipCharacter();
+  }
+
+  private open(name: Name, attributes: Attributes): void {
+    this.endTag(true);
+    limitCount(this.path.push(name), LIMITS.xmlDepth, "levels of XML");
+    this.visitor.open(name.plain, attributes);
+  }
+
+  private close(name: Name, textEnd: number): void {
+    const { path } = this;
+    const text = this.inLeaf ? new Text(this.cursor.source, this.lastTagEnd, textEnd, false) : this.noText;
+    this.endTag(false);
+    path.pop();
+    this.finished = path.length === 0;
+    this.visitor.close(name.plain, text, this.finished ? "" : (path[path.length - 1]?.plain ?? ""));
+  }
+
+  private endTag(opens: boolean): void {
+    this.limitPiece();
+    this.lastTagEnd = this.cursor.at;
+    this.inLeaf = opens;
   }
 }

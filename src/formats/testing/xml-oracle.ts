@@ -1,0 +1,84 @@
+import { deepEqual, equal } from "node:assert/strict";
+import { SaxesParser } from "saxes";
+import { startBreathing } from "../breathe.ts";
+import { UnreadableFile } from "../errors.ts";
+import { sourceOf } from "../xml/source.ts";
+import { type Visitor, walkXml } from "../xml/walk.ts";
+
+interface Reading {
+  /** Each tag's name, followed by its attributes or else its text and its parent. */
+  tags: string[][];
+  fault: string | null;
+}
+
+/** Both parsers keep these as text. */
+const UNKNOWN_ENTITY = /(undefined|malformed character) entity/;
+/** Ours does not look inside `<? ?>`, which holds no values. This finds any but the tests' own sound ones. */
+const ODD_INSTRUCTION = /<\?(?!xml version="1\.0"( encoding="UTF-8")?\?>|app go\?>)|.<\?xml/s;
+/** saxes takes all up to the next ";" for a character's number, tags included. */
+const ENDLESS_NUMBER = /&#[\w:.-]*[^\w:.;-]/;
+
+/** Our tokenizer must find a fault where saxes does, and otherwise the same elements, attributes and texts. */
+export async function expectSameAsSaxes(bytes: Uint8Array): Promise<void> {
+  const ours = await readByUs(bytes);
+  const source = await sourceOf(bytes, startBreathing());
+  const text = source.decode(Math.max(0, source.bytes.indexOf("<")), source.bytes.length);
+  if (!ours || ENDLESS_NUMBER.test(text)) return;
+  const theirs = readBySaxes(text);
+  if (theirs.fault === null) return deepEqual(ours, theirs);
+  const shared = Math.min(ours.tags.length, theirs.tags.length);
+  deepEqual(ours.tags.slice(0, shared), theirs.tags.slice(0, shared));
+  if (ODD_INSTRUCTION.test(text)) return;
+  // Ours takes any character beyond ASCII.
+  if (/[^\0-\x7f]/.test(text) && theirs.fault.includes("disallowed character")) return;
+  equal(typeof ours.fault, "string", `Only saxes found a fault: ${theirs.fault}`);
+}
+
+/** Null if the document is refused, for a DTD or by a limit. */
+async function readByUs(bytes: Uint8Array): Promise<Reading | null> {
+  const tags: string[][] = [];
+  const visitor: Visitor = {
+    open: (name, attributes) => tags.push([name, ...attributes.map((each) => `${each.name}=${each.value}`)]),
+    close: (name, text, parent) => tags.push([`/${name}`, text.toString(), parent]),
+  };
+  try {
+    return { tags, fault: await walkXml(bytes, visitor, startBreathing()) };
+  } catch (error) {
+    if (error instanceof UnreadableFile) return null;
+    throw error;
+  }
+}
+
+function readBySaxes(document: string): Reading {
+  const parser = new SaxesParser({ defaultXMLVersion: "1.0", forceXMLVersion: true });
+  const tags: string[][] = [];
+  const path: string[] = [];
+  let text: string | null = null;
+  let finished = false;
+  const addText = (more: string): void => {
+    if (text !== null) text += more;
+  };
+  parser.on("error", (error) => {
+    if (!UNKNOWN_ENTITY.test(error.message)) throw error;
+  });
+  parser.on("opentag", ({ name, attributes }) => {
+    const plain = name.slice(name.indexOf(":") + 1).toLowerCase();
+    path.push(plain);
+    tags.push([plain, ...Object.entries(attributes).map((pair) => pair.join("="))]);
+    text = "";
+  });
+  parser.on("text", addText);
+  parser.on("cdata", addText);
+  parser.on("closetag", () => {
+    tags.push([`/${path.pop()}`, text?.trim().slice(0, 4096) ?? "", path.at(-1) ?? ""]);
+    text = null;
+    finished = path.length === 0;
+  });
+  try {
+    // A tag at a time, so that nothing after the root is read.
+    for (const piece of document.split(/(?<=>)/)) if (!finished) parser.write(piece);
+    return { tags, fault: finished ? null : "cut short" };
+  } catch (error) {
+    return { tags, fault: String(error) };
+  }
+}

@@ -1,0 +1,107 @@
+import type { Warning } from "../../vocabulary/warnings.ts";
+import type { Source } from "./source.ts";
+
+/** A set of bytes, as a table with 1 for each member. */
+export type ByteSet = Uint8Array;
+
+export function byteSet(members: RegExp): ByteSet {
+  return Uint8Array.from({ length: 256 }, (_, byte) => Number(members.test(String.fromCharCode(byte))));
+}
+
+const SPACE = byteSet(/[ \t\r\n]/);
+const NAME_START = byteSet(/[a-zA-Z_:\x80-\xff]/);
+const IN_NAME = byteSet(/[\w:.\x80-\xff-]/);
+const ALLOWED = byteSet(/[\t\r\n -\xff]/);
+
+/** Ends the walk through a document. What came before it stands. */
+export class Fault extends Error {
+  readonly warning: Warning;
+
+  constructor(warning: Warning) {
+    super(warning);
+    this.warning = warning;
+  }
+}
+
+/** A place in a document, and the steps that lead on from it. One that cannot be taken throws a `Fault`. */
+export class Cursor {
+  readonly source: Source;
+  readonly bytes: Uint8Array;
+  at: number;
+
+  constructor(source: Source, at: number) {
+    this.source = source;
+    this.bytes = source.bytes;
+    this.at = at;
+  }
+
+  /** Steps over `character` if it is next. */
+  take(character: string): boolean {
+    if (this.bytes[this.at] !== character.charCodeAt(0)) return false;
+    this.at++;
+    return true;
+  }
+
+  sees(text: string): boolean {
+    for (let index = 0; index < text.length; index++)
+      if (this.bytes[this.at + index] !== text.charCodeAt(index)) return false;
+    return true;
+  }
+
+  expect(text: string): void {
+    for (let index = 0; index < text.length; index++, this.at++)
+      if (this.bytes[this.at] !== text.charCodeAt(index)) this.fail(`expected ${text}`);
+  }
+
+  /** Returns whether there were any. */
+  skip(set: ByteSet): boolean {
+    const { bytes, at: from } = this;
+    let at = from;
+    while (at < bytes.length && set[bytes[at] ?? 0] === 1) at++;
+    this.at = at;
+    return at > from;
+  }
+
+  skipSpace(): boolean {
+    return this.skip(SPACE);
+  }
+
+  skipName(): void {
+    if (!NAME_START[this.bytes[this.at] ?? 0]) this.fail("expected a name");
+    this.skip(IN_NAME);
+  }
+
+  /** Steps over the `length` bytes at `earlier` if they come again here. */
+  takeAgain(earlier: number, length: number): boolean {
+    if (!this.source.repeats(earlier, this.at, length)) return false;
+    this.at += length;
+    return true;
+  }
+
+  /** Steps over a name if it is the one that stands at `earlier`. */
+  takeName(earlier: number, length: number): boolean {
+    return IN_NAME[this.bytes[this.at + length] ?? 0] === 0 && this.takeAgain(earlier, length);
+  }
+
+  /** From just after its "&". */
+  skipEntity(): void {
+    const mayBeOne = this.take("#") || NAME_START[this.bytes[this.at] ?? 0];
+    this.skip(IN_NAME);
+    if (!mayBeOne || !this.take(";")) this.fail('an "&" that should be "&amp;"');
+  }
+
+  skipPast(end: string): void {
+    while (!this.sees(end)) this.skipCharacter();
+    this.at += end.length;
+  }
+
+  skipCharacter(): void {
+    if (!ALLOWED[this.bytes[this.at] ?? 0]) this.fail("a character that XML does not allow");
+    this.at++;
+  }
+
+  fail(problem: string): never {
+    if (this.at >= this.bytes.length) throw new Fault("The file is cut short.");
+    throw new Fault(`The XML is malformed at ${this.source.placeOf(this.at)}: ${problem}.`);
+  }
+}
