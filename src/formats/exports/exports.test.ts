@@ -241,6 +241,24 @@ describe("Polar's export", () => {
     expect(bare).toMatchObject({ legs: null, summary: { ...leg, avgHr: null } });
   });
 
+  it("gives the power of both cranks, or twice that of one, unless the stated average says otherwise", async () => {
+    const side = (type, watts) => ({ type: `${type}_CRANK_CURRENT_POWER`, values: Array(61).fill(watts) });
+    const leftPedalCrankBasedPower = Array.from({ length: 61 }, (_, s) => ({ dateTime: local(s), currentPower: 110 }));
+    const average = (avg) => ({ statistics: [{ type: "STATISTICS_TYPE_POWER", avg }] });
+    const exercises = [
+      { samples: { samples: [side("LEFT", 100), side("RIGHT", 110)] }, statistics: average(210) },
+      { samples: { leftPedalCrankBasedPower } },
+      { samples: { samples: [side("LEFT", 115), side("RIGHT", 0)] }, statistics: average(228) },
+      { samples: { samples: [side("LEFT", 240)] }, statistics: average(241) },
+    ];
+    const sessions = exercises.map((exercise, n) => [
+      `training-session-${n}.json`,
+      JSON.stringify({ startTime: local(0), durationMillis: 60_000, exercises: [exercise] }),
+    ]);
+    const read = await converted(Object.fromEntries(sessions));
+    expect(read.map(({ legs }) => legs[0].avgPowerW)).toEqual([210, 220, 230, 240]);
+  });
+
   it("needs its times in only the session or only its exercise", async () => {
     const heartRate = Array.from({ length: 601 }, (_, s) => ({ dateTime: local(s), value: 150 }));
     const when = { startTime: local(0), stopTime: local(600), timezoneOffset: 120 };

@@ -8,13 +8,23 @@ import { fitbit } from "./fitbit.ts";
 import { garmin } from "./garmin.ts";
 import { googleFit } from "./google-fit.ts";
 import { polar } from "./polar.ts";
-import { polarNights } from "./polar-nights.ts";
+import { polarNights, polarWeights } from "./polar-nights.ts";
 import type { Listed, Nights, Reader, Sampled, Whose } from "./reader.ts";
 import { runkeeper } from "./runkeeper.ts";
 import { strava } from "./strava.ts";
 import { storable } from "./summary.ts";
 
-const READERS: Reader<RawWorkout>[] = [strava, garmin, polar, polarNights, apple, runkeeper, fitbit, googleFit];
+const READERS: Reader<RawWorkout>[] = [
+  strava,
+  garmin,
+  polar,
+  polarNights,
+  polarWeights,
+  apple,
+  runkeeper,
+  fitbit,
+  googleFit,
+];
 
 /** Of all the descriptions together, which are held until their workouts' turn. */
 const MOST_CHARACTERS = 20_000_000;
@@ -61,6 +71,7 @@ export async function readIndexes<Item>(folder: Folder<Item>, whose: Whose): Pro
     const find = (name: string): Member | undefined => lookUp(`${member.name}/../${name}`);
     try {
       for await (const found of reader.read(member, { read: folder.read, find, ...whose })) {
+        await breathe();
         used.add(member);
         if ("readings" in found) {
           indexes.nights.push(found);

@@ -8,10 +8,11 @@ import type { Reader } from "./reader.ts";
 const MOST_NIGHTS = 50_000;
 
 const figure = z.number().catch(0);
+const Day = z.iso.date();
 
 /** An item of either file. */
 const Night = z.object({
-  night: z.iso.date(),
+  night: Day,
   evaluation: z.object({ asleepDuration: z.string().transform(secondsOf) }).catch({ asleepDuration: 0 }),
   meanNightlyRecoveryRmssd: figure,
   /** The mean time between beats, in ms. */
@@ -42,6 +43,32 @@ export const polarNights: Reader = {
       },
     ]);
     yield { source: "polar", readings: readings.filter(isPossible) };
+  },
+};
+
+const Physique = z.object({ dateTime: z.string(), "weight, kg": z.number() });
+
+/** Polar lists the athlete's physical settings each time that any of them changes, so only a new weight counts. */
+export const polarWeights: Reader = {
+  names: /^calendar-items.*\.json$/i,
+  async *read(member, { read, withNights }) {
+    if (!withNights) return;
+    const entries: z.infer<typeof Physique>[] = [];
+    for await (const value of jsonValues(read(member), "$.physicalInformations.*")) {
+      const { data } = Physique.safeParse(value);
+      if (data && Day.safeParse(data.dateTime.slice(0, 10)).success)
+        limitCount(entries.push(data), MOST_NIGHTS, "weights");
+    }
+    entries.sort((a, b) => (a.dateTime < b.dateTime ? -1 : 1));
+    const rank = [EXPORT_RANK, Date.parse(entries.at(-1)?.dateTime.slice(0, 10) ?? "")];
+    const weighed = entries
+      .map(({ dateTime, "weight, kg": value }): Reading => {
+        return { date: dateTime.slice(0, 10), rank, measure: "weightKg", method: "unstated", value };
+      })
+      .filter(isPossible)
+      .filter(({ value }, at, all) => value !== all[at - 1]?.value);
+    const lastOfEachDay = new Map(weighed.map((reading) => [reading.date, reading]));
+    yield { source: "polar", readings: [...lastOfEachDay.values()] };
   },
 };
 

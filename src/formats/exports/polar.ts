@@ -45,6 +45,10 @@ const SERIES: [name: string, oldName: string, channel: Channel, scale: number][]
   ["ALTITUDE", "altitude", "altitudeM", 1],
   ["CADENCE", "cadence", "cadence", 1],
 ];
+const CRANKS = [
+  ["LEFT_CRANK_CURRENT_POWER", "leftPedalCrankBasedPower"],
+  ["RIGHT_CRANK_CURRENT_POWER", "rightPedalCrankBasedPower"],
+] as const;
 
 const list = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> => z.array(item).catch([]);
 const Reference = optional(z.object({ id: text }));
@@ -69,6 +73,8 @@ const Exercise = Totals.extend({
   routes: optional(z.object({ route: Route })),
   laps: optional(z.object({ laps: Laps, autoLaps: Laps })),
   pauseTimes: list(z.object({ startTime: text, endTime: text })),
+  statistics: optional(z.object({ statistics: list(z.object({ type: text, avg: figure })) })),
+  power: optional(z.object({ avg: figure })),
 });
 
 const Session = Totals.extend({
@@ -77,10 +83,11 @@ const Session = Totals.extend({
 });
 
 const Series = list(z.object({ type: text, intervalMillis: figure, values: list(figure) }));
-const OldSeries = list(z.object({ dateTime: text, value: figure, ...Place }));
+const OldSeries = list(z.object({ dateTime: text, value: figure, currentPower: figure, ...Place }));
 
 type Totals = z.infer<typeof Totals>;
 type Exercise = z.infer<typeof Exercise>;
+type Timed = [time: Instant, value: number];
 /** Turns one of the session's local times into an instant. */
 type ReadTime = (local: string | undefined) => Instant;
 
@@ -162,20 +169,30 @@ function legOf(exercise: Exercise, summary: Summary, at: ReadTime): SampledLeg {
     pauses.reduce((time, [start, end]) => (time > start ? time + end - start : time), summary.startTime + ms);
   const pausedMs = pauses.reduce((sum, [start, end]) => sum + end - start, 0);
 
-  function* readings(): Generator<Reading> {
-    const series = Series.parse(exercise.samples.samples);
-    for (const [name, oldName, channel, scale] of SERIES) {
-      const { intervalMillis = 1000, values = [] } = series.find(({ type }) => type === name) ?? {};
-      // Whether a series runs on through pauses shows in its length.
-      const runsOn = values.length * intervalMillis > (summary.activeS ?? 0) * 1000 + pausedMs / 2;
-      for (const [index, value] of values.entries()) {
-        const ms = index * intervalMillis;
-        yield [runsOn ? summary.startTime + ms : afterActive(ms), channel, scaled(value, scale)];
-      }
-      for (const { dateTime, value } of OldSeries.parse(exercise.samples[oldName])) {
-        yield [at(dateTime), channel, scaled(value, scale)];
-      }
+  const series = Series.parse(exercise.samples.samples);
+  function* valuesOf(name: string, oldName: string): Generator<Timed> {
+    const { intervalMillis = 1000, values = [] } = series.find(({ type }) => type === name) ?? {};
+    // Whether a series runs on through pauses shows in its length.
+    const runsOn = values.length * intervalMillis > (summary.activeS ?? 0) * 1000 + pausedMs / 2;
+    for (const [index, value] of values.entries()) {
+      const ms = index * intervalMillis;
+      yield [runsOn ? summary.startTime + ms : afterActive(ms), value ?? Number.NaN];
     }
+    for (const { dateTime, value, currentPower } of OldSeries.parse(exercise.samples[oldName])) {
+      yield [at(dateTime), value ?? currentPower ?? Number.NaN];
+    }
+  }
+
+  function* readings(): Generator<Reading> {
+    for (const [name, oldName, channel, scale] of SERIES) {
+      for (const [time, value] of valuesOf(name, oldName)) yield [time, channel, value * scale];
+    }
+    const stated =
+      exercise.statistics?.statistics.find(({ type }) => type === "STATISTICS_TYPE_POWER") ?? exercise.power;
+    yield* wholePower(
+      CRANKS.map(([name, oldName]) => [...valuesOf(name, oldName)]),
+      stated?.avg,
+    );
     const { startTime, wayPoints = [] } = exercise.routes?.route ?? {};
     const routeStart = at(startTime ?? exercise.startTime) || summary.startTime;
     for (const point of wayPoints) yield* placeAt(routeStart + (point.elapsedMillis ?? 0), point);
@@ -199,6 +216,23 @@ function legOf(exercise: Exercise, summary: Summary, at: ReadTime): SampledLeg {
     pauses,
     laps: lapsOf(laps.length > 0 ? laps : autoLaps, summary, afterActive),
   };
+}
+
+/**
+ * Polar keeps power as each crank's, and a runner's as the left's, so one side alone is half of the whole. Polar does
+ * not document that, so a side is taken for the whole if that is nearer to the average that the exercise states.
+ */
+function* wholePower(cranks: Timed[][], statedW: number | undefined): Generator<Reading> {
+  const bySecond = new Map<number, number[]>();
+  for (const side of cranks.filter((values) => values.some(([, watts]) => watts > 0))) {
+    for (const [time, watts] of side.filter((value) => value[1] >= 0)) {
+      const second = Math.round(time / 1000);
+      bySecond.set(second, [...(bySecond.get(second)?.slice(-1) ?? []), watts]);
+    }
+  }
+  const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+  const sides = statedW && statedW < 1.5 * mean([...bySecond.values()].map(mean)) ? 1 : 2;
+  for (const [second, watts] of bySecond) yield [second * 1000, "powerW", sides * mean(watts)];
 }
 
 /** Polar lists no lap for what follows the last press of the button. None are kept if they claim more than the whole. */

@@ -50,6 +50,15 @@ const polar = (asleepDuration, ...later) =>
       { night: "2026-11-08", meanNightlyRecoveryRri: 1176, meanNightlyRecoveryRmssd: 58 },
       { night: "2026-11-09", meanNightlyRecoveryRri: 0, meanNightlyRecoveryRmssd: -1 },
     ]),
+    "calendar-items-1-a.json": JSON.stringify({
+      physicalInformations: [
+        ["08T21", 61.5],
+        ["08T07", 62],
+        ["09T07", 61.5],
+        ["10T07", 0],
+        ["99T07", 70],
+      ].map(([time, kg]) => ({ dateTime: `2026-11-${time}:00:00.000`, "weight, kg": kg })),
+    }),
     "nightly_recovery_blob_1-a.json": "[",
   });
 
@@ -82,7 +91,7 @@ it("reads nights from Apple Health's and Polar's exports, once recovery is on", 
     ["02", 7.5, 50, 48, null],
     ["03", 8, null, null, 68.04],
     ["06", 7, null, null, null],
-    ["08", 7.5, 58, 51, null],
+    ["08", 7.5, 58, 51, 61.5],
     ["10", 6, null, null, null],
   ];
   expect(await nights()).toEqual(expected);
