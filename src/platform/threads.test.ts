@@ -16,7 +16,7 @@ function standIn() {
   const path = join(scratchDirectory(), "stand-in.mjs");
   writeFileSync(path, TASKS);
   const [threads, begun] = [threadsRunning(pathToFileURL(path)), new Int32Array(new SharedArrayBuffer(4))];
-  return { begun, run: (name, signal) => threads.run(name, begun, { signal }) };
+  return { begun, run: (name, signal, bulk) => threads.run(name, begun, { signal, bulk }) };
 }
 
 it("sends no waiting task to the back of the queue", async () => {
@@ -43,4 +43,11 @@ it("stops tasks that never end when their signal aborts, and goes on with the ne
   deadline.abort();
   expect((await stuck).map(({ status }) => status)).toEqual(["rejected", "rejected"]);
   expect(await next).toBe(2);
+});
+
+it("lets a task pass the bulk ones that are waiting", async () => {
+  const { run } = standIn();
+  const bulk = Array.from({ length: 50 }, () => run("count", undefined, true));
+  expect(await run("count")).toBeLessThan(3);
+  expect(Math.max(...(await Promise.all(bulk)))).toBe(50);
 });

@@ -14,7 +14,12 @@ interface TaskOptions {
   signal?: AbortSignal | undefined;
   /** Buffers in the input that the caller gives up, so that they need no copy. */
   transfer?: ArrayBuffer[];
+  /** It is one of many that no one waits for, and starts only while no other kind is running or waiting. */
+  bulk?: boolean;
 }
+
+/** Two, so that a small task need not wait for a large one. More would wait for the thread that commits. */
+const THREADS = 2;
 
 export const THREAD_HEAP_MB = 192;
 
@@ -31,8 +36,7 @@ export function threadsRunning(module: URL): Threads {
     const started = new Piscina({
       filename: module.href,
       minThreads: 1,
-      // Two, so that a small task need not wait for a large one. More would wait for the thread that commits.
-      maxThreads: 2,
+      maxThreads: THREADS,
       idleTimeout: MINUTE,
       // Otherwise a task that finds the threads busy goes to the back of the queue.
       stricterFIFO: true,
@@ -46,10 +50,28 @@ export function threadsRunning(module: URL): Threads {
     return started.on("error", () => {});
   }
 
+  const running = { bulk: 0, urgent: 0 };
+  const heldBack: (() => void)[] = [];
+
+  function letBulkIn(): void {
+    for (; running.urgent === 0 && running.bulk < THREADS && heldBack.length > 0; running.bulk++) heldBack.shift()?.();
+  }
+
   return {
-    async run(name, input, { signal, transfer = [] }) {
+    async run(name, input, { signal, transfer = [], bulk = false }) {
       pool ??= start();
-      return (await pool).run(input, { name, signal: signal ?? null, transferList: transfer });
+      if (bulk) {
+        await new Promise<void>((begin) => {
+          heldBack.push(begin);
+          letBulkIn();
+        });
+      } else running.urgent++;
+      try {
+        return await (await pool).run(input, { name, signal: signal ?? null, transferList: transfer });
+      } finally {
+        running[bulk ? "bulk" : "urgent"]--;
+        letBulkIn();
+      }
     },
   };
 }

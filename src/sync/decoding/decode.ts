@@ -97,7 +97,7 @@ export function digestFound(pool: Pool, bytes: Uint8Array, signal?: AbortSignal)
   // Sending a copy would make two more on the way.
   const run = async (): Promise<ValueOf<"digestEach">> => {
     const copy = await copied([bytes], bytes.length);
-    return runTask(pool, "digestEach", copy, { signal, transfer: [copy.buffer] });
+    return runTask(pool, "digestEach", copy, { signal, transfer: [copy.buffer], bulk: true });
   };
   return bytes.length >= LARGE_BYTES ? inTurn(run, signal) : run();
 }
@@ -106,7 +106,7 @@ export function digestFound(pool: Pool, bytes: Uint8Array, signal?: AbortSignal)
 export function convertFound(pool: Pool, raw: RawWorkout, signal: AbortSignal): Promise<ValueOf<"convert">> {
   const files = filesOf(raw);
   const transfer = files.map(({ buffer }) => buffer as ArrayBuffer);
-  const run = (): Promise<ValueOf<"convert">> => runTask(pool, "convert", raw, { signal, transfer });
+  const run = (): Promise<ValueOf<"convert">> => runTask(pool, "convert", raw, { signal, transfer, bulk: true });
   return files.reduce((sum, { length }) => sum + length, 0) >= LARGE_BYTES ? inTurn(run, signal) : run();
 }
 
