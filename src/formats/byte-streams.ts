@@ -1,38 +1,28 @@
-import { pipeline, Readable } from "node:stream";
 import { MessageChannel } from "node:worker_threads";
-import { constants, crc32, createGunzip } from "node:zlib";
-import type { Entry, ZipFile } from "yauzl";
 import { startBreathing } from "./breathe.ts";
-import { UnreadableFile } from "./errors.ts";
 import { LIMITS, limitBytes } from "./limits.ts";
 
-export type Chunks = AsyncIterable<Buffer>;
+export type Chunks = AsyncGenerator<Buffer, void>;
 
+/** The most that a store gives at a time. A larger chunk has been inflated or joined, and is its reader's to keep. */
 export const CHUNK_BYTES = 64 * 1024;
-/** Each piece waits for a turn of the event loop, which is long on a busy server. */
-const GUNZIPPED_AT_ONCE = 4 * CHUNK_BYTES;
 const LARGE_BYTES = 16 * 2 ** 20;
 const WORTH_FREEING_BYTES = 2 ** 19;
-/** Below this size no ratio is suspicious. */
-const HARMLESS_BYTES = 32 * 2 ** 20;
-/** Stored, and Deflate. */
-const READABLE_METHODS = [0, 8];
 
-export async function* inChunks(buffer: Buffer): Chunks {
-  for (let at = 0; at < buffer.length; at += CHUNK_BYTES) yield buffer.subarray(at, at + CHUNK_BYTES);
+export async function* inChunks(buffer: Buffer, bytes = CHUNK_BYTES): Chunks {
+  for (let at = 0; at < buffer.length; at += bytes) yield buffer.subarray(at, at + bytes);
 }
 
 /** Reads at least `bytes` ahead, if there are that many. `chunks` still gives the whole stream. */
-export async function peek(
-  source: AsyncGenerator<Buffer, void>,
-  bytes: number,
-): Promise<{ head: Buffer; chunks: Chunks }> {
-  let head: Buffer = Buffer.alloc(0);
-  while (head.length < bytes) {
+export async function peek(source: Chunks, bytes: number): Promise<{ head: Buffer; chunks: Chunks }> {
+  const parts: Buffer[] = [];
+  for (let length = 0; length < bytes; ) {
     const next = await source.next();
     if (next.done) break;
-    head = head.length > 0 ? Buffer.concat([head, next.value]) : next.value;
+    parts.push(next.value);
+    length += next.value.length;
   }
+  const head = parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
   async function* whole(): Chunks {
     yield head;
     yield* source;
@@ -40,17 +30,14 @@ export async function peek(
   return { head, chunks: whole() };
 }
 
-/** The first `bytes` at least, if there are that many. Nothing more is read. */
+/** The first `bytes`, if there are that many. Nothing more is read. */
 export async function headOf(chunks: Chunks, bytes: number): Promise<Buffer> {
-  let head = Buffer.alloc(0);
-  for await (const chunk of chunks) {
-    head = Buffer.concat([head, chunk]);
-    if (head.length >= bytes) break;
-  }
-  return head;
+  const { head } = await peek(chunks, bytes).finally(() => chunks.return());
+  return head.subarray(0, bytes);
 }
 
-export async function collect(chunks: Chunks): Promise<Buffer> {
+/** In a buffer of its own. */
+export async function collect(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
   const parts: Buffer[] = [];
   let large: Buffer | undefined;
   let length = 0;
@@ -62,6 +49,8 @@ export async function collect(chunks: Chunks): Promise<Buffer> {
     else parts.push(chunk);
     length += chunk.length;
   }
+  const [only] = parts;
+  if (only?.length === length && length > CHUNK_BYTES && only.buffer.byteLength <= length + 1) return only;
   return large?.subarray(0, length) ?? copied(parts, length);
 }
 
@@ -89,44 +78,4 @@ export function release({ buffer }: Uint8Array): void {
   const { port1 } = new MessageChannel();
   port1.close();
   port1.postMessage(null, [buffer]);
-}
-
-/** A stream that is cut short gives what it holds. */
-export async function* gunzipped(chunks: Chunks): Chunks {
-  const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: GUNZIPPED_AT_ONCE });
-  let unpacked = 0;
-  // A failure reaches the loop through `gunzip`, so the callback has nothing to do.
-  for await (const chunk of pipeline(Readable.from(chunks, { objectMode: false }), gunzip, () => {})) {
-    unpacked += chunk.length;
-    refuseBomb(unpacked, gunzip.bytesWritten);
-    yield chunk;
-  }
-}
-
-/** Trusts none of the entry's own claims, and checks its CRC, which yauzl does not. */
-export async function* unzipped(zip: ZipFile, entry: Entry): Chunks {
-  if (entry.isEncrypted()) throw passwordNeeded();
-  if (!READABLE_METHODS.includes(entry.compressionMethod)) {
-    const message = "The zip is packed by a method other than Deflate, as Windows does above 2 GB. Unpack it first.";
-    throw new UnreadableFile("unknown-format", message);
-  }
-  let unpacked = 0;
-  let crc = 0;
-  for await (const chunk of await zip.openReadStreamPromise(entry)) {
-    unpacked += chunk.length;
-    crc = crc32(chunk, crc);
-    refuseBomb(unpacked, entry.compressedSize);
-    yield chunk;
-  }
-  if (crc !== entry.crc32) throw new UnreadableFile("corrupt", "The zip entry's checksum does not match.");
-}
-
-export function passwordNeeded(): UnreadableFile {
-  return new UnreadableFile("password", "The zip is protected by a password. Unpack it first.");
-}
-
-function refuseBomb(unpacked: number, packed: number): void {
-  if (unpacked > HARMLESS_BYTES && unpacked > packed * LIMITS.unpackedRatio) {
-    throw new UnreadableFile("too-large", `The file unpacks to more than ${LIMITS.unpackedRatio} times its size.`);
-  }
 }

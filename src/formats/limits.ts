@@ -20,7 +20,7 @@ export const LIMITS = {
   archiveEntries: 300_000,
   /** Workouts in the indexes of one account's export. */
   listedWorkouts: 50_000,
-  /** Layers of zip and gzip around a workout. */
+  /** Layers of zip, tar and gzip around a workout. */
   nesting: 5,
   /** Everything unpacked from one archive. */
   unpackedBytes: 256 * GIB,

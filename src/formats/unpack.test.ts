@@ -2,7 +2,9 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { buffer } from "node:stream/consumers";
+import { crc32, gzipSync } from "node:zlib";
+import { pack } from "tar-stream";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { release } from "./byte-streams.ts";
 import { LIMITS } from "./limits.ts";
@@ -57,6 +59,57 @@ it.each([{}, { zip64: true }, { compress: false }])("walks an account export pac
     "export/more.zip/2.fit file",
     "export/more.zip/notes.json skipped",
     "export/empty skipped",
+  ]);
+});
+
+function tarFile(entries) {
+  const tar = pack();
+  tar.entry({ name: "link.fit", type: "symlink", linkname: "1.fit" });
+  for (const [name, content] of Object.entries(entries)) tar.entry({ name }, Buffer.from(content));
+  tar.finalize();
+  return buffer(tar);
+}
+
+it("walks a tar, plain or gzipped, and one that is cut short as far as it goes", async () => {
+  const long = `${"ñ".repeat(120)}.fit.gz`;
+  const tar = await tarFile({ "./1.fit": FIT, [long]: gzipSync(FIT), empty: "", film: randomBytes(1e6), last: FIT });
+  const whole = ["1.fit file", `${long} file`, "empty skipped", "film skipped", "last file"].map(
+    (one) => `export/${one}`,
+  );
+  expect([await outcomes(tar), await outcomes(gzipSync(tar))]).toEqual([whole, whole]);
+  expect(await outcomes(gzipSync(tar).subarray(0, 5e5))).toEqual([...whole.slice(0, 3), "export corrupt"]);
+  expect(await outcomes(tar.subarray(0, 600))).toEqual(["export corrupt"]);
+});
+
+/** One block with the fixed codes: each byte, then 50,000 more of the last, which is a length that Deflate lacks. */
+function deflate64(bytes) {
+  const code = (value, width) => value.toString(2).padStart(width, "0");
+  const literals = [...bytes].map((byte) => (byte < 144 ? code(48 + byte, 8) : code(256 + byte, 9)));
+  const run = [code(197, 8), [...code(50_000 - 3, 16)].reverse().join(""), code(0, 5)];
+  const bits = ["110", ...literals, ...run, code(0, 7)].join("");
+  return Buffer.from(bits.match(/.{1,8}/g).map((byte) => Number.parseInt([...byte].reverse().join(""), 2)));
+}
+
+it("reads Deflate64, and calls a broken entry corrupt", async () => {
+  const opening = Buffer.concat([FIT, randomBytes(10_000), Buffer.alloc(1)]);
+  const content = Buffer.concat([opening, Buffer.alloc(50_000)]);
+  async function itemOf(packed) {
+    const zip = await zipFile({ a: packed }, { compress: false });
+    const listed = zip.lastIndexOf("PK\x01\x02");
+    zip.writeUInt16LE(9, listed + 10);
+    zip.writeUInt32LE(crc32(content), listed + 16);
+    zip.writeUInt32LE(content.length, listed + 24);
+    return (await stepsOf(zip))[0].item;
+  }
+  expect(content.equals((await itemOf(deflate64(opening))).bytes)).toBe(true);
+  for (const broken of [deflate64(opening).subarray(0, 5000), Buffer.alloc(100, 0xff)]) {
+    expect(await itemOf(broken)).toMatchObject({ error: { reason: "corrupt" } });
+  }
+});
+
+it("reads a gzip of several members, whose end does not tell its size", async () => {
+  expect(await outcomes(Buffer.concat([gzipSync(FIT.subarray(0, -9)), gzipSync(FIT.subarray(-9))]))).toEqual([
+    "export file",
   ]);
 });
 
@@ -126,10 +179,15 @@ async function stepsOf(bytes, after = null, onRead = (_start) => {}) {
 
 it("resumes after any entry with just the rest, and with what it had used", async () => {
   const inner = await zipFile({ a: FIT, deeper: gzipSync(await zipFile({ b: FIT, c: "{}" })), d: FIT });
-  const zip = await zipFile({ first: FIT, inner, cut: inner.subarray(0, 80), last: gzipSync(FIT) });
+  const zip = await zipFile({
+    first: FIT,
+    inner,
+    cut: inner.subarray(0, 80),
+    last: gzipSync(await tarFile({ e: FIT, f: FIT })),
+  });
   const steps = await stepsOf(zip);
   const shares = steps.map(({ share }) => share);
-  expect([steps.length, shares.at(-1)]).toEqual([7, 1]);
+  expect([steps.length, shares.at(-1)]).toEqual([8, 1]);
   expect(shares).toEqual(shares.toSorted());
   for (const [at, { bookmark }] of steps.entries()) expect(await stepsOf(zip, bookmark)).toEqual(steps.slice(at + 1));
   expect(await stepsOf(FIT, (await stepsOf(FIT))[0].bookmark)).toEqual([]);

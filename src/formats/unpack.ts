@@ -1,13 +1,13 @@
-import { randomUUID } from "node:crypto";
-import { open, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
-import { type Chunks, collect, gunzipped, peek } from "./byte-streams.ts";
+import { open } from "node:fs/promises";
+import { basename } from "node:path";
+import { type Chunks, collect, inChunks, peek } from "./byte-streams.ts";
 import { UnreadableFile } from "./errors.ts";
+import { gunzipped } from "./inflate.ts";
 import { LIMITS, limitBytes, limitCount } from "./limits.ts";
 import { type Member, memberOf, membersOf, openZip } from "./members.ts";
 import { type Ranges, rangesOfBytes, rangesOfFile } from "./ranges.ts";
 import { isTar, SNIFF_BYTES, sniff } from "./sniff.ts";
+import { withSpool } from "./spool.ts";
 
 /** `path` is for display only: it comes from the archive, and may say anything. */
 export type Unpacked =
@@ -19,16 +19,18 @@ export type Unpacked =
 
 export type Refused = { kind: "refused"; path: string; error: UnreadableFile };
 
-/** A zip, or the files that were handed over together. */
+/** An archive, or the files that were handed over together. */
 export interface Folder<Item> {
   path: string;
   /** How many layers of packing are around its members. */
   depth: number;
   members: Member[];
   pathOf(member: Member): string;
-  /** The member's bytes as they are, counted against the archive's limits. */
+  /** The member's bytes as they are, in pieces that are quick to parse, counted against the archive's limits. */
   read(member: Member): Chunks;
   unpack(member: Member): AsyncIterable<Item | Unpacked>;
+  /** For the one choice of a plan that is too costly to make again. Bookmarks carry it. */
+  chooseOnce(choose: () => Promise<number[]>): Promise<number[]>;
 }
 
 /** Gives one item, or all that one member unpacks to. */
@@ -40,6 +42,8 @@ export type Planner<Item> = (folder: Folder<Item>) => Promise<Step<Item>[]>;
 /** Where a walk stood after an item, and what it had used, so that resuming gives an archive no fresh budget. */
 export interface Bookmark {
   indexes: number[];
+  /** What `chooseOnce` gave in each of those folders. */
+  chosen?: number[][];
   bytes: number;
   entries: number;
 }
@@ -51,7 +55,7 @@ interface Walk<Item> {
   mostBytes: number;
   entries: number;
   /** The step being taken in each folder that is open, from the outermost in. */
-  trail: { index: number; count: number }[];
+  trail: { index: number; count: number; chosen: number[] }[];
   /** Until the walk is back where an earlier one stopped. */
   resuming: Bookmark | null;
 }
@@ -59,7 +63,9 @@ interface Walk<Item> {
 /** The least that any archive may unpack to, however small it is. */
 const LEAST_BUDGET_BYTES = 2 ** 30;
 
-export async function inOrder<Item>({ members, unpack }: Folder<Item>): Promise<Step<Item>[]> {
+const PARSED_AT_ONCE = 16 * 1024;
+
+async function inOrder<Item>({ members, unpack }: Folder<Item>): Promise<Step<Item>[]> {
   return members.map((member) => () => unpack(member));
 }
 
@@ -84,7 +90,7 @@ export function unpackBytes(bytes: Uint8Array): AsyncGenerator<Unpacked> {
 
 /**
  * The same walk over several files, by a plan, from the item after a bookmark. Of what lies before that, it reads only
- * what the plan does, and any inner zip that the bookmark lies in. `share` estimates how far it has come.
+ * what the plan does, and any tar or inner zip that the bookmark lies in. `share` estimates how far it has come.
  */
 export async function* unpackFrom<Item = never>(
   files: (Ranges & { name: string })[],
@@ -95,6 +101,7 @@ export async function* unpackFrom<Item = never>(
   const faults: unknown[] = [];
   const members = files.map(({ name, size, read }) => {
     async function* watched(start: number, end: number): Chunks {
+      if (faults.length > 0) throw faults[0];
       try {
         yield* read(start, Math.min(end, size));
       } catch (error) {
@@ -110,7 +117,8 @@ export async function* unpackFrom<Item = never>(
     if (faults.length > 0) throw faults[0];
     const { trail, bytes, entries } = walk;
     const share = trail.reduceRight((within, { index, count }) => (index + within) / count, 1);
-    yield { item, bookmark: { indexes: trail.map(({ index }) => index), bytes, entries }, share };
+    const [indexes, chosen] = [trail.map(({ index }) => index), trail.map((folder) => folder.chosen)];
+    yield { item, bookmark: { indexes, chosen, bytes, entries }, share };
   }
   if (faults.length > 0) throw faults[0];
 }
@@ -121,7 +129,7 @@ function startWalk<Item>(plan: Planner<Item>, packedBytes: number): Walk<Item> {
 }
 
 async function* walkFile<Item>(
-  { open, size = 0, ranges }: Pick<Member, "open"> & Partial<Member>,
+  { open, size = 0, ranges, inGzip }: Pick<Member, "open"> & Partial<Member> & { inGzip?: true },
   path: string,
   depth: number,
   walk: Walk<Item>,
@@ -129,16 +137,18 @@ async function* walkFile<Item>(
   const metered = meter(open(), walk);
   try {
     const { head, chunks } = await peek(metered, SNIFF_BYTES);
-    const kind = sniff(head);
+    const kind = sniff(head) ?? (isTar(head) ? "tar" : null);
     if (kind === null) {
-      if (isTar(head)) throw new UnreadableFile("unknown-format", "It is a tar archive. Unpack it first.");
       yield { kind: "skipped", path };
-    } else if (kind === "gzip" || kind === "zip") {
-      limitCount(depth + 1, LIMITS.nesting, "layers of packing");
+    } else if (kind === "gzip" || kind === "zip" || kind === "tar") {
+      // A tgz is one layer.
+      const within = kind === "tar" && inGzip ? depth : depth + 1;
+      limitCount(within, LIMITS.nesting, "layers of packing");
       limitBytes(size, LIMITS.archiveBytes, "The archive");
-      if (kind === "gzip") yield* walkFile({ open: () => gunzipped(chunks) }, path, depth + 1, walk);
-      else if (ranges) yield* walkZip(ranges, path, depth + 1, walk);
-      else yield* walkInnerZip(chunks, path, depth + 1, walk);
+      if (kind === "gzip") yield* walkFile({ open: () => gunzipped(chunks), inGzip: true }, path, within, walk);
+      else if (kind === "tar") yield* walkTar(chunks, path, within, walk);
+      else if (ranges) yield* walkZip(ranges, path, within, walk);
+      else yield* walkInnerZip(chunks, path, within, walk);
     } else {
       limitBytes(size, LIMITS.fileBytes, "The file");
       yield { kind: "file", path, bytes: await collect(chunks) };
@@ -150,7 +160,7 @@ async function* walkFile<Item>(
   }
 }
 
-async function* meter(source: Chunks, walk: { bytes: number; mostBytes: number }): AsyncGenerator<Buffer, void> {
+async function* meter(source: Chunks, walk: { bytes: number; mostBytes: number }): Chunks {
   for await (const chunk of source) {
     walk.bytes += chunk.length;
     limitBytes(walk.bytes, walk.mostBytes, "What the archive unpacks to");
@@ -168,7 +178,7 @@ async function* walkZip<Item>(
   try {
     limitCount(walk.entries + zip.entryCount, LIMITS.archiveEntries, "entries");
     walk.entries += zip.entryCount;
-    yield* walkFolder(await membersOf(zip), path, depth, walk);
+    yield* walkFolder(await membersOf(zip, ranges), path, depth, walk);
   } finally {
     zip.close();
   }
@@ -181,12 +191,20 @@ async function* walkFolder<Item>(
   walk: Walk<Item>,
 ): AsyncGenerator<Item | Unpacked> {
   const pathOf = ({ name }: Member): string => (path ? `${path}/${name}` : name);
+  let chosen: number[] = [];
   const steps = await walk.plan({
     ...{ path, depth, members, pathOf },
-    read: (member) => meter(member.open(), walk),
+    async *read(member) {
+      for await (const chunk of meter(member.open(), walk)) yield* inChunks(chunk, PARSED_AT_ONCE);
+    },
     unpack: (member) => walkFile(member, pathOf(member), depth, walk),
+    async chooseOnce(choose) {
+      // The only folders that are opened on the way back to a bookmark are those that it lies in.
+      chosen = walk.resuming ? (walk.resuming.chosen?.[walk.trail.length] ?? []) : await choose();
+      return chosen;
+    },
   });
-  const here = { index: -1, count: steps.length };
+  const here = { index: -1, count: steps.length, chosen };
   const level = walk.trail.push(here) - 1;
   try {
     for (const step of steps) {
@@ -211,22 +229,26 @@ function isBehind<Item>(walk: Walk<Item>, level: number, index: number): boolean
 }
 
 /** A zip is read from its end, so one inside another has to be set down first. */
-async function* walkInnerZip<Item>(
+function walkInnerZip<Item>(
   chunks: Chunks,
   path: string,
   depth: number,
   walk: Walk<Item>,
 ): AsyncGenerator<Item | Unpacked> {
-  const name = join(tmpdir(), `lapwing-${randomUUID()}`);
-  const spool = await open(name, "wx+", 0o600);
-  try {
-    // An open file with no name is gone even if this process is killed.
-    await rm(name);
+  return withSpool(async function* (spool) {
     for await (const chunk of chunks) await spool.appendFile(chunk);
     yield* walkZip(await rangesOfFile(spool), path, depth, walk);
-  } finally {
-    await spool.close();
-  }
+  });
+}
+
+function walkTar<Item>(chunks: Chunks, path: string, depth: number, walk: Walk<Item>): AsyncGenerator<Item | Unpacked> {
+  return withSpool(async function* (spool) {
+    const { spoolTar } = await import("./tar.ts");
+    const count = (): void => limitCount(++walk.entries, LIMITS.archiveEntries, "entries");
+    const { members, fault } = await spoolTar(chunks, spool, count);
+    if (members.length > 0 || !fault) yield* walkFolder(members, path, depth, walk);
+    if (fault) throw fault;
+  });
 }
 
 /** Throws again what is no fault of the file. */

@@ -1,5 +1,4 @@
-import { pipeline, Readable } from "node:stream";
-import { CsvError, parse } from "csv-parse";
+import { parse } from "csv-parse";
 import { startBreathing } from "../breathe.ts";
 import { type Chunks, peek } from "../byte-streams.ts";
 import { UnreadableFile } from "../errors.ts";
@@ -10,6 +9,7 @@ const LONGEST_ROW = 256 * 1024;
 export async function* csvRows(source: Chunks): AsyncGenerator<string[]> {
   const { head, chunks } = await peek(withinRowLimit(source), 1024);
   const counted = [",", ";", "\t"].map((mark) => ({ mark, count: head.toString("latin1", 0, 200).split(mark).length }));
+  const rows: string[][] = [];
   const parser = parse({
     delimiter: counted.reduce((a, b) => (b.count > a.count ? b : a)).mark,
     record_delimiter: ["\r\n", "\n", "\r"],
@@ -18,22 +18,27 @@ export async function* csvRows(source: Chunks): AsyncGenerator<string[]> {
     relax_quotes: true,
     skip_records_with_empty_values: true,
     max_record_size: LONGEST_ROW,
-  });
+    // Read as a stream, the parser would drop the rows that it still held when it met a fault.
+    on_record: (cells: string[]) => void rows.push(cells.map((cell) => cell.trim())),
+  }).on("error", () => {});
   const breathe = startBreathing();
+
+  async function* rowsAfter(feed: (done: (fault?: Error | null) => void) => void): AsyncGenerator<string[]> {
+    const fault = await new Promise(feed);
+    yield* rows.splice(0);
+    await breathe();
+    if (fault) throw new UnreadableFile("corrupt", `The CSV is malformed or cut short at line ${parser.info.lines}.`);
+  }
   try {
-    // A failure reaches the loop through `parser`, so the callback has nothing to do.
-    for await (const cells of pipeline(Readable.from(chunks, { objectMode: false }), parser, () => {})) {
-      yield (cells as string[]).map((cell) => cell.trim());
-      await breathe();
-    }
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    throw new UnreadableFile("corrupt", `The CSV is malformed or cut short at line ${parser.info.lines}.`);
+    for await (const chunk of chunks) yield* rowsAfter((done) => parser.write(chunk, done));
+    yield* rowsAfter((done) => parser.end(done));
+  } finally {
+    await source.return();
   }
 }
 
 /** The parser's own limit does not count empty cells, of which a line could hold millions. */
-async function* withinRowLimit(source: Chunks): AsyncGenerator<Buffer, void> {
+async function* withinRowLimit(source: Chunks): Chunks {
   let lineBytes = 0;
   for await (const chunk of source) {
     lineBytes = chunk.includes("\n") || chunk.includes("\r") ? 0 : lineBytes + chunk.length;

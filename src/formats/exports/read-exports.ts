@@ -3,10 +3,11 @@ import { startBreathing } from "../breathe.ts";
 import { headOf } from "../byte-streams.ts";
 import type { Member } from "../members.ts";
 import type { Ranges } from "../ranges.ts";
-import { SNIFF_BYTES, sniff } from "../sniff.ts";
-import { type Bookmark, type Folder, inOrder, refusedFor, type Step, type Unpacked, unpackFrom } from "../unpack.ts";
+import { isTar, SNIFF_BYTES, sniff } from "../sniff.ts";
+import { type Bookmark, type Folder, refusedFor, type Step, type Unpacked, unpackFrom } from "../unpack.ts";
 import type { RawWorkout } from "./convert.ts";
 import { type Indexes, readIndexes } from "./indexes.ts";
+import { isNamedAsWorkout, NEWEST, newestFirst } from "./newest-first.ts";
 import { isOfAnAccount, unknownExport, unreadBrandOf } from "./other-brands.ts";
 import type { Listed, Nights, Whose } from "./reader.ts";
 
@@ -25,11 +26,9 @@ export type ExportItem =
   /** A part of an export that is no workout. Not even its name is given, which may tell of an illness. */
   | { kind: "private" };
 
-/** This many come first. The rest follow in the archive's order, in which it is read much faster. */
-const NEWEST = 300;
 /** How far apart an index and a file may put the same start. */
 const SAME_START_MS = 60_000;
-const MAY_HOLD_WORKOUTS = /\.(fit|tcx|gpx|gz|zip)$/i;
+const MAY_HOLD_WORKOUTS = /\.(fit|tcx|gpx|gz|zip|tar|tgz)$/i;
 
 /** Walks workout files and accounts' exports, packed or not, from the item after a bookmark. */
 export function readExports(
@@ -48,11 +47,6 @@ export function labelOf({ path, summary: { startTime, utcOffsetS, name, sport } 
 /** Why a listed workout cannot stand without a file, if it cannot. */
 export function faultOf({ summary, fault }: Listed): string | null {
   return Number.isNaN(summary.startTime) ? (fault ?? "The export gives it no start that can be read.") : null;
-}
-
-/** macOS writes a `._` twin beside each file on a watch's disk. */
-export function isNamedAsWorkout(path: string): boolean {
-  return /(^|[/\\])(?!\._)[^/\\]*\.(fit|tcx|gpx)(\.gz)?$/i.test(path);
 }
 
 /** What the export says of each workout in a file, given when they start. */
@@ -86,8 +80,12 @@ async function plan(folder: Folder<ExportItem>, whose: Whose): Promise<Step<Expo
   if (!isRead && (isExport || depth > 0) && !(await holdsWorkouts(folder))) {
     return [isExport || depth === 1 ? refusal : only({ kind: "skipped", path })];
   }
-  if (!isExport) return inOrder(folder);
-  return [...(brand ? [refusal] : []), ...stepsOfExport(folder, indexes)];
+  const others = await newestFirst(
+    folder,
+    members.filter((member) => !indexes.used.has(member)),
+  );
+  if (!isExport) return others.map((member) => () => folder.unpack(member));
+  return [...(brand ? [refusal] : []), ...stepsOfExport(folder, indexes, others)];
 }
 
 async function holdsWorkouts({ members, read }: Folder<ExportItem>): Promise<boolean> {
@@ -96,7 +94,7 @@ async function holdsWorkouts({ members, read }: Folder<ExportItem>): Promise<boo
   for (const member of members) {
     // One that cannot be opened has its own cause to tell.
     const head = await headOf(read(member), SNIFF_BYTES).catch(() => null);
-    if (!head || sniff(head)) return true;
+    if (!head || sniff(head) || isTar(head)) return true;
     await breathe();
   }
   return false;
@@ -104,7 +102,8 @@ async function holdsWorkouts({ members, read }: Folder<ExportItem>): Promise<boo
 
 function stepsOfExport(
   folder: Folder<ExportItem>,
-  { named, unnamed, sampled, nights, faults, used }: Indexes,
+  { named, unnamed, sampled, nights, faults }: Indexes,
+  others: Member[],
 ): Step<ExportItem>[] {
   const order = new Map(folder.members.map((member, at) => [member, at]));
   const placeOf = (member: Member | undefined): number => (member && order.get(member)) ?? -1;
@@ -136,7 +135,7 @@ function stepsOfExport(
 
   return [
     ...[...dated, ...older].flatMap(({ steps }) => steps),
-    ...folder.members.filter((member) => !used.has(member)).map((member) => file(member, { unnamed })),
+    ...others.map((member) => file(member, { unnamed })),
     ...unnamed.toSorted((a, b) => (b.summary.startTime || 0) - (a.summary.startTime || 0)).map(summary),
     ...faults.map(only),
     ...nights.map((some) => only({ kind: "nights", ...some })),

@@ -2,14 +2,9 @@ import { type DigestedWorkout, type FilePart, type Original, recordingIdOf } fro
 import { READING_VERSION } from "../../calendar/versions.ts";
 import { release } from "../../formats/byte-streams.ts";
 import { UnreadableFile, type UnreadableReason } from "../../formats/errors.ts";
-import {
-  type ExportFile,
-  type ExportItem,
-  faultOf,
-  isNamedAsWorkout,
-  labelOf,
-  listedIn,
-} from "../../formats/exports/read-exports.ts";
+import { bareName } from "../../formats/exports/indexes.ts";
+import { isNamedAsWorkout } from "../../formats/exports/newest-first.ts";
+import { type ExportFile, type ExportItem, faultOf, labelOf, listedIn } from "../../formats/exports/read-exports.ts";
 import type { Listed } from "../../formats/exports/reader.ts";
 import { DAY } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
@@ -18,7 +13,7 @@ import { convertFound, digestFound } from "../decoding/decode.ts";
 import { clockFault } from "../pipeline/file-part.ts";
 import { type ImportedFile, UPLOAD } from "./imports.ts";
 import { importNights } from "./nights.ts";
-import { partsOf, storedUploads } from "./stored-uploads.ts";
+import { type NamedOriginal, partsOf, storedUploads } from "./stored-uploads.ts";
 
 /** One workout of an import. Whether it is new is settled when it is saved. */
 export interface FoundWorkout {
@@ -39,6 +34,8 @@ export type Examined = FoundWorkout | PassedOver;
 
 /** Up to this far ahead, the clock that is wrong may be ours. The workout is queued, and retried until it is believed. */
 const DOUBT_MS = 31 * DAY;
+
+const STRAVA_FILE = /^\d+\.(fit|tcx|gpx)$/i;
 
 interface Examiner {
   athleteId: string;
@@ -98,6 +95,7 @@ async function examineFile(deps: Platform, { athleteId, signal }: Examiner, item
     throw error;
   });
   const described = describe(item, workouts);
+  const named = STRAVA_FILE.test(bareName(path)) && { stravaName: bareName(path) };
   const examined: Examined[] = [];
   let archived: ArchivedFile | undefined;
   for (const [index, workout] of workouts.entries()) {
@@ -108,7 +106,7 @@ async function examineFile(deps: Platform, { athleteId, signal }: Examiner, item
       continue;
     }
     archived ??= await archive(deps, { athleteId, source: UPLOAD, sha256 }, bytes);
-    const original = workouts.length > 1 ? { ...archived.original, workout: index } : archived.original;
+    const original: NamedOriginal = { ...archived.original, ...named, ...(workouts.length > 1 && { workout: index }) };
     const file = { originals: [original], workout, readBy: READING_VERSION, summary: null, missing: null };
     examined.push({ path: label, itemId: itemIdOf(original), file, listed: described[index] });
   }

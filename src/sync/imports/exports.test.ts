@@ -59,7 +59,7 @@ describeOnEngines("an account's export", (engine) => {
 
 describeOnEngines("Strava's files and index, imported apart", (engine) => {
   it("are joined by name in either order, but not to a file of that name from another week", async () => {
-    const { counts, shown } = await start(engine);
+    const { app, counts, shown } = await start(engine);
     const row = (n) => ({
       ...HIKE,
       id: 100 + n,
@@ -67,6 +67,8 @@ describeOnEngines("Strava's files and index, imported apart", (engine) => {
       file: `activities/${n}.gpx.gz`,
     });
     await counts({ "0.gpx": gpxOf(T), "2.gpx": gpxOf(T - 7 * DAY) });
+    // As it is after 30 days.
+    await app.deps.db.deleteFrom("imports").execute();
     await counts({ "activities.csv": stravaCsv([0, 1, 2, 3].map(row)) });
     await counts({ "activities/1.gpx.gz": gzipSync(gpxOf(T + DAY)), "3.gpx": gpxOf(T - 14 * DAY) });
     expect(await shown()).toEqual([...Array(4).fill("hike Ridge"), "run null", "run null"]);

@@ -1,5 +1,5 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
-import { isNamedAsWorkout } from "../../formats/exports/read-exports.ts";
+import { isNamedAsWorkout } from "../../formats/exports/newest-first.ts";
 import { KEPT_MS } from "../../jobs/dead-letters.ts";
 import { pendingJobs, replayNow } from "../../jobs/queries.ts";
 import { DAY } from "../../platform/clock.ts";

@@ -1,0 +1,89 @@
+import type { Instant } from "../../vocabulary/workout.ts";
+import { startBreathing } from "../breathe.ts";
+import { type Chunks, headOf, peek } from "../byte-streams.ts";
+import { gunzipped } from "../inflate.ts";
+import type { Member } from "../members.ts";
+import { SNIFF_BYTES, sniff } from "../sniff.ts";
+import type { Folder } from "../unpack.ts";
+
+/** This many workouts come first. The rest follow in the archive's order, in which it is read much faster. */
+export const NEWEST = 300;
+
+const FIT_EPOCH = Date.UTC(1989, 11, 31);
+const FILE_ID = { message: 0, type: 0, timeCreated: 4, activity: 4 };
+
+/** macOS writes a `._` twin beside each file on a watch's disk. */
+export function isNamedAsWorkout(path: string): boolean {
+  return /(^|[/\\])(?!\._)[^/\\]*\.(fit|tcx|gpx)(\.gz)?$/i.test(path);
+}
+
+/**
+ * Orders files that no index dates. Where there are many, each is dated by its first bytes. Numbered zips, such as the
+ * parts of Garmin's export, go from the highest number, since to date one would be to unpack it twice.
+ */
+export async function newestFirst<Item>(folder: Folder<Item>, members: Member[]): Promise<Member[]> {
+  const first = await folder.chooseOnce(async () => {
+    const files = members.filter(({ name }) => isNamedAsWorkout(name)).length;
+    const parts = members.map(({ name }) => Number(/(\d{1,15})\.zip$/i.exec(name)?.[1]));
+    const newest = files > NEWEST ? highest(await startsOf(folder, members)) : [];
+    return [...newest, ...(parts.filter(Number.isFinite).length > 1 ? highest(parts) : [])];
+  });
+  const taken = new Set(first);
+  return [...first.flatMap((at) => members[at] ?? []), ...members.filter((_, at) => !taken.has(at))];
+}
+
+/** Their places, from the highest down. */
+function highest(values: number[]): number[] {
+  const known = values.flatMap((value, at) => (Number.isNaN(value) ? [] : { value, at }));
+  return known
+    .sort((a, b) => b.value - a.value)
+    .slice(0, NEWEST)
+    .map(({ at }) => at);
+}
+
+async function startsOf<Item>({ read }: Folder<Item>, members: Member[]): Promise<Instant[]> {
+  const breathe = startBreathing();
+  const starts: Instant[] = [];
+  for (const member of members) {
+    // One that cannot be opened has its own cause to tell, when its turn comes.
+    const head = isNamedAsWorkout(member.name) && (await openingOf(read(member)).catch(() => null));
+    starts.push(head ? startIn(head) : Number.NaN);
+    await breathe();
+  }
+  return starts;
+}
+
+async function openingOf(source: Chunks): Promise<Buffer> {
+  try {
+    const { head, chunks } = await peek(source, SNIFF_BYTES);
+    return sniff(head) === "gzip" ? await headOf(gunzipped(chunks), SNIFF_BYTES) : head;
+  } finally {
+    await source.return();
+  }
+}
+
+/** A guess, good enough to order by. NaN if there is none. */
+function startIn(head: Buffer): Instant {
+  if (sniff(head) === "fit") return createdIn(head);
+  const text = head.toString("latin1", 0, SNIFF_BYTES);
+  // A GPX file's own time may be that of the export, so the first point's is taken.
+  const fromFirstPoint = text.slice(Math.max(text.indexOf("trkpt"), 0));
+  return Date.parse(/<(?:\w{1,20}:)?(?:time|Id)>([^<]{10,40})</.exec(fromFirstPoint)?.[1]?.trim() ?? "");
+}
+
+/** A FIT file opens with the definition of its `file_id` and then that message. NaN if it is no activity's. */
+function createdIn(head: Buffer): Instant {
+  const [header, , isBigEndian, low, high, count = 0] = head.subarray(head[0]);
+  if (((header ?? 0) & 0xe0) !== 0x40 || low !== FILE_ID.message || high !== 0) return Number.NaN;
+  const fields = (head[0] ?? 0) + 6;
+  let [at, isActivity, seconds] = [fields + 3 * count + 1, false, Number.NaN];
+  for (let index = 0; index < count; index++) {
+    const [field, size = 0] = head.subarray(fields + 3 * index);
+    if (field === FILE_ID.type) isActivity = head[at] === FILE_ID.activity;
+    if (field === FILE_ID.timeCreated && at + 4 <= head.length) {
+      seconds = isBigEndian ? head.readUInt32BE(at) : head.readUInt32LE(at);
+    }
+    at += size;
+  }
+  return isActivity && seconds !== 0xffff_ffff ? FIT_EPOCH + seconds * 1000 : Number.NaN;
+}
