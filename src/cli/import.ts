@@ -20,7 +20,7 @@ Exit codes:
 export function importCommand(): Command {
   return new Command("import")
     .description("import workout files, folders of them and whole account exports")
-    .argument("<paths...>", "FIT, TCX or GPX files, accounts' exports, zip or gzip files, or folders")
+    .argument("<paths...>", "FIT, TCX or GPX files, accounts' exports, zip, tar or gzip files, or folders")
     .option("--athlete <who>", "whose workouts they are, by email address or id (default: the only athlete)")
     .option("--watch", "keep picking up new files, from a folder or a watch that is plugged in now and then")
     .addHelpText("after", EXIT_CODES)

@@ -37,9 +37,10 @@ export async function runImport(
       await printer.catchUp();
       showProgress(`${Math.floor(view.progress * 100)}%  ${summaryOf(view)}`);
       if (worker) continue;
-      // The athlete's history shares a lane with imports and needs a provider's settings, so a server goes first.
+      // This shell may lack some of the server's settings, so a server goes first.
       if (JSON.stringify(view) !== before || (await isRunningFor(db, athleteId, clock.now()))) movedAt = clock.now();
-      else if (clock.now() - movedAt > SERVER_ANSWERS_MS) worker = workOnImports(app.deps, athleteId);
+      else if (clock.now() - movedAt > SERVER_ANSWERS_MS)
+        worker = workOnImports(app.deps, athleteId, () => view.counts.queued > 0);
     }
     printer.finish();
     console.log(endingOf(view));
@@ -54,10 +55,10 @@ export async function runImport(
   }
 }
 
-/** This shell may lack the server's settings, so live workouts, notifications and chores are left to the server. */
-function workOnImports(deps: AppDeps, athleteId: string): Pick<Worker, "stop"> {
-  const groups = [unpackGroupOf(athleteId), athleteId];
-  const worker = startWorker(deps, allWork(deps).handlers, claimAmong(groups));
+/** All else is left to the server, but for the athlete's history where a workout is queued behind it. */
+function workOnImports(deps: AppDeps, athleteId: string, hasQueued: () => boolean): Pick<Worker, "stop"> {
+  const groups = (): string[] => [unpackGroupOf(athleteId), ...(hasQueued() ? [athleteId] : [])];
+  const worker = startWorker(deps, allWork(deps).handlers, (...claim) => claimAmong(groups())(...claim));
   const stalls = startLoop(deps, { name: "stalled imports", everyMs: 5 * SECOND }, () => failStalledImports(deps));
   return { stop: () => stalls.stop().then(worker.stop) };
 }

@@ -147,7 +147,7 @@ describeOnEngines("an import", (engine) => {
     });
     const export_ = await zipFile({ "a.zip": await zipFile(runs(10)), "b.zip": await zipFile(runs(20, 11)) });
     const { id, state, files, progress } = await upload(app, athleteId, { "export.zip": export_ });
-    expect({ state, files }).toEqual({ state: "unpacking", files: 25 });
+    expect({ state, files }).toEqual({ state: "unpacking", files: 24 });
     expect(progress).toBeLessThan(1);
 
     await app.pass(10 * SECOND, 5 * SECOND);
@@ -156,7 +156,7 @@ describeOnEngines("an import", (engine) => {
       counts: { imported: 30 },
       files: 30,
     });
-    expect(archived).toBeLessThanOrEqual(35);
+    expect(archived).toBeLessThanOrEqual(37);
   });
 
   it("lets a later upload in while a long one is being unpacked", async () => {
@@ -197,13 +197,15 @@ describeOnEngines("an import", (engine) => {
 
   it("says why a workout could not be stored, and takes the file at the next try", async () => {
     const { app, athleteId } = await start();
-    const { transactFor } = app.deps.db;
+    const { transactFor, schema } = app.deps.db;
+    await schema.alterTable("thresholds").renameTo("away").execute();
     app.deps.db.transactFor = () => Promise.reject(rejected("unexpected", "The calendar is full."));
     const { state, results } = await upload(app, athleteId, runs(1));
     expect(state).toBe("done");
     expect(results).toMatchObject([{ result: "failed", reason: "notStored", cause: "The calendar is full." }]);
 
     app.deps.db.transactFor = transactFor;
+    await schema.alterTable("away").renameTo("thresholds").execute();
     expect((await upload(app, athleteId, runs(1))).counts.imported).toBe(1);
   });
 
@@ -219,16 +221,18 @@ describeOnEngines("an import", (engine) => {
       await app.pass(days * DAY, (days * DAY) / 2);
       await app.pass(14 * HOUR, 7 * HOUR);
       await app.pass(10 * MINUTE, 30 * SECOND);
-      // Replays come at random times, and one that is being retried is not listed.
-      for (let step = 0; broken && step < 60 && (await letters()).length < 2; step++) {
-        await app.pass(20 * SECOND, 20 * SECOND);
-      }
     };
     await untilFailed(app, files.id);
     await untilFailed(app, zipped.id);
 
     await passDays(12);
-    expect(await letters()).toMatchObject([{ cause: "The disk is full." }, { cause: "The disk is full." }]);
+    // Replays come at random times, and a letter is not listed during one, so the two may never be listed together.
+    const causes = new Map();
+    for (let step = 0; step < 60 && causes.size < 2; step++) {
+      for (const letter of await letters()) causes.set(letter.athleteId, letter.cause);
+      await app.pass(20 * SECOND, 20 * SECOND);
+    }
+    expect([...causes.values()]).toEqual(["The disk is full.", "The disk is full."]);
     expect(await blobsOf(app, exporter)).toHaveLength(1);
     await passDays(3);
     expect(await blobsOf(app, exporter)).toEqual([]);
@@ -244,11 +248,11 @@ describeOnEngines("an import", (engine) => {
   it("goes on from where it failed when its dead letter is replayed", async () => {
     const { app, athleteId } = await start();
     let full = true;
-    // Four files are archived at once, in any order, so the 25 of the first checkpoint are among the first 28.
+    // Four files are archived at once, in any order, so the 24 of four checkpoints are among the first 28.
     onArchiving(app, (count) => (full && count > 28 ? Promise.reject(new Error("The disk is full.")) : undefined));
     const { id } = await upload(app, athleteId, { "all.zip": await zipFile(runs(30)) });
     await untilFailed(app, id);
-    expect(await app.ok("GET", `/v1/imports/${id}`)).toMatchObject({ state: "failed", counts: { imported: 25 } });
+    expect(await app.ok("GET", `/v1/imports/${id}`)).toMatchObject({ state: "failed", counts: { imported: 24 } });
 
     full = false;
     const [letter] = (await app.ok("GET", "/v1/dead-letters")).items;
@@ -261,6 +265,15 @@ describeOnEngines("an import", (engine) => {
     });
     expect(await app.activities(athleteId)).toHaveLength(30);
     expect(await blobsOf(app, athleteId, "incoming/")).toEqual([]);
+  });
+
+  it("ends quietly when its athlete is erased, and leaves nothing", async () => {
+    const { app, athleteId } = await start();
+    onArchiving(app, (count) => count === 8 && app.ok("DELETE", `/v1/athletes/${athleteId}`));
+    await app.ok("POST", `/v1/athletes/${athleteId}/uploads`, formOf({ "all.zip": await zipFile(runs(14)) }));
+    await app.pass(2 * MINUTE, MINUTE);
+    expect(await blobsOf(app, athleteId)).toEqual([]);
+    expect(app.logged.filter((line) => JSON.parse(line).level >= 40)).toEqual([]);
   });
 
   it("refuses a request with no file, a broken one and one past the limit, and keeps nothing", async () => {

@@ -1,9 +1,11 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
+import { activitiesById } from "../../calendar/activities.ts";
 import { recordingIdOf } from "../../calendar/recording.ts";
 import { jobKind } from "../../jobs/job.ts";
 import { pendingJobs } from "../../jobs/queries.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
+import type { ActivityView } from "../../vocabulary/activity.ts";
 import { advanceImport, countsOf, importRow, type Result, UPLOAD } from "./imports.ts";
 import type { ImportKey } from "./incoming.ts";
 import { storedUploads } from "./stored-uploads.ts";
@@ -31,7 +33,8 @@ export async function tally(deps: Platform, { athleteId, importId, after, throug
 
     const counts = countsOf(row);
     const added = files.flatMap(({ recordingId, updates }) => (updates ? [] : recordingId));
-    const resultOf = await resultsOf(tx, added);
+    const activityIds = (await storedUploads(tx, added)).map(({ activityId }) => activityId);
+    const resultOf = resultsOf(added, await activitiesById(tx, [...new Set(activityIds)]));
     const causes = await causesOfFailures(tx, athleteId);
     for (const { position, recordingId, updates } of files) {
       const cause = causes.get(recordingId);
@@ -50,20 +53,12 @@ export async function tally(deps: Platform, { athleteId, importId, after, throug
 }
 
 /** Of several files of one new workout, the first made the activity and the others joined it. */
-async function resultsOf(tx: Tx, ids: string[]): Promise<Map<string, Result>> {
-  if (ids.length === 0) return new Map();
-  const stored = (await storedUploads(tx, ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
-  const older = await tx
-    .selectFrom("recordings")
-    .select("activityId")
-    .where("activityId", "in", tx.selectFrom("recordings").select("activityId").where("id", "in", ids))
-    .where("id", "not in", ids)
-    .execute();
-  const made = new Set(older.map(({ activityId }) => activityId));
+export function resultsOf(added: string[], activities: ActivityView[]): Map<string, Result> {
   const results = new Map<string, Result>();
-  for (const { id, activityId, hidden } of stored) {
-    results.set(id, hidden ? "deleted" : made.has(activityId) ? "joined" : "imported");
-    made.add(activityId);
+  for (const { deleted, recordings } of activities) {
+    const ours = added.filter((id) => recordings.some((recording) => recording.id === id));
+    const maker = ours.length === recordings.length ? ours[0] : undefined;
+    for (const id of ours) results.set(id, deleted ? "deleted" : id === maker ? "imported" : "joined");
   }
   return results;
 }

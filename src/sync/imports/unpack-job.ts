@@ -1,9 +1,10 @@
 import { lockAthlete } from "../../athletes/athletes.ts";
 import { type Job, jobKind, type NewJob } from "../../jobs/job.ts";
-import { rejected } from "../../jobs/outcome.ts";
+import { dropped, rejected } from "../../jobs/outcome.ts";
 import { MINUTE, SECOND } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { saveCheckpoint } from "./checkpoint.ts";
+import { Refusal } from "../../platform/refusal.ts";
+import { saveCheckpoint, WORKOUTS_PER_CHECKPOINT } from "./checkpoint.ts";
 import type { Examined } from "./examine.ts";
 import { examineAll, type Unexamined } from "./examine-all.ts";
 import { advanceImport, importRow, uploadsOf } from "./imports.ts";
@@ -16,10 +17,9 @@ export const UNPACK = jobKind<ImportKey>("unpack-import", { deadlineMs: 60 * MIN
 const SLICE_MS = 5 * SECOND;
 /** Well inside the 15 minutes of a Lambda. */
 const LONGEST_SLICE_MS = 5 * MINUTE;
-const FILES_PER_CHECKPOINT = 200;
-const WORKOUTS_PER_CHECKPOINT = 25;
+const FILES_PER_CHECKPOINT = 100;
 
-/** A group apart from the athlete's own, so that workouts are stored while more are unpacked. */
+/** A group apart from the athlete's own, so that an import and the athlete's history never wait for each other. */
 export function unpackJob(key: ImportKey): NewJob {
   return UNPACK.job(key, {
     athleteId: key.athleteId,
@@ -35,10 +35,16 @@ export function unpackGroupOf(athleteId: string): string {
 
 /** Unpacks for a few seconds, then queues a job for the rest, behind whatever else is waiting. */
 export async function unpackSlice(deps: Platform, job: Job<ImportKey>, takeTurn: TakeTurn): Promise<void> {
-  const rest = await leftToUnpack(deps, job.payload);
-  if (!rest) return deps.blobs.deleteAll(incomingPrefix(job.payload));
-  const bytes = rest.uploads.reduce((sum, upload) => sum + upload.bytes, 0);
-  await takeTurn(bytes, () => unpackSome(deps, job, rest));
+  try {
+    const rest = await leftToUnpack(deps, job.payload);
+    if (!rest) return await deps.blobs.deleteAll(incomingPrefix(job.payload));
+    const bytes = rest.uploads.reduce((sum, upload) => sum + upload.bytes, 0);
+    await takeTurn(bytes, () => unpackSome(deps, job, rest));
+  } catch (error) {
+    // Only the athlete can be missing. The erasure waits for this job, and then sweeps away what it archived.
+    const isErased = error instanceof Refusal && error.reason === "notFound";
+    throw isErased ? dropped("notWanted", "The athlete is being erased.") : error;
+  }
 }
 
 async function unpackSome(deps: Platform, { payload: key, signal }: Job<ImportKey>, rest: Unexamined): Promise<void> {
@@ -54,8 +60,8 @@ async function unpackSome(deps: Platform, { payload: key, signal }: Job<ImportKe
     examined.push(...step.examined);
     const checkpoint = { from, to: step.bookmark, examined, unpacked: step.share };
     if (clock.now() >= endsAt) return saveCheckpoint(deps, key, { ...checkpoint, next: unpackJob(key) });
-    const files = examined.filter((one) => "file" in one).length;
-    if (examined.length < FILES_PER_CHECKPOINT && files < WORKOUTS_PER_CHECKPOINT) continue;
+    const workouts = new Set(examined.flatMap((one) => ("itemId" in one ? (one.listed?.id ?? one.itemId) : [])));
+    if (examined.length < FILES_PER_CHECKPOINT && workouts.size < WORKOUTS_PER_CHECKPOINT) continue;
     await saveCheckpoint(deps, key, checkpoint);
     [from, examined] = [step.bookmark, []];
   }

@@ -1,6 +1,7 @@
 import { Button, FileButton, Progress } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { IconFileUpload } from "@tabler/icons-react";
+import { Link } from "@tanstack/react-router";
 import { type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useAction, usePages } from "../../api/queries.ts";
@@ -26,11 +27,16 @@ const BRANDS = [
 
 export default aboutAthlete(function Import(): ReactNode {
   const { t } = useTranslation("athlete");
-  const { params } = useAthlete();
+  const { params, own, recovery, pathTo } = useAthlete();
   const imports = usePages("GET /v1/athletes/{id}/imports", { params, query: { limit: 10 } });
   return (
     <AthletePage title={t("import.title")} lead={t("import.lead")} width="narrow">
       <DropZone />
+      {own && recovery === "off" && (
+        <Note>
+          {t("import.nightsOff")} <Link to={pathTo("recovery")}>{t("import.nightsOn")}</Link>.
+        </Note>
+      )}
       <Panel title={t("import.recent")}>
         <Loaded query={imports} empty={<Note>{t("import.none")}</Note>}>
           {(items) => (

@@ -120,7 +120,7 @@ export default {
     },
     heard: "What Lapwing has heard",
     heardNote: "The last 30 days, newest first.",
-    nothingHeard: "No workout has been announced or uploaded.",
+    nothingHeard: "No workout has been announced.",
     open: "Open the workout",
   },
   import: {
@@ -133,6 +133,8 @@ export default {
     progress: "Progress",
     keepOpen: "Keep this page open until the upload ends. The rest goes on without you.",
     again: "Send it again: what has already arrived is not repeated.",
+    nightsOff: "Apple Health’s and Polar’s exports also hold sleep and weight. To keep those, first",
+    nightsOn: "turn recovery on",
     recent: "Recent imports",
     none: "Nothing was imported in the last 30 days.",
     files_one: "{{count}} file",
@@ -150,8 +152,8 @@ export default {
       apple:
         "In the Health app on your iPhone, tap your picture, then Export All Health Data, and save export.zip to Files.",
       runkeeper: "On runkeeper.com, open Account Settings, then Export Data, and choose the whole period.",
-      fitbit: "On takeout.google.com, select only Fitbit, and choose .zip as the type of file.",
-      googleFit: "On takeout.google.com, select only Fit, and choose .zip as the type of file.",
+      fitbit: "On takeout.google.com, select only Fitbit.",
+      googleFit: "On takeout.google.com, select only Fit.",
       others:
         "Suunto, COROS and Wahoo give FIT files, singly or in a zip, and any of those will do. The exports of Samsung Health, Zepp and Huawei Health cannot be read.",
     },
@@ -164,7 +166,7 @@ export default {
     },
     state: {
       receiving: "Uploading",
-      unpacking: "Unpacking",
+      unpacking: "Importing",
       importing: "Importing",
       done: "Finished",
       failed: "Stopped early",

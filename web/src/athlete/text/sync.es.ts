@@ -125,7 +125,7 @@ export default {
     },
     heard: "Lo que ha recibido Lapwing",
     heardNote: "Los últimos 30 días, de más reciente a más antiguo.",
-    nothingHeard: "No se ha anunciado ni subido ningún entrenamiento.",
+    nothingHeard: "No se ha anunciado ningún entrenamiento.",
     open: "Abrir el entrenamiento",
   },
   import: {
@@ -138,6 +138,8 @@ export default {
     progress: "Progreso",
     keepOpen: "Deja esta página abierta hasta que termine la subida. El resto sigue sin ti.",
     again: "Vuelve a enviarlo: lo que ya llegó no se repite.",
+    nightsOff: "Las exportaciones de Apple Health y Polar también traen el sueño y el peso. Para guardarlos, antes",
+    nightsOn: "activa la recuperación",
     recent: "Importaciones recientes",
     none: "No se ha importado nada en los últimos 30 días.",
     files_one: "{{count}} archivo",
@@ -155,8 +157,8 @@ export default {
       apple:
         "En la app Salud del iPhone, toca tu foto, luego Exportar todos los datos de salud, y guarda el zip en Archivos.",
       runkeeper: "En runkeeper.com, abre los ajustes de la cuenta, luego Exportar datos, y elige todo el periodo.",
-      fitbit: "En takeout.google.com, selecciona solo Fitbit y elige .zip como tipo de archivo.",
-      googleFit: "En takeout.google.com, selecciona solo Fit y elige .zip como tipo de archivo.",
+      fitbit: "En takeout.google.com, selecciona solo Fitbit.",
+      googleFit: "En takeout.google.com, selecciona solo Fit.",
       others:
         "Suunto, COROS y Wahoo dan archivos FIT, sueltos o en un zip, y todos sirven. Las exportaciones de Samsung Health, Zepp y Huawei Health no se pueden leer.",
     },
@@ -170,7 +172,7 @@ export default {
     },
     state: {
       receiving: "Subiendo",
-      unpacking: "Descomprimiendo",
+      unpacking: "Importando",
       importing: "Importando",
       done: "Terminada",
       failed: "Interrumpida",
