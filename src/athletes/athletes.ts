@@ -38,7 +38,7 @@ export const Profile = z.object({
 export type Profile = z.infer<typeof Profile>;
 
 /** Works out again the activities on these local dates. An open end is null. */
-export const RESCORE = jobKind<{ athleteId: string } & DateRange>("rescore", { deadlineMs: HOUR });
+export const RESCORE = jobKind<{ athleteId: string } & DateRange<string | null>>("rescore", { deadlineMs: HOUR });
 
 export async function createAthlete(deps: Platform, tx: Tx, profile: Profile): Promise<Athlete> {
   checkBirthYear(deps, profile);

@@ -26,7 +26,7 @@ const MOST_DAYS_AHEAD = 366;
 const THRESHOLD_HEART_RATES = ["thresholdHr", ...SPORT_HEART_RATES] as const;
 
 /** Works out again the steps of the plans on these dates. */
-export const REFIGURE_PLANS = jobKind<{ athleteId: string } & DateRange>("refigurePlans");
+export const REFIGURE_PLANS = jobKind<{ athleteId: string } & DateRange<string | null>>("refigurePlans");
 
 function threshold(field: keyof typeof THRESHOLD_LIMITS): z.ZodDefault<z.ZodNullable<z.ZodNumber>> {
   return z.number().min(THRESHOLD_LIMITS[field].min).max(THRESHOLD_LIMITS[field].max).nullable().default(null);

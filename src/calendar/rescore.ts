@@ -12,7 +12,7 @@ const AT_ONCE = 20;
 /** Scores again from the stored digests, opening no file. */
 export async function rescore(
   deps: Platform,
-  { payload: { athleteId, from, to }, signal }: Job<{ athleteId: string } & DateRange>,
+  { payload: { athleteId, from, to }, signal }: Job<{ athleteId: string } & DateRange<string | null>>,
 ): Promise<void> {
   let query = deps.db.selectFrom("recordings").select("recordings.id").where("recordings.athleteId", "=", athleteId);
   query = query.where("activityId", "in", (eb) =>

@@ -4,20 +4,15 @@ import { chunks } from "../platform/batch.ts";
 import type { Tx } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
-import { daysBetween } from "../training/dates.ts";
+import { type DateRange, daysBetween } from "../training/dates.ts";
 
 // Days that are known on someone's word or by an import, whatever a connection missed.
-
-interface Days {
-  from: string;
-  to: string;
-}
 
 /** Two files from months apart say nothing of the days between them. */
 const LONGEST_REST_DAYS = 14;
 
 /** "I did not train": the calendar has all that the athlete did on these days. Safe to repeat. */
-export function confirmRest(deps: Platform, athleteId: string, days: Days): Promise<void> {
+export function confirmRest(deps: Platform, athleteId: string, days: DateRange): Promise<void> {
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
     await confirm(tx, { athleteId, basis: "person" }, [days], deps.clock.now());
@@ -26,7 +21,7 @@ export function confirmRest(deps: Platform, athleteId: string, days: Days): Prom
 }
 
 /** Takes back each such word that lies within these days. */
-export function withdrawRest(deps: Platform, athleteId: string, { from, to }: Days): Promise<void> {
+export function withdrawRest(deps: Platform, athleteId: string, { from, to }: DateRange): Promise<void> {
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
     await tx
@@ -54,7 +49,7 @@ export async function confirmImported(
     .where("importId", "=", importId)
     .orderBy("localDate")
     .execute();
-  const stretches: Days[] = [];
+  const stretches: DateRange[] = [];
   for (const { localDate } of dates) {
     const last = stretches.at(-1);
     if (last && daysBetween(last.to, localDate) <= LONGEST_REST_DAYS + 1) last.to = localDate;
@@ -66,7 +61,7 @@ export async function confirmImported(
 async function confirm(
   tx: Tx,
   whose: Pick<Tables["confirmedDays"], "athleteId" | "basis">,
-  stretches: Days[],
+  stretches: DateRange[],
   confirmedAt: number,
 ): Promise<void> {
   for (const some of chunks(stretches)) {

@@ -44,7 +44,7 @@ const ON_ITS_WAY_MS = 5 * MINUTE;
 interface Doubt extends Pick<Gap, "athleteId" | "provider" | "beganAt" | "endedAt" | "lost"> {
   reason: UnknownReason;
   /** Days of it that the workouts which did arrive make known. */
-  known: DateRange[];
+  known: DateRange<string | null>[];
 }
 
 /**
@@ -132,7 +132,7 @@ async function gapsOf(db: Queries, athleteIds: string[]): Promise<Doubt[]> {
 /** The dates of the workouts around and within a gap, and the source of the last one before its end. */
 type Nearby = Record<"lastBefore" | "firstWithin" | "lastWithin" | "firstAfter" | "lastSource", string | null>;
 
-function knownWithin(gap: Gap & Nearby): DateRange[] {
+function knownWithin(gap: Gap & Nearby): DateRange<string | null>[] {
   const { reason, beganAt, endedAt, firstWithin, lastWithin } = gap;
   if (endedAt !== null && endedAt - beganAt <= BRIEF_MS && reason !== "erased") {
     const dates = [gap.lastBefore, firstWithin, lastWithin, gap.firstAfter];

@@ -12,7 +12,7 @@ import { planEvent, planOfRow, plansWhere } from "./stored-plans.ts";
 /** Works out again what the steps of an athlete's plans come to, and announces those that it changes. */
 export async function refigurePlans(
   deps: Platform,
-  { athleteId, from, to }: { athleteId: string } & DateRange,
+  { athleteId, from, to }: { athleteId: string } & DateRange<string | null>,
 ): Promise<void> {
   const plans = await deps.db
     .selectFrom("plans")

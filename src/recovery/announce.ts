@@ -5,13 +5,14 @@ import { announce, type NewEvent, noteChanges } from "../events/outbox.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { isIn, prepared, preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { DateRange } from "../training/dates.ts";
 import type { Cause } from "../vocabulary/notice.ts";
 import { checkInsOf } from "./check-ins/read.ts";
 import { isEmpty, type NightValues, nightOn } from "./night.ts";
-import { ALL_DATES, type Dates, readStated, type Stated, seriesOf } from "./series.ts";
+import { ALL_DATES, readStated, type Stated, seriesOf } from "./series.ts";
 import { ANY_KEY, type Sight, showsEvent, sightBy } from "./sight.ts";
 
-const readNights = prepared((db, { athleteId, from, to }: { athleteId: string } & Dates) =>
+const readNights = prepared((db, { athleteId, from, to }: { athleteId: string } & DateRange) =>
   db
     .selectFrom("nights")
     .select(["id", "date"])
@@ -47,7 +48,7 @@ async function checkInsInFeed(db: Queries, athleteId: string): Promise<Map<strin
 }
 
 export interface Revision {
-  dates: Dates;
+  dates: DateRange;
   /** All that stood on those dates, from every source. */
   before: Stated[];
   after: Stated[];

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { getAthlete } from "../athletes/athletes.ts";
 import { dateInZone } from "../athletes/local-time.ts";
 import type { Platform } from "../platform/platform.ts";
-import { addDays, daysBetween } from "../training/dates.ts";
+import { addDays, type DateRange, daysBetween } from "../training/dates.ts";
 import { LOOKBACK_DAYS, type Signal, type Standing, standingsOf } from "../training/recovery/normal.ts";
 import { QUANTITIES } from "../vocabulary/recovery.ts";
 import { checkInsOf } from "./check-ins/read.ts";
@@ -10,7 +10,7 @@ import { JudgedCheckIn, judgedAmong } from "./check-ins/view.ts";
 import { type Baseline, countingOn, type Recovery, type Series } from "./choice.ts";
 import { BaselineView, NightValues, nightOn } from "./night.ts";
 import { recoveryRefusal } from "./refusals.ts";
-import { type Dates, readRecovery } from "./series.ts";
+import { readRecovery } from "./series.ts";
 import { type Looker, requireSight } from "./sight.ts";
 
 const USUAL_DAYS = 90;
@@ -39,7 +39,7 @@ export async function recoveryDays(
   { db, clock }: Platform,
   viewer: Looker,
   athleteId: string,
-  asked: { [End in keyof Dates]?: string | undefined },
+  asked: Partial<DateRange>,
 ): Promise<{ items: RecoveryDay[]; today: string }> {
   await requireSight(db, viewer, athleteId);
   const athlete = await getAthlete(db, athleteId);

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { byAthlete } from "../athletes/by-athlete.ts";
 import type { Queries } from "../platform/db/database.ts";
+import type { DateRange } from "../training/dates.ts";
 import { MEASURES, METHODS, type Quantity } from "../vocabulary/recovery.ts";
 import { type Recovery, shownOn } from "./choice.ts";
-import { type Dates, readRecovery } from "./series.ts";
+import { readRecovery } from "./series.ts";
 import type { Looker } from "./sight.ts";
 
 export const BaselineView = z
@@ -48,7 +49,7 @@ export function isEmpty({ sources }: NightValues): boolean {
   return Object.values(sources).every((source) => source === null);
 }
 
-export function rangeOf(dates: string[]): Dates {
+export function rangeOf(dates: string[]): DateRange {
   const sorted = dates.toSorted();
   return { from: sorted[0] ?? "", to: sorted.at(-1) ?? "" };
 }
@@ -58,7 +59,7 @@ export async function nightsById(db: Queries, viewer: Looker, ids: string[]): Pr
   const rows = await db.selectFrom("nights").selectAll().where("id", "in", ids).execute();
   const nightsOf = byAthlete(rows);
   // Athletes who need the same dates, as after one night, share their queries.
-  const byRange = new Map<string, { dates: Dates; athletes: { id: string }[] }>();
+  const byRange = new Map<string, { dates: DateRange; athletes: { id: string }[] }>();
   for (const id of new Set(rows.map(({ athleteId }) => athleteId))) {
     const dates = rangeOf(nightsOf(id).map(({ date }) => date));
     const group = byRange.get(dates.from + dates.to) ?? { dates, athletes: [] };

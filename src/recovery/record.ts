@@ -5,11 +5,11 @@ import { isIn, prepared, preparedInsert, preparedWrite } from "../platform/db/pr
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { idOf } from "../platform/ids.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { DateRange } from "../training/dates.ts";
 import type { Cause } from "../vocabulary/notice.ts";
 import { EXPORT_RANK, isPossible, type Measure, type Method, type Reading } from "../vocabulary/recovery.ts";
 import { announceNights } from "./announce.ts";
 import { rangeOf } from "./night.ts";
-import type { Dates } from "./series.ts";
 import { isBeatenForGood, standing, type Version } from "./versions.ts";
 
 export interface Delivery {
@@ -23,13 +23,13 @@ export interface Delivery {
    */
   mode: "pushed" | "current";
   /** With `current`: what the source was asked for. Whatever of this is not among the readings is removed, unless it came from an export. */
-  covers?: (Dates & { measures: readonly Measure[] }) | undefined;
+  covers?: (DateRange & { measures: readonly Measure[] }) | undefined;
   cause: Cause;
 }
 
 type Row = Tables["readings"] & { measure: Measure; method: Method };
 
-const readRows = prepared((db, { athleteId, from, to }: { athleteId: string } & Dates) =>
+const readRows = prepared((db, { athleteId, from, to }: { athleteId: string } & DateRange) =>
   db
     .selectFrom("readings")
     .selectAll()

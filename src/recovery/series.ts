@@ -2,22 +2,17 @@ import type { Athlete } from "../athletes/athletes.ts";
 import { byAthlete } from "../athletes/by-athlete.ts";
 import type { Queries } from "../platform/db/database.ts";
 import { isIn, prepared } from "../platform/db/prepared.ts";
+import type { DateRange } from "../training/dates.ts";
 import { type Measure, type Method, QUANTITIES, QUANTITY_OF } from "../vocabulary/recovery.ts";
 import { type Baseline, byPrecedence, type ChosenSources, type Recovery } from "./choice.ts";
 import { choicesOf, type Looker, type Sight, shows, sightBy } from "./sight.ts";
 
-/** Both ends included. */
-export interface Dates {
-  from: string;
-  to: string;
-}
-
-export const ALL_DATES: Dates = { from: "0000", to: "9999" };
+export const ALL_DATES: DateRange = { from: "0000", to: "9999" };
 
 export type Stated = Baseline & { date: string; value: number };
 
 /** What each source says, whoever may see it. */
-export const readStated = prepared((db, { ids, from, to }: { ids: string[] } & Dates) =>
+export const readStated = prepared((db, { ids, from, to }: { ids: string[] } & DateRange) =>
   db
     .selectFrom("readings")
     .select(["athleteId", "date", "source", "measure", "method", "value"])
@@ -50,7 +45,7 @@ export async function readRecovery(
   db: Queries,
   viewer: Looker,
   athletes: (Pick<Athlete, "id"> & Partial<Pick<Athlete, "recovery">>)[],
-  { from, to }: Dates,
+  { from, to }: DateRange,
 ): Promise<Map<string, Recovery>> {
   const asked = athletes.flatMap(({ id, recovery }) => (recovery === "off" ? [] : id));
   const seen = (await choicesOf(db, asked)).filter((athlete) => sightBy(viewer, athlete) !== "nothing");

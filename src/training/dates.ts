@@ -3,10 +3,10 @@ const DAYS_IN_400_YEARS = 146_097;
 /** From 1 March of the year 0 to 1 January 1970. */
 const EPOCH_DAYS = 719_468;
 
-/** Both ends included, as `YYYY-MM-DD`. An open end is null. */
-export interface DateRange {
-  from: string | null;
-  to: string | null;
+/** Both ends included, as `YYYY-MM-DD`. Where an end may be open, it is null or left out. */
+export interface DateRange<End = string> {
+  from: End;
+  to: End;
 }
 
 /** Days since 1970-01-01. A local date has no zone, so daylight saving cannot stretch one. */

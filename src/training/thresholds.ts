@@ -187,7 +187,10 @@ function enteredOn(entered: readonly DatedThresholds[], date: string): Entered {
 }
 
 /** The shortest range that holds every day whose thresholds differ between two lists of entries; null if none do. */
-export function changedRange(before: readonly DatedThresholds[], after: readonly DatedThresholds[]): DateRange | null {
+export function changedRange(
+  before: readonly DatedThresholds[],
+  after: readonly DatedThresholds[],
+): DateRange<string | null> | null {
   const valuesOn = (entries: readonly DatedThresholds[], date: string | null): string => {
     const { heartRates, ...others } = enteredOn(entries, date ?? "");
     return JSON.stringify([others, HEART_RATES.map((field) => heartRates[field])]);

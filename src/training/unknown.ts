@@ -15,7 +15,7 @@ export const UNKNOWN_REASONS = [
 export type UnknownReason = (typeof UNKNOWN_REASONS)[number];
 
 /** Days that may have had workouts of which nothing has arrived. An open end runs to today. */
-export interface UnknownDays extends DateRange {
+export interface UnknownDays extends DateRange<string | null> {
   reason: UnknownReason;
 }
 
@@ -26,9 +26,12 @@ export function whyUnknown(date: string, unknown: readonly UnknownDays[]): Unkno
 }
 
 /** What is left of `days` once the `known` ranges are taken out. */
-export function without<Days extends DateRange>(days: Days, known: readonly DateRange[]): Days[] {
-  const isEmpty = ({ from, to }: DateRange): boolean => from !== null && to !== null && from > to;
-  const cut = (rest: Days, { from, to }: DateRange): Days[] => {
+export function without<Days extends DateRange<string | null>>(
+  days: Days,
+  known: readonly DateRange<string | null>[],
+): Days[] {
+  const isEmpty = ({ from, to }: DateRange<string | null>): boolean => from !== null && to !== null && from > to;
+  const cut = (rest: Days, { from, to }: DateRange<string | null>): Days[] => {
     if (isEmpty({ from, to: rest.to }) || isEmpty({ from: rest.from, to })) return [rest];
     const before = from === null ? [] : [{ ...rest, to: addDays(from, -1) }];
     const after = to === null ? [] : [{ ...rest, from: addDays(to, 1) }];

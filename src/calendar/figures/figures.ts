@@ -3,12 +3,12 @@ import type { KnowingDeps } from "../../connections/unknown-days.ts";
 import { plansBetween } from "../../plans/stored-plans.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
-import { addDays, dateOf, dayNumber } from "../../training/dates.ts";
+import { addDays, type DateRange, dateOf, dayNumber } from "../../training/dates.ts";
 import { type TrainingDay, trainingDay, trainingDays } from "../../training/days.ts";
 import { projectDays } from "../../training/projection.ts";
 import { calendarRefusal } from "../refusals.ts";
 import { creditsOf } from "./credits.ts";
-import { type AthleteHistory, historiesOf, type Range } from "./histories.ts";
+import { type AthleteHistory, historiesOf } from "./histories.ts";
 import { recentWorkoutsOf } from "./recent.ts";
 import { type Credits, type DayView, dayView } from "./view.ts";
 
@@ -52,7 +52,7 @@ function earlier(date: string, other: string): string {
   return dateOf(Math.min(dayNumber(date), dayNumber(other)));
 }
 
-function rangeOf(request: FiguresRequest, today: string): Range {
+function rangeOf(request: FiguresRequest, today: string): DateRange {
   const lastAfter = (from: string): string => (from > today ? addDays(from, DEFAULT_DAYS - 1) : today);
   const to = request.to ?? lastAfter(request.from ?? today);
   const from = request.from ?? addDays(to, 1 - DEFAULT_DAYS);
@@ -63,14 +63,14 @@ function rangeOf(request: FiguresRequest, today: string): Range {
   return { from, to };
 }
 
-async function projected(deps: Platform, history: AthleteHistory, range: Range): Promise<TrainingDay[]> {
+async function projected(deps: Platform, history: AthleteHistory, range: DateRange): Promise<TrainingDay[]> {
   const { athlete, today } = history;
   const open = (await plansBetween(deps.db, [athlete.id], today, range.to)).filter(({ link }) => link === null);
   const recent = open.length === 0 ? [] : (await recentWorkoutsOf(deps.db, [history]))(history);
   return projectDays(history, open, recent, range);
 }
 
-export async function historyOf(deps: Platform, known: KnownDays, range: Range): Promise<AthleteHistory> {
+export async function historyOf(deps: Platform, known: KnownDays, range: DateRange): Promise<AthleteHistory> {
   const [history] = await historiesOf(deps.db, [known], range);
   if (!history) throw notFound("athlete");
   return history;

@@ -4,14 +4,12 @@ import { type InjuryView, injuriesOf } from "../../athletes/injuries.ts";
 import type { KnownDays } from "../../connections/known-days.ts";
 import type { Database, Queries } from "../../platform/db/database.ts";
 import { isIn, prepared } from "../../platform/db/prepared.ts";
-import { addDays } from "../../training/dates.ts";
+import { addDays, type DateRange } from "../../training/dates.ts";
 import { totalsNeeded } from "../../training/days.ts";
 import { FATIGUE_DAYS, FITNESS_DAYS } from "../../training/fitness.ts";
 import { type History, lastSeedDate } from "../../training/history.ts";
 
 export type AthleteHistory = KnownDays & Omit<History, "injuries" | "unknown"> & { injuries: InjuryView[] };
-
-export type Range = { from: string; to: string };
 
 /** Enough for every figure but fitness, fatigue and what follows from them. */
 export type RecentHistory = Omit<AthleteHistory, "past">;
@@ -23,7 +21,7 @@ const FATIGUE_MEMORY_DAYS = 180;
  * What the figures of a range are worked out from, for 1 to 500 athletes. Only the last weeks before the range are
  * read workout by workout. The database sums up the months before those, and older years are not read at all.
  */
-export async function historiesOf(db: Database, everyone: KnownDays[], range: Range): Promise<AthleteHistory[]> {
+export async function historiesOf(db: Database, everyone: KnownDays[], range: DateRange): Promise<AthleteHistory[]> {
   const pastOf = await pastsOf(db, everyone, range);
   return (await recentHistoriesOf(db, everyone, range)).map((recent) => ({ ...recent, past: pastOf(recent) }));
 }
@@ -38,7 +36,11 @@ const readWorkouts = prepared((db, { ids, after, to }: { ids: string[]; after: s
     .where("localDate", "<=", to),
 );
 
-export async function recentHistoriesOf(db: Database, everyone: KnownDays[], range: Range): Promise<RecentHistory[]> {
+export async function recentHistoriesOf(
+  db: Database,
+  everyone: KnownDays[],
+  range: DateRange,
+): Promise<RecentHistory[]> {
   const ids = everyone.map(({ athlete }) => athlete.id);
   const after = totalsNeeded(range.from).summedTo;
   const injuries = byAthlete(await injuriesOf(db, ids));
@@ -65,7 +67,7 @@ const readDecayed = prepared((db, args: { ids: string[]; fitnessFrom: string; fa
     .where(isIn(db, "id", args.ids)),
 );
 
-function decayedLoad({ engine }: Queries, { from, to }: Range, days: number): RawBuilder<number> {
+function decayedLoad({ engine }: Queries, { from, to }: DateRange, days: number): RawBuilder<number> {
   const sinceThen =
     engine === "sqlite"
       ? sql`julianday(local_date) - julianday(${to})`
@@ -78,7 +80,7 @@ function decayedLoad({ engine }: Queries, { from, to }: Range, days: number): Ra
 export async function pastsOf(
   db: Database,
   everyone: KnownDays[],
-  range: Range,
+  range: DateRange,
 ): Promise<(known: KnownDays) => NonNullable<History["past"]> | null> {
   const { summedFrom: fitnessFrom, summedTo: to } = totalsNeeded(range.from);
   const fatigueFrom = addDays(to, -FATIGUE_MEMORY_DAYS);

@@ -2,17 +2,16 @@ import { inSlices } from "../../athletes/by-athlete.ts";
 import type { KnownDays } from "../../connections/known-days.ts";
 import type { Database } from "../../platform/db/database.ts";
 import { isIn, prepared } from "../../platform/db/prepared.ts";
-import { addDays } from "../../training/dates.ts";
+import { addDays, type DateRange } from "../../training/dates.ts";
 import type { PastAmounts } from "../../training/projection.ts";
 import type { Sport } from "../../vocabulary/sport.ts";
-import type { Range } from "./histories.ts";
 
 export const RECENT_DAYS = 28;
 
 /** One leg of an activity. */
 export type RecentWorkout = PastAmounts & { sport: Sport; localDate: string; leg: number };
 
-const readLegs = prepared((db, { ids, from, to }: { ids: string[] } & Range) =>
+const readLegs = prepared((db, { ids, from, to }: { ids: string[] } & DateRange) =>
   db
     .selectFrom("results")
     .select(["athleteId", "localDate", "leg", "sport", "load", "activeS as durationS", "distanceM"])

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Queries } from "../../platform/db/database.ts";
 import { LADDER_S } from "../../training/curves.ts";
+import type { DateRange } from "../../training/dates.ts";
 import type { CurveKind } from "../../vocabulary/bests.ts";
 import type { Sport } from "../../vocabulary/sport.ts";
 import { calendarRefusal } from "../refusals.ts";
-import { type Dates, resultsWithin, unpacked } from "./stored-results.ts";
+import { resultsWithin, unpacked } from "./stored-results.ts";
 
 export const CurvePoint = z
   .object({
@@ -19,7 +20,7 @@ type CurvePoint = z.infer<typeof CurvePoint>;
 export async function curveBetween(
   db: Queries,
   athleteId: string,
-  { sport, kind, ...dates }: Dates & { sport: Sport; kind: CurveKind },
+  { sport, kind, ...dates }: Partial<DateRange> & { sport: Sport; kind: CurveKind },
 ): Promise<CurvePoint[]> {
   if (dates.from && dates.to && dates.to < dates.from) throw calendarRefusal("rangeBackwards");
   const rows = await resultsWithin(db, athleteId, dates)

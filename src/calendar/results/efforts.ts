@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Bests } from "../../training/bests.ts";
+import type { DateRange } from "../../training/dates.ts";
 import { bestMeans } from "../../training/efforts.ts";
 import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
 import { pastActivities } from "../figures/past-legs.ts";
-import { believedIn, type Dates, isCatchingUp, resultsWithin, unpacked } from "./stored-results.ts";
+import { believedIn, isCatchingUp, resultsWithin, unpacked } from "./stored-results.ts";
 
 export const EffortView = z
   .object({
@@ -26,7 +27,7 @@ interface Where {
   localDate: string;
 }
 
-export async function bestEffortsOf(db: Queries, athleteId: string, dates: Dates): Promise<EffortView[]> {
+export async function bestEffortsOf(db: Queries, athleteId: string, dates: Partial<DateRange>): Promise<EffortView[]> {
   const records = new Records();
   if (await isCatchingUp(db, athleteId)) {
     // Slower, but the recordings have known these efforts in every version.

@@ -3,6 +3,7 @@ import type { Queries, Tx } from "../../platform/db/database.ts";
 import { prepared, preparedWrite } from "../../platform/db/prepared.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Bests, believed, bestsOf, hasOwnSpeeds, NO_BESTS } from "../../training/bests.ts";
+import type { DateRange } from "../../training/dates.ts";
 import { secondsInZones } from "../../training/zones.ts";
 import type { ActivityView, LegView } from "../../vocabulary/activity.ts";
 import { type Scorer, thresholdsFor } from "../compose.ts";
@@ -10,11 +11,6 @@ import { digestOf, type Recording } from "../recording.ts";
 import { CURRENT_VERSION } from "../versions.ts";
 
 type Result = Tables["results"];
-
-export interface Dates {
-  from?: string | undefined;
-  to?: string | undefined;
-}
 
 /** A row for each leg, unless the activity is deleted. It depends on its arguments alone. */
 export function resultsOf(activity: ActivityView, recordings: Recording[], scorer: Scorer): Result[] {
@@ -81,7 +77,7 @@ export function saveResults(
 export function resultsWithin(
   db: Queries,
   athleteId: string,
-  { from = "0000", to = "9999-12-31" }: Dates,
+  { from = "0000", to = "9999-12-31" }: Partial<DateRange>,
 ): SelectQueryBuilder<Tables, "results", object> {
   return db
     .selectFrom("results")

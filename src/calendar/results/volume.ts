@@ -3,7 +3,7 @@ import { getAthlete } from "../../athletes/athletes.ts";
 import { dateInZone } from "../../athletes/local-time.ts";
 import { prepared } from "../../platform/db/prepared.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { addDays, type Period, startOfPeriod } from "../../training/dates.ts";
+import { addDays, type DateRange, type Period, startOfPeriod } from "../../training/dates.ts";
 import type { Amounts } from "../../training/plans.ts";
 import { planEstimator } from "../../training/projection.ts";
 import type { ZoneSeconds } from "../../training/zones.ts";
@@ -11,7 +11,7 @@ import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
 import { RECENT_DAYS } from "../figures/recent.ts";
 import { rounded } from "../figures/view.ts";
 import { calendarRefusal } from "../refusals.ts";
-import { type Dates, resultsWithin } from "./stored-results.ts";
+import { resultsWithin } from "./stored-results.ts";
 
 const Totals = z.object({ count: z.int(), distanceM: z.number(), activeS: z.number(), load: z.number() });
 type Totals = z.infer<typeof Totals>;
@@ -53,7 +53,7 @@ const plansWithin = prepared((db, { athleteId, from, to }: Within) =>
 export async function volumeOf(
   { db, clock }: Platform,
   athleteId: string,
-  { by, from = "0000", to = "9999-12-31" }: Dates & { by: Period },
+  { by, from = "0000", to = "9999-12-31" }: Partial<DateRange> & { by: Period },
 ): Promise<VolumeView[]> {
   if (to < from) throw calendarRefusal("rangeBackwards");
   const items = new Map<string, VolumeView>();

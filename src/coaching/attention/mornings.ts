@@ -7,9 +7,9 @@ import { isIn, prepared } from "../../platform/db/prepared.ts";
 import { answersOf, checkInsOf } from "../../recovery/check-ins/read.ts";
 import { type CheckInView, JudgedCheckIn, judgedAgainst } from "../../recovery/check-ins/view.ts";
 import { daysOf, RecoveryDay } from "../../recovery/days.ts";
-import { type Dates, seriesOf } from "../../recovery/series.ts";
+import { seriesOf } from "../../recovery/series.ts";
 import { choicesOf, type Looker, sightBy } from "../../recovery/sight.ts";
-import { addDays } from "../../training/dates.ts";
+import { addDays, type DateRange } from "../../training/dates.ts";
 import { LOOKBACK_DAYS, WEEK_DAYS } from "../../training/recovery/normal.ts";
 import { USUAL_DAYS } from "../../training/recovery/usual.ts";
 import type { Measure, Method } from "../../vocabulary/recovery.ts";
@@ -26,7 +26,7 @@ export type Morning = Omit<MorningView, "checkIn"> & { checkIn: CheckInView | nu
 const JUDGED: Measure[] = ["hrvRmssdMs", "hrvSdnnMs", "restingHr"];
 
 /** Five weeks of what has a baseline, and of sleep only last night. */
-const readNights = prepared((db, { ids, from, to, sleepFrom }: { ids: string[]; sleepFrom: string } & Dates) =>
+const readNights = prepared((db, { ids, from, to, sleepFrom }: { ids: string[]; sleepFrom: string } & DateRange) =>
   db
     .selectFrom("readings")
     .select(["athleteId", "date", "source", "measure", "method", "value"])

@@ -1,6 +1,6 @@
 import type { Athlete } from "../../athletes/athletes.ts";
 import { byAthlete } from "../../athletes/by-athlete.ts";
-import { type Range, type RecentHistory, recentHistoriesOf } from "../../calendar/figures/histories.ts";
+import { type RecentHistory, recentHistoriesOf } from "../../calendar/figures/histories.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { type KnownDays, knownDaysOf } from "../../connections/known-days.ts";
 import { startBreathing } from "../../formats/breathe.ts";
@@ -11,7 +11,7 @@ import type { RaceView } from "../../plans/races/view.ts";
 import { openPlansBetween } from "../../plans/stored-plans.ts";
 import type { PlanView } from "../../plans/view.ts";
 import type { Looker } from "../../recovery/sight.ts";
-import { addDays } from "../../training/dates.ts";
+import { addDays, type DateRange } from "../../training/dates.ts";
 import { type Morning, morningsOf } from "./mornings.ts";
 
 /** One athlete's last weeks, which both the roster and the attention list are read from. */
@@ -26,7 +26,7 @@ export interface Overview {
 }
 
 /** From a week before the first of their todays to the last. An overview's history is read for these days. */
-export function pastWeekOf(everyone: KnownDays[]): Range {
+export function pastWeekOf(everyone: KnownDays[]): DateRange {
   const todays = everyone.map(({ today }) => today).sort();
   return { from: addDays(todays[0] ?? "", -7), to: todays.at(-1) ?? "" };
 }

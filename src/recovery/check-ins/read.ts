@@ -1,10 +1,10 @@
 import type { Queries } from "../../platform/db/database.ts";
 import { isIn, prepared } from "../../platform/db/prepared.ts";
-import type { Dates } from "../series.ts";
+import type { DateRange } from "../../training/dates.ts";
 import { choicesOf, type Looker, sightBy } from "../sight.ts";
 import { type CheckInView, checkInView } from "./view.ts";
 
-const readRows = prepared((db, { ids, from, to }: { ids: string[] } & Dates) =>
+const readRows = prepared((db, { ids, from, to }: { ids: string[] } & DateRange) =>
   db
     .selectFrom("checkIns")
     .selectAll()
@@ -16,12 +16,12 @@ const readRows = prepared((db, { ids, from, to }: { ids: string[] } & Dates) =>
 );
 
 /** By athlete and then by date, whoever may see them. */
-export async function checkInsOf(db: Queries, athleteIds: string[], dates: Dates): Promise<CheckInView[]> {
+export async function checkInsOf(db: Queries, athleteIds: string[], dates: DateRange): Promise<CheckInView[]> {
   return (await readRows(db, { ids: athleteIds, ...dates })).map(checkInView);
 }
 
 /** Only what was answered, in no order, whoever may see it. */
-export const answersOf = prepared((db, { ids, from, to }: { ids: string[] } & Dates) =>
+export const answersOf = prepared((db, { ids, from, to }: { ids: string[] } & DateRange) =>
   db
     .selectFrom("checkIns")
     .select(["athleteId", "date", "sleep", "fatigue", "stress", "soreness"])
