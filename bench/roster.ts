@@ -5,7 +5,10 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import pino from "pino";
 import { request } from "undici";
 import { createKey } from "../src/accounts/keys.ts";
-import { openApp, startApp } from "../src/app/app.ts";
+import { type AppDeps, openApp, startApp } from "../src/app/app.ts";
+import { storeWorkout } from "../src/calendar/figures/testing/workouts.ts";
+import { emptyShelves } from "../src/coaching/attention/shelves.ts";
+import { iso, MINUTE } from "../src/platform/clock.ts";
 import { startSimulator } from "../src/simulator/simulator.ts";
 import { apiOf } from "./rig/api.ts";
 import { onEachEngine } from "./rig/engines.ts";
@@ -43,9 +46,16 @@ async function measureOn(engine: string, settings: Record<string, string>): Prom
       const copies = Math.max(1, scaled(athletes / MODELS) - ofEachModel);
       await copyModels(app.deps, models, copies);
       ofEachModel += copies;
+      const ids = (await app.deps.db.selectFrom("athletes").select("id").orderBy("id").execute()).map(({ id }) => id);
+      const before = {
+        "a tenth changed": () => trainTenth(app.deps, ids),
+        "nothing kept": async () => void Object.assign(app.deps.shelves, emptyShelves()),
+      };
       for (const [list, path] of Object.entries(LISTS)) {
-        const cost = await medianCostOf(app.url + path + query, headers);
-        rows[`${list}, ${shown(ofEachModel * MODELS)} athletes, ${what}`] = cost;
+        for (const [state, prepare] of Object.entries(before)) {
+          const cost = await medianCostOf(app.url + path + query, headers, prepare);
+          rows[`${list}, ${shown(ids.length)} athletes, ${what}, ${state}`] = cost;
+        }
       }
     }
     console.log(`\n${engine}, over HTTP. Median of ${RUNS}. CPU time is this process's, so not counting PostgreSQL's.`);
@@ -56,11 +66,24 @@ async function measureOn(engine: string, settings: Record<string, string>): Prom
   }
 }
 
+let trained = 0;
+
+/** Every tenth athlete has a new workout, and the next time it is the next tenth. */
+async function trainTenth(deps: AppDeps, ids: string[]): Promise<void> {
+  const round = trained++;
+  const start = iso(deps.clock.now() - (round + 1) * 10 * MINUTE);
+  const tenth = ids.filter((_, place) => place % 10 === round % 10);
+  await Promise.all(tenth.map((id) => storeWorkout(deps, id, { start, activeS: 300 })));
+}
+
 type Cost = Record<"ms" | "CPU ms" | "Longest stall, ms", number>;
 
-async function medianCostOf(url: string, headers: Record<string, string>): Promise<Cost> {
+async function medianCostOf(url: string, headers: Record<string, string>, prepare: () => Promise<void>): Promise<Cost> {
   const costs: Cost[] = [];
-  for (let run = 0; run < WARM_UP + RUNS; run++) costs.push(await costOf(url, headers));
+  for (let run = 0; run < WARM_UP + RUNS; run++) {
+    await prepare();
+    costs.push(await costOf(url, headers));
+  }
   const of = (measure: keyof Cost): number => median(costs.slice(WARM_UP).map((cost) => cost[measure]));
   return { ms: of("ms"), "CPU ms": of("CPU ms"), "Longest stall, ms": of("Longest stall, ms") };
 }

@@ -1,5 +1,6 @@
 import type { FastifyInstance } from "fastify";
 import pino, { type Logger } from "pino";
+import { emptyShelves, startTending } from "../coaching/attention/shelves.ts";
 import { saveSurprises } from "../connections/surprises.ts";
 import { startTail } from "../events/tail.ts";
 import type { HttpDeps } from "../http/deps.ts";
@@ -70,6 +71,7 @@ export async function openApp(env: Environment, world: World = {}): Promise<App>
     settings: { ...settings, secret, port, publicUrl },
     providers: new Map(providers.map((provider) => [provider.name, provider])),
     surprises,
+    shelves: emptyShelves(),
     cipher: cipherFor(secret, settings.previousSecret),
     hold: openHold(ports.db, publicUrl),
     counters: openCounters(ports.db),
@@ -140,13 +142,14 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
   const counting = startLoop(deps, { name: "counting", everyMs: 5 * SECOND }, () =>
     saveSurprises(deps).then(deps.counters.flush),
   );
+  const tending = web ? startTending(deps) : undefined;
   let background: ReturnType<typeof startBackground> | undefined;
   let server: FastifyInstance | undefined;
 
   async function stop(): Promise<void> {
     // A webhook that is being stored gets its answer, since some providers never send one twice.
     const cutOff = setTimeout(() => server?.server.closeAllConnections(), 10 * SECOND);
-    await Promise.all([deps.tail.stop(), server?.close(), background?.stop(), counting.stop()]);
+    await Promise.all([deps.tail.stop(), server?.close(), background?.stop(), counting.stop(), tending?.stop()]);
     clearTimeout(cutOff);
     await app.close();
   }

@@ -117,11 +117,10 @@ function explainTakenExternalId(error: unknown): never {
 export type AthleteIds = SelectQueryBuilder<Tables, "athletes", { id: string }>;
 
 export function listAthletes(
-  db: Queries,
   among: AthleteIds,
   { externalId, ...page }: PageRequest & { externalId?: string | undefined },
 ): Promise<Page<Athlete>> {
-  let query = db.selectFrom("athletes").selectAll().where("id", "in", among);
+  let query = among.clearSelect().selectAll();
   if (externalId) query = query.where("externalId", "=", externalId);
   return pageById(query, page, (row) => row);
 }

@@ -1,7 +1,8 @@
 import { startBreathing } from "../formats/breathe.ts";
+import { chunks } from "../platform/batch.ts";
 
-/** SQLite holds the event loop for the whole of a query, so athletes are read in this many, however few they are. */
-const SLICES = 6;
+/** SQLite holds the event loop for the whole of a query, so no more athletes than this are read at once. */
+const SLICE = 25;
 
 /** Sorts out the rows of one query for many athletes, keeping their order. */
 export function byAthlete<Row extends { athleteId: string }>(rows: Iterable<Row>): (athleteId: string) => Row[] {
@@ -20,11 +21,10 @@ export async function inSlices<Row extends { athleteId: string }>(
   read: (ids: string[]) => Promise<Row[]>,
 ): Promise<(athleteId: string) => Row[]> {
   const breathe = startBreathing();
-  const size = Math.ceil(athleteIds.length / SLICES);
   const slices: Row[][] = [];
-  for (let slice = 0; slice < SLICES; slice++) {
-    slices.push(await read(athleteIds.slice(slice * size, (slice + 1) * size)));
+  for (const ids of chunks(athleteIds, SLICE)) {
     await breathe();
+    slices.push(await read(ids));
   }
   return byAthlete(([] as Row[]).concat(...slices));
 }

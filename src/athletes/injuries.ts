@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { announce } from "../events/outbox.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
 import { type Page, type PageRequest, pageByDate } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
@@ -29,9 +30,13 @@ export const InjuryView = z
   .meta({ id: "Injury" });
 export type InjuryView = z.infer<typeof InjuryView>;
 
-export async function injuriesOf(db: Queries, athleteIds: string[]): Promise<InjuryView[]> {
-  return db.selectFrom("injuries").selectAll().where("athleteId", "in", athleteIds).orderBy("startDate").execute();
-}
+export const injuriesOf = prepared((db, { ids }: { ids: string[] }) =>
+  db
+    .selectFrom("injuries")
+    .selectAll()
+    .where(isIn(db, "athleteId", ids))
+    .orderBy("startDate"),
+);
 
 /** Latest first. */
 export function listInjuries(db: Queries, athleteId: string, page: PageRequest): Promise<Page<InjuryView>> {

@@ -1,11 +1,14 @@
+import { sql } from "kysely";
 import type { z } from "zod";
 import { type Athlete, getAthlete } from "../athletes/athletes.ts";
+import { byAthlete } from "../athletes/by-athlete.ts";
 import { dateAtOffset, dateInZone, zoneOffsetS } from "../athletes/local-time.ts";
 import { DAY } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
 import { notFound } from "../platform/refusal.ts";
 import { ActivityView, readActivity } from "../vocabulary/activity.ts";
-import { type KnowingDeps, type UnknownDaysView, unknownDaysOf } from "./unknown-days.ts";
+import { type Grounds, groundsOf, type KnowingDeps, type UnknownDaysView, unknownDaysOf } from "./unknown-days.ts";
 
 export const LastActivity = ActivityView.pick({
   id: true,
@@ -23,6 +26,7 @@ const AWAY_MS = 3 * DAY;
 /** What day it is for an athlete, and which days are known. */
 export interface KnownDays {
   athlete: Athlete;
+  isConnected: boolean;
   today: string;
   /** The date of the first workout, before which nothing is known. */
   firstDate: string | null;
@@ -32,26 +36,45 @@ export interface KnownDays {
 
 /** In the order of `athletes`, of whom there must be 1 to 500. */
 export async function knownDaysOf(deps: KnowingDeps, athletes: Athlete[]): Promise<KnownDays[]> {
-  const { db, clock } = deps;
-  const ids = athletes.map(({ id }) => id);
-  const ends = new Map((await endsOfHistory(db, ids)).map((row) => [row.id, row]));
-  const unknown = await unknownDaysOf(deps, athletes);
-  const zones = new Set(athletes.map(({ timeZone }) => timeZone));
-  const dates = new Map([...zones].map((timeZone) => [timeZone, dateInZone(clock.now(), timeZone)]));
+  const everyone = await groundsOf(deps, athletes);
+  return everyone.map(await knownDaysFrom(deps.db, everyone, todayAt(deps.clock.now())));
+}
 
-  return athletes.map((athlete) => {
-    const { firstDate = null, lastView } = ends.get(athlete.id) ?? {};
+/** For any of these athletes. It reads only their calendars. */
+export async function knownDaysFrom(
+  db: Queries,
+  everyone: Grounds[],
+  todayOf: TodayOf,
+): Promise<(grounds: Grounds) => KnownDays> {
+  const [ends, unknownOf] = await Promise.all([
+    readEnds(db, { ids: everyone.map(({ athlete }) => athlete.id) }).then(byAthlete),
+    unknownDaysOf(db, everyone),
+  ]);
+  return (grounds) => {
+    const { athlete, isConnected } = grounds;
+    const { firstDate = null, lastView } = ends(athlete.id)[0] ?? {};
     const lastActivity = lastView ? LastActivity.parse(readActivity(lastView)) : null;
-    const atHome = { timeZone: athlete.timeZone, date: dates.get(athlete.timeZone) ?? "" };
-    const today = lastActivity ? todayAfter(lastActivity, clock.now(), atHome) : atHome.date;
-    return { athlete, today, firstDate, lastActivity, unknown: unknown.get(athlete.id) ?? [] };
-  });
+    const today = todayOf(athlete, lastActivity);
+    return { athlete, isConnected, today, firstDate, lastActivity, unknown: unknownOf(grounds) };
+  };
 }
 
 export async function knownDaysOfOne(deps: KnowingDeps, athleteId: string): Promise<KnownDays> {
   const [known] = await knownDaysOf(deps, [await getAthlete(deps.db, athleteId)]);
   if (!known) throw notFound("athlete");
   return known;
+}
+
+export type TodayOf = (athlete: Athlete, last: LastActivity | null) => string;
+
+/** The date that it is for any athlete at this instant. */
+export function todayAt(now: number): TodayOf {
+  const dates = new Map<string, string>();
+  return ({ timeZone }, last) => {
+    const date = dates.get(timeZone) ?? dateInZone(now, timeZone);
+    dates.set(timeZone, date);
+    return last ? todayAfter(last, now, { timeZone, date }) : date;
+  };
 }
 
 /** The last workout is the only sign of travel. When in doubt a day ends late, so that no plan is missed early. */
@@ -64,24 +87,20 @@ function todayAfter(last: LastActivity, now: number, atHome: { timeZone: string;
   return lately && last.utcOffsetS < zoneOffsetS(atHome.timeZone, start) ? there : atHome.date;
 }
 
-function endsOfHistory(
-  db: Queries,
-  athleteIds: string[],
-): Promise<{ id: string; firstDate: string | null; lastView: string | null }[]> {
-  return db
+const readEnds = prepared((db, { ids }: { ids: string[] }) =>
+  db
     .selectFrom("athletes")
     .select((eb) => {
       const shown = eb
         .selectFrom("activities")
         .whereRef("athleteId", "=", "athletes.id")
         .where("hidden", "=", 0)
-        .limit(1);
+        .limit(sql.lit(1));
       return [
-        "athletes.id",
+        "athletes.id as athleteId",
         shown.select("localDate").orderBy("localDate").as("firstDate"),
         shown.select("view").orderBy("startTime", "desc").orderBy("activities.id", "desc").as("lastView"),
       ];
     })
-    .where("athletes.id", "in", athleteIds)
-    .execute();
-}
+    .where(isIn(db, "athletes.id", ids)),
+);

@@ -1,8 +1,9 @@
-import type { Selectable } from "kysely";
+import { type Selectable, sql } from "kysely";
 import { replayNow } from "../jobs/queries.ts";
 import { wakeParked } from "../jobs/requeue.ts";
 import { MINUTE } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
+import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 
@@ -32,15 +33,17 @@ export async function pruneKeyBudgets({ db }: Platform): Promise<void> {
     .execute();
 }
 
-export async function providerStates(db: Queries): Promise<Map<string, ProviderState>> {
-  const storage = db.selectFrom("troubles").select("since").where("kind", "=", "fileStore").limit(1);
-  const rows = await db
+const readStates = prepared((db) => {
+  const storage = db.selectFrom("troubles").select("since").where("kind", "=", "fileStore").limit(sql.lit(1));
+  return db
     .selectFrom("providerStates")
     .selectAll()
     .select(storage.as("storageFailingSince"))
-    .where("provider", "not like", OF_A_KEY)
-    .execute();
-  return new Map(rows.map((row) => [row.provider, row]));
+    .where("provider", "not like", sql.lit(OF_A_KEY));
+});
+
+export async function providerStates(db: Queries): Promise<Map<string, ProviderState>> {
+  return new Map((await readStates(db, {})).map((row) => [row.provider, row]));
 }
 
 export async function saveProviderState(db: Queries, provider: string, changes: Partial<ProviderState>): Promise<void> {

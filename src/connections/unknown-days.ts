@@ -1,12 +1,14 @@
-import type { Selectable } from "kysely";
+import { type Selectable, sql } from "kysely";
 import { z } from "zod";
 import type { Athlete } from "../athletes/athletes.ts";
 import { byAthlete } from "../athletes/by-athlete.ts";
 import { dateInZone, zoneOffsetS } from "../athletes/local-time.ts";
 import { type JobFilter, pendingJobs, pendingPayloads } from "../jobs/queries.ts";
+import { sourceFigures } from "../jobs/source-figures.ts";
 import { chunks } from "../platform/batch.ts";
 import { DAY, HOUR, isoOrNull, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
+import { isIn, prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import { addDays, type DateRange } from "../training/dates.ts";
@@ -48,32 +50,82 @@ interface Doubt extends Pick<Gap, "athleteId" | "provider" | "beganAt" | "endedA
 }
 
 /**
- * The one place that decides which of an athlete's days are unknown, and why. Every other day is known, and if it is
- * empty it was a rest day. Each list is oldest first, and its ranges may overlap. For 1 to 500 athletes.
+ * All that an athlete's unknown days follow from, beside their calendar. It is quick to read, and has taken from the
+ * clock and the queue whatever they add.
  */
-export async function unknownDaysOf(deps: KnowingDeps, athletes: Athlete[]): Promise<Map<string, UnknownDaysView[]>> {
-  const { db } = deps;
-  const ids = athletes.map(({ id }) => id);
-  const sources = await db
+export interface Grounds {
+  athlete: Athlete;
+  isConnected: boolean;
+  gaps: Gap[];
+  /** Other than the gaps. */
+  doubts: Doubt[];
+  confirmed: Selectable<Tables["confirmedDays"]>[];
+}
+
+const readSources = prepared((db, { ids }: { ids: string[] }) =>
+  db
     .selectFrom("connections")
     .select(["athleteId", "provider", "connectedAt", "checkedAt", hasWithheld("connections.id")])
-    .where("athleteId", "in", ids)
-    .execute();
+    .select(
+      sourceFigures({ athleteId: "connections.athleteId", source: "connections.provider" }).anyUndone.as("anyUndone"),
+    )
+    .where(isIn(db, "athleteId", ids)),
+);
+
+const readGaps = prepared((db, { ids }: { ids: string[] }) =>
+  db
+    .selectFrom("syncGaps")
+    .selectAll()
+    .where(isIn(db, "athleteId", ids)),
+);
+
+const readConfirmed = prepared((db, { ids }: { ids: string[] }) =>
+  db
+    .selectFrom("confirmedDays")
+    .selectAll()
+    .where(isIn(db, "athleteId", ids)),
+);
+
+/** In the order of `athletes`, of whom there must be 1 to 500. */
+export async function groundsOf(deps: KnowingDeps, athletes: Athlete[]): Promise<Grounds[]> {
+  const { db } = deps;
+  const ids = athletes.map(({ id }) => id);
+  const [sources, gaps, confirmed] = await Promise.all([
+    readSources(db, { ids }),
+    readGaps(db, { ids }).then(byAthlete),
+    readConfirmed(db, { ids }).then(byAthlete),
+  ]);
   const doubts = byAthlete<Doubt>([
-    ...(await gapsOf(db, ids)),
     ...(await providerTroubleOf(deps, sources)),
-    ...(await stuckWorkoutsOf(deps, sources)),
+    ...(await stuckWorkoutsOf(
+      deps,
+      sources.filter(({ anyUndone }) => anyUndone),
+    )),
     ...(sources.some(({ anyWithheld }) => anyWithheld) ? await withheldWorkoutsOf(db, athletes) : []),
   ]);
-  const confirmed = byAthlete(await db.selectFrom("confirmedDays").selectAll().where("athleteId", "in", ids).execute());
-  return new Map(
-    athletes.map(({ id, timeZone }) => [
-      id,
-      doubts(id)
-        .toSorted((a, b) => a.beganAt - b.beganAt)
-        .flatMap((doubt) => daysOf(doubt, confirmed(id), timeZone)),
-    ]),
-  );
+  const connected = new Set(sources.map(({ athleteId }) => athleteId));
+  return athletes.map((athlete) => {
+    const { id } = athlete;
+    return { athlete, isConnected: connected.has(id), gaps: gaps(id), doubts: doubts(id), confirmed: confirmed(id) };
+  });
+}
+
+/**
+ * The one place that decides which of an athlete's days are unknown, and why. Every other day is known, and if it is
+ * empty it was a rest day. Each list is oldest first, and its ranges may overlap.
+ */
+export async function unknownDaysOf(
+  db: Queries,
+  everyone: Grounds[],
+): Promise<(grounds: Grounds) => UnknownDaysView[]> {
+  const spans = everyone
+    .flatMap(({ gaps }) => gaps)
+    .map(({ id, athleteId, beganAt, endedAt }) => [id, athleteId, beganAt, endedAt ?? Number.MAX_SAFE_INTEGER]);
+  const nearby = new Map((spans.length > 0 ? await readNearby(db, { spans }) : []).map((row) => [row.id, row]));
+  return ({ athlete, gaps, doubts, confirmed }) =>
+    [...gaps.map((gap) => ({ ...gap, known: knownWithin({ ...gap, ...nearby.get(gap.id) }) })), ...doubts]
+      .sort((a, b) => a.beganAt - b.beganAt)
+      .flatMap((doubt) => daysOf(doubt, confirmed, athlete.timeZone));
 }
 
 function daysOf(doubt: Doubt, confirmed: Selectable<Tables["confirmedDays"]>[], timeZone: string): UnknownDaysView[] {
@@ -96,47 +148,47 @@ function daysOf(doubt: Doubt, confirmed: Selectable<Tables["confirmedDays"]>[], 
   return without(days, [...doubt.known, ...vouched]);
 }
 
-async function gapsOf(db: Queries, athleteIds: string[]): Promise<Doubt[]> {
-  const gaps = await db
-    .selectFrom("syncGaps as gap")
-    .selectAll("gap")
-    .select((eb) => {
-      const [start, end] = [eb.ref("gap.beganAt"), eb.fn.coalesce("gap.endedAt", eb.lit(Number.MAX_SAFE_INTEGER))];
-      const dates = eb
-        .selectFrom("activities")
-        .select("localDate")
+/** It is given the gaps, since their rows may have changed after the grounds were read. */
+const readNearby = prepared((db, { spans }: { spans: (string | number)[][] }) => {
+  const gaps = sql<{ id: string; athleteId: string; beganAt: number; endedAt: number }>`(
+    select value ->> 0 as id, value ->> 1 as athlete_id,
+      cast(value ->> 2 as bigint) as began_at, cast(value ->> 3 as bigint) as ended_at
+    from ${sql.raw(db.engine === "sqlite" ? "json_each" : "json_array_elements")}(${spans}))`;
+  return db.selectFrom(gaps.as("gap")).select((eb) => {
+    const [start, end] = [eb.ref("gap.beganAt"), eb.ref("gap.endedAt")];
+    const dates = eb
+      .selectFrom("activities")
+      .select("localDate")
+      .whereRef("athleteId", "=", "gap.athleteId")
+      .where("hidden", "=", 0)
+      .limit(sql.lit(1));
+    const within = dates.where("startTime", ">=", start).where("startTime", "<", end);
+    return [
+      "gap.id",
+      within.orderBy("startTime").as("firstWithin"),
+      within.orderBy("startTime", "desc").as("lastWithin"),
+      dates.where("startTime", "<", start).orderBy("startTime", "desc").as("lastBefore"),
+      dates.where("startTime", ">=", end).orderBy("startTime").as("firstAfter"),
+      eb
+        .selectFrom("recordings")
+        .select("source")
         .whereRef("athleteId", "=", "gap.athleteId")
-        .where("hidden", "=", 0)
-        .limit(1);
-      const within = dates.where("startTime", ">=", start).where("startTime", "<", end);
-      return [
-        within.orderBy("startTime").as("firstWithin"),
-        within.orderBy("startTime", "desc").as("lastWithin"),
-        dates.where("startTime", "<", start).orderBy("startTime", "desc").as("lastBefore"),
-        dates.where("startTime", ">=", end).orderBy("startTime").as("firstAfter"),
-        eb
-          .selectFrom("recordings")
-          .select("source")
-          .whereRef("athleteId", "=", "gap.athleteId")
-          .where("endTime", "<=", end)
-          .orderBy("endTime", "desc")
-          .limit(1)
-          .as("lastSource"),
-      ];
-    })
-    .where("gap.athleteId", "in", athleteIds)
-    .execute();
-  return gaps.map((gap) => ({ ...gap, known: knownWithin(gap) }));
-}
+        .where("endTime", "<=", end)
+        .orderBy("endTime", "desc")
+        .limit(sql.lit(1))
+        .as("lastSource"),
+    ];
+  });
+});
 
 /** The dates of the workouts around and within a gap, and the source of the last one before its end. */
 type Nearby = Record<"lastBefore" | "firstWithin" | "lastWithin" | "firstAfter" | "lastSource", string | null>;
 
-function knownWithin(gap: Gap & Nearby): DateRange<string | null>[] {
-  const { reason, beganAt, endedAt, firstWithin, lastWithin } = gap;
+function knownWithin(gap: Gap & Partial<Nearby>): DateRange<string | null>[] {
+  const { reason, beganAt, endedAt, firstWithin = null, lastWithin = null } = gap;
   if (endedAt !== null && endedAt - beganAt <= BRIEF_MS && reason !== "erased") {
     const dates = [gap.lastBefore, firstWithin, lastWithin, gap.firstAfter];
-    return dates.flatMap((date) => (date === null ? [] : { from: date, to: date }));
+    return dates.flatMap((date) => (date ? { from: date, to: date } : []));
   }
   if (BREAKS.includes(reason) || firstWithin === null) return [];
   // With no connection, a log that is kept by hand is believed from its first workout to its last. It is believed from

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { AccountDeps } from "../accounts/deps.ts";
+import type { Shelves } from "../coaching/attention/shelves.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import type { Tail } from "../events/tail.ts";
 import type { JobDeps } from "../jobs/job.ts";
@@ -12,6 +13,7 @@ export type HttpDeps = JobDeps &
   ConnectionDeps &
   NotifyDeps & {
     tail: Tail;
+    shelves: Shelves;
     settings: z.infer<typeof WebSettings> &
       z.infer<typeof CorsSettings> & { s3Bucket?: string | undefined; metricsToken?: string | undefined };
   };

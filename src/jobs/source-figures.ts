@@ -10,6 +10,8 @@ interface SourceFigures {
   /** When the first of those that replay by themselves died. */
   failingSince: RawBuilder<number | null>;
   lastDoneAt: RawBuilder<number | null>;
+  /** 1 if there is any job in the live lane, or a dead letter. */
+  anyUndone: RawBuilder<1 | null>;
 }
 
 /** Subqueries about one athlete's jobs for one source, for a query whose rows name both in these columns. */
@@ -23,6 +25,8 @@ export function sourceFigures(columns: { athleteId: string; source: string }): S
       where group_key = ${group(lane)} and state != 'dead' and source = ${source})`,
     failed: sql`(select count(distinct subject) ${dead})`,
     failingSince: sql`(select min(died_at) ${dead} and due_at is not null)`,
+    anyUndone: sql`coalesce((select 1 from jobs where group_key = ${group("live")} and source = ${source} limit 1),
+      (select 1 from jobs where group_key = ${group("bulk")} and state = 'dead' and source = ${source} limit 1))`,
     lastDoneAt: sql`(select ended_at from job_runs
       where athlete_id = ${athleteId} and source = ${source} and outcome = 'done' order by job_id desc limit 1)`,
   };

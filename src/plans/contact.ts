@@ -1,8 +1,7 @@
 import { byAthlete } from "../athletes/by-athlete.ts";
 import { dateInZone } from "../athletes/local-time.ts";
-import type { ConnectionDeps } from "../connections/deps.ts";
-import { type ConnectionHealth, healthsOf } from "../connections/health.ts";
 import type { KnownDays } from "../connections/known-days.ts";
+import type { Queries } from "../platform/db/database.ts";
 import { addDays, dayNumber } from "../training/dates.ts";
 import type { Knowledge } from "../training/plans.ts";
 import { marksThatExplain } from "./marks/marks.ts";
@@ -15,7 +14,6 @@ const RECENT_DAYS = 28;
 
 /** Which days are known, and whether the athlete has gone quiet on those that are. */
 export interface Contact extends Knowledge {
-  connections: ConnectionHealth[];
   /** Since the last workout or, without one, since joining. */
   quietDays: number;
   /** Too many of them were neither rest nor away. */
@@ -27,23 +25,18 @@ export interface Contact extends Knowledge {
 }
 
 export async function withContact<Known extends KnownDays>(
-  deps: ConnectionDeps,
+  db: Queries,
   everyone: Known[],
 ): Promise<(Known & { contact: Contact })[]> {
   if (everyone.length === 0) return [];
   const ids = everyone.map(({ athlete }) => athlete.id);
   const todays = everyone.map(({ today }) => today).sort();
-  const [connections, marks] = await Promise.all([
-    healthsOf(deps, ids).then(byAthlete),
-    marksThatExplain(deps.db, ids, addDays(todays[0] ?? "", -RECENT_DAYS), todays.at(-1) ?? "").then(byAthlete),
-  ]);
-  return everyone.map((known) => {
-    const { id } = known.athlete;
-    return { ...known, contact: contactOf(known, connections(id), marks(id)) };
-  });
+  const recent = { from: addDays(todays[0] ?? "", -RECENT_DAYS), to: todays.at(-1) ?? "" };
+  const marks = byAthlete(await marksThatExplain(db, { ids, ...recent }));
+  return everyone.map((known) => ({ ...known, contact: contactOf(known, marks(known.athlete.id)) }));
 }
 
-function contactOf(known: KnownDays, connections: ConnectionHealth[], marks: MarkView[]): Contact {
+function contactOf(known: KnownDays, marks: MarkView[]): Contact {
   const { athlete, today, lastActivity, unknown } = known;
   const quietDays =
     dayNumber(today) - dayNumber(lastActivity?.localDate ?? dateInZone(athlete.createdAt, athlete.timeZone));
@@ -58,9 +51,8 @@ function contactOf(known: KnownDays, connections: ConnectionHealth[], marks: Mar
     today,
     unknown,
     // Without a connection, nothing arrives until the athlete gets round to uploading it.
-    silentSince: isSilent || connections.length === 0 ? quietSince : null,
+    silentSince: isSilent || !known.isConnected ? quietSince : null,
     away: marks.filter(({ kind }) => kind === "away"),
-    connections,
     quietDays,
     isSilent,
     offToday: offOn(today),

@@ -32,7 +32,7 @@ export async function planViews(
   if (plans.length === 0) return [];
   const athleteIds = [...new Set(plans.map(({ athleteId }) => athleteId))];
   const athletes = await deps.db.selectFrom("athletes").selectAll().where("id", "in", athleteIds).execute();
-  const everyone = await withContact(deps, await knownDaysOf(deps, athletes));
+  const everyone = await withContact(deps.db, await knownDaysOf(deps, athletes));
   const contacts = new Map(everyone.map(({ athlete, contact }) => [athlete.id, contact]));
   return plans.flatMap((plan) => {
     const contact = contacts.get(plan.athleteId);

@@ -5,22 +5,35 @@ import { isIn, prepared } from "../platform/db/prepared.ts";
 import type { DateRange } from "../training/dates.ts";
 import { type Measure, type Method, QUANTITIES, QUANTITY_OF } from "../vocabulary/recovery.ts";
 import { type Baseline, byPrecedence, type ChosenSources, type Recovery } from "./choice.ts";
-import { choicesOf, type Looker, type Sight, shows, sightBy } from "./sight.ts";
+import { type Looker, type Sight, seenBy, shows, sightBy } from "./sight.ts";
 
 export const ALL_DATES: DateRange = { from: "0000", to: "9999" };
 
 export type Stated = Baseline & { date: string; value: number };
 
-/** What each source says, whoever may see it. */
-export const readStated = prepared((db, { ids, from, to }: { ids: string[] } & DateRange) =>
-  db
+type Whose = { ids: string[] } & DateRange;
+
+function stated(db: Queries, { ids, from, to }: Whose) {
+  return db
     .selectFrom("readings")
     .select(["athleteId", "date", "source", "measure", "method", "value"])
     .where(isIn(db, "athleteId", ids))
     .where("date", ">=", from)
     .where("date", "<=", to)
     .where("stands", "=", 1)
-    .$narrowType<{ measure: Measure; method: Method }>(),
+    .$narrowType<{ measure: Measure; method: Method }>();
+}
+
+/** What each source says, whoever may see it. */
+export const readStated = prepared(stated);
+
+const JUDGED: Measure[] = ["hrvRmssdMs", "hrvSdnnMs", "restingHr"];
+
+/** Of that, what has a baseline, and the latest sleep. */
+export const readJudged = prepared((db, args: Whose & { sleepFrom: string }) =>
+  stated(db, args).where((eb) =>
+    eb("measure", "in", JUDGED).or(eb("measure", "=", "sleepS").and("date", ">=", args.sleepFrom)),
+  ),
 );
 
 export function seriesOf(readings: Stated[], athlete: Pick<Athlete, "recoverySources">, sight: Sight): Recovery {
@@ -47,8 +60,7 @@ export async function readRecovery(
   athletes: (Pick<Athlete, "id"> & Partial<Pick<Athlete, "recovery">>)[],
   { from, to }: DateRange,
 ): Promise<Map<string, Recovery>> {
-  const asked = athletes.flatMap(({ id, recovery }) => (recovery === "off" ? [] : id));
-  const seen = (await choicesOf(db, asked)).filter((athlete) => sightBy(viewer, athlete) !== "nothing");
+  const seen = await seenBy(db, viewer, athletes);
   if (seen.length === 0) return new Map();
   const readings = byAthlete(await readStated(db, { ids: seen.map(({ id }) => id), from, to }));
   return new Map(

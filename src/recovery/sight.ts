@@ -58,6 +58,16 @@ export async function choicesOf(db: Queries, athleteIds: string[]): Promise<Choo
   return athleteIds.length > 0 ? readChoices(db, { ids: athleteIds }) : [];
 }
 
+/** Those of whose recovery the viewer sees anything. It takes no query if all are given with `recovery` off. */
+export async function seenBy(
+  db: Queries,
+  viewer: Looker,
+  athletes: (Pick<Athlete, "id"> & Partial<Choice>)[],
+): Promise<Chooser[]> {
+  const asked = athletes.flatMap(({ id, recovery }) => (recovery === "off" ? [] : id));
+  return (await choicesOf(db, asked)).filter((athlete) => sightBy(viewer, athlete) !== "nothing");
+}
+
 export async function sightOf(db: Queries, viewer: Looker, athleteId: string): Promise<Sight> {
   const [athlete] = await choicesOf(db, [athleteId]);
   return athlete ? sightBy(viewer, athlete) : "nothing";

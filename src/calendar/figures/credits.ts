@@ -1,7 +1,7 @@
 import { DAY } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import { factsOf } from "../../providers/list.ts";
-import { dayNumber } from "../../training/dates.ts";
+import { type DateRange, dayNumber } from "../../training/dates.ts";
 import type { Credits } from "./view.ts";
 
 /** Fitness looks back 42 days, and one more allows for any time zone. */
@@ -11,7 +11,7 @@ const WEIGHING_DAYS = 43;
 export async function creditsOf(
   db: Queries,
   athleteIds: string[],
-  { from, to }: { from: string; to: string },
+  { from, to }: DateRange,
 ): Promise<(athleteId: string) => Credits> {
   const rows = await db
     .selectFrom("recordings")

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import { byAthlete, inSlices } from "../../athletes/by-athlete.ts";
 import { type InjuryView, injuriesOf } from "../../athletes/injuries.ts";
 import type { KnownDays } from "../../connections/known-days.ts";
-import type { Database, Queries } from "../../platform/db/database.ts";
+import type { Queries } from "../../platform/db/database.ts";
 import { isIn, prepared } from "../../platform/db/prepared.ts";
 import { addDays, type DateRange } from "../../training/dates.ts";
 import { totalsNeeded } from "../../training/days.ts";
@@ -21,7 +21,7 @@ const FATIGUE_MEMORY_DAYS = 180;
  * What the figures of a range are worked out from, for 1 to 500 athletes. Only the last weeks before the range are
  * read workout by workout. The database sums up the months before those, and older years are not read at all.
  */
-export async function historiesOf(db: Database, everyone: KnownDays[], range: DateRange): Promise<AthleteHistory[]> {
+export async function historiesOf(db: Queries, everyone: KnownDays[], range: DateRange): Promise<AthleteHistory[]> {
   const pastOf = await pastsOf(db, everyone, range);
   return (await recentHistoriesOf(db, everyone, range)).map((recent) => ({ ...recent, past: pastOf(recent) }));
 }
@@ -37,13 +37,13 @@ const readWorkouts = prepared((db, { ids, after, to }: { ids: string[]; after: s
 );
 
 export async function recentHistoriesOf(
-  db: Database,
+  db: Queries,
   everyone: KnownDays[],
   range: DateRange,
 ): Promise<RecentHistory[]> {
   const ids = everyone.map(({ athlete }) => athlete.id);
   const after = totalsNeeded(range.from).summedTo;
-  const injuries = byAthlete(await injuriesOf(db, ids));
+  const injuries = byAthlete(await injuriesOf(db, { ids }));
   const workouts = await inSlices(ids, (ids) => readWorkouts(db, { ids, after, to: range.to }));
   return everyone.map((known) => ({
     ...known,
@@ -78,7 +78,7 @@ function decayedLoad({ engine }: Queries, { from, to }: DateRange, days: number)
 
 /** What `recentHistoriesOf` leaves out for the same range. */
 export async function pastsOf(
-  db: Database,
+  db: Queries,
   everyone: KnownDays[],
   range: DateRange,
 ): Promise<(known: KnownDays) => NonNullable<History["past"]> | null> {
@@ -92,7 +92,7 @@ export async function pastsOf(
   };
 }
 
-async function seedLoads(db: Database, everyone: KnownDays[]): Promise<Map<string, number | null>> {
+async function seedLoads(db: Queries, everyone: KnownDays[]): Promise<Map<string, number | null>> {
   const ends = everyone.map(
     ({ athlete, firstDate, today }) => sql`(${athlete.id}, ${lastSeedDate(firstDate ?? today, today)})`,
   );

@@ -1,6 +1,6 @@
 import { inSlices } from "../../athletes/by-athlete.ts";
 import type { KnownDays } from "../../connections/known-days.ts";
-import type { Database } from "../../platform/db/database.ts";
+import type { Queries } from "../../platform/db/database.ts";
 import { isIn, prepared } from "../../platform/db/prepared.ts";
 import { addDays, type DateRange } from "../../training/dates.ts";
 import type { PastAmounts } from "../../training/projection.ts";
@@ -23,7 +23,7 @@ const readLegs = prepared((db, { ids, from, to }: { ids: string[] } & DateRange)
 
 /** Each athlete's last four weeks, whose pace and load fill in what a plan leaves open. For 1 to 500 athletes. */
 export async function recentWorkoutsOf(
-  db: Database,
+  db: Queries,
   everyone: KnownDays[],
 ): Promise<(known: KnownDays) => RecentWorkout[]> {
   const ids = everyone.map(({ athlete }) => athlete.id);

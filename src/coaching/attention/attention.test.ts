@@ -8,6 +8,7 @@ import { testApp } from "../../testing/app.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
 import { listAttention } from "./attention.ts";
 import { listRoster } from "./roster.ts";
+import { emptyShelves } from "./shelves.ts";
 
 const TODAY = "2026-11-15";
 
@@ -153,7 +154,7 @@ describeOnEngines("the roster and the attention list", (engine) => {
         await app.ok("PATCH", `/v1/athletes/${id}`, { recovery: "shared" });
         await app.ok("PUT", `/v1/athletes/${id}/check-ins/${TODAY}`, { pain: { where: ["knee"] } });
       }
-      const { deps, queries } = countingQueries(app.deps);
+      const { deps, queries } = countingQueries({ ...app.deps, shelves: emptyShelves() });
       await listRoster(deps, ANY_KEY, everyone, { limit: 500 });
       await listAttention(deps, ANY_KEY, everyone, { limit: 500 });
       return queries();

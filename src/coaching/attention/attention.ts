@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { type AthleteIds, listAthletes } from "../../athletes/athletes.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
-import { startBreathing } from "../../formats/breathe.ts";
+import { takeTurn } from "../../formats/breathe.ts";
 import { numberInCursor, type Page, type PageRequest } from "../../platform/page.ts";
 import type { Looker } from "../../recovery/sight.ts";
-import { overviewsOf } from "./overview.ts";
 import { Reason, reasonsOf } from "./reasons.ts";
+import { emptyShelf, type Shelf, summariesOf } from "./summaries.ts";
 
 export const AttentionEntry = z
   .object({ athleteId: z.string(), name: z.string(), reasons: z.array(Reason).describe("Most pressing first.") })
@@ -14,25 +14,28 @@ type AttentionEntry = z.infer<typeof AttentionEntry>;
 
 const CODES: string[] = Reason.options.map(({ shape }) => shape.code.value);
 
+export function attentionShelf(): Shelf<AttentionEntry> {
+  return emptyShelf(async () => (overview) => {
+    const { id, name } = overview.history.athlete;
+    return { athleteId: id, name, reasons: reasonsOf(overview) };
+  });
+}
+
 /** An entry for each athlete who has a reason. The order depends on them all, so each page looks at them all. */
 export async function listAttention(
-  deps: ConnectionDeps,
+  deps: ConnectionDeps & { shelves: { attention: Shelf<AttentionEntry> } },
   viewer: Looker,
   among: AthleteIds,
   page: PageRequest,
 ): Promise<Page<AttentionEntry>> {
   const start = page.cursor === undefined ? 0 : Math.max(0, numberInCursor(page.cursor));
   const entries: AttentionEntry[] = [];
-  const breathe = startBreathing();
   let cursor: string | undefined;
   do {
-    const athletes = await listAthletes(deps.db, among, { limit: 500, cursor });
-    for (const overview of await overviewsOf(deps, viewer, athletes.items)) {
-      await breathe();
-      const { id, name } = overview.history.athlete;
-      const reasons = reasonsOf(overview);
-      if (reasons.length > 0) entries.push({ athleteId: id, name, reasons });
-    }
+    await takeTurn();
+    const athletes = await listAthletes(among, { limit: 500, cursor });
+    const everyone = await summariesOf(deps, deps.shelves.attention, viewer, athletes.items);
+    for (const { summary } of everyone) if (summary.reasons.length > 0) entries.push(summary);
     cursor = athletes.nextCursor ?? undefined;
   } while (cursor);
 

@@ -1,22 +1,21 @@
-import type { Athlete } from "../../athletes/athletes.ts";
 import { byAthlete } from "../../athletes/by-athlete.ts";
 import { type RecentHistory, recentHistoriesOf } from "../../calendar/figures/histories.ts";
-import type { ConnectionDeps } from "../../connections/deps.ts";
-import { type KnownDays, knownDaysOf } from "../../connections/known-days.ts";
-import { startBreathing } from "../../formats/breathe.ts";
+import { type KnownDays, knownDaysFrom, type TodayOf } from "../../connections/known-days.ts";
 import { type Contact, withContact } from "../../plans/contact.ts";
 import { planView } from "../../plans/list.ts";
 import { racesFrom } from "../../plans/races/races.ts";
 import type { RaceView } from "../../plans/races/view.ts";
 import { openPlansBetween } from "../../plans/stored-plans.ts";
 import type { PlanView } from "../../plans/view.ts";
-import type { Looker } from "../../recovery/sight.ts";
+import type { Queries } from "../../platform/db/database.ts";
 import { addDays, type DateRange } from "../../training/dates.ts";
+import type { Circumstances, Source } from "./circumstances.ts";
 import { type Morning, morningsOf } from "./mornings.ts";
 
 /** One athlete's last weeks, which both the roster and the attention list are read from. */
 export interface Overview {
   history: RecentHistory & { contact: Contact };
+  sources: Source[];
   /** Those of at least today and the seven days before that no activity is linked to. */
   openPlans: PlanView[];
   /** From today on, earliest first. */
@@ -31,22 +30,22 @@ export function pastWeekOf(everyone: KnownDays[]): DateRange {
   return { from: addDays(todays[0] ?? "", -7), to: todays.at(-1) ?? "" };
 }
 
-/** Takes the same queries for any number of athletes up to 500, and lets other work run in between. */
-export async function overviewsOf(deps: ConnectionDeps, viewer: Looker, athletes: Athlete[]): Promise<Overview[]> {
-  if (athletes.length === 0) return [];
-  const breathe = startBreathing();
-  const everyone = await knownDaysOf(deps, athletes);
+/** In the same order. It reads nothing but their calendars and their recovery. */
+export async function overviewsOf(db: Queries, circumstances: Circumstances[], todayOf: TodayOf): Promise<Overview[]> {
+  const grounds = circumstances.map((one) => one.grounds);
+  const everyone = grounds.map(await knownDaysFrom(db, grounds, todayOf));
   const range = pastWeekOf(everyone);
-  await breathe();
-  const ids = athletes.map(({ id }) => id);
-  const plans = byAthlete(await openPlansBetween(deps.db, { ids, ...range }));
-  const races = byAthlete(await racesFrom(deps.db, ids, addDays(range.from, 7)));
-  await breathe();
-  const mornings = await morningsOf(deps.db, viewer, everyone);
-  const histories = await recentHistoriesOf(deps.db, everyone, range);
-  await breathe();
-  return (await withContact(deps, histories)).map((history) => ({
+  const ids = everyone.map(({ athlete }) => athlete.id);
+  const seen = everyone.filter((_, place) => circumstances[place]?.withRecovery);
+  const [plans, races, mornings, histories] = await Promise.all([
+    openPlansBetween(db, { ids, ...range }).then(byAthlete),
+    racesFrom(db, ids, addDays(range.from, 7)).then(byAthlete),
+    morningsOf(db, seen),
+    recentHistoriesOf(db, everyone, range).then((recent) => withContact(db, recent)),
+  ]);
+  return histories.map((history, place) => ({
     history,
+    sources: circumstances[place]?.sources ?? [],
     openPlans: plans(history.athlete.id).map((plan) => planView(plan, history.contact)),
     races: races(history.athlete.id).filter(({ date }) => date >= history.today),
     morning: mornings.get(history.athlete.id) ?? null,

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { rounded } from "../../calendar/figures/view.ts";
 import { healthOf } from "../../connections/diagnosis.ts";
-import { type ConnectionView, Health } from "../../connections/view.ts";
+import { Health } from "../../connections/view.ts";
 import { addDays } from "../../training/dates.ts";
 import { type Warnings, warningsOn } from "../../training/days.ts";
 import { sumOf } from "../../training/fitness.ts";
+import type { Source } from "./circumstances.ts";
 import type { Overview } from "./overview.ts";
 import { reason } from "./reason.ts";
 import { HrvDrop, HrvRise, lastingChanges, PainReported, painReported, RestingHrRise } from "./recovery-reasons.ts";
@@ -78,20 +79,22 @@ function loadJump(_: Overview, { acwr, acwrBand }: Warnings): Reason[] {
   return [{ code: "loadJump", params: { acwr: rounded(acwr, 3), percent }, text }];
 }
 
-type SourceHealth = Pick<ConnectionView, "provider" | "providerLabel" | "health" | "lastSyncAt">;
-
-/** The athlete's connections or, until a workout comes some other way, the one that they removed at its provider. */
-export function sourcesOf({ contact, unknown, lastActivity }: Overview["history"]): SourceHealth[] {
+/** The connection that the athlete removed at its provider, until a workout comes some other way. */
+export function revokedSource({ unknown, lastActivity }: Overview["history"]): Source | null {
   const removed = unknown.findLast(({ reason, to }) => reason === "revoked" && to === null);
-  if (!removed || (lastActivity?.startTime ?? "") > (removed.since ?? "")) return contact.connections;
+  if (!removed || (lastActivity?.startTime ?? "") > (removed.since ?? "")) return null;
   const { provider, providerLabel, since } = removed;
-  const health = { ...healthOf(provider, { code: "revoked" }), since };
-  return [{ provider, providerLabel, health, lastSyncAt: null }];
+  return { provider, providerLabel, health: { ...healthOf(provider, { code: "revoked" }), since } };
+}
+
+function sourcesOf({ history, sources }: Overview): Source[] {
+  const revoked = revokedSource(history);
+  return revoked ? [revoked] : sources;
 }
 
 /** A limit on calls passes by itself, and asks nothing of anyone. */
-function connectionBroken({ history }: Overview): Reason[] {
-  return sourcesOf(history)
+function connectionBroken(overview: Overview): Reason[] {
+  return sourcesOf(overview)
     .filter(({ health }) => !health.canSync && health.code !== "rateLimited")
     .map(({ provider, providerLabel, health }) => ({
       code: "connectionBroken",
@@ -112,10 +115,11 @@ function missedWorkout({ history: { today }, openPlans }: Overview): Reason[] {
 }
 
 /** A broken connection, an injury or being away already explains a silence. A note may, so it is quoted. */
-function silent({ history }: Overview): Reason[] {
+function silent(overview: Overview): Reason[] {
+  const { history } = overview;
   const { contact, lastActivity } = history;
   const days = contact.quietDays;
-  const broken = sourcesOf(history).some(({ health }) => !health.canSync);
+  const broken = sourcesOf(overview).some(({ health }) => !health.canSync);
   if (!contact.isSilent || contact.offToday?.kind === "away" || broken || lastingInjuries(history).length > 0)
     return [];
   const text = lastActivity

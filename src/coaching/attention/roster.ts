@@ -1,18 +1,18 @@
 import { z } from "zod";
 import { type AthleteIds, listAthletes } from "../../athletes/athletes.ts";
-import { inSlices } from "../../athletes/by-athlete.ts";
-import { dateAtOffset } from "../../athletes/local-time.ts";
+import { byAthlete } from "../../athletes/by-athlete.ts";
 import { creditsOf } from "../../calendar/figures/credits.ts";
 import { pastsOf } from "../../calendar/figures/histories.ts";
 import { type RecentWorkout, recentWorkoutsOf } from "../../calendar/figures/recent.ts";
 import { Credits, DayView, dayView, rounded } from "../../calendar/figures/view.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
-import { LastActivity } from "../../connections/known-days.ts";
+import { type KnownDays, LastActivity } from "../../connections/known-days.ts";
 import { ConnectionView } from "../../connections/view.ts";
-import { startBreathing } from "../../formats/breathe.ts";
+import { takeTurn } from "../../formats/breathe.ts";
 import { MarkView } from "../../plans/marks/view.ts";
 import { RaceView } from "../../plans/races/view.ts";
 import { planAmountsBetween } from "../../plans/stored-plans.ts";
+import type { Queries } from "../../platform/db/database.ts";
 import type { Page, PageRequest } from "../../platform/page.ts";
 import type { Looker } from "../../recovery/sight.ts";
 import { addDays, startOfPeriod } from "../../training/dates.ts";
@@ -22,9 +22,11 @@ import { mainSportOf } from "../../training/main-sport.ts";
 import type { Amounts } from "../../training/plans.ts";
 import { planEstimator } from "../../training/projection.ts";
 import { SPORTS, type Sport } from "../../vocabulary/sport.ts";
+import type { Source } from "./circumstances.ts";
 import { MorningView, morningViewsOf } from "./mornings.ts";
-import { type Overview, overviewsOf, pastWeekOf } from "./overview.ts";
-import { lastingInjuries, sourcesOf } from "./reasons.ts";
+import { type Overview, pastWeekOf } from "./overview.ts";
+import { lastingInjuries, revokedSource } from "./reasons.ts";
+import { emptyShelf, type Shelf, summariesOf } from "./summaries.ts";
 
 const Week = z.object({
   from: z.iso.date().describe("The Monday of the athlete's current week."),
@@ -66,55 +68,80 @@ export const RosterEntry = z
   .meta({ id: "RosterEntry" });
 type RosterEntry = z.infer<typeof RosterEntry>;
 
+type Summary = Omit<RosterEntry, "sync"> & { revoked: Source | null };
+
+export function rosterShelf(): Shelf<Summary> {
+  return emptyShelf(summarise);
+}
+
 export async function listRoster(
-  deps: ConnectionDeps,
+  deps: ConnectionDeps & { shelves: { roster: Shelf<Summary> } },
   viewer: Looker,
   among: AthleteIds,
   page: PageRequest,
 ): Promise<Page<RosterEntry>> {
-  const { items: athletes, nextCursor } = await listAthletes(deps.db, among, page);
-  if (athletes.length === 0) return { items: [], nextCursor };
-  const date = dateAtOffset(deps.clock.now(), 0);
-  const ids = athletes.map(({ id }) => id);
-  const credits = await creditsOf(deps.db, ids, { from: date, to: date });
+  await takeTurn();
+  const { items: athletes, nextCursor } = await listAthletes(among, page);
+  const summaries = await summariesOf(deps, deps.shelves.roster, viewer, athletes);
+  // The reply is written in a turn of its own.
+  await takeTurn();
+  const items = summaries.map(({ summary: { revoked, ...entry }, connections }) => ({
+    ...entry,
+    sync: syncOf(revoked ? [{ ...revoked, lastSyncAt: null }] : connections),
+  }));
+  return { items, nextCursor };
+}
 
-  const overviews = await overviewsOf(deps, viewer, athletes);
+async function summarise(db: Queries, overviews: Overview[]): Promise<(overview: Overview) => Summary> {
+  await takeTurn();
   const everyone = overviews.map(({ history }) => history);
-  const recent = await recentWorkoutsOf(deps.db, everyone);
+  const ids = everyone.map(({ athlete }) => athlete.id);
   const week = pastWeekOf(everyone);
-  const pastOf = await pastsOf(deps.db, everyone, week);
-  const around = { from: week.from, to: addDays(week.to, 7) };
-  const plans = await inSlices(ids, (ids) => planAmountsBetween(deps.db, { ids, ...around }));
-  const morningView = await morningViewsOf(
-    deps.db,
-    overviews.map(({ morning }) => morning),
-  );
+  const mornings = overviews.map(({ morning }) => morning);
+  const [recent, pastOf, plansOf, morningView, credits] = await Promise.all([
+    recentWorkoutsOf(db, everyone),
+    pastsOf(db, everyone, week),
+    planAmountsBetween(db, { ids, from: week.from, to: addDays(week.to, 7) }).then(byAthlete),
+    morningViewsOf(db, mornings),
+    creditsToday(db, everyone),
+  ]);
 
-  const breathe = startBreathing();
-  const items: RosterEntry[] = [];
-  for (const overview of overviews) {
-    await breathe();
+  await takeTurn();
+  return (overview) => {
     const { history } = overview;
-    const { athlete, lastActivity } = history;
+    const { athlete, today, lastActivity } = history;
     const lasting = lastingInjuries(history);
     const workouts = recent(history);
-    const mainSport = mainSportOf(workouts, plans(athlete.id));
-    items.push({
+    const [from, to] = [addDays(today, -7), addDays(today, 7)];
+    const plans = plansOf(athlete.id).filter(({ date }) => date >= from && date <= to);
+    const mainSport = mainSportOf(workouts, plans);
+    const figures = dayView(trainingDay({ ...history, past: pastOf(history) }, today));
+    const { score, band } = figures.injuryRisk;
+    return {
       athleteId: athlete.id,
       name: athlete.name,
-      figures: dayView(trainingDay({ ...history, past: pastOf(history) }, history.today)),
+      figures: { ...figures, injuryRisk: { score, band } },
       ailing: (lasting.find(({ kind }) => kind === "injury") ?? lasting[0])?.kind ?? null,
       mainSport,
-      week: weekOf(overview, plans(athlete.id), workouts, mainSport),
+      week: weekOf(overview, plans, workouts, mainSport),
       offToday: history.contact.offToday,
       nextRace: overview.races[0] ?? null,
       recovery: overview.morning && morningView(overview.morning),
       lastActivity,
-      sync: syncOf(sourcesOf(history)),
-      attribution: credits(athlete.id),
-    });
+      attribution: credits.get(athlete.id) ?? [],
+      revoked: revokedSource(history),
+    };
+  };
+}
+
+async function creditsToday(db: Queries, everyone: KnownDays[]): Promise<Map<string, Credits>> {
+  const credits = new Map<string, Credits>();
+  for (const date of new Set(everyone.map(({ today }) => today))) {
+    const ids = everyone.flatMap(({ athlete, today }) => (today === date ? athlete.id : []));
+    const creditsOfOne = await creditsOf(db, ids, { from: date, to: date });
+    for (const id of ids) credits.set(id, creditsOfOne(id));
   }
-  return { items, nextCursor };
+  return credits;
 }
 
 function syncOf(connections: z.infer<typeof Sync>["connections"]): z.infer<typeof Sync> {

@@ -25,7 +25,7 @@ export const athleteRoutes = [
     query: PageQuery.extend({ externalId: Profile.shape.name.optional() }),
     reply: listOf(Athlete),
     handle: async ({ deps, viewer, query }) => {
-      const page = await listAthletes(deps.db, athletesSeenBy(deps.db, viewer), query);
+      const page = await listAthletes(athletesSeenBy(deps.db, viewer), query);
       return { ...page, items: page.items.map(athleteView) };
     },
   }),

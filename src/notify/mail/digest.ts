@@ -3,7 +3,7 @@ import { listAthletes } from "../../athletes/athletes.ts";
 import { byAthlete } from "../../athletes/by-athlete.ts";
 import { dateAtOffset, zoneOffsetS } from "../../athletes/local-time.ts";
 import { listActivities } from "../../calendar/search.ts";
-import { listAttention } from "../../coaching/attention/attention.ts";
+import { attentionShelf, listAttention } from "../../coaching/attention/attention.ts";
 import { inboxOf } from "../../coaching/comments/inbox.ts";
 import { listPlans } from "../../plans/list.ts";
 import { listRaces } from "../../plans/races/races.ts";
@@ -56,7 +56,7 @@ export async function digestLetter(deps: NotifyDeps, { personId, date, createdAt
 
   const among = athletesSeenBy(db, to.viewer);
   const eve = addDays(date, -1);
-  const athletes = await allPages((page) => listAthletes(db, among, page));
+  const athletes = await allPages((page) => listAthletes(among, page));
   const plans = await allPages((page) => listPlans(deps, among, { ...page, from: date, to: date }));
   const done = await allPages((page) => listActivities(db, among, { ...page, from: eve, to: eve }));
   const races = await allPages((page) => listRaces(db, among, { ...page, from: date, to: addDays(date, 6) }));
@@ -111,7 +111,9 @@ export async function digestLetter(deps: NotifyDeps, { personId, date, createdAt
 }
 
 async function attentionFor(deps: NotifyDeps, to: Recipient): Promise<{ athleteId: string; text: string }[]> {
-  const needing = await allPages((page) => listAttention(deps, to.viewer, athletesSeenBy(deps.db, to.viewer), page));
+  // A worker keeps no summaries beyond the one mail.
+  const reading = { ...deps, shelves: { attention: attentionShelf() } };
+  const needing = await allPages((page) => listAttention(reading, to.viewer, athletesSeenBy(deps.db, to.viewer), page));
   return needing.flatMap(({ athleteId, reasons }) =>
     reasons
       .map((reason) => worded(reason, to.language))

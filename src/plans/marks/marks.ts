@@ -3,9 +3,11 @@ import type { AthleteIds } from "../../athletes/athletes.ts";
 import { checkDate } from "../../athletes/local-time.ts";
 import { athleteRefusal } from "../../athletes/refusals.ts";
 import type { Queries } from "../../platform/db/database.ts";
+import { isIn, prepared } from "../../platform/db/prepared.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageByDate } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
+import type { DateRange } from "../../training/dates.ts";
 import { addDays, daysBetween } from "../../training/dates.ts";
 import { type Entries, entriesOf, type Fields } from "../entries.ts";
 import { planRefusal } from "../refusals.ts";
@@ -75,9 +77,8 @@ export function listMarks(
 }
 
 /** All days away, which excuse a plan of any date, and the other marks with any day in the range. */
-export function marksThatExplain(db: Queries, athleteIds: string[], from: string, to: string): Promise<MarkView[]> {
-  return stored(db)
-    .where("athleteId", "in", athleteIds)
-    .where((eb) => eb("kind", "=", "away").or(eb("endDate", ">=", from).and("startDate", "<=", to)))
-    .execute();
-}
+export const marksThatExplain = prepared((db, { ids, from, to }: { ids: string[] } & DateRange) =>
+  stored(db)
+    .where(isIn(db, "athleteId", ids))
+    .where((eb) => eb("kind", "=", "away").or(eb("endDate", ">=", from).and("startDate", "<=", to))),
+);

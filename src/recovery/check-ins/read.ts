@@ -1,7 +1,7 @@
 import type { Queries } from "../../platform/db/database.ts";
 import { isIn, prepared } from "../../platform/db/prepared.ts";
 import type { DateRange } from "../../training/dates.ts";
-import { choicesOf, type Looker, sightBy } from "../sight.ts";
+import { type Looker, seenBy } from "../sight.ts";
 import { type CheckInView, checkInView } from "./view.ts";
 
 const readRows = prepared((db, { ids, from, to }: { ids: string[] } & DateRange) =>
@@ -33,7 +33,7 @@ export const answersOf = prepared((db, { ids, from, to }: { ids: string[] } & Da
 /** Those of up to 500 that the viewer may see. */
 export async function checkInsById(db: Queries, viewer: Looker, ids: string[]): Promise<CheckInView[]> {
   const rows = await db.selectFrom("checkIns").selectAll().where("id", "in", ids).execute();
-  const athletes = await choicesOf(db, [...new Set(rows.map(({ athleteId }) => athleteId))]);
-  const seen = new Set(athletes.flatMap((athlete) => (sightBy(viewer, athlete) === "nothing" ? [] : athlete.id)));
+  const athletes = rows.map(({ athleteId }) => ({ id: athleteId }));
+  const seen = new Set((await seenBy(db, viewer, athletes)).map(({ id }) => id));
   return rows.filter(({ athleteId }) => seen.has(athleteId)).map(checkInView);
 }

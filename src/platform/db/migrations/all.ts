@@ -18,6 +18,7 @@ import { results } from "./0017_results.ts";
 import { mail } from "./0018_mail.ts";
 import { recovery } from "./0019_recovery.ts";
 import { checkIns } from "./0020_check_ins.ts";
+import { revisions } from "./0024_revisions.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */
@@ -42,4 +43,5 @@ export const MIGRATIONS: Migration[] = [
   mail,
   recovery,
   checkIns,
+  revisions,
 ];

@@ -16,6 +16,8 @@ export interface AthleteTables {
     recoverySources: Generated<string>;
     /** The last date whose night no connection may bring back. Empty if recovery was never erased. */
     nightsErasedTo: Generated<string>;
+    /** Triggers give it a value that it never had with any write to the athlete's calendar or recovery. */
+    revision: Generated<string>;
     createdAt: number;
     /** Set when erasure begins. From then on nothing more is committed. */
     erasingSince: number | null;
