@@ -8,7 +8,7 @@ import type { SignedIn } from "./auth.ts";
 import { type ClaimTerms, claimProfile } from "./claim.ts";
 import { sharingOf, startCoaching } from "./coaching.ts";
 import type { AccountDeps } from "./deps.ts";
-import { findLink, hasAdmin, revokeLink, type StoredLink } from "./links.ts";
+import { checkHandOver, findLink, hasAdmin, revokeLink, type StoredLink } from "./links.ts";
 import { hashPassword, storePassword } from "./passwords.ts";
 import { createPerson, getPerson, giveProfile, type OwnProfile, type Person, rolesOf } from "./people.ts";
 import { refreshPages } from "./refresh.ts";
@@ -83,7 +83,10 @@ export function joining(profile: OwnProfile | undefined): Acceptance {
 export function claiming(terms: ClaimTerms): Acceptance {
   return {
     kind: "claim",
-    apply: (deps, tx, link, person) => claimProfile(deps, tx, person, link.athleteId ?? "", terms),
+    async apply(deps, tx, { athleteId, madeBy }, person) {
+      await checkHandOver(tx, athleteId ?? "", madeBy);
+      await claimProfile(deps, tx, person, athleteId ?? "", terms);
+    },
   };
 }
 

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { lockAthlete } from "../athletes/athletes.ts";
 import { opens } from "../platform/cipher.ts";
 import { DAY, iso } from "../platform/clock.ts";
-import type { Queries } from "../platform/db/database.ts";
+import type { Queries, Tx } from "../platform/db/database.ts";
 import type { LinkKind } from "../platform/db/schema/accounts.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -122,8 +122,22 @@ export function makeClaimLink(deps: AccountDeps, by: Viewer, athleteId: string):
   return deps.db.transact(async (tx) => {
     await lockAthlete(tx, athleteId);
     if (await ownerOfProfile(tx, athleteId)) throw accountRefusal("alreadyClaimed");
+    await checkHandOver(tx, athleteId, by.kind === "person" ? by.id : null);
     return issueLink(deps, tx, { kind: "claim", slot: `claim ${athleteId}`, athleteId, days: 14, by });
   });
+}
+
+/**
+ * Whoever claims a profile sees all of its recovery, and whoever makes the link can open it. So once an app has turned
+ * recovery on for its user, a coach's link will not do. A key sees it already, and an admin can make a key.
+ */
+export async function checkHandOver(tx: Tx, athleteId: string, makerId: string | null): Promise<void> {
+  if (makerId === null || (await getPerson(tx, makerId)).roles.includes("admin")) return;
+  const { recovery } = await lockAthlete(tx, athleteId);
+  const anyOf = (table: "nights" | "checkIns") => tx.selectFrom(table).select("id").where("athleteId", "=", athleteId);
+  if (recovery !== "off" || (await anyOf("nights").unionAll(anyOf("checkIns")).limit(1).executeTakeFirst())) {
+    throw accountRefusal("claimNeedsAdmin");
+  }
 }
 
 export function revokeClaimLink(db: Queries, athleteId: string): Promise<void> {

@@ -20,6 +20,10 @@ export const accountRefusal = refusalsOf({
   linkGone: ["gone", "This link has expired, was revoked or has been used. Ask for a new one."],
   emailTaken: ["conflict", "Someone has an account with this address. If it is you, sign in", "email"],
   alreadyClaimed: ["conflict", "The athlete has already claimed this profile."],
+  claimNeedsAdmin: [
+    "forbidden",
+    "Recovery has been turned on for this profile, so its claim link must come from an admin or the athlete's app.",
+  ],
   alreadyAthlete: ["conflict", "You already have an athlete's profile, and a person has only one."],
   athletesOwn: ["forbidden", "The athlete has an account, so only they can change this"],
   ownLink: ["conflict", "This is your own join link. Send it to your athletes."],

@@ -169,6 +169,21 @@ it("lets no one else choose or write for an athlete, and sends no webhook that t
     expect(await caller.ok("PATCH", path, { recovery: "shared" })).toMatchObject({ sex: null });
   }
 
+  // A coach could open their own claim link, made before the nights came or after they were hidden.
+  await app.ok("PATCH", unclaimed, { recovery: "off" });
+  const early = await coach.ok("POST", `${unclaimed}/claim-link`);
+  const claim = ({ url }) => coach.call("POST", "/v1/me/claim", { token: url.split("#")[1], consent: true });
+  await app.ok("PATCH", unclaimed, { recovery: "private" });
+  const refused = [await claim(early), await coach.call("POST", `${unclaimed}/claim-link`)];
+  await app.ok("PUT", `${unclaimed}/sources/my-app/days/${today}`, { sleepS: 20_000 });
+  await app.ok("PATCH", unclaimed, { recovery: "off" });
+  refused.push(await claim(early));
+  expect(refused.map(({ body }) => body.rule)).toEqual(Array(3).fill("claimNeedsAdmin"));
+  const admin = await signedIn(app, ["admin"]);
+  expect((await claim(await admin.ok("POST", `${unclaimed.replace("athletes", "profiles")}/claim-link`))).status).toBe(
+    200,
+  );
+
   await app.settle();
   const sent = () =>
     signsIn(

@@ -48,6 +48,10 @@ export default {
     en: "The athlete has already claimed this profile.",
     es: "El atleta ya ha reclamado este perfil.",
   },
+  claimNeedsAdmin: {
+    en: "Recovery has been turned on for this profile, so the link to claim it must come from an admin or the athlete’s app.",
+    es: "Este perfil ha tenido activada la recuperación, así que el enlace para reclamarlo debe venir de un administrador o de la aplicación del atleta.",
+  },
   alreadyAthlete: {
     en: "You already have an athlete's profile, and a person has only one.",
     es: "Ya tienes un perfil de atleta, y cada persona solo puede tener uno.",
