@@ -10,7 +10,7 @@ import { isPossible, MEASURES, type Measure, POSSIBLE, type Reading } from "../v
 import { BY_HAND } from "./choice.ts";
 import { recordReadings, removeReadings } from "./record.ts";
 import { recoveryRefusal } from "./refusals.ts";
-import { type Looker, requireSelf } from "./sight.ts";
+import { type Looker, requireSelf, speaksFor } from "./sight.ts";
 
 /** Its sender waits for the reply, so a value in the wrong unit is refused, where a provider's is passed over. */
 function possible(measure: Measure) {
@@ -56,7 +56,8 @@ export function putDay(
     await checkEntry(tx, viewer, day);
     // Whoever has travelled east wakes on a date that has not begun at home.
     checkDate("date", date, { now: deps.clock.now(), timeZone, mostDaysAhead: 1 });
-    const stored = await recordReadings(deps, tx, { ...day, readings, mode: "current", covers: wholeOf(date), cause });
+    const how = { covers: wholeOf(date), cause, byAthlete: await speaksFor(tx, viewer, day.athleteId) };
+    const stored = await recordReadings(deps, tx, { ...day, readings, mode: "current", ...how });
     if (stored === "off") throw recoveryRefusal("recoveryOff");
   });
 }

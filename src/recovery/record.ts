@@ -25,6 +25,8 @@ export interface Delivery {
   /** With `current`: what the source was asked for. Whatever of this is not among the readings is removed, unless it came from an export. */
   covers?: (DateRange & { measures: readonly Measure[] }) | undefined;
   cause: Cause;
+  /** The athlete is entering this now. Nothing else fills a day that they have erased: sources send their copies again. */
+  byAthlete?: boolean;
 }
 
 type Row = Tables["readings"] & { measure: Measure; method: Method };
@@ -56,8 +58,9 @@ const deleteRows = preparedWrite((db, own: { athleteId: string; source: string; 
 export async function recordReadings(deps: Platform, tx: Tx, delivery: Delivery): Promise<string[] | "off"> {
   const athlete = await lockAthlete(tx, delivery.athleteId);
   if (athlete.recovery === "off") return "off";
+  const readings = delivery.readings.filter(({ date }) => delivery.byAthlete || date > athlete.nightsErasedTo);
   // An export reaches further back than a connection, whose silence on a day is then no word against it.
-  return revise(deps, tx, athlete, delivery, (row) => versionOf(row).rank[0] === EXPORT_RANK);
+  return revise(deps, tx, athlete, { ...delivery, readings }, (row) => versionOf(row).rank[0] === EXPORT_RANK);
 }
 
 /** Removes what a source has said, which needs no consent. */

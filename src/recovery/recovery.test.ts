@@ -74,8 +74,15 @@ describeOnEngines("readings", (engine) => {
     expect(await copied()).toHaveLength(2);
 
     await app.ok("DELETE", `${own}/recovery`);
+    await record("polar", [reading(26_000)], { cause: "import" });
     expect(await copied()).toEqual([]);
     expect(await everythingStored(app)).not.toContain(DATE);
+
+    const put = (date) => app.ok("PUT", `${own}/sources/my-app/days/${date}`, { sleepS: 27_000 });
+    await put("2026-11-09");
+    await signedIn(app, ["athlete"], { athleteId: own.split("/").at(-1) });
+    await put(DATE);
+    expect(await copied()).toMatchObject([{ date: "2026-11-09" }]);
   });
 });
 

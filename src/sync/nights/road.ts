@@ -70,8 +70,7 @@ export function commitNights(
     const connection = (await connectionsHeldBy(tx, athleteId)).find(({ provider }) => provider === source);
     if (!connection || !(await lockConnection(tx, connection.id))) return;
     if (!(await isStillWanted(tx, job))) return;
-    const given = [...found.readings, ...(await unlessUnchanged(tx, job.payload, found.ifChanged))];
-    const readings = given.filter(({ date }) => date > athlete.nightsErasedTo);
+    const readings = [...found.readings, ...(await unlessUnchanged(tx, job.payload, found.ifChanged))];
     const covers = found.covers && { ...found.covers, measures: MEASURES };
     const cause = found.cause ?? (isNews(deps, athlete, readings) ? "live" : "history");
     if ((await recordReadings(deps, tx, { athleteId, source, readings, mode: found.mode, covers, cause })) !== "off")

@@ -14,7 +14,7 @@ export interface AthleteTables {
     weightShared: Generated<0 | 1>;
     /** JSON: the source that the athlete has chosen for each quantity, if any. */
     recoverySources: Generated<string>;
-    /** The last date whose night no connection may bring back. Empty if recovery was never erased. */
+    /** The last date whose night only the athlete may enter again. Empty if recovery was never erased. */
     nightsErasedTo: Generated<string>;
     /** Triggers give it a value that it never had with any write to the athlete's calendar or recovery. */
     revision: Generated<string>;

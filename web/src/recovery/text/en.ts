@@ -25,7 +25,8 @@ export default {
     keep: "Keep it",
     keepNote: "It stays hidden, is in your export, and comes back if you turn recovery on again.",
     erase: "Erase it",
-    eraseNote: "Every night, weight and check-in is deleted from Lapwing. This cannot be undone.",
+    eraseNote:
+      "Every night, weight and check-in is deleted from Lapwing. This cannot be undone, and no watch or import will bring those days back.",
     offAndErase: "Turn off and erase",
     isOff: "Recovery is off.",
     erased: "Your nights and check-ins are erased.",

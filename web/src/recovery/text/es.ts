@@ -28,7 +28,8 @@ export default {
     keep: "Conservarlo",
     keepNote: "Queda oculto, va en tu exportación y vuelve si activas de nuevo la recuperación.",
     erase: "Borrarlo",
-    eraseNote: "Se borran de Lapwing todas las noches, los pesos y los partes. No se puede deshacer.",
+    eraseNote:
+      "Se borran de Lapwing todas las noches, los pesos y los partes. No se puede deshacer, y ningún reloj ni importación recuperará esos días.",
     offAndErase: "Desactivar y borrar",
     isOff: "La recuperación está desactivada.",
     erased: "Tus noches y tus partes se han borrado.",
