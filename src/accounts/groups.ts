@@ -2,7 +2,7 @@ import { z } from "zod";
 import { lineOfText } from "../athletes/athletes.ts";
 import { chunks } from "../platform/batch.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
-import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { athletesSeenBy, type Viewer } from "./access.ts";
@@ -44,15 +44,11 @@ export async function getGroup(db: Queries, viewer: Viewer, id: string): Promise
 }
 
 export async function listGroups(db: Queries, viewer: Viewer, page: PageRequest): Promise<Page<Group>> {
-  const rows = await groupsOf(db, viewer)
-    .where("id", ">", page.cursor ?? "")
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  const groups = new Map<string, Group>(rows.map((row) => [row.id, { ...row, athleteIds: [] }]));
-  const members = rows.length > 0 ? await membersOf(db, viewer, [...groups.keys()]) : [];
+  const listed = await pageById(groupsOf(db, viewer), page, (row): Group => ({ ...row, athleteIds: [] }));
+  const groups = new Map(listed.items.map((group) => [group.id, group]));
+  const members = groups.size > 0 ? await membersOf(db, viewer, [...groups.keys()]) : [];
   for (const { groupId, athleteId } of members) groups.get(groupId)?.athleteIds.push(athleteId);
-  return pageOf([...groups.values()], page, { cursor: (group) => group.id, item: (group) => group });
+  return listed;
 }
 
 export function createGroup(deps: Platform, viewer: Viewer, { name, athleteIds = [] }: GroupFields): Promise<Group> {

@@ -3,7 +3,7 @@ import { createAthlete, lineOfText, type Profile } from "../athletes/athletes.ts
 import { reviewRecovery } from "../events/outbox.ts";
 import { iso } from "../platform/clock.ts";
 import { isUniqueViolation, type Queries, type Tx } from "../platform/db/database.ts";
-import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import { noteNewName } from "./authorship.ts";
@@ -153,11 +153,6 @@ export async function getPerson(db: Queries, value: string, by: "id" | "email" =
   );
 }
 
-export async function listPeople(db: Queries, page: PageRequest): Promise<Page<Person>> {
-  const rows = await people(db)
-    .where("id", ">", page.cursor ?? "")
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: (row) => row.id, item: personOf });
+export function listPeople(db: Queries, page: PageRequest): Promise<Page<Person>> {
+  return pageById(people(db), page, personOf);
 }

@@ -49,3 +49,14 @@ export function checkDate(
   const to = addDays(today, limits.mostDaysAhead);
   if (date < from || date > to) throw athleteRefusal("dateOutOfRange", { field, from, to });
 }
+
+const USUAL_DAYS = 90;
+
+/** Fills in the ends of a request for an item a day. */
+export function daysAsked(
+  asked: { from?: string | undefined; to?: string | undefined },
+  today: string,
+): { from: string; to: string } {
+  const to = asked.to ?? (asked.from && asked.from > today ? addDays(asked.from, USUAL_DAYS - 1) : today);
+  return { from: asked.from ?? addDays(to, 1 - USUAL_DAYS), to };
+}

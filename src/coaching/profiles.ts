@@ -7,7 +7,7 @@ import { connectionsOf } from "../connections/health.ts";
 import { ConnectionView, Health } from "../connections/view.ts";
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
-import { type Page, type PageRequest, pageOf } from "../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../platform/page.ts";
 import { notFound } from "../platform/refusal.ts";
 
 const Named = z.object({ id: z.string(), name: z.string() });
@@ -40,12 +40,8 @@ function profiles(db: Queries) {
 
 /** Every profile, with who looks after it and what feeds it. It is for admins, and so holds nothing of its training. */
 export async function listProfiles(deps: ConnectionDeps, page: PageRequest): Promise<Page<ProfileSummary>> {
-  const rows = await profiles(deps.db)
-    .where("id", ">", page.cursor ?? "")
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(await summariesOf(deps, rows), page, { cursor: ({ id }) => id, item: (profile) => profile });
+  const { items, nextCursor } = await pageById(profiles(deps.db), page, (row) => row);
+  return { items: await summariesOf(deps, items), nextCursor };
 }
 
 export async function getProfile(deps: ConnectionDeps, id: string): Promise<ProfileSummary> {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { getAthlete } from "../athletes/athletes.ts";
-import { dateInZone } from "../athletes/local-time.ts";
+import { dateInZone, daysAsked } from "../athletes/local-time.ts";
 import type { Platform } from "../platform/platform.ts";
 import { addDays, type DateRange, daysBetween } from "../training/dates.ts";
 import { LOOKBACK_DAYS, type Signal, type Standing, standingsOf } from "../training/recovery/normal.ts";
@@ -13,7 +13,6 @@ import { recoveryRefusal } from "./refusals.ts";
 import { readRecovery } from "./series.ts";
 import { type Looker, requireSight } from "./sight.ts";
 
-const USUAL_DAYS = 90;
 const MOST_DAYS = 4000;
 
 const week = z.number().nullable().describe("The mean of the 7 days that end on the date. Null with under 3 nights.");
@@ -44,7 +43,7 @@ export async function recoveryDays(
   await requireSight(db, viewer, athleteId);
   const athlete = await getAthlete(db, athleteId);
   const today = dateInZone(clock.now(), athlete.timeZone);
-  const { to = today, from = addDays(to, 1 - USUAL_DAYS) } = asked;
+  const { from, to } = daysAsked(asked, today);
   const length = daysBetween(from, to) + 1;
   if (length < 1 || length > MOST_DAYS) throw recoveryRefusal("badRecoveryRange", { mostDays: MOST_DAYS });
 

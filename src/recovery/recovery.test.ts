@@ -118,6 +118,7 @@ it("takes a day from an app or by hand, judges its week, and says what is wrong 
       .split(" ")
       .map((rule) => `400 ${rule}`),
   );
+  expect((await app.ok("GET", `${own}/recovery?from=${addDays(today, 1)}`)).items).toHaveLength(90);
   // Without a database, so it would throw if it asked anything.
   expect(await readRecovery(undefined, ANY_KEY, [{ id: athleteId, recovery: "off" }], {})).toEqual(new Map());
 });

@@ -1,3 +1,4 @@
+import { daysAsked } from "../../athletes/local-time.ts";
 import { type KnownDays, knownDaysOfOne } from "../../connections/known-days.ts";
 import type { KnowingDeps } from "../../connections/unknown-days.ts";
 import { plansBetween } from "../../plans/stored-plans.ts";
@@ -12,7 +13,6 @@ import { type AthleteHistory, historiesOf } from "./histories.ts";
 import { recentWorkoutsOf } from "./recent.ts";
 import { type Credits, type DayView, dayView } from "./view.ts";
 
-const DEFAULT_DAYS = 90;
 export const MOST_DAYS = 4000;
 
 export interface FiguresRequest {
@@ -53,9 +53,7 @@ function earlier(date: string, other: string): string {
 }
 
 function rangeOf(request: FiguresRequest, today: string): DateRange {
-  const lastAfter = (from: string): string => (from > today ? addDays(from, DEFAULT_DAYS - 1) : today);
-  const to = request.to ?? lastAfter(request.from ?? today);
-  const from = request.from ?? addDays(to, 1 - DEFAULT_DAYS);
+  const { from, to } = daysAsked(request, today);
   if (to < from) throw calendarRefusal("rangeBackwards");
   if (dayNumber(to) - dayNumber(from) >= MOST_DAYS) {
     throw calendarRefusal("rangeTooLong", { days: MOST_DAYS });

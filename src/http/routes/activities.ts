@@ -9,6 +9,7 @@ import { ActivityView } from "../../vocabulary/activity.ts";
 import { Activity } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { activityDetailRoutes } from "./activity-detail.ts";
+import { Id } from "./inputs.ts";
 
 const Filter = PageQuery.extend({
   from: z.iso.date().optional(),
@@ -23,8 +24,6 @@ const Filter = PageQuery.extend({
     .describe("Only those whose sport was inferred, or is `other` of no known kind."),
   deleted: z.stringbool().optional().describe("List the deleted ones instead."),
 });
-
-const Id = z.string().regex(/^[\w-]{1,64}$/, "Must be an id");
 
 export const activityRoutes = [
   route({

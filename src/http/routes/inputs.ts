@@ -11,5 +11,5 @@ export const DatesQuery = z.object({ from: LocalDate.optional(), to: LocalDate.o
 /** For a reply that has an item for each day. */
 export const DaysQuery = z.object({
   from: LocalDate.optional().describe("By default the range is 90 days long. It may be 4,000."),
-  to: LocalDate.optional().describe("Today by default."),
+  to: LocalDate.optional().describe("Today by default, or the 90th day from a `from` that is after today."),
 });
