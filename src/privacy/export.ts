@@ -5,7 +5,11 @@ import { ZipFile } from "yazl";
 import { ownerOfProfile } from "../accounts/access.ts";
 import { accountDataOf } from "../accounts/account-data.ts";
 import { type Athlete, getAthlete } from "../athletes/athletes.ts";
+import { dateInZone } from "../athletes/local-time.ts";
 import { athleteView } from "../athletes/view.ts";
+import { figuresOf, MOST_DAYS } from "../calendar/figures/figures.ts";
+import type { DayView } from "../calendar/figures/view.ts";
+import type { KnowingDeps } from "../connections/unknown-days.ts";
 import { peek } from "../formats/byte-streams.ts";
 import { SNIFF_BYTES, sniff } from "../formats/sniff.ts";
 import { mailChoicesOf } from "../notify/mail/choices.ts";
@@ -15,8 +19,8 @@ import { athletePrefix } from "../platform/blobs/blobs.ts";
 import { iso } from "../platform/clock.ts";
 import type { Queries } from "../platform/db/database.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
-import type { Platform } from "../platform/platform.ts";
 import { type Looker, type Sight, sightOf, speaksFor } from "../recovery/sight.ts";
+import { addDays, daysBetween } from "../training/dates.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import { EXPORTED, NOT_AS_TABLES, rowsOf } from "./holdings.ts";
 
@@ -54,7 +58,7 @@ const CSV_COLUMNS = [
 ];
 
 /** A zip that is made only as fast as it is read. If anything fails it is cut off, and so never looks whole. */
-export async function exportAthlete(deps: Platform, viewer: Looker, athleteId: string): Promise<Readable> {
+export async function exportAthlete(deps: KnowingDeps, viewer: Looker, athleteId: string): Promise<Readable> {
   const athlete = await getAthlete(deps.db, athleteId);
   // What was kept when recovery was turned off is still the athlete's to take.
   const sight = (await speaksFor(deps.db, viewer, athleteId)) ? "all" : await sightOf(deps.db, viewer, athleteId);
@@ -79,7 +83,7 @@ export async function exportAthlete(deps: Platform, viewer: Looker, athleteId: s
   return output;
 }
 
-async function* entriesOf(deps: Platform, athlete: Athlete, sight: Sight): AsyncGenerator<Entry> {
+async function* entriesOf(deps: KnowingDeps, athlete: Athlete, sight: Sight): AsyncGenerator<Entry> {
   const { db, blobs } = deps;
   const recoverySources = sight === "all" ? JSON.parse(athlete.recoverySources) : undefined;
   const profile = { ...athleteView(athlete), recoverySources, createdAt: iso(athlete.createdAt) };
@@ -93,6 +97,7 @@ async function* entriesOf(deps: Platform, athlete: Athlete, sight: Sight): Async
   if (programmes.length > 0) yield ["programmes.json", [JSON.stringify(programmes, null, 2)]];
   yield ["activities.json", jsonList(activitiesOf(db, athlete.id))];
   yield ["activities.csv", csvOf(activitiesOf(db, athlete.id))];
+  yield ["training.json", jsonList(daysOf(deps, athlete))];
   for (const table of Object.keys(EXPORTED) as (keyof Tables)[]) yield* tableEntry(db, athlete.id, table, sight);
 
   // The archive is listed, rather than the recordings, so that a file which could not be decoded is handed over too.
@@ -125,6 +130,20 @@ async function* activitiesOf(db: Queries, athleteId: string): AsyncGenerator<Act
   }
 }
 
+/** From the first workout to today. */
+async function* daysOf(deps: KnowingDeps, { id, timeZone }: Athlete): AsyncGenerator<DayView> {
+  const { first } = await deps.db
+    .selectFrom("activities")
+    .select(({ fn }) => fn.min<string | null>("localDate").as("first"))
+    .where("athleteId", "=", id)
+    .executeTakeFirstOrThrow();
+  const today = dateInZone(deps.clock.now(), timeZone);
+  for (let from = first; from !== null && from <= today; from = addDays(from, MOST_DAYS)) {
+    const to = daysBetween(from, today) < MOST_DAYS ? today : addDays(from, MOST_DAYS - 1);
+    yield* (await figuresOf(deps, id, { from, to })).items;
+  }
+}
+
 async function* jsonList(items: AsyncIterable<unknown>): AsyncGenerator<string> {
   let separator = "";
   yield "[";
@@ -153,6 +172,7 @@ function readme(now: number): string {
 profile.json      Your profile, account, coaches and groups.
 activities.json   Your calendar, with the workouts you deleted marked as such.
 activities.csv    The same for a spreadsheet. Text that begins like a formula has an apostrophe put before it.
+training.json     Each day's load, fitness, fatigue and risk, from your first workout on.
 mail.json         Which mail you have asked for, if you have an account.
 library.json      The workouts in your library, if you coach and have any.
 programmes.json   Your programmes, likewise.

@@ -134,6 +134,8 @@ describeOnEngines("an export", (engine) => {
 
     const activities = await app.activities(one.athleteId);
     expect(json("activities.json")).toEqual(withoutVersions(activities.toReversed()));
+    const training = await app.ok("GET", `/v1/athletes/${one.athleteId}/training?from=${activities.at(-1).localDate}`);
+    expect(json("training.json")).toEqual(training.items);
     expect(json("profile.json")).toMatchObject({ account: { email: one.person.email }, groups: ["Squad"] });
     expect(json("data/thresholds.json")).toMatchObject([{ entered: { ftpW: 250 } }]);
     expect(json("data/comments.json")).toMatchObject([{ text: "Heavy legs", createdAt: expect.stringMatching(/Z$/) }]);
