@@ -50,6 +50,23 @@ export async function lastPosition(db: Queries): Promise<number> {
   return head.position;
 }
 
+/** One athlete's events of these types, from a time on, oldest first. */
+export async function eventsSince(
+  db: Queries,
+  { athleteId, externalId }: Pick<LoggedEvent, "athleteId" | "externalId">,
+  types: EventType[],
+  since: number,
+): Promise<LoggedEvent[]> {
+  const rows = await db
+    .selectFrom("events")
+    .select(["position", "type", "data as json", "mentions", "createdAt"])
+    .where((eb) => eb("athleteId", "=", athleteId).and("type", "in", types).and("createdAt", ">=", since))
+    .$narrowType<{ type: EventType }>()
+    .orderBy("position")
+    .execute();
+  return rows.map(({ createdAt, ...row }) => ({ ...row, athleteId, externalId, time: iso(createdAt) }));
+}
+
 export async function eventsAfter(db: Queries, position: number, most: number): Promise<LoggedEvent[]> {
   const rows = await readAfter(db, { position, most });
   return rows.map(({ position, type, externalId, createdAt, data, mentions, ...row }) => {

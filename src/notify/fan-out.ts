@@ -7,9 +7,9 @@ import type { ActivityView } from "../vocabulary/activity.ts";
 import type { NotifyDeps } from "./deps.ts";
 import type { Reader } from "./figures.ts";
 import { commentPushes } from "./push/comments.ts";
-import { dropHeld, releaseHeld, verdictIn, withVerdict } from "./push/reps.ts";
+import { dropHeld, releaseHeld, textToRelay, verdictIn, withVerdict } from "./push/reps.ts";
 import { type Push, queuePushes } from "./push/send.ts";
-import { isPushDue, pushText, withNewBest } from "./push/text.ts";
+import { isPushDue, type PushText, pushText, withNewBest } from "./push/text.ts";
 import { bodyOf } from "./webhooks/body.ts";
 import { queueDeliveries } from "./webhooks/deliveries.ts";
 
@@ -41,11 +41,15 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
     .forKeyShare("athletes")
     .execute();
   const readers = new Map(athletes.map((athlete) => [athlete.id, athlete]));
-  const news: { event: OpenedEvent; pushes: Push[] }[] = [];
+  const news: { event: OpenedEvent; pushes: Push[]; text: PushText | null }[] = [];
   for (const event of wanted) {
     const reader = readers.get(event.athleteId);
-    if (event.type === "athlete.deleted") news.push({ event, pushes: [] });
-    else if (reader) news.push({ event, pushes: await pushesFor(deps, tx, event, reader) });
+    if (event.type === "athlete.deleted") news.push({ event, pushes: [], text: null });
+    else if (reader) {
+      const pushes = await pushesFor(deps, tx, event, reader);
+      const own = pushes.find(({ to }) => to === event.athleteId)?.text;
+      news.push({ event, pushes, text: own ?? (anyone.endpoint ? await textToRelay(deps, tx, event, reader) : null) });
+    }
   }
 
   if (anyone.subscription)
@@ -63,11 +67,10 @@ export async function fanOut(deps: NotifyDeps, tx: Tx, events: LoggedEvent[]): P
     .forKeyShare()
     .execute();
   const mayHear = await eventFilter(tx, wanted);
-  const messages = news.flatMap(({ event, pushes }) => {
+  const messages = news.flatMap(({ event, text }) => {
     const { type, data, mentions } = event;
     // Deliveries go with their athlete, and this one must outlive them.
     const athleteId = type === "athlete.deleted" ? null : event.athleteId;
-    const text = pushes.find(({ to }) => to === event.athleteId)?.text ?? null;
     const takers = endpoints.filter(({ types }) => types === null || JSON.parse(types).includes(type));
     if (takers.length === 0 || !mayHear(ANY_KEY, event)) return [];
     const [body, bulk] = [bodyOf(event, text), BULK_ORIGINS.includes(data.origin) ? 1 : 0] as const;

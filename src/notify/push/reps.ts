@@ -1,4 +1,5 @@
-import type { OpenedEvent } from "../../events/log.ts";
+import { newBestsIn } from "../../calendar/results/new-bests.ts";
+import { eventsSince, type OpenedEvent, opened } from "../../events/log.ts";
 import { queueRounds } from "../../jobs/rounds.ts";
 import { plansLinkedTo } from "../../plans/relink.ts";
 import type { StoredPlan } from "../../plans/view.ts";
@@ -11,7 +12,7 @@ import { repsLine } from "../../vocabulary/reps-line.ts";
 import type { NotifyDeps } from "../deps.ts";
 import type { Reader } from "../figures.ts";
 import { type Push, SEND_PUSHES } from "./send.ts";
-import { activityTag, type PushText } from "./text.ts";
+import { activityTag, isPushDue, type PushText, pushText, withNewBest } from "./text.ts";
 
 // A workout has one notification. If its reps are yet to be judged, that waits for the verdict, and not for long.
 
@@ -45,6 +46,23 @@ export async function releaseHeld(deps: NotifyDeps, tx: Tx, event: OpenedEvent, 
     await tx.updateTable("pushMessages").set(released).where("id", "=", id).execute();
     await queueRounds(deps, tx, SEND_PUSHES, [batch]);
   }
+}
+
+/** A webhook is not held, so an app gets the fuller text with the verdict, to take the place of the first. */
+export async function textToRelay(
+  { settings }: NotifyDeps,
+  tx: Tx,
+  event: OpenedEvent,
+  reader: Reader,
+): Promise<PushText | null> {
+  const verdict = event.data.origin === "recompute" && verdictIn(event);
+  if (!verdict) return null;
+  const since = Date.parse(event.time) - LONGEST_WAIT_MS;
+  const recent = await eventsSince(tx, event, ["activity.created", "activity.updated"], since);
+  const news = recent.map(opened).findLast((one) => one.data.activityId === verdict.activityId && isPushDue(one));
+  if (!news) return null;
+  const bests = await newBestsIn(tx, verdict.activityId);
+  return withLine(withNewBest(pushText(news, reader, settings.publicUrl), bests, reader), verdict.reps, reader);
 }
 
 /** For when a fuller one is about to take their place. */

@@ -50,8 +50,14 @@ async function runner(engine, provider = "polar") {
 describeOnEngines("the verdict on a plan's reps", (engine) => {
   it("is in the one notification, and follows the plan, its link and the thresholds", async () => {
     const { app, plan, finish, pushed, change, setPace } = await runner(engine);
+    const receiver = await startReceiver();
+    await app.ok("POST", "/v1/webhook-endpoints", { url: receiver.url, types: ["activity.created", "plan.updated"] });
+    const relayed = () => receiver.received.flatMap(({ body }) => JSON.parse(body).data.push ?? []);
     const path = await plan();
     await finish();
+    expect(relayed().at(-1)).toEqual({ ...relayed()[0], body: pushed()[0] });
+    await app.pass(2 * MINUTE, 2 * MINUTE);
+    const relays = relayed().length;
     const read = () => app.ok("GET", path);
     const first = await read();
     expect(first).toMatchObject({ status: "onTarget", link: { reps: { planned: 6, onTarget: 5 } } });
@@ -76,7 +82,7 @@ describeOnEngines("the verdict on a plan's reps", (engine) => {
     await change("PUT", `${path}/link`, { activityId });
     expect((await read()).link).toEqual({ ...first.link, manual: true });
     await app.pass(5 * MINUTE, MINUTE);
-    expect(pushed()).toHaveLength(1);
+    expect([pushed().length, relayed().length]).toEqual([1, relays]);
   });
 });
 
