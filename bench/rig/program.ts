@@ -22,7 +22,7 @@ export async function startProgram(args: string[], env: Record<string, string>):
   // For profiling: BENCH_NODE_OPTIONS=--cpu-prof
   const flags = process.env.BENCH_NODE_OPTIONS?.split(" ") ?? [];
   const child = spawn(process.execPath, ["--import", `data:text/javascript,${REPORT_USAGE}`, ...flags, ...args], {
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH: process.env.PATH, LAPWING_ENV_FILE: "none", ...env },
     stdio: ["ignore", "pipe", "inherit", "ipc"],
   });
   const ended = once(child, "close");

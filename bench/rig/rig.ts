@@ -103,7 +103,7 @@ function rigOf(cluster: Cluster, folder: string, sim: Simulator, disk: Disk): Ri
       if (contender === "Baseline") return { ...common, authorization: "", start: () => startRival("baseline", env) };
 
       const key = execFileSync(process.execPath, [LAPWING, "keys", "create", "--name", "bench"], {
-        env,
+        env: { LAPWING_ENV_FILE: "none", ...env },
         encoding: "utf8",
         stdio: "pipe",
       });

@@ -70,6 +70,7 @@ async function run(setUp: SetUp, seed: number, patch: Patch | undefined, whenOve
     ...sim.settings(),
     ...aws?.env,
     PATH: process.env.PATH,
+    LAPWING_ENV_FILE: "none",
     LAPWING_DATA_DIR: dataDir,
     LAPWING_DATABASE_URL: postgres?.url,
     LAPWING_SECRET: random.text(40),

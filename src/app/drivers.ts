@@ -51,7 +51,10 @@ export async function openDrivers({ settings, aws }: Config, basics: Basics): Pr
 export async function requireInstallation(settings: Config["settings"]): Promise<void> {
   if (settings.databaseUrl === undefined) {
     if (existsSync(embeddedPaths(settings.dataDir).database)) return;
-    throw new Error(`There is no installation in ${settings.dataDir}. Set LAPWING_DATA_DIR or LAPWING_DATABASE_URL.`);
+    throw new Error(
+      `There is no installation in ${settings.dataDir}. Run this in the same folder as \`lapwing serve\`, which makes ` +
+        "one, or set LAPWING_DATA_DIR or LAPWING_DATABASE_URL.",
+    );
   }
   const { db } = await openDatabase(settings, { log: pino({ level: "silent" }) });
   const tables = await db.introspection.getTables().finally(() => db.destroy());

@@ -16,7 +16,7 @@ import { listTroubles } from "../platform/troubles.ts";
 import type { Provider } from "../providers/provider.ts";
 import { causesOf } from "./causes.ts";
 import { type CheckResult, report } from "./report.ts";
-import { warningIfNew } from "./with-app.ts";
+import { checkPlace } from "./with-app.ts";
 
 const LONGEST_IN_QUEUE_S = 600;
 const LONGEST_WITHOUT_UPKEEP_MS = 10 * MINUTE;
@@ -32,7 +32,7 @@ export function doctorCommand(): Command {
 }
 
 async function open(): Promise<App> {
-  const warning = warningIfNew();
+  const warning = await checkPlace();
   if (warning) report("start-up", [["note", warning]]);
   return openApp(process.env);
 }

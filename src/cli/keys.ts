@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { createKey, listKeys, revokeKey } from "../accounts/keys.ts";
 import { lineOfText } from "../athletes/athletes.ts";
 import { printList } from "./print-list.ts";
-import { warningIfNew, withApp, withAppEvenIfNew } from "./with-app.ts";
+import { checkPlace, withApp, withAppEvenIfNew } from "./with-app.ts";
 
 function keyName(text: string): string {
   const { data } = lineOfText(200).safeParse(text);
@@ -18,7 +18,7 @@ export function keysCommand(): Command {
     .requiredOption("--name <name>", "what the key is for", keyName)
     .option("--read-only", "allow it to read and nothing else", false)
     .action(async (options: { name: string; readOnly: boolean }) => {
-      const warning = warningIfNew();
+      const warning = await checkPlace();
       if (warning) console.error(warning);
       console.log((await withAppEvenIfNew((deps) => createKey(deps, options))).key);
     });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { lapwing, serveProcess } from "../testing/process.ts";
@@ -18,7 +18,7 @@ it("takes an empty setting as unset, and says what to do about a busy port", asy
   });
 });
 
-it.each(["people invite admin", "keys list", "reprocess"])(
+it.each(["people invite admin", "keys create --name Lost", "reprocess"])(
   "refuses `%s` in a folder that has no installation, and leaves none there",
   async (command) => {
     const folder = scratchDirectory();
@@ -28,15 +28,20 @@ it.each(["people invite admin", "keys list", "reprocess"])(
   },
 );
 
-it("says when a key is for a new installation, and prints only the key on standard output", async () => {
+it("makes a key's installation only where a setting says, and reads settings from .env", async () => {
   const folder = scratchDirectory();
-  const create = () => lapwing(["keys", "create", "--name", "Early"], {}, folder).ended;
+  writeFileSync(join(folder, ".env"), '\ufeffLAPWING_DATA_DIR="my data"\r\n# A note\r\nexport LAPWING_PORT=wrong');
+  const env = { LAPWING_ENV_FILE: "", LAPWING_PORT: "0" };
+  const create = (more) => lapwing(["keys", "create", "--name", "Early"], { ...env, ...more }, folder).ended;
   const made = { code: 0, stdout: expect.stringMatching(/^lw_\S+\n$/) };
-  expect(await create()).toEqual({ ...made, stderr: expect.stringContaining("Making a new installation in") });
+  expect(await create()).toEqual({ ...made, stderr: expect.stringMatching(/^Making a new installation in .*my data/) });
   expect(await create()).toEqual({ ...made, stderr: "" });
+  expect((await create({ LAPWING_ENV_FILE: "missing" })).stderr).toContain("The settings in missing cannot be read.");
 });
 
 it("says when the doctor has found no installation to examine", async () => {
-  const { stdout } = await lapwing(["doctor"], {}, scratchDirectory()).ended;
-  expect(stdout).toMatch(/^note +start-up +Making a new installation in/);
+  const folder = scratchDirectory();
+  const { code, stdout } = await lapwing(["doctor"], {}, folder).ended;
+  expect(stdout).toMatch(/^fail +start-up +There is no installation in/);
+  expect([code, readdirSync(folder)]).toEqual([1, []]);
 });

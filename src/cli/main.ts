@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { causesOf } from "./causes.ts";
+import { loadEnvFile } from "./env-file.ts";
 
 /** Each is loaded only when it is wanted, so that `inspect` does not wait for a web server's code. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
@@ -21,11 +22,6 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   reseal: async () => (await import("./reseal.ts")).resealCommand(),
 };
 
-// An empty setting counts as unset, but commander would take it for an option's value.
-for (const [name, value] of Object.entries(process.env)) {
-  if (name.startsWith("LAPWING_") && !value?.trim()) delete process.env[name];
-}
-
 const program = new Command("lapwing")
   .description("Self-hosted wearable sync: every workout, exactly once.")
   .version(createRequire(import.meta.url)("../../package.json").version);
@@ -33,6 +29,11 @@ const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[
 for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) program.addCommand(await load());
 
 try {
+  loadEnvFile(process.env);
+  // An empty setting counts as unset, but commander would take it for an option's value.
+  for (const [name, value] of Object.entries(process.env)) {
+    if (name.startsWith("LAPWING_") && !value?.trim()) delete process.env[name];
+  }
   await program.parseAsync();
 } catch (error) {
   console.error(causesOf(error).join("\n"));

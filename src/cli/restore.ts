@@ -15,7 +15,9 @@ export function restoreCommand(): Command {
     .action(async (directory: string, { check, move }: { check: boolean; move: boolean }) => {
       if (check) return console.log(`The backup is whole: ${contentsOf(await verifyBackup(directory))}.`);
       await withAppEvenIfNew(async (deps) => {
+        const { databaseUrl, dataDir } = deps.settings;
         console.log(`Restored ${contentsOf(await restore(deps, directory))}.`);
+        if (!databaseUrl) console.log(`The data is in ${dataDir}`);
         const held = await deps.hold.current();
         if (move) await confirmMove(deps);
         if (held) console.log(move ? AFTER_A_MOVE : explainHold(held));

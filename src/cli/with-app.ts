@@ -22,9 +22,13 @@ export async function withAppEvenIfNew<Result>(use: Use<Result>): Promise<Result
   return use(app.deps).finally(app.close);
 }
 
-/** The default data directory is relative, so a command that is run from another folder misses the server's. */
-export function warningIfNew(): string | undefined {
-  const { databaseUrl, dataDir } = readSettings();
-  if (databaseUrl !== undefined || existsSync(embeddedPaths(dataDir).database)) return undefined;
-  return `Making a new installation in ${dataDir}. If you meant one that exists, set LAPWING_DATA_DIR to its directory.`;
+/**
+ * For a command that may come first, but only where a setting says. The default data directory is relative, so without
+ * one it has most likely been run in the wrong folder. Returns a warning if it is about to make a data directory.
+ */
+export async function checkPlace(): Promise<string | undefined> {
+  const settings = readSettings();
+  if (settings.databaseUrl !== undefined || existsSync(embeddedPaths(settings.dataDir).database)) return undefined;
+  if (!process.env.LAPWING_DATA_DIR) await requireInstallation(settings);
+  return `Making a new installation in ${settings.dataDir}. If you meant one that exists, correct LAPWING_DATA_DIR.`;
 }

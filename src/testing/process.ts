@@ -14,7 +14,9 @@ export interface Command {
 
 /** The built `lapwing` command in a process of its own, which is killed when the test ends. */
 export function lapwing(args: string[], env: Record<string, string | undefined>, cwd?: string): Command {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
+  // The clone's own .env may lead to someone's real installation.
+  const base = { PATH: process.env.PATH, LAPWING_ENV_FILE: "none" };
+  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...base, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text: string) => {
