@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   reprocess: async () => (await import("./reprocess.ts")).reprocessCommand(),
   backup: async () => (await import("./backup.ts")).backupCommand(),
   restore: async () => (await import("./restore.ts")).restoreCommand(),
+  "roll-back": async () => (await import("./roll-back.ts")).rollBackCommand(),
   "confirm-move": async () => (await import("./confirm-move.ts")).confirmMoveCommand(),
   reseal: async () => (await import("./reseal.ts")).resealCommand(),
 };

@@ -6,6 +6,7 @@ import { expect, it, vi } from "vitest";
 import { testApp } from "../../testing/app.ts";
 import { signedIn } from "../../testing/people.ts";
 import { testDeps } from "../../testing/platform.ts";
+import { lapwing } from "../../testing/process.ts";
 import { scratchDirectory } from "../../testing/storage.ts";
 import { DAY, HOUR, MINUTE } from "../clock.ts";
 import { appliedMigrations } from "./migrate.ts";
@@ -38,6 +39,23 @@ it("keeps a private copy of the database from before an upgrade, for seven days"
   await app.pass(DAY, 8 * HOUR);
   await app.pass(HOUR, 5 * MINUTE);
   expect(existsSync(copy)).toBe(false);
+});
+
+it("is put back by `lapwing roll-back`, when told twice and once Lapwing has stopped", async () => {
+  const { env, copy } = released();
+  const app = await testApp("sqlite", { env, providers: [], roles: { worker: false } });
+  const run = (...args) => lapwing(["roll-back", ...args], env).ended;
+  const refused = await Promise.all([run(), run("--yes")]);
+  expect(refused.map(({ stderr }) => stderr)).toEqual(
+    [/add --yes/, /Stop Lapwing/].map((words) => expect.stringMatching(words)),
+  );
+  await app.stop();
+
+  expect([(await run("--yes")).code, existsSync(copy)]).toEqual([0, false]);
+  const old = new Sqlite(join(env.LAPWING_DATA_DIR, "lapwing.db"));
+  expect(old.prepare("select name from kysely_migration").pluck().all()).toEqual(["0001_schema"]);
+  expect(old.pragma("integrity_check", { simple: true })).toBe("ok");
+  old.close();
 });
 
 it("upgrades without a copy when the disk has too little room", async () => {
