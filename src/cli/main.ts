@@ -14,6 +14,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   keys: async () => (await import("./keys.ts")).keysCommand(),
   people: async () => (await import("./people.ts")).peopleCommand(),
   providers: async () => (await import("./providers.ts")).providersCommand(),
+  tokens: async () => (await import("./tokens.ts")).tokensCommand(),
   doctor: async () => (await import("./doctor.ts")).doctorCommand(),
   reprocess: async () => (await import("./reprocess.ts")).reprocessCommand(),
   backup: async () => (await import("./backup.ts")).backupCommand(),
