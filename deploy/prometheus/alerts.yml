@@ -116,4 +116,4 @@ groups:
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: A restored installation calls nothing outside. If it replaces the original, run `lapwing confirm-move`.
+          summary: A restored or copied installation calls nothing outside. If it replaces the original, run `lapwing confirm-move`.

@@ -65,7 +65,7 @@ export async function openApp(env: Environment, world: World = {}): Promise<App>
   const publicUrl = settings.publicUrl ?? localUrl(settings.host, port);
   const newId = idMaker(clock, random);
 
-  const { broker, close, ...ports } = await openDrivers(config, { clock, log, newId });
+  const { broker, close, databaseId, ...ports } = await openDrivers(config, { clock, log, newId });
   const deps: AppDeps = {
     ...ports,
     settings: { ...settings, secret, port, publicUrl },
@@ -73,7 +73,7 @@ export async function openApp(env: Environment, world: World = {}): Promise<App>
     surprises,
     shelves: emptyShelves(),
     cipher: cipherFor(secret, settings.previousSecret),
-    hold: openHold(ports.db, publicUrl),
+    hold: openHold(ports.db, publicUrl, databaseId),
     counters: openCounters(ports.db),
     threads,
     clock,

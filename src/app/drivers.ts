@@ -4,6 +4,7 @@ import { directoryBlobs } from "../platform/blobs/directory.ts";
 import { localBus } from "../platform/bus/local.ts";
 import { SECOND } from "../platform/clock.ts";
 import { embeddedPaths, prepareDataDirectory } from "../platform/data-directory.ts";
+import { postgresId, sqliteId } from "../platform/db/identity.ts";
 import { refuseAbortingNode } from "../platform/db/node-versions.ts";
 import { NO_UPGRADE_COPY, upgradeCopyOf } from "../platform/db/upgrade-copy.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -14,6 +15,7 @@ import type { Config } from "./config.ts";
 export interface Drivers extends Pick<Platform, "db" | "bus" | "queue" | "blobs" | "upgradeCopy"> {
   /** Set when the queue is outside the database. */
   broker: Broker | undefined;
+  databaseId(): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -35,6 +37,7 @@ export async function openDrivers({ settings, aws }: Config, basics: Basics): Pr
     queue: broker ?? tableQueue(bus),
     blobs: s3 ?? directoryBlobs(paths.blobs),
     upgradeCopy: db.engine === "sqlite" ? upgradeCopyOf(paths.database, basics) : NO_UPGRADE_COPY,
+    databaseId: () => (settings.databaseUrl ? postgresId(db, settings.databaseUrl) : sqliteId(paths.database)),
     async close() {
       broker?.close();
       s3?.close();

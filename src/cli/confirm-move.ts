@@ -6,7 +6,7 @@ export const AFTER_A_MOVE = "Run `lapwing doctor` to see whether each provider's
 
 export function confirmMoveCommand(): Command {
   return new Command("confirm-move")
-    .description("say that a restored installation replaces the original, and let it call the outside")
+    .description("say that a restored or copied installation replaces the original, and let it call the outside")
     .action(() =>
       withApp(async (deps) => {
         const held = await deps.hold.current();

@@ -86,7 +86,7 @@ async function installation(deps: HttpDeps, gauge: NewGauge): Promise<void> {
   const present = await listTroubles(deps.db);
   for (const kind of Trouble.shape.kind.options)
     troubles.set({ kind }, present.filter((one) => one.kind === kind).length);
-  gauge("lapwing_held", "1 while a restored installation calls nothing outside.").set(
+  gauge("lapwing_held", "1 while a restored or copied installation calls nothing outside.").set(
     (await deps.hold.current()) ? 1 : 0,
   );
 

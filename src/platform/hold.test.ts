@@ -1,6 +1,8 @@
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { openApp } from "../app/app.ts";
+import { confirmMove } from "../jobs/move.ts";
 import { browserAt } from "../notify/testing/browser.ts";
 import { ALLOW_LOOPBACK, startReceiver } from "../notify/testing/receiver.ts";
 import { testApp } from "../testing/app.ts";
@@ -86,6 +88,47 @@ describeOnEngines("a backup restored at another address", (engine) => {
   });
 });
 
+describeOnEngines("a database that is copied by other means", (engine) => {
+  it("is held at another address, but not for a new address or a new home alone", async () => {
+    const env = { ...ALLOW_LOOPBACK, LAPWING_PUBLIC_URL: ELSEWHERE };
+    const first = await testApp(engine, { env, providers: [] });
+    const receiver = await startReceiver();
+    await first.ok("POST", "/v1/webhook-endpoints", { url: receiver.url });
+    await first.stop();
+    const serve = (env) => testApp(engine, { beside: first, env });
+    async function copyOf({ env: { LAPWING_DATA_DIR, LAPWING_DATABASE_URL, LAPWING_SECRET }, stop }) {
+      await stop();
+      const storage = await scratchStorage(engine, LAPWING_DATABASE_URL?.split("/").at(-1));
+      cpSync(LAPWING_DATA_DIR, storage.LAPWING_DATA_DIR, { recursive: true });
+      return { ...storage, LAPWING_SECRET };
+    }
+
+    const renamed = await serve({ LAPWING_PUBLIC_URL: HOME });
+    const { held, epoch } = await renamed.ok("GET", "/v1/status");
+    const moved = await serve({ ...(await copyOf(renamed)), LAPWING_PUBLIC_URL: HOME });
+    expect([held, await moved.ok("GET", "/v1/status")]).toMatchObject([null, { held: null, epoch }]);
+
+    const unserved = await openApp({ ...moved.env, ...(await copyOf(moved)), LAPWING_PUBLIC_URL: ELSEWHERE });
+    expect(await unserved.deps.hold.current()).toEqual({ restoredFrom: HOME });
+    await confirmMove(unserved.deps);
+    expect(await unserved.deps.hold.current().finally(unserved.close)).toBeNull();
+
+    const storage = await copyOf(moved);
+    await (await serve(storage)).stop();
+    const copy = await serve(storage);
+    await copy.athlete();
+    await copy.settle();
+    expect(await copy.ok("GET", "/v1/status")).toMatchObject({
+      held: { restoredFrom: HOME },
+      epoch: expect.not.stringMatching(epoch),
+    });
+    expect(receiver.received).toEqual([]);
+    await copy.ok("POST", "/v1/confirm-move");
+    await copy.settle();
+    expect(receiver.received).toHaveLength(1);
+  });
+});
+
 it("is held by where it is served, whatever the restore's own settings were", async () => {
   const { app, athleteId, restoredAt, serve } = await original("sqlite", "polar");
   const position = app.deps.tail.position();
@@ -115,7 +158,7 @@ it("says so in restore and doctor, and takes the original's subscription only wh
   const [subscription, calls] = [structuredClone(remote.subscription()), remote.calls.count()];
   await app.stop();
 
-  expect((await run("restore", backup)).stdout).toContain(`held, because it was restored from a backup of ${HOME}`);
+  expect((await run("restore", backup)).stdout).toContain(`held, because it was restored or copied from ${HOME}`);
   const { stdout } = await run("doctor");
   expect([stdout.includes("lapwing confirm-move"), stdout.includes("providers setup")]).toEqual([true, false]);
   expect(await run("providers", "setup", "polar", "--take-over")).toMatchObject({

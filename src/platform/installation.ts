@@ -63,6 +63,7 @@ export async function beginEpoch(tx: Queries, now: number): Promise<void> {
     .selectFrom("eventCursors")
     .select("position")
     .where("name", "=", "head")
+    .forUpdate()
     .executeTakeFirstOrThrow();
   const epochFrom = Math.max(position + LEAST_LEAP, now * POSITIONS_PER_MS);
   // A reader that had seen everything still has.

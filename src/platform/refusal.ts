@@ -84,7 +84,7 @@ export const commonRefusal = refusalsOf({
   notFound: ["notFound", ({ what }: { what: string }) => `There is no such ${what}.`],
   held: [
     "conflict",
-    "This installation was restored from a backup, and calls nothing outside until its operator confirms the move.",
+    "This installation was restored or copied, and calls nothing outside until its operator confirms the move.",
   ],
   cursorGone: ["gone", "Is from before a restore. Empty your copy, and start again with no cursor", "cursor"],
   badCursor: general("invalid", "Pass the nextCursor of the page before, unchanged", "cursor"),

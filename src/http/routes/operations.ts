@@ -13,10 +13,10 @@ import { listOf, PageQuery, route } from "../route.ts";
 const Status = z
   .object({
     held: z
-      .object({ restoredFrom: z.string().nullable().describe("The address that the backup was made at, if it says.") })
+      .object({ restoredFrom: z.string().nullable().describe("The original's address, if it is known.") })
       .nullable()
-      .describe("Set while a restored installation calls nothing outside, until its move is confirmed."),
-    epoch: z.string().describe("Changes when a backup is restored."),
+      .describe("Set while a restored or copied installation calls nothing outside, until its move is confirmed."),
+    epoch: z.string().describe("Changes when a backup is restored, or a copy is served elsewhere."),
     lanes: z.array(LaneStatus),
     troubles: z.array(Trouble).describe("What is wrong with the installation itself just now."),
     reprocessing: UpgradeProgress,
@@ -49,7 +49,7 @@ export const operationRoutes = [
   route({
     method: "POST",
     path: "/v1/confirm-move",
-    summary: "Say that a restored installation replaces the original, which ends its hold",
+    summary: "Say that a restored or copied installation replaces the original, which ends its hold",
     access: "admin",
     handle: ({ deps }) => confirmMove(deps),
   }),

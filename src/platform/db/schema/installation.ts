@@ -12,7 +12,9 @@ export interface InstallationTables {
     probes: Generated<number>;
     /** Where it was last served, or restored. */
     publicUrl: string | null;
-    /** The address of the backup that it was restored from, until it is known not to be a copy. See `hold.ts`. */
+    /** The database that this row was last served from. A copy of it has another id. */
+    databaseId: string | null;
+    /** The address of the installation that it was restored or copied from, until it is known not to be a copy. See `hold.ts`. */
     restoredFrom: string | null;
     /** Names this history of the data. A restore begins another, since the original may have gone on differently. */
     epoch: string;

@@ -17,9 +17,10 @@ export default {
   },
   held: {
     title: "This installation is held",
-    from: "It was restored from a backup of {{address}}, at another address.",
+    from: "It was restored or copied from {{address}}, and is at another address.",
     fromUnknown: "It was restored from a backup that does not say where it was made.",
-    meaning: "It calls no provider and sends no webhook or push, and that work waits. If it is a copy, leave it so.",
+    meaning:
+      "It calls no provider and sends no webhook, push or mail, and that work waits. If it is a copy, leave it so.",
     confirm: "Confirm the move",
     question: "Does this replace the original?",
     warning:

@@ -19,10 +19,10 @@ export default {
   },
   held: {
     title: "Esta instalación está retenida",
-    from: "Se restauró de una copia de seguridad de {{address}}, en otra dirección.",
+    from: "Se restauró o se copió de {{address}}, y está en otra dirección.",
     fromUnknown: "Se restauró de una copia de seguridad que no indica dónde se hizo.",
     meaning:
-      "No llama a ningún proveedor ni envía webhooks o notificaciones, y ese trabajo espera. Si es un duplicado, déjala así.",
+      "No llama a ningún proveedor ni envía webhooks, notificaciones o correos, y ese trabajo espera. Si es un duplicado, déjala así.",
     confirm: "Confirmar el traslado",
     question: "¿Sustituye a la original?",
     warning:

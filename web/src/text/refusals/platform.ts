@@ -7,8 +7,8 @@ export default {
     es: "No existe o ya no se comparte contigo.",
   },
   held: {
-    en: "This installation was restored from a backup, and cannot reach other services until an admin confirms the move.",
-    es: "Esta instalación se restauró de una copia de seguridad y no contacta con otros servicios hasta que un administrador confirme el traslado.",
+    en: "This installation was restored or copied, and cannot reach other services until an admin confirms the move.",
+    es: "Esta instalación se restauró o se copió, y no contacta con otros servicios hasta que un administrador confirme el traslado.",
   },
   cursorGone: {
     en: "A backup has been restored. Reload the page.",
