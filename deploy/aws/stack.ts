@@ -50,7 +50,6 @@ export function lapwingStack(app: App, options: Options): Stack {
     blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
     encryption: BucketEncryption.S3_MANAGED,
     enforceSSL: true,
-    // No versions are kept, since they would outlive an athlete's erasure.
     lifecycleRules: [{ abortIncompleteMultipartUploadAfter: Duration.days(1) }],
     removalPolicy: RemovalPolicy.RETAIN,
   });
@@ -91,9 +90,9 @@ export function lapwingStack(app: App, options: Options): Stack {
     description: "For every Lapwing process",
     statements: [
       allow(["sqs:SendMessage", "sqs:GetQueueAttributes"], queueArns),
-      allow(["s3:ListBucket"], [bucket.bucketArn]),
+      allow(["s3:ListBucket", "s3:ListBucketVersions"], [bucket.bucketArn]),
       allow(
-        ["s3:GetObject", "s3:PutObject", "s3:DeleteObject", "s3:AbortMultipartUpload"],
+        ["s3:GetObject", "s3:PutObject", "s3:DeleteObject", "s3:DeleteObjectVersion", "s3:AbortMultipartUpload"],
         [bucket.arnForObjects("*")],
       ),
     ],

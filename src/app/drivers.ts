@@ -28,7 +28,13 @@ export async function openDrivers({ settings, aws }: Config, basics: Basics): Pr
   const broker = urlPrefix
     ? (await import("../platform/queue/sqs.ts")).sqsBroker({ ...aws, urlPrefix, endpoint: sqsEndpoint }, basics)
     : undefined;
-  const s3 = bucket ? (await import("../platform/blobs/s3.ts")).s3Blobs({ ...aws, bucket, endpoint }) : undefined;
+  const onVersionsKept = (): void =>
+    basics.log.warn(
+      "The bucket keeps a deleted file's versions. Allow s3:ListBucketVersions and s3:DeleteObjectVersion.",
+    );
+  const s3 = bucket
+    ? (await import("../platform/blobs/s3.ts")).s3Blobs({ ...aws, bucket, endpoint, onVersionsKept })
+    : undefined;
   const paths = embeddedPaths(settings.dataDir);
   return {
     db,

@@ -5,12 +5,12 @@ import { buffer } from "node:stream/consumers";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { s3Blobs } from "./s3.ts";
 
-async function storeThat(answer, patienceMs) {
-  const server = createServer((_request, response) => answer(response)).listen(0, "127.0.0.1");
+async function storeThat(answer, patienceMs, onVersionsKept) {
+  const server = createServer((request, response) => answer(response, request)).listen(0, "127.0.0.1");
   await once(server, "listening");
   const endpoint = `http://127.0.0.1:${server.address().port}`;
   const credentials = { accessKeyId: "dummy", secretAccessKey: "dummy" };
-  const blobs = s3Blobs({ bucket: "made-up", region: "us-east-1", endpoint, credentials }, patienceMs);
+  const blobs = s3Blobs({ bucket: "made-up", region: "us-east-1", endpoint, credentials, onVersionsKept }, patienceMs);
   onTestFinished(() => {
     blobs.close();
     server.close().closeAllConnections();
@@ -47,4 +47,36 @@ it("frees the connection of a stream that is dropped unread", async () => {
   });
   (await blobs.stream("one")).destroy();
   expect(await Promise.all(closings)).toHaveLength(1);
+});
+
+it("deletes every version in a bucket that keeps them, and says so if it may not", async () => {
+  const held = new Set(["a/one 1", "a/one 2", "a/one-more 3", "a/hidden 4", "b/other 5"]);
+  let [allowed, warnings] = [true, 0];
+  function versioned(response, { method, url }) {
+    const { pathname, searchParams: query } = new URL(url, "http://127.0.0.1");
+    const [key, version] = [pathname.replace("/made-up/", ""), query.get("versionId")];
+    if (method === "DELETE") {
+      if (version) held.delete(`${key} ${version}`);
+      else held.add(`${key} marker`);
+      return response.writeHead(204, { "x-amz-delete-marker": String(!version) }).end();
+    }
+    if (!query.has("versions")) return response.end("<ListBucketResult></ListBucketResult>");
+    if (!allowed) return response.writeHead(403).end("<Error><Code>AccessDenied</Code></Error>");
+    const after = `${query.get("key-marker") ?? ""} ${query.get("version-id-marker")}`;
+    const [next, more] = [...held].sort().filter((one) => one.startsWith(query.get("prefix")) && one > after);
+    const [Key, Id] = next.split(" ");
+    const tag = Id === "marker" ? "DeleteMarker" : "Version";
+    response.end(`<ListVersionsResult><IsTruncated>${Boolean(more)}</IsTruncated>
+      <NextKeyMarker>${Key}</NextKeyMarker><NextVersionIdMarker>${Id}</NextVersionIdMarker>
+      <${tag}><Key>${Key}</Key><VersionId>${Id}</VersionId></${tag}></ListVersionsResult>`);
+  }
+  const blobs = await storeThat(versioned, undefined, () => warnings++);
+
+  await blobs.delete("a/one");
+  expect([...held]).toEqual(["a/one-more 3", "a/hidden 4", "b/other 5"]);
+  await blobs.deleteAll("a/");
+  expect([[...held], warnings]).toEqual([["b/other 5"], 0]);
+  allowed = false;
+  await blobs.delete("b/other");
+  expect(warnings).toBe(1);
 });

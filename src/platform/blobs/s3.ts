@@ -1,20 +1,37 @@
 import { hash } from "node:crypto";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { type CompletedPart, NoSuchKey, paginateListObjectsV2, S3 } from "@aws-sdk/client-s3";
+import {
+  type CompletedPart,
+  type ListObjectVersionsCommandInput,
+  type ListObjectVersionsOutput,
+  NoSuchKey,
+  type ObjectVersion,
+  paginateListObjectsV2,
+  S3,
+  S3ServiceException,
+} from "@aws-sdk/client-s3";
 import { AWS_HTTP, type AwsAccess, limitStalls } from "../aws.ts";
 import { type Blobs, checkedKey, checkedPrefix, isKey } from "./blobs.ts";
 
 const PART_BYTES = 8 * 1024 * 1024;
+/** Forbidden, or not something that this store does. */
+const NOT_ALLOWED: unknown[] = [400, 403, 404, 405, 501];
+
+type Version = Pick<ObjectVersion, "Key" | "VersionId">;
 
 export interface S3Place extends AwsAccess {
   bucket: string;
   /** Of a compatible store. */
   endpoint?: string | undefined;
+  onVersionsKept?(): void;
 }
 
-/** Uses only the calls and checksums that compatible stores have too. */
-export function s3Blobs({ bucket: Bucket, ...access }: S3Place, patienceMs?: number): Blobs & { close(): void } {
+/** Needs only the calls and checksums that compatible stores have too. */
+export function s3Blobs(
+  { bucket: Bucket, onVersionsKept, ...access }: S3Place,
+  patienceMs?: number,
+): Blobs & { close(): void } {
   const s3 = new S3({
     ...access,
     forcePathStyle: access.endpoint !== undefined,
@@ -67,8 +84,32 @@ export function s3Blobs({ bucket: Bucket, ...access }: S3Place, patienceMs?: num
     }
   }
 
+  async function* versionsUnder(Prefix: string): AsyncGenerator<Version> {
+    for (let from: Partial<ListObjectVersionsCommandInput> | false = {}; from; ) {
+      const page: ListObjectVersionsOutput = await s3.listObjectVersions({ ...from, Bucket, Prefix });
+      yield* [...(page.Versions ?? []), ...(page.DeleteMarkers ?? [])];
+      from = page.IsTruncated === true && { KeyMarker: page.NextKeyMarker, VersionIdMarker: page.NextVersionIdMarker };
+    }
+  }
+
+  /** With versioning on, a deletion only hides an object. Returns false if the store has no versions, or guards them. */
+  async function purge(prefix: string, wanted: (version: Version) => boolean): Promise<boolean> {
+    try {
+      // Listed first, since a page begins at a version, which must still be there.
+      const versions: Version[] = await Readable.from(versionsUnder(prefix)).filter(wanted).toArray();
+      const drop = async ({ Key, VersionId }: Version): Promise<void> =>
+        void (await s3.deleteObject({ Bucket, Key, VersionId }));
+      await Readable.from(versions).forEach(drop, { concurrency: 16 });
+      return true;
+    } catch (error) {
+      if (error instanceof S3ServiceException && NOT_ALLOWED.includes(error.$metadata.httpStatusCode)) return false;
+      throw error;
+    }
+  }
+
   async function remove(Key: string): Promise<void> {
-    await s3.deleteObject({ Bucket, Key });
+    const { DeleteMarker } = await s3.deleteObject({ Bucket, Key });
+    if (DeleteMarker && !(await purge(Key, (version) => version.Key === Key))) onVersionsKept?.();
   }
 
   return {
@@ -82,7 +123,11 @@ export function s3Blobs({ bucket: Bucket, ...access }: S3Place, patienceMs?: num
       for await (const name of objectsUnder(checkedPrefix(prefix))) if (isKey(name)) yield name;
     },
     delete: async (key) => remove(checkedKey(key)),
-    deleteAll: async (prefix) => Readable.from(objectsUnder(checkedKey(prefix))).forEach(remove, { concurrency: 16 }),
+    async deleteAll(prefix) {
+      await Readable.from(objectsUnder(checkedKey(prefix))).forEach(remove, { concurrency: 16 });
+      // What an earlier deletion only hid is in no ordinary listing.
+      await purge(prefix, () => true);
+    },
     close: () => s3.destroy(),
   };
 }
