@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
+import { startReceiver } from "./notify/testing/receiver.ts";
 import { testApp } from "./testing/app.ts";
 import { manualClock } from "./testing/clock.ts";
 import { BUNDLE, sqsEvent } from "./testing/lambda.ts";
@@ -29,10 +30,20 @@ describeWithPostgres("the Lambda bundle", () => {
 
     const cwd = scratchDirectory();
     cpSync(dirname(BUNDLE), cwd, { recursive: true });
-    const env = { ...app.env, AWS_LAMBDA_FUNCTION_NAME: "jobs", LAPWING_DATA_DIR: "", LAPWING_PORT: "" };
+    const { LAPWING_SECRET, LAPWING_DATABASE_URL, ...open } = app.env;
+    const secrets = await startReceiver();
+    const SecretString = JSON.stringify({ LAPWING_SECRET, LAPWING_DATABASE_URL, LAPWING_LEASE_S: 30 });
+    secrets.answer = (response) => response.end(JSON.stringify({ SecretString }));
+    const env = {
+      ...open,
+      ...{ AWS_LAMBDA_FUNCTION_NAME: "jobs", LAPWING_DATA_DIR: "", LAPWING_PORT: "" },
+      ...{ LAPWING_SETTINGS_SECRET: "made-up", AWS_ENDPOINT_URL_SECRETS_MANAGER: secrets.url },
+      AWS_EC2_METADATA_DISABLED: "true",
+    };
     const args = ["--input-type=module", "--eval", INVOKE, JSON.stringify(event)];
     const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env });
 
+    expect(secrets.received.map(({ body }) => JSON.parse(body))).toEqual([{ SecretId: "made-up" }]);
     expect(JSON.parse(stdout)).toEqual({ batchItemFailures: [] });
     // The web process's clock stands still, so nothing but a notification makes it look.
     await stream.until("activity.created");

@@ -1,7 +1,10 @@
+import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { z } from "zod";
 import { type App, openApp, type World } from "./app/app.ts";
 import { allWork } from "./app/background.ts";
 import { BadSettings } from "./app/config.ts";
 import { workBatch } from "./jobs/invocation.ts";
+import { AWS_HTTP } from "./platform/aws.ts";
 import { LANES, type Lane } from "./platform/queue/lanes.ts";
 import { threadsRunning } from "./platform/threads.ts";
 import type { Environment } from "./providers/settings.ts";
@@ -51,13 +54,33 @@ function laneOf(queueArn: string): Lane {
   return lane;
 }
 
+const SecretSettings = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
+
+/** Whoever may read a function's configuration sees its environment, so that only names the secret. */
+async function withSecretSettings(env: Environment): Promise<Environment> {
+  const SecretId = env.LAPWING_SETTINGS_SECRET;
+  if (!SecretId) return env;
+  const client = new SecretsManagerClient({ requestHandler: AWS_HTTP });
+  const { SecretString = "" } = await client
+    .send(new GetSecretValueCommand({ SecretId }))
+    .finally(() => client.destroy());
+  try {
+    return { ...SecretSettings.parse(JSON.parse(SecretString)), ...env };
+  } catch {
+    // The parser's own message would quote the secret.
+    throw new BadSettings(["LAPWING_SETTINGS_SECRET must name a secret that is a JSON object of variables."]);
+  }
+}
+
 let opening: Promise<Lambda> | undefined;
 
 /** Connections are kept between invocations. A start that failed is tried again by the next. */
 export const handler: SqsHandler = async (event, context) => {
-  opening ??= openLambda(process.env).catch((error: unknown) => {
-    opening = undefined;
-    throw error;
-  });
+  opening ??= withSecretSettings(process.env)
+    .then((env) => openLambda(env))
+    .catch((error: unknown) => {
+      opening = undefined;
+      throw error;
+    });
   return (await opening).handler(event, context);
 };

@@ -14,7 +14,6 @@ if (!settingsSecret) throw new Error("Name the secret that holds Lapwing's setti
 lapwingStack(app, {
   name: text("name") ?? "lapwing",
   settingsSecret,
-  moreSettings: list("settings"),
   subnetIds: list("subnets"),
   securityGroupIds: list("securityGroups"),
 });

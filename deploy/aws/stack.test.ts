@@ -6,11 +6,11 @@ import cdkJson from "./cdk.json" with { type: "json" };
 import { lapwingStack } from "./stack.ts";
 
 const DAY_S = 86_400;
-const OPTIONS = { name: "lapwing", settingsSecret: "settings", moreSettings: [], subnetIds: [], securityGroupIds: [] };
+const OPTIONS = { name: "lapwing", settingsSecret: "settings", subnetIds: [], securityGroupIds: [] };
 
 const synthesise = (more = {}) =>
   Template.fromStack(lapwingStack(new App({ context: cdkJson.context }), { ...OPTIONS, ...more }));
-const template = synthesise({ moreSettings: ["LAPWING_POLAR_CLIENT_ID"] });
+const template = synthesise();
 
 test("each lane has a FIFO queue kept 7 days, behind which is one kept 14", () => {
   template.resourceCountIs("AWS::SQS::Queue", 5);
@@ -31,10 +31,10 @@ test("each lane has a FIFO queue kept 7 days, behind which is one kept 14", () =
   });
 });
 
-test("the function takes batches of 10, reports partial failures, and gets its settings by reference", () => {
+test("the function takes batches of 10, reports partial failures, and is given only its secret's name", () => {
   const mapping = { BatchSize: 10, FunctionResponseTypes: ["ReportBatchItemFailures"] };
   template.resourcePropertiesCountIs("AWS::Lambda::EventSourceMapping", mapping, 4);
-  const Variables = { LAPWING_POLAR_CLIENT_ID: Match.stringLikeRegexp("^{{resolve:secretsmanager:settings:") };
+  const Variables = { LAPWING_SETTINGS_SECRET: "settings", LAPWING_SECRET: Match.absent() };
   template.hasResourceProperties("AWS::Lambda::Function", { Timeout: 300, Environment: { Variables } });
 });
 
@@ -64,7 +64,7 @@ test("no policy allows a wildcard action, or every resource", () => {
   const statements = ["AWS::IAM::ManagedPolicy", "AWS::IAM::Policy"]
     .flatMap((type) => Object.values(template.findResources(type)))
     .flatMap((policy) => policy.Properties.PolicyDocument.Statement);
-  assert.equal(statements.length, 5);
+  assert.equal(statements.length, 6);
   for (const { Action, Resource } of statements) {
     assert.doesNotMatch(String(Action), /\*/);
     assert.ok(![Resource].flat().includes("*"));

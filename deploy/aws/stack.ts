@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type App, CfnOutput, Duration, RemovalPolicy, SecretValue, Stack } from "aws-cdk-lib";
+import { type App, CfnOutput, Duration, RemovalPolicy, Stack } from "aws-cdk-lib";
 import { ComparisonOperator, type Metric, TreatMissingData } from "aws-cdk-lib/aws-cloudwatch";
 import { SnsAction } from "aws-cdk-lib/aws-cloudwatch-actions";
 import { ManagedPolicy, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
@@ -12,16 +12,12 @@ import { DeduplicationScope, FifoThroughputLimit, Queue, QueueEncryption } from 
 export interface Options {
   /** Starts the name of the stack and of each queue. */
   name: string;
-  /** A Secrets Manager secret: a JSON object of LAPWING_ variables. */
+  /** The name or the full ARN of a Secrets Manager secret: a JSON object of LAPWING_ variables. */
   settingsSecret: string;
-  /** Its keys beyond the required ones. */
-  moreSettings: string[];
   /** For a database in a VPC. */
   subnetIds: string[];
   securityGroupIds: string[];
 }
-
-const REQUIRED_SETTINGS = ["LAPWING_DATABASE_URL", "LAPWING_SECRET", "LAPWING_PUBLIC_URL"];
 
 /** Each invocation holds up to two database connections, so the sum of `atOnce` bounds them. */
 const LANES = [
@@ -131,7 +127,7 @@ export function lapwingStack(app: App, options: Options): Stack {
 
 function jobFunction(
   stack: Stack,
-  { settingsSecret, moreSettings, subnetIds, securityGroupIds }: Options,
+  { settingsSecret, subnetIds, securityGroupIds }: Options,
   place: Record<string, string>,
   managedPolicies: ManagedPolicy[],
 ): lambda.Function {
@@ -142,11 +138,10 @@ function jobFunction(
   });
   const logGroup = new LogGroup(stack, "JobsLog", { retention: RetentionDays.ONE_MONTH });
   logGroup.grantWrite(role);
-  // CloudFormation resolves these as it deploys, so no value is in the template.
-  const settings = [...REQUIRED_SETTINGS, ...moreSettings].map((jsonField) => [
-    jsonField,
-    SecretValue.secretsManager(settingsSecret, { jsonField }).unsafeUnwrap(),
-  ]);
+  // Secrets Manager puts six characters of its own after a secret's name.
+  const secret = `arn:${stack.partition}:secretsmanager:${stack.region}:${stack.account}:secret:${settingsSecret}-??????`;
+  const resources = [settingsSecret.startsWith("arn:") ? settingsSecret : secret];
+  role.addToPolicy(new PolicyStatement({ actions: ["secretsmanager:GetSecretValue"], resources }));
 
   const jobs = new lambda.Function(stack, "Jobs", {
     code: lambda.Code.fromAsset(join(import.meta.dirname, "bundle")),
@@ -163,7 +158,7 @@ function jobFunction(
       // RDS signs with Amazon's own authorities, which the runtime holds but does not trust unless told to.
       NODE_EXTRA_CA_CERTS: "/var/runtime/ca-cert.pem",
       LAPWING_DATABASE_CONNECTIONS: "2",
-      ...Object.fromEntries(settings),
+      LAPWING_SETTINGS_SECRET: settingsSecret,
       ...place,
     },
   });
