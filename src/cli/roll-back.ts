@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { iso } from "../platform/clock.ts";
 import { embeddedPaths } from "../platform/data-directory.ts";
-import { copiedAt, rollBack } from "../platform/db/upgrade-copy.ts";
+import { copiedAt } from "../platform/db/upgrade-copy.ts";
 import { readSettings } from "./with-app.ts";
 
 export function rollBackCommand(): Command {
@@ -16,7 +16,8 @@ export function rollBackCommand(): Command {
       if (madeAt === undefined)
         throw new Error(`${dataDir} has no copy from before an upgrade. Restore a backup instead.`);
       if (!yes) throw new Error(`This gives up all that was stored since ${iso(madeAt)}. To go on, add --yes.`);
-      await rollBack(database);
+      // Loaded only here, so that `--help` does not wait for SQLite.
+      await (await import("../platform/db/roll-back.ts")).rollBack(database);
       console.log(
         `The database is as it was at ${iso(madeAt)}. Start the version that ran then: this one would upgrade it again.`,
       );

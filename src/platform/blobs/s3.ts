@@ -16,7 +16,7 @@ import { type Blobs, checkedKey, checkedPrefix, isKey } from "./blobs.ts";
 
 const PART_BYTES = 8 * 1024 * 1024;
 /** Forbidden, or not something that this store does. */
-const NOT_ALLOWED: unknown[] = [400, 403, 404, 405, 501];
+const NOT_ALLOWED: unknown[] = [403, 405, 501];
 
 type Version = Pick<ObjectVersion, "Key" | "VersionId">;
 

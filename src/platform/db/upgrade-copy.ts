@@ -3,7 +3,6 @@ import { rename, statfs, utimes, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Logger } from "pino";
 import { type Clock, DAY } from "../clock.ts";
-import { isBusy } from "./sqlite-dialect.ts";
 
 const KEPT_DAYS = 7;
 /** The copy, and a migration that rewrites every page twice over. */
@@ -20,29 +19,13 @@ export interface UpgradeCopy {
 
 export const NO_UPGRADE_COPY: UpgradeCopy = { take: async () => {}, remove() {}, removeIfOld() {} };
 
-function copyOf(database: string): string {
+export function copyOf(database: string): string {
   return `${database}.before-upgrade`;
 }
 
 /** Undefined if there is no copy. */
 export function copiedAt(database: string): number | undefined {
   return statSync(copyOf(database), { throwIfNoEntry: false })?.mtimeMs;
-}
-
-/** Puts the copy in the database's place. */
-export async function rollBack(database: string): Promise<void> {
-  const { default: Sqlite } = await import("better-sqlite3");
-  const current = new Sqlite(database, { timeout: 0 });
-  try {
-    // This removes the log, which would spoil the copy, and is refused while any other connection is open.
-    current.pragma("journal_mode = DELETE");
-  } catch (cause) {
-    if (!isBusy(cause)) throw cause;
-    throw new Error("The database is in use. Stop Lapwing first. Nothing was changed.");
-  } finally {
-    current.close();
-  }
-  await rename(copyOf(database), database);
 }
 
 export function upgradeCopyOf(database: string, { clock, log }: { clock: Clock; log: Logger }): UpgradeCopy {

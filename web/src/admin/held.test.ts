@@ -11,7 +11,7 @@ describeInBrowser("a restored installation", () => {
     const app = await testApp("sqlite", { beside: first });
 
     const page = await openPage(app, "/", { as: await signedIn(app, ["admin"]), viewport: PHONE });
-    const notice = page.getByText("It was restored from a backup of https://home.made-up.example");
+    const notice = page.getByText("It was restored or copied from https://home.made-up.example");
     await notice.waitFor();
     await expectAccessible(page);
     await page.getByRole("button", { name: "Confirm the move" }).click();
