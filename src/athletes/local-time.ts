@@ -2,7 +2,7 @@ import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
 import { DAY, SECOND } from "../platform/clock.ts";
 import { asIssue } from "../platform/refusal.ts";
-import { addDays, dateOf } from "../training/dates.ts";
+import { addDays, type DateRange, dateOf } from "../training/dates.ts";
 import { athleteRefusal } from "./refusals.ts";
 
 const EARLIEST_DATE = "1950-01-01";
@@ -53,10 +53,7 @@ export function checkDate(
 const USUAL_DAYS = 90;
 
 /** Fills in the ends of a request for an item a day. */
-export function daysAsked(
-  asked: { from?: string | undefined; to?: string | undefined },
-  today: string,
-): { from: string; to: string } {
+export function daysAsked(asked: { from?: string | undefined; to?: string | undefined }, today: string): DateRange {
   const to = asked.to ?? (asked.from && asked.from > today ? addDays(asked.from, USUAL_DAYS - 1) : today);
   return { from: asked.from ?? addDays(to, 1 - USUAL_DAYS), to };
 }
