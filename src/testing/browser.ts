@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { CHROMIUM } from "./chromium.ts";
 import { describeNeeding } from "./needs.ts";
 
@@ -16,17 +16,12 @@ const REFUSAL =
 export const PHONE = { width: 390, height: 844 };
 const DESKTOP = { width: 1440, height: 900 };
 
+/** One Chromium serves all the tests of a process, and ends with it. */
 let launching: Promise<Browser> | undefined;
 
-/** A suite that drives the built web app. Its tests share one Chromium. */
+/** A suite that drives the built web app. */
 export function describeInBrowser(name: string, suite: () => void): void {
-  describeNeeding("Chromium on PATH", CHROMIUM.executablePath !== undefined, name, () => {
-    afterAll(async () => {
-      await (await launching)?.close();
-      launching = undefined;
-    });
-    suite();
-  });
+  describeNeeding("Chromium on PATH", CHROMIUM.executablePath !== undefined, name, suite);
 }
 
 interface Site {
@@ -52,7 +47,8 @@ interface PageOptions extends BrowserContextOptions {
  */
 export async function openPage(site: Site, path: string, options: PageOptions = {}): Promise<Page> {
   const { as, expectedErrors, allowedOrigins = [], ...settings } = options;
-  launching ??= chromium.launch(CHROMIUM);
+  // Playwright's handler would keep the process alive when vitest ends it.
+  launching ??= chromium.launch({ ...CHROMIUM, handleSIGTERM: false });
   const context = await (await launching).newContext({
     baseURL: site.url,
     viewport: DESKTOP,

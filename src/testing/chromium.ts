@@ -14,6 +14,10 @@ export const CHROMIUM = {
   executablePath: ["chromium", "chromium-browser", "google-chrome"].map(findOnPath).find(Boolean),
   args: [
     "--disable-gpu",
+    // A page lives for seconds, which repays neither optimised code nor processes of their own for these two.
+    "--js-flags=--no-opt --no-maglev --single-threaded-gc",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
     `--disable-features=${UNWANTED_FEATURES}`,
     // No name resolves, so nothing that Chromium or a page tries can leave this machine.
     "--disable-background-networking",

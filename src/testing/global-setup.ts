@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdtemp, rm } from "node:fs/promises";
+import { chmod, mkdtemp, rm, statfs } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pino from "pino";
@@ -20,19 +20,31 @@ declare module "vitest" {
 
 type Teardown = () => Promise<void>;
 
-/** Migrates an empty database of each engine, for tests to copy. */
+const MEMORY = "/dev/shm";
+/** A container is given 64 MB there unless it asks for more. */
+const ROOM_NEEDED_BYTES = 3e9;
+
+/** Makes the run's temporary directory, and migrates an empty database of each engine for tests to copy. */
 export default async function setup(project: TestProject): Promise<Teardown> {
-  const teardowns = await Promise.all([setUpSqlite(project), setUpPostgres(project)]);
-  return async () => void (await Promise.all(teardowns.map((teardown) => teardown())));
+  const directory = await mkdtemp(join(await scratchRoot(), "lapwing-"));
+  // Under root, PostgreSQL runs as another user.
+  await chmod(directory, 0o711);
+  process.env.TMPDIR = directory;
+  const [stopPostgres] = await Promise.all([setUpPostgres(project), setUpSqlite(project)]);
+  return () => stopPostgres().finally(() => rm(directory, { recursive: true, force: true, maxRetries: 3 }));
 }
 
-async function setUpSqlite(project: TestProject): Promise<Teardown> {
-  const directory = await mkdtemp(join(tmpdir(), "lapwing-template-"));
-  const template = join(directory, "template.db");
+/** Every commit is synced, which on a disk is much of a test's time. What a killed process wrote stays either way. */
+async function scratchRoot(): Promise<string> {
+  const memory = process.env.TMPDIR ? null : await statfs(MEMORY).catch(() => null);
+  return memory && memory.bavail * memory.bsize > ROOM_NEEDED_BYTES ? MEMORY : tmpdir();
+}
+
+async function setUpSqlite(project: TestProject): Promise<void> {
+  const template = join(tmpdir(), "template.db");
   project.provide("sqliteTemplate", template);
   const db = await openSqlite(template);
   await migrate(db).finally(() => db.destroy());
-  return () => rm(directory, { recursive: true });
 }
 
 /** One server for the whole run. Set TEST_POSTGRES_URL to use one that is already running. */

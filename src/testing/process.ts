@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { V8_FLAGS } from "./v8-flags.ts";
 
 const BIN = join(import.meta.dirname, "../../dist/cli/main.js");
 
@@ -16,7 +17,7 @@ export interface Command {
 export function lapwing(args: string[], env: Record<string, string | undefined>, cwd?: string): Command {
   // The clone's own .env may lead to someone's real installation.
   const base = { PATH: process.env.PATH, LAPWING_ENV_FILE: "none" };
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...base, ...env } });
+  const child = spawn(process.execPath, [...V8_FLAGS, BIN, ...args], { cwd, env: { ...base, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text: string) => {

@@ -1,0 +1,12 @@
+/**
+ * For the processes of a test run, which are short and share their cores. V8's defaults suit a server with cores to
+ * spare: they spend a fifth of the CPU time on optimising code that will not run again, and on helper threads.
+ * None of these changes what code does, or the memory that a decoder thread may use.
+ */
+export const V8_FLAGS = [
+  "--single-threaded-gc",
+  "--no-flush-bytecode",
+  "--heap-growing-percent=100",
+  // Later releases have no such flag, and refuse to start with it.
+  ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=600000"] : []),
+];
