@@ -5,6 +5,7 @@ import { setSessionCookie } from "better-auth/cookies";
 import { z } from "zod";
 import { DAY, SECOND } from "../platform/clock.ts";
 import type { Viewer } from "./access.ts";
+import { withAuthContext } from "./auth-context.ts";
 import type { AccountDeps } from "./deps.ts";
 
 /** `cookies` are the values of the `Set-Cookie` headers to answer with. */
@@ -58,7 +59,9 @@ export function openAuth({ db, settings, log, newId }: AccountDeps): Auth {
   return {
     async signIn(email, password) {
       try {
-        const { headers, response } = await api.signInEmail({ body: { email, password }, returnHeaders: true });
+        const { headers, response } = await withAuthContext(() =>
+          api.signInEmail({ body: { email, password }, returnHeaders: true }),
+        );
         return { personId: response.user.id, cookies: headers.getSetCookie() };
       } catch (error) {
         if (error instanceof APIError && error.statusCode < 500) return undefined;
@@ -66,11 +69,13 @@ export function openAuth({ db, settings, log, newId }: AccountDeps): Auth {
       }
     },
     async signInAs(personId) {
-      const { headers } = await api.signInAs({ body: { personId }, returnHeaders: true });
+      const { headers } = await withAuthContext(() => api.signInAs({ body: { personId }, returnHeaders: true }));
       return { personId, cookies: headers.getSetCookie() };
     },
     async read(cookie) {
-      const { headers, response } = await api.getSession({ headers: new Headers({ cookie }), returnHeaders: true });
+      const { headers, response } = await withAuthContext(() =>
+        api.getSession({ headers: new Headers({ cookie }), returnHeaders: true }),
+      );
       const cookies = headers.getSetCookie();
       if (!response) return { viewer: undefined, cookies };
       const { user, session } = response;
@@ -80,7 +85,9 @@ export function openAuth({ db, settings, log, newId }: AccountDeps): Auth {
       };
     },
     async signOut(cookie) {
-      return (await api.signOut({ headers: new Headers({ cookie }), returnHeaders: true })).headers.getSetCookie();
+      return (
+        await withAuthContext(() => api.signOut({ headers: new Headers({ cookie }), returnHeaders: true }))
+      ).headers.getSetCookie();
     },
   };
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { readConfig } from "../app/config.ts";
 import { DAY, MINUTE } from "../platform/clock.ts";
@@ -142,4 +143,20 @@ describe("behind a proxy", () => {
   it.each(["true", "1", "0.0.0.0/0", "10.0.0.0/33", "proxy"])("refuses LAPWING_TRUST_PROXY=%s", (value) => {
     expect(() => readConfig({ LAPWING_TRUST_PROXY: value }, { now: Date.now })).toThrow(/TRUST_PROXY must list/);
   });
+});
+
+it("leaves no AsyncLocalStorage on after many sessions are read at once, since one slows every promise", async () => {
+  const app = await testApp("sqlite");
+  const people = [await signedIn(app, ["coach"]), await signedIn(app, ["admin"])];
+  const [run, disable] = ["run", "disable"].map((method) => vi.spyOn(AsyncLocalStorage.prototype, method));
+  onTestFinished(() => vi.restoreAllMocks());
+
+  const callers = Array.from({ length: 20 }, (_, n) => people[n % 2]);
+  const shown = await Promise.all(callers.map(({ ok }) => ok("GET", "/v1/me")));
+  expect(shown.map(({ id }) => id)).toEqual(callers.map(({ id }) => id));
+  const lastCall = ({ mock }, storage) => mock.invocationCallOrder[mock.contexts.lastIndexOf(storage)] ?? 0;
+  expect(run).toHaveBeenCalled();
+  for (const storage of new Set(run.mock.contexts)) {
+    expect(lastCall(disable, storage)).toBeGreaterThan(lastCall(run, storage));
+  }
 });
