@@ -19,7 +19,7 @@ import { type Threads, threadsRunning } from "../platform/threads.ts";
 import type { Environment } from "../providers/settings.ts";
 import { gatherSurprises } from "../providers/surprises.ts";
 import type { Transport } from "../providers/transport.ts";
-import { startBackground } from "./background.ts";
+import type { startBackground } from "./background.ts";
 import { BadSettings, type Config, readConfig } from "./config.ts";
 import { type Drivers, openDrivers } from "./drivers.ts";
 
@@ -155,6 +155,8 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
   }
 
   try {
+    // It brings in every job's code, which a command that only reads or enqueues starts without.
+    const work = await import("./background.ts");
     if (web) {
       // Loaded only here, so that workers and short commands start without it.
       server = await (await import("../http/server.ts")).buildServer(deps);
@@ -166,7 +168,7 @@ export async function startApp(app: App, roles: Roles = {}): Promise<RunningApp>
       await server.listen({ host, port });
     }
     // Not before: a restored copy that finds the original on its port must have done nothing in its name.
-    background = startBackground(deps, app.broker, { worker, upkeep, takesWebhooks });
+    background = work.startBackground(deps, app.broker, { worker, upkeep, takesWebhooks });
   } catch (error) {
     await stop();
     throw error;
