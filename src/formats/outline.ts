@@ -25,7 +25,9 @@ export function outlineOf(latitude: ArrayLike<number>, longitude: ArrayLike<numb
   const size = Math.max(east - west, south - north);
   if (!(size >= SMALLEST_DEGREES)) return null;
   const scaled = (value: number, middle: number): number => Math.round(SIDE * (0.5 + (value - middle) / size));
-  return xs
-    .map((x, point) => `${scaled(x, (west + east) / 2)},${scaled(ys[point] ?? 0, (north + south) / 2)}`)
-    .join(" ");
+  const points = Array.from(
+    xs,
+    (x, point) => `${scaled(x, (west + east) / 2)},${scaled(ys[point] ?? 0, (north + south) / 2)}`,
+  );
+  return points.join(" ");
 }

@@ -21,10 +21,11 @@ export function fitLegs(messages: Messages, samples: Samples, clock: FitClock, d
   limitCount(sessions.length, LIMITS.legs, "sessions");
 
   const timer = timerSpans(messages.event, clock);
-  const timerEnds = timer.map(([, end]) => end);
-  const starts = sessions.map(({ from }, index) => (index === 0 ? Number.NEGATIVE_INFINITY : from));
+  const timerEnds = Float64Array.from(timer, ([, end]) => end);
+  const starts = Float64Array.from(sessions, ({ from }, index) => (index === 0 ? Number.NEGATIVE_INFINITY : from));
   const legs = sessions.map(({ session, stated }, index): DraftLeg => {
-    const [from = 0, to = Number.POSITIVE_INFINITY] = starts.slice(index, index + 2);
+    const from = starts[index] ?? 0;
+    const to = starts[index + 1] ?? Number.POSITIVE_INFINITY;
     return {
       ...fitSport(session),
       unnamed: !session.sport && !session.subSport,

@@ -25,7 +25,9 @@ type Rows = [from: number, to: number][];
 /** The stated figures where they are possible, and the samples' where they are missing or not. */
 export function settleMeasures(stated: Stated, { streams, spansS, elapsedS, climbs }: Stretch): Measures {
   const { timeS, heartRate, powerW, altitudeM, cadence } = streams;
-  const rows: Rows = spansS.map(([from, to]) => [indexFrom(timeS, from), indexFrom(timeS, to + 0.0005)]);
+  // Once compiled, `map` gives another kind of array, and V8 would compile all that reads it again.
+  const rows: Rows = [];
+  for (const span of spansS) rows.push([indexFrom(timeS, span[0]), indexFrom(timeS, span[1] + 0.0005)]);
   const avgHr = within(stated.avgHr, ...RANGES.heartRate) ?? mean(heartRate, timeS, rows);
   const statedAscentM = within(stated.ascentM, 0, 100 + 10 * elapsedS);
   const statedDescentM = within(stated.descentM, 0, 100 + 30 * elapsedS);

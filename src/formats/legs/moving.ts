@@ -6,7 +6,11 @@ const LONGEST_LAG_S = 10;
 
 /** The time in which the distance grew. A slow step counts for as long as it would have taken at the slowest walk. */
 export function movingTime({ timeS, distanceM }: Streams): number | null {
-  if (!distanceM) return null;
+  return (distanceM && Math.round(secondsMoving(timeS, distanceM))) || null;
+}
+
+/** Apart, since V8 compiles a long loop before the lines after it have run, and may then bail out at them each time. */
+function secondsMoving(timeS: Float64Array, distanceM: Float64Array): number {
   let movingS = 0;
   let reachedM = 0;
   let reachedS = 0;
@@ -22,5 +26,5 @@ export function movingTime({ timeS, distanceM }: Streams): number | null {
     }
     if (metres >= 0) seenS = nowS;
   }
-  return Math.round(movingS) || null;
+  return movingS;
 }

@@ -99,7 +99,7 @@ async function settleLeg(draft: DraftLeg, odometer: Odometer, breathe: Breathe):
   if (!byClock) return null;
   const { startTime } = byClock;
   const inSeconds = (spans: Span[]): Span[] =>
-    spans.map(([from, to]) => [(from - startTime) / 1000, (to - startTime) / 1000]);
+    Array.from(spans, ([from, to]) => [(from - startTime) / 1000, (to - startTime) / 1000]);
   const streams = await takeStreams(draft, byClock, odometer, breathe);
   const stated = { ...draft.stated, distanceM: dropStuckOdometer(streams, draft.stated.distanceM) };
 
@@ -156,7 +156,7 @@ function distanceOf(parts: { distanceM: number | null }[]): number | null {
 
 async function settleLaps(stated: Stated[], legStart: Instant, leg: Stretch, breathe: Breathe): Promise<Lap[]> {
   const timed = placeLaps(stated, legStart, leg.elapsedS);
-  const spanEndsS = leg.spansS.map(([, to]) => to);
+  const spanEndsS = Float64Array.from(leg.spansS, ([, to]) => to);
   const laps: Lap[] = [];
   for (const [index, { lap, fromS }] of timed.entries()) {
     const toS = timed[index + 1]?.fromS ?? leg.elapsedS;

@@ -19,7 +19,13 @@ export function sharedMs(ours: Span[], theirs: Span[]): number {
 }
 
 export function clip(spans: Span[], [start, end]: Span): Span[] {
-  return spans.map(([from, to]): Span => [Math.max(from, start), Math.min(to, end)]).filter(([from, to]) => to > from);
+  const clipped: Span[] = [];
+  for (const span of spans) {
+    const from = Math.max(span[0], start);
+    const to = Math.min(span[1], end);
+    if (to > from) clipped.push([from, to]);
+  }
+  return clipped;
 }
 
 /**

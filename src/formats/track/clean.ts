@@ -142,16 +142,20 @@ function settleProgress(leg: Recorded, { path, stepM, pace, jumps, mendedS, reco
 
   if (recordedM) keepLength(stepM, recordedM);
   const distanceM = streams.distanceM ?? blankColumn(streams.timeS.length);
-  for (let point = 0, total = 0; point < stepM.length; point++) {
-    total += stepM[point] ?? 0;
-    distanceM[path.rows[point] ?? 0] = total;
-  }
+  fillDistances(distanceM, path, stepM);
   streams.distanceM = distanceM;
   if (!keepsTotal) streams.speedMps ??= speedAlong(path, distanceM);
   const jumpsS = jumps.map(spanOf);
   const jumpedS = jumpsS.reduce((sum, [from, to]) => sum + to - from, 0);
   const noise = (mendedS + jumpedS + unseenS(path, covered)) / (secondsBetween(path, 0, stepM.length - 1) || 1);
   return { pausesS, jumpsS: keepsTotal ? jumpsS : [], noise };
+}
+
+function fillDistances(distanceM: Float64Array, path: Path, stepM: Float64Array): void {
+  for (let point = 0, total = 0; point < stepM.length; point++) {
+    total += stepM[point] ?? 0;
+    distanceM[path.rows[point] ?? 0] = total;
+  }
 }
 
 /** A sound track keeps the length that its app showed. The difference is spread over all of it, so it sets no record. */
@@ -185,19 +189,23 @@ function withStops(
   const stops = findStops(path, stepM, pace).filter((steps) => !isPedalling(streams, path, steps));
   const moving = stepM.slice();
   for (const [first, last] of stops) moving.fill(0, first, last + 1);
-  let metres = 0;
-  let movingS = 0;
-  let sampledS = 0;
-  for (let point = 1; point < moving.length; point++) {
-    const seconds = Math.min(secondsBetween(path, point - 1, point), 60);
-    metres += moving[point] ?? 0;
-    sampledS += seconds;
-    if (moving[point]) movingS += seconds;
-  }
-  if (metres < SHORTEST_JOURNEY.metres || movingS < SHORTEST_JOURNEY.ofTime * sampledS) return null;
+  if (goesNowhere(path, moving)) return null;
   stepM.set(moving);
   const shortestS = pace.usualMps < WALKING.mps ? WALKING.restS : 0;
   return [...gapsS, ...stops.map(spanOf).filter(([from, to]) => to - from >= shortestS)].sort((a, b) => a[0] - b[0]);
+}
+
+function goesNowhere(path: Path, stepM: Float64Array): boolean {
+  let metres = 0;
+  let movingS = 0;
+  let sampledS = 0;
+  for (let point = 1; point < stepM.length; point++) {
+    const seconds = Math.min(secondsBetween(path, point - 1, point), 60);
+    metres += stepM[point] ?? 0;
+    sampledS += seconds;
+    if (stepM[point]) movingS += seconds;
+  }
+  return metres < SHORTEST_JOURNEY.metres || movingS < SHORTEST_JOURNEY.ofTime * sampledS;
 }
 
 /** A warm-up on rollers goes nowhere, and is training. */

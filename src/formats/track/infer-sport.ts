@@ -1,5 +1,5 @@
 import type { Sport } from "../../vocabulary/sport.ts";
-import type { RecordedLeg, Streams } from "../../vocabulary/workout.ts";
+import type { RecordedLeg } from "../../vocabulary/workout.ts";
 import { quantile } from "./path.ts";
 
 const SHORTEST_S = 300;
@@ -16,7 +16,7 @@ export function inferSport(leg: Evidence): Sport | null {
   const { activeS, distanceM, ascentM, avgHr, avgPowerW, avgCadence } = leg;
   if (activeS < SHORTEST_S) return null;
   if (!distanceM) return avgPowerW && avgCadence && avgCadence >= 60 && avgCadence <= 110 ? "ride" : null;
-  const speeds = movingSpeeds(leg.streams);
+  const speeds = movingSpeeds(leg.streams.timeS, leg.streams.distanceM);
   if (speeds.length < FEWEST_WINDOWS) return null;
   const [usual, fast, top] = [quantile(speeds, 0.5), quantile(speeds, 0.9), quantile(speeds, 0.98)];
   const climbPerHourM = ((ascentM ?? 0) / activeS) * 3600;
@@ -34,7 +34,7 @@ export function inferSport(leg: Evidence): Sport | null {
   return usual >= 1.05 ? "walk" : null;
 }
 
-function movingSpeeds({ timeS, distanceM }: Streams): number[] {
+function movingSpeeds(timeS: Float64Array, distanceM: Float64Array | undefined): number[] {
   const speeds: number[] = [];
   for (let row = 0, from = -1; distanceM && row < timeS.length; row++) {
     if (Number.isNaN(distanceM[row])) continue;

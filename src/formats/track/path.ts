@@ -64,7 +64,9 @@ export function stepsAlong(path: Path): Float64Array {
 }
 
 export function lengthOf(stepM: Float64Array): number {
-  return stepM.reduce((sum, metres) => sum + metres, 0);
+  let metres = 0;
+  for (let point = 0; point < stepM.length; point++) metres += stepM[point] ?? 0;
+  return metres;
 }
 
 /** Good over a few hundred kilometres, and NaN where either row has no position. */

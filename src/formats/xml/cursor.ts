@@ -1,4 +1,5 @@
 import type { Warning } from "../../vocabulary/warnings.ts";
+import { LIMITS } from "../limits.ts";
 import type { Source } from "./source.ts";
 
 /** A set of bytes, as a table with 1 for each member. */
@@ -27,7 +28,7 @@ export class Fault extends Error {
 export class Cursor {
   readonly source: Source;
   readonly bytes: Uint8Array;
-  at: number;
+  at = 0;
 
   constructor(source: Source, at: number) {
     this.source = source;
@@ -53,11 +54,12 @@ export class Cursor {
       if (this.bytes[this.at] !== text.charCodeAt(index)) this.fail(`expected ${text}`);
   }
 
-  /** Returns whether there were any. */
+  /** Returns whether there were any. It gives up once the run is too long to be allowed. */
   skip(set: ByteSet): boolean {
     const { bytes, at: from } = this;
+    const end = Math.min(bytes.length, from + LIMITS.xmlPieceBytes + 1);
     let at = from;
-    while (at < bytes.length && set[bytes[at] ?? 0] === 1) at++;
+    while (at < end && set[bytes[at] ?? 0] === 1) at++;
     this.at = at;
     return at > from;
   }
@@ -88,11 +90,6 @@ export class Cursor {
     const mayBeOne = this.take("#") || NAME_START[this.bytes[this.at] ?? 0];
     this.skip(IN_NAME);
     if (!mayBeOne || !this.take(";")) this.fail('an "&" that should be "&amp;"');
-  }
-
-  skipPast(end: string): void {
-    while (!this.sees(end)) this.skipCharacter();
-    this.at += end.length;
   }
 
   skipCharacter(): void {

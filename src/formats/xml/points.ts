@@ -19,16 +19,20 @@ const ELEMENTS = {
 const CHANNELS = Object.keys(ELEMENTS) as Channel[];
 const PLACE_OF = new Map(CHANNELS.flatMap((channel, place) => ELEMENTS[channel].map((name) => [name, place])));
 
+/** One channel's value in the open point, and its column once any point has had a value. */
+interface Slot {
+  channel: Channel;
+  value: number;
+  column: Column | null;
+}
+
 /** Collects track points. One is kept only once it closes, so a file cut inside a point gains no half values. */
 export class Points {
   inside = false;
   private total = 0;
   private table = new SampleTable();
-  /** The table's, by their places in `CHANNELS`. Null until one has a value. */
-  private readonly columns = CHANNELS.map((): Column | null => null);
   private time: number | undefined;
-  /** The open point's, by their places in `CHANNELS`. */
-  private readonly current = new Float64Array(CHANNELS.length);
+  private readonly slots = Array.from(CHANNELS, (channel): Slot => ({ channel, value: Number.NaN, column: null }));
   private readonly values: Values;
 
   constructor(values: Values) {
@@ -38,13 +42,14 @@ export class Points {
   open(): void {
     this.inside = true;
     this.time = undefined;
-    for (let place = 0; place < CHANNELS.length; place++) this.current[place] = Number.NaN;
+    for (const slot of this.slots) slot.value = Number.NaN;
   }
 
   element(name: string, text: Text | undefined, parent = ""): void {
     if (!text || text.from === text.to) return;
     const place = PLACE_OF.get(name === "value" ? parent : name);
-    if (place !== undefined) this.current[place] = this.values.number(text) ?? this.current[place] ?? Number.NaN;
+    const slot = place === undefined ? undefined : this.slots[place];
+    if (slot) slot.value = this.values.number(text) ?? slot.value;
     else if (name === "time") this.time ??= this.values.time(text);
   }
 
@@ -54,12 +59,11 @@ export class Points {
     if (this.time === undefined) return undefined;
     limitCount(++this.total, LIMITS.samples, "samples");
     const row = this.table.addRow(this.time);
-    CHANNELS.forEach((channel, place) => {
-      const value = this.current[place] ?? Number.NaN;
-      if (Number.isNaN(value)) return;
-      this.columns[place] ??= this.table.column(channel);
-      this.columns[place].values[row] = value;
-    });
+    for (const slot of this.slots) {
+      if (Number.isNaN(slot.value)) continue;
+      slot.column ??= this.table.column(slot.channel);
+      slot.column.values[row] = slot.value;
+    }
     return this.time;
   }
 
@@ -67,7 +71,7 @@ export class Points {
   take(): Samples {
     const samples = this.table.samples();
     this.table = new SampleTable();
-    this.columns.fill(null);
+    for (const slot of this.slots) slot.column = null;
     return samples;
   }
 }

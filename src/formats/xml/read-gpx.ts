@@ -59,10 +59,11 @@ export async function readGpx(bytes: Uint8Array, breathe: Breathe): Promise<Draf
   };
   const damage = await walkXml(bytes, { open, close }, breathe);
 
+  const savedTime = new Values().time(savedAt);
   const legs: DraftLeg[] = [];
   for (const track of tracks) {
     const samples = track.samples ?? points.take();
-    mendClock(samples, values.warnings, new Values().time(savedAt));
+    mendClock(samples, values.warnings, savedTime);
     legs.push({
       ...sportOfTrack(track.type, track.name, title, creator.match(/zwift/i)?.[0]),
       stated: {},
@@ -86,7 +87,7 @@ function timerOf(segments: number[], timeAsWritten: Float64Array): Span[] {
   const extents = segments.map((count): Span => {
     const times = timeAsWritten.subarray(row, row + count);
     row += count;
-    return [times.reduce((a, b) => Math.min(a, b), times[0] ?? 0), times.reduce((a, b) => Math.max(a, b), 0)];
+    return extentOf(times);
   });
   const joined: [start: number, end: number][] = [];
   for (const [start, end] of extents.sort((a, b) => a[0] - b[0])) {
@@ -95,4 +96,14 @@ function timerOf(segments: number[], timeAsWritten: Float64Array): Span[] {
     else joined.push([start, end]);
   }
   return joined.some(([start, end]) => end > start) ? joined : [];
+}
+
+function extentOf(times: Float64Array): Span {
+  let first = times[0] ?? 0;
+  let last = 0;
+  for (let row = 0; row < times.length; row++) {
+    first = Math.min(first, times[row] ?? 0);
+    last = Math.max(last, times[row] ?? 0);
+  }
+  return [first, last];
 }

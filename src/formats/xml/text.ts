@@ -8,10 +8,11 @@ const NO_CHARACTER = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 
 /** An element's content or an attribute's value, which the tokenizer has checked and nobody has yet decoded. */
 export class Text {
-  readonly source: Source;
-  readonly from: number;
-  readonly to: number;
-  private readonly quoted: boolean;
+  // Only declared, or each would be set twice for every value in a file.
+  declare readonly source: Source;
+  declare readonly from: number;
+  declare readonly to: number;
+  declare private readonly quoted: boolean;
 
   constructor(source: Source, from: number, to: number, quoted: boolean) {
     this.source = source;

@@ -53,8 +53,9 @@ class Walk {
   private readonly visitor: Visitor;
   private readonly names = new Names();
   private readonly pattern = new Pattern();
-  /** The elements that are open, from the root down. */
+  /** Up to `depth`, the elements that are open, from the root down. */
   private readonly path: Name[] = [];
+  private depth = 0;
   private readonly noText: Text;
   private lastTagEnd = 0;
   /** The last tag was an opening one, so all since then may be that element's text. */
@@ -85,7 +86,7 @@ class Walk {
   private takeExpectedTag(): boolean {
     const { cursor, path, pattern } = this;
     const tag = pattern.expected();
-    if (tag === null || (tag.closes && tag.name !== path[path.length - 1])) return false;
+    if (tag === null || (tag.closes && tag.name !== path[this.depth - 1])) return false;
     if (tag.closes && this.inLeaf) cursor.skip(PLAIN_TEXT);
     const textEnd = cursor.at;
     if (!cursor.takeAgain(tag.at, tag.length)) return false;
@@ -99,12 +100,12 @@ class Walk {
   private readOn(): void {
     const { cursor } = this;
     const indentAt = cursor.at;
-    if (this.path.length > 0) cursor.skip(PLAIN_TEXT);
+    if (this.depth > 0) cursor.skip(PLAIN_TEXT);
     else cursor.skipSpace();
     if (!cursor.take("<")) this.readOddText();
     else if (cursor.take("/")) this.readClosingTag(indentAt);
     else if (cursor.take("!")) this.readDeclaration();
-    else if (cursor.take("?")) cursor.skipPast("?>");
+    else if (cursor.take("?")) this.skipPast("?>");
     else this.readOpeningTag(indentAt);
   }
 
@@ -132,6 +133,7 @@ class Walk {
       cursor.expect("=");
       cursor.skipSpace();
       attributes.push({ name: name.written, value: this.readValue() });
+      this.limitPiece();
     }
     return attributes;
   }
@@ -145,6 +147,7 @@ class Walk {
       if (cursor.take("&")) cursor.skipEntity();
       else if (cursor.sees("<")) cursor.fail('a "<" that should be "&lt;"');
       else cursor.skipCharacter();
+      this.limitPiece();
     }
     return new Text(cursor.source, from, cursor.at - 1, true);
   }
@@ -152,7 +155,7 @@ class Walk {
   private readClosingTag(indentAt: number): void {
     const { cursor } = this;
     const textEnd = cursor.at - "</".length;
-    const name = this.path.at(-1) ?? cursor.fail("a closing tag before the root");
+    const name = this.path[this.depth - 1] ?? cursor.fail("a closing tag before the root");
     if (this.names.read(cursor) !== name) cursor.fail(`expected the closing tag of ${cut(name.written, 40)}`);
     cursor.skipSpace();
     cursor.expect(">");
@@ -165,11 +168,11 @@ class Walk {
     const { cursor } = this;
     if (cursor.sees("-")) {
       cursor.expect("--");
-      cursor.skipPast("--");
+      this.skipPast("--");
       if (!cursor.take(">")) cursor.fail('"--" inside a comment');
-    } else if (this.path.length > 0) {
+    } else if (this.depth > 0) {
       cursor.expect("[CDATA[");
-      cursor.skipPast("]]>");
+      this.skipPast("]]>");
     } else {
       cursor.expect("DOCTYPE");
       throw new UnreadableFile("corrupt", "The file declares a DTD, which no workout needs. Remove its DOCTYPE.");
@@ -178,15 +181,21 @@ class Walk {
 
   private readOddText(): void {
     const { cursor } = this;
-    if (this.path.length === 0) cursor.fail("text before the root");
+    if (this.depth === 0) cursor.fail("text before the root");
     if (cursor.take("&")) cursor.skipEntity();
     else if (cursor.sees("]]>")) cursor.fail('"]]>" with no CDATA to end');
     else cursor.skipCharacter();
   }
 
+  private skipPast(end: string): void {
+    for (; !this.cursor.sees(end); this.limitPiece()) this.cursor.skipCharacter();
+    this.cursor.expect(end);
+  }
+
   private open(name: Name, attributes: Attributes): void {
     this.endTag(true);
-    limitCount(this.path.push(name), LIMITS.xmlDepth, "levels of XML");
+    if (this.depth === this.path.length) limitCount(this.path.push(name), LIMITS.xmlDepth, "levels of XML");
+    this.path[this.depth++] = name;
     this.visitor.open(name.plain, attributes);
   }
 
@@ -194,14 +203,14 @@ class Walk {
     const { path } = this;
     const text = this.inLeaf ? new Text(this.cursor.source, this.lastTagEnd, textEnd, false) : this.noText;
     this.endTag(false);
-    path.pop();
-    this.finished = path.length === 0;
-    this.visitor.close(name.plain, text, this.finished ? "" : (path[path.length - 1]?.plain ?? ""));
+    this.finished = --this.depth === 0;
+    this.visitor.close(name.plain, text, this.finished ? "" : (path[this.depth - 1]?.plain ?? ""));
   }
 
   private endTag(opens: boolean): void {
-    this.limitPiece();
-    this.lastTagEnd = this.cursor.at;
+    const { at } = this.cursor;
+    if (at - this.lastTagEnd > LIMITS.xmlPieceBytes) this.limitPiece();
+    this.lastTagEnd = at;
     this.inLeaf = opens;
   }
 }
