@@ -6,7 +6,7 @@ import type { Queries } from "../platform/db/database.ts";
 import { sha256 } from "../providers/secrets.ts";
 import { mapSteps } from "../training/steps/flatten.ts";
 import { resolveSteps } from "../training/steps/resolve.ts";
-import { writeTarget } from "../training/steps/text/write.ts";
+import { writeSendOff, writeTarget } from "../training/steps/text/write.ts";
 import type { ResolvedThresholds } from "../training/thresholds.ts";
 import type { Sport } from "../vocabulary/sport.ts";
 import type { StepEnd, Steps } from "../vocabulary/steps.ts";
@@ -32,11 +32,13 @@ const NAMES: Partial<Record<Sport, typeof ANY_SPORT>> = {
 export function prescribe(plan: StoredPlan, { athlete, thresholdsOn }: Planner, reference: number): Prescription {
   const { date, sport } = plan;
   const resolved = resolveSteps(plan.steps ?? oneStep(plan), sport, thresholdsOn(date));
-  // A target that has no numbers, such as "jog", can still be read on the watch.
+  const wording = { sport, language: athlete.language };
+  // A send-off, and a target that has no numbers, such as "jog", can still be read on the watch.
   const steps = mapSteps(resolved, (step) => {
-    if (!step.target || step.range) return step;
-    const words = [writeTarget(step.target, { sport, language: athlete.language }), step.note];
-    return { ...step, note: words.filter(Boolean).join(", ") };
+    const { end, target, range } = step;
+    const words = [writeSendOff(end, wording), target && !range && writeTarget(target, wording), step.note];
+    const note = words.filter(Boolean).join(", ");
+    return note ? { ...step, note } : step;
   });
   const name = plan.name ?? (NAMES[sport] ?? ANY_SPORT)[athlete.language];
   return { reference, date, sport, name, notes: plan.notes ?? "", steps };

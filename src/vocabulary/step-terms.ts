@@ -47,6 +47,10 @@ export const STEP_LIMITS = {
   note: 500,
   text: 20_000,
   zone: 10,
+  /** In seconds. */
+  sendOff: 3599,
+  /** In seconds a kilometre, either way. */
+  offset: 600,
   percent: { min: 10, max: 400 },
 } as const;
 

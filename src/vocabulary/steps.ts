@@ -17,7 +17,17 @@ const MUST_RISE = { path: ["high"], message: "Must not be under low" };
 const StepEnd = z.discriminatedUnion("by", [
   z.strictObject({ by: z.literal("time"), seconds: z.number().min(1).max(STEP_LIMITS.seconds) }),
   z.strictObject({ by: z.literal("distance"), meters: z.number().min(1).max(STEP_LIMITS.meters) }),
-  z.strictObject({ by: z.literal("lap") }).describe("When the athlete presses the lap button."),
+  z
+    .strictObject({
+      by: z.literal("lap"),
+      sendOffS: z
+        .int()
+        .min(1)
+        .max(STEP_LIMITS.sendOff)
+        .optional()
+        .describe("They press it this long after the step before began."),
+    })
+    .describe("When the athlete presses the lap button."),
 ]);
 export type StepEnd = z.infer<typeof StepEnd>;
 
@@ -48,7 +58,17 @@ const Target = z.discriminatedUnion("by", [
     .refine(rises, MUST_RISE)
     .describe("Percent of the threshold. For pace it is of the speed, so 105 is faster."),
   z.strictObject({ by: z.literal("zone"), measure, low: zone, high: zone }).refine(rises, MUST_RISE),
-  z.strictObject({ by: z.literal("word"), measure, word: z.enum(TARGET_WORDS) }),
+  z.strictObject({
+    by: z.literal("word"),
+    measure,
+    word: z.enum(TARGET_WORDS),
+    offsetSPerKm: z
+      .number()
+      .min(-STEP_LIMITS.offset)
+      .max(STEP_LIMITS.offset)
+      .optional()
+      .describe("So much slower than the word's pace. A swimmer's 5 s per 100 m is 50."),
+  }),
 ]);
 export type Target = z.infer<typeof Target>;
 

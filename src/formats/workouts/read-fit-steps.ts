@@ -1,5 +1,6 @@
+import { flattenSteps } from "../../training/steps/flatten.ts";
 import { fitsStepLimits, isWithin, STEP_LIMITS, type StepKind, VALUE_LIMITS } from "../../vocabulary/step-terms.ts";
-import type { Step, StepEnd, Target } from "../../vocabulary/steps.ts";
+import type { Step, StepEnd, Steps, Target } from "../../vocabulary/steps.ts";
 import type { Guide } from "../../vocabulary/workout.ts";
 import type { Message } from "../fit/profile.ts";
 import { noteOf } from "./note.ts";
@@ -11,6 +12,8 @@ const TIME = 0;
 const DISTANCE = 1;
 const OPEN = 5;
 const REPEAT = 6;
+const REPEAT_UNTIL_TIME = 7;
+const REPEAT_UNTIL_DISTANCE = 8;
 const LAST_CONDITIONAL_REPEAT = 13;
 const REPETITION_TIME = 28;
 export const INDEX_MASK = 0x0fff;
@@ -48,20 +51,39 @@ export function readFitSteps(messages: readonly FitStep[], origin: Origin): Guid
       blocks.push({ from: index, steps: [stepOf(message, origin)], order: [index] });
       continue;
     }
-    // A repeat follows its block, and names the block's first step. One that runs until a condition is read as one pass.
+    // A repeat follows its block, and names the block's first step.
     const first = blocks.findIndex(({ from }) => from >= endValue);
-    if (first < 0 || endType !== REPEAT || targetValue < 1) continue;
+    const count =
+      first < 0
+        ? 0
+        : passesOf(
+            endType,
+            targetValue,
+            blocks.slice(first).flatMap(({ steps }) => steps),
+          );
+    if (count < 1) continue;
     const inside = blocks.splice(first);
     const once = inside.flatMap(({ order }) => order);
-    if (targetValue > STEP_LIMITS.count || targetValue * once.length > STEP_LIMITS.done) return null;
+    if (count > STEP_LIMITS.count || count * once.length > STEP_LIMITS.done) return null;
     blocks.push({
       from: inside[0]?.from ?? index,
-      steps: [{ kind: "repeat", count: targetValue, steps: inside.flatMap(({ steps }) => steps) }],
-      order: Array.from({ length: targetValue }, () => once).flat(),
+      steps: [{ kind: "repeat", count, steps: inside.flatMap(({ steps }) => steps) }],
+      order: Array.from({ length: count }, () => once).flat(),
     });
   }
   const steps = blocks.flatMap((block) => block.steps);
   return steps.length > 0 && fitsStepLimits(steps) ? { steps, order: blocks.flatMap(({ order }) => order) } : null;
+}
+
+/** A repeat until a time or a distance runs as often as it takes to get there. 0 where only doing it would tell. */
+function passesOf(type: number, value: number, steps: Steps): number {
+  if (type === REPEAT) return value;
+  const onePass = flattenSteps(steps).reduce((sum, { step: { end } }) => {
+    if (type === REPEAT_UNTIL_TIME && end.by === "time") return sum + end.seconds * 1000;
+    return type === REPEAT_UNTIL_DISTANCE && end.by === "distance" ? sum + end.meters * 100 : Number.POSITIVE_INFINITY;
+  }, 0);
+  const count = Math.ceil(value / Math.round(onePass));
+  return count > STEP_LIMITS.count ? 0 : count;
 }
 
 /** Every number of a step is whole in the profile, but a file may declare any field a float. */

@@ -125,3 +125,15 @@ describeWithCorpus("real workouts", () => {
     expect(paces[0]).toBeLessThan(7);
   });
 });
+
+it("counts the passes of a FIT repeat that runs until a time, and takes one where the heart rate decides", () => {
+  const until = (endType, targetValue) =>
+    readFitSteps(
+      [
+        { endType: 0, endValue: 90_000 },
+        { endType, endValue: 0, targetValue },
+      ],
+      "workoutFile",
+    ).order.length;
+  expect([until(7, 600_000), until(8, 500_000), until(11, 250)]).toEqual([7, 1, 1]);
+});

@@ -1,10 +1,10 @@
 import type { Sport } from "../../vocabulary/sport.ts";
-import type { Measure, ZonedMeasure } from "../../vocabulary/step-terms.ts";
+import { type Measure, VALUE_LIMITS, type ZonedMeasure } from "../../vocabulary/step-terms.ts";
 import type { MissingThreshold, ResolvedStep, Steps, Target, TargetRange } from "../../vocabulary/steps.ts";
 import { forSport, type ResolvedThresholds, type Threshold } from "../thresholds.ts";
 import { zonePercents } from "../zone-sets.ts";
 import { mapSteps } from "./flatten.ts";
-import { WORD_PERCENTS } from "./words.ts";
+import { raceFactor, WORD_PERCENTS } from "./words.ts";
 
 type Relative = Exclude<Target, { by: "value" }>;
 type Resolution = Pick<ResolvedStep, "range" | "missing">;
@@ -29,6 +29,7 @@ function resolveTarget(target: Target | undefined, sport: Sport, thresholds: Res
 /** The best first. A bare share never falls back on heart rate: 50% of it is no workout, and 120% is not possible. */
 function measuresFor(target: Relative, sport: Sport): (ZonedMeasure | "maxHeartRate")[] {
   if (target.measure) return [target.measure];
+  if (target.by === "word" && target.offsetSPerKm) return ["pace"];
   const own = ownMeasure(sport);
   return own === "heartRate" || sport === "swim" || target.by === "share" ? [own] : [own, "heartRate"];
 }
@@ -48,8 +49,19 @@ function resolveIn(
   if (!percents) return target.by === "zone" ? { range: null, missing: "zone" } : BY_FEEL;
   const threshold = thresholdOf(of, sport, thresholds);
   if (typeof threshold === "string") return { range: null, missing: threshold };
-  const [low, high] = percents;
-  return { range: bandOf({ measure, low: (threshold * low) / 100, high: (threshold * high) / 100 }), missing: null };
+  const [low = 0, high = 0] = percents.map((percent) =>
+    target.by === "word" && measure === "pace" ? speedOf(target, threshold, percent) : (threshold * percent) / 100,
+  );
+  return { range: bandOf({ measure, low, high }), missing: null };
+}
+
+function speedOf(
+  { word, offsetSPerKm = 0 }: Extract<Target, { by: "word" }>,
+  threshold: number,
+  percent: number,
+): number {
+  const secondsPerKm = 1000 / ((threshold * percent * raceFactor(word, threshold)) / 100);
+  return 1000 / Math.max(secondsPerKm + offsetSPerKm, 1000 / VALUE_LIMITS.pace.max);
 }
 
 /** Undefined for a word that goes by feel, and for a zone that the athlete does not have. */

@@ -29,7 +29,11 @@ it.each([
   ["ride", "Z5", { ftpW: 200, zones: { ridePower: [60, 80, 100] } }, "zone"],
   ["ride", "Z2", { thresholdHr: 170, rideThresholdHr: 160 }, "heartRate 130 144"],
   ["ride", "50%", { thresholdHr: 170 }, "ftpW"],
-  ["run", "5k pace", { runPaceSPerKm: 250 }, "pace 4.16 4.32"],
+  ["run", "5k pace", { runPaceSPerKm: 250 }, "pace 4.184 4.345"],
+  // By Riegel's rule, these thresholds go with marathons at 2.28 and 5.08 m/s.
+  ["run", "marathon pace", { runPaceSPerKm: 400 }, "pace 2.2 2.298"],
+  ["run", "marathon pace", { runPaceSPerKm: 187 }, "pace 4.925 5.144"],
+  ["swim", "CSS + 5 s", { swimPaceSPer100m: 100 }, "pace 0.934 0.971"],
   ["run", "5k pace", { thresholdHr: 170 }, "runPaceSPerKm"],
   ["run", "Z2 HR", { thresholdHr: 180, rideThresholdHr: 160 }, "heartRate 153 162"],
   ["run", "Z2 HR", {}, "thresholdHr"],
@@ -59,6 +63,14 @@ describe("totals", () => {
     );
     const { load } = scoreLeg(scorable(legOf("ride", times(watts.length), { powerW: (at) => watts[at] })), athlete);
     expect(totals(text, "ride", { ftpW: 250 }).load / load).toBeCloseTo(1, 1);
+  });
+
+  it("times a rep and its send-off together", () => {
+    expect(totals("10 x 100 at CSS on 1:45", "swim", { swimPaceSPer100m: 90 })).toMatchObject({
+      durationS: 1050,
+      distanceM: 1000,
+      estimated: [],
+    });
   });
 
   it("says which amounts are estimates, and gives none for steps without any", () => {

@@ -35,6 +35,7 @@ const MOST_GUESSED = 0.15;
 export function stretchesOf(steps: Steps, sport: Sport, thresholds: ResolvedThresholds): Stretch[] {
   const own = forSport(thresholds, sport);
   const thresholdSpeed = thresholdOf("pace", sport, own);
+  let secondsBefore = 0;
   return flattenSteps(resolveSteps(steps, sport, thresholds)).map((flat) => {
     const { kind, end, range, target } = flat.step;
     const stands = kind === "rest" && !target && end.by !== "distance" && sport !== "ride";
@@ -48,6 +49,8 @@ export function stretchesOf(steps: Steps, sport: Sport, thresholds: ResolvedThre
 
     let seconds = end.by === "time" ? end.seconds : LAP_SECONDS[kind];
     if (end.by === "distance" && speed > 0) seconds = end.meters / speed;
+    if (end.by === "lap" && end.sendOffS) seconds = Math.max(0, end.sendOffS - secondsBefore);
+    secondsBefore = seconds;
     return { ...flat, seconds, meters: end.by === "distance" ? end.meters : speed * seconds, intensity, guessedSpeed };
   });
 }
@@ -79,8 +82,8 @@ export function totalsOf(stretches: Stretch[], sport: Sport): StepTotals {
   if (stretches.every(({ step }) => step.end.by === "lap")) {
     return { durationS: null, distanceM: null, load: null, estimated: [], missing };
   }
-  const isOpen = ({ step, guessedSpeed }: Stretch, by: "time" | "distance"): boolean =>
-    step.end.by === "lap" || (step.end.by !== by && guessedSpeed);
+  const isOpen = ({ step: { end }, guessedSpeed }: Stretch, by: "time" | "distance"): boolean =>
+    (end.by === "lap" && !end.sendOffS) || (end.by !== by && guessedSpeed);
   const seconds = sum((one) => one.seconds);
   const hasDistance = stretches.some(
     ({ step, guessedSpeed, meters }) => meters > 0 && (step.end.by === "distance" || !guessedSpeed),

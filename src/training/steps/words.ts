@@ -1,11 +1,12 @@
 import type { TargetWord, ZonedMeasure } from "../../vocabulary/step-terms.ts";
+import type { Target } from "../../vocabulary/steps.ts";
 
 type Percents = Partial<Record<ZonedMeasure | "swimPace", [low: number, high: number]>>;
 
 /**
  * What each word asks for, in percent of threshold. Threshold pace is what a runner can race for an hour, and the
- * race paces follow from it by Riegel's rule for someone who runs 10 km in about 45 minutes. A word goes by feel in
- * a measure that it has no range for: heart rate is too slow to guide a short effort.
+ * race paces follow from it by Riegel's rule. A word goes by feel in a measure that it has no range for: heart rate is
+ * too slow to guide a short effort.
  */
 export const WORD_PERCENTS: Record<TargetWord, Percents> = {
   walk: {},
@@ -28,3 +29,19 @@ export const WORD_PERCENTS: Record<TargetWord, Percents> = {
   strides: {},
   sprint: {},
 };
+
+const RACE_WORDS: TargetWord[] = ["marathon", "halfMarathon", "10k", "5k", "3k", "mile"];
+const PACE_WORDS: TargetWord[] = [...RACE_WORDS, "threshold", "css"];
+/** The threshold speed that the table's race paces are for: that of 10 km in 45 minutes. */
+const TABLE_MPS = 3.64;
+const RIEGEL = 0.06;
+
+/** A faster runner ends a race sooner, and so holds a higher share of threshold. The factor is the same at any distance. */
+export function raceFactor(word: TargetWord, thresholdMps: number): number {
+  return RACE_WORDS.includes(word) ? (thresholdMps / TABLE_MPS) ** RIEGEL : 1;
+}
+
+/** It names one pace, which an offset can be added to. */
+export function isPaceWord(target: Target): target is Extract<Target, { by: "word" }> {
+  return target.by === "word" && PACE_WORDS.includes(target.word);
+}

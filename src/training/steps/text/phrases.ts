@@ -79,6 +79,9 @@ export const LAP: Phrase = {
 export const WAY_BACK =
   "(?:(?<=(?:[,/(]|with) {0,3}(?:jog|walk) )(?:back down|back(?! down)|down)|" +
   "(?<=(?:[,/(]|con) {0,3})baja(?:ndo|da)(?= (?:al trote|trotando|andando)))(?![a-z ]{0,16}\\d)";
+export const SEND_OFF: Phrase = { en: "on", es: "salida a", also: "off|salida|saliendo (?:a|cada)" };
+const POOL_SIZE = String.raw`(?:1[5-9]|[2-9]\d)(?:[.,]\d{1,2})?[ -]?(?:m|met(?:er|re|ro)s?|y|yds?|yards?|yardas)`;
+export const POOL = String.raw`(?<!\d)${POOL_SIZE} pool|(?:pool|piscina)(?: de|:)? ${POOL_SIZE}(?![a-z])`;
 export const RAMP: Phrase = { en: "ramp", es: "rampa", also: "ramping" };
 
 /** Words that hold a sentence together and say nothing of their own. */

@@ -1,6 +1,7 @@
 import { STEP_LIMITS } from "../../../vocabulary/step-terms.ts";
 import type { Step } from "../../../vocabulary/steps.ts";
 import { cut } from "../../../vocabulary/text.ts";
+import { isPaceWord } from "../words.ts";
 import { isShort } from "./kinds.ts";
 import type { Span, Token } from "./tokens.ts";
 
@@ -11,6 +12,10 @@ export interface Draft extends Partial<Pick<Step, "end" | "target" | "cadence">>
   ramp?: Span;
   falls?: boolean;
   typedTarget?: string;
+  /** The earlier rungs of a ladder, which all else is about too. */
+  rungs?: Step["end"][] | undefined;
+  /** The rest that follows it, as in "40/20" and "100 on 1:45". */
+  pause?: Step["end"] | undefined;
   notes: string[];
 }
 
@@ -36,11 +41,16 @@ export function addToken(reading: Reading, draft: Draft, token: Token): void {
     draft.target = { by: "word", word: "recovery" };
   } else if (token.is === "kind" && (draft.kind ?? token.kind) === token.kind) draft.kind = token.kind;
   else if (token.is === "end" && !draft.end) {
-    draft.end = token.end;
+    Object.assign(draft, { end: token.end, rungs: token.rungs, pause: token.pause });
     if (token.guessed) markUnread(reading, draft, token);
     else if (token.loose) draft.notes.push(typed);
   } else if (token.is === "end" && token.orPace && !draft.target) draft.target = token.orPace;
-  else if (token.is !== "target" || !addTarget(draft, token, typed)) markUnread(reading, draft, token);
+  else if (token.is === "sendOff" && draft.end?.by === "lap") draft.end = { by: "lap", sendOffS: token.seconds };
+  else if (token.is === "sendOff" && draft.end?.by === "distance" && !draft.pause && !draft.rungs) {
+    draft.pause = { by: "lap", sendOffS: token.seconds };
+  } else if (token.is === "offset" && draft.target && isPaceWord(draft.target)) {
+    draft.target = { ...draft.target, offsetSPerKm: token.secondsPerKm };
+  } else if (token.is !== "target" || !addTarget(draft, token, typed)) markUnread(reading, draft, token);
 }
 
 function isLong({ end }: Draft): boolean {

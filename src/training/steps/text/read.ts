@@ -32,7 +32,7 @@ interface Parser extends Reading {
   early: Draft;
 }
 
-const ENDS_PHRASE: Token["is"][] = ["break", "then", "with", "open", "close", "times", "timesAfter"];
+const ENDS_PHRASE: Token["is"][] = ["break", "then", "with", "open", "close", "times", "timesAfter", "part"];
 /** Far more than a workout may nest, and far less than would overflow the stack. */
 const DEEPEST = 40;
 
@@ -52,6 +52,10 @@ function readList(parser: Parser, isEnd: (token: Token) => boolean): Node[] {
   const nodes: Node[] = [];
   for (let token = parser.tokens[parser.at]; token && !isEnd(token); token = parser.tokens[parser.at]) {
     if (token.is === "close" || token.is === "timesAfter") markUnread(parser, parser.last ?? parser.early, token);
+    if (token.is === "part") {
+      readPart(parser, token, nodes);
+      continue;
+    }
     if (ENDS_PHRASE.includes(token.is) && token.is !== "open" && token.is !== "times") {
       parser.at++;
       continue;
@@ -63,6 +67,26 @@ function readList(parser: Parser, isEnd: (token: Token) => boolean): Node[] {
     for (const node of item) nodes.push(node);
   }
   return nodes;
+}
+
+/** "20 min tempo, last 5 min hard" is 15 minutes and then 5. After a repeat it may be of each rep, and is only marked. */
+function readPart(parser: Parser, word: Extract<Token, { is: "part" }>, nodes: Node[]): void {
+  const to = phraseEnd(parser.tokens, ++parser.at);
+  const [whole, part] = [nodes.at(-1), draftOf(parser, parser.at, to)];
+  const hasLength = whole && !("count" in whole) && whole.end && whole.end.by !== "lap";
+  if (hasLength && part.target && !part.rungs && !part.pause && makeRoom(whole, [part])) {
+    nodes.splice(nodes.length - Number(word.part === "first"), 0, ...readPhrase(parser));
+    return;
+  }
+  markUnread(parser, parser.last ?? parser.early, { from: word.from, to: parser.tokens[to - 1]?.to ?? word.to });
+  parser.at = to;
+}
+
+/** What some tokens would say, with nothing marked. */
+function draftOf({ text, tokens }: Parser, from: number, to: number): Draft {
+  const draft: Draft = { notes: [] };
+  for (const token of tokens.slice(from, to)) addToken({ text, unread: [] }, draft, token);
+  return draft;
 }
 
 /** "18 km with 3 x 3 km" is 18 km in all. False if the one cannot be taken from the other. */
@@ -85,7 +109,7 @@ function readItem(parser: Parser): Node[] {
   if (++parser.depth > DEEPEST) Object.assign(parser, { tooBig: true, at: parser.tokens.length });
   let nodes: Node[];
   if (token?.is === "times") nodes = readRepeat(parser, token);
-  else nodes = token?.is === "open" ? readBrackets(parser) : readPhrase(parser);
+  else nodes = token?.is === "open" ? readBrackets(parser) : readSteps(parser);
 
   // The count may come last: "(1 min hard, 1 min easy) x 8".
   const [next, after] = parser.tokens.slice(parser.at, parser.at + 2);
@@ -96,6 +120,20 @@ function readItem(parser: Parser): Node[] {
   }
   parser.depth--;
   return nodes;
+}
+
+/** A step with any pause that it names, or each rung of a ladder with the recovery that follows the last. */
+function readSteps(parser: Parser): Node[] {
+  const [step] = readPhrase(parser);
+  if (!step) return [];
+  if (step.pause) {
+    parser.last = { kind: "rest", end: step.pause, notes: [] };
+    return [step, parser.last];
+  }
+  if (!step.rungs) return [step];
+  const rests = readRest(parser, false);
+  const earlier = step.rungs.flatMap((end) => [{ ...step, end }, ...rests].map((one) => ({ ...one, notes: [] })));
+  return [...earlier, step, ...rests];
 }
 
 function readBrackets(parser: Parser): Node[] {
@@ -111,7 +149,9 @@ function readRepeat(parser: Parser, times: Extract<Token, { count: number }>): N
   const first = parser.tokens[parser.at];
   if (first && parser.text[first.from] === "\n") return repeated(parser, times, readBlock(parser, first));
   const nodes = readItem(parser);
-  return repeated(parser, times, [...nodes, ...readRest(parser, first?.is === "open")]);
+  // In "3 x 10 x 40/20 with 5 min rest" the reps have their pause, so the rest is for the sets.
+  const isComplete = first?.is === "end" && nodes.length > 1;
+  return repeated(parser, times, [...nodes, ...(isComplete ? [] : readRest(parser, first?.is === "open"))]);
 }
 
 /** The lines under "4 x", up to a blank one, or to one that is not indented or bulleted as the first is. */
@@ -136,16 +176,15 @@ function repeated(parser: Parser, times: Extract<Token, { count: number }>, node
 }
 
 /** The recovery that belongs to a repeat without standing in its brackets: "with 2 min jog", or ", 20 s rest". */
-function readRest(parser: Parser, bracketed: boolean): Node[] {
+function readRest(parser: Parser, bracketed: boolean): Draft[] {
   const { tokens } = parser;
   const joint = tokens[parser.at];
-  if (!joint || joint.is === "close") return [];
+  if (!joint || joint.is === "close" || joint.is === "part") return [];
   const from = parser.at + Number(ENDS_PHRASE.includes(joint.is) && joint.is !== "times");
   const to = phraseEnd(tokens, from);
   const phrase = tokens.slice(from, to);
-  const draft: Draft = { notes: [] };
-  for (const token of phrase) addToken({ text: parser.text, unread: [] }, draft, token);
-  if (!draft.end || (draft.kind ?? "rest") !== "rest") return [];
+  const draft = draftOf(parser, from, to);
+  if (!draft.end || draft.rungs || draft.pause || (draft.kind ?? "rest") !== "rest") return [];
   if (joint.is === "open" && tokens[to]?.is !== "close") return [];
 
   const word = draft.target?.by === "word" ? draft.target.word : undefined;
@@ -199,7 +238,7 @@ function isRestWord(token: Token | undefined): boolean {
 }
 
 /** A step, or nothing if the words only add to the step before. */
-function readPhrase(parser: Parser): Node[] {
+function readPhrase(parser: Parser): Draft[] {
   const { tokens, last } = parser;
   const before = tokens[parser.at - 1];
   const phrase = tokens.slice(parser.at, phraseEnd(tokens, parser.at));

@@ -153,6 +153,33 @@ describe("reading", () => {
       "5 min at 250 W, 2 min rest at 120 W, 9 min at RPE 7, 5 min at 80% max HR",
     ],
     ["swim", "200 easy, 4 x 50 @ 1:30/100m r 15s", "200 m warm-up easy, 4 x (50 m at 1:30/100m, 15 s rest)"],
+    ["run", "20 min tempo, last 5 min hard", "15 min tempo, 5 min hard"],
+    ["run", "18 km suave con los últimos 3 km a ritmo de maratón", "15 km easy, 3 km at marathon pace"],
+    ["run", "10 km tempo, first 2 km easy", "2 km warm-up easy, 8 km tempo"],
+    ["run", "6x1k at 5k pace + 10 s, 2 min jog", "6 x (1 km at 5k pace + 10 s/km, 2 min rest jog)"],
+    ["run", "3 mi at MP - 10 s, 1 km at 10k pace -5s/km", "3 mi at marathon pace - 10 s/km, 1 km at 10k pace - 5 s/km"],
+    ["run", "3 mi at MP + 10 s", "3 mi at marathon pace + 10 s/mi"],
+    ["run", "2 km at MP + 30 s jog", "2 km at marathon pace, 30 s cool-down jog"],
+    ["swim", "400 at CSS + 5", "400 m at CSS + 5 s/100m"],
+    ["ride", "10 x 40/20s at 120%, 3 min easy", "10 x (40 s at 120%, 20 s rest), 3 min cool-down easy"],
+    ["ride", "3 x 10 x 30/15 with 5 min rest", "3 x (10 x (30 s, 15 s rest), 5 min rest)"],
+    ["ride", "2 x 20/10 min", "2 x (20 min, 10 min rest)"],
+    ["swim", "8x50 @ 1:00", "8 x (50 m, until lap on 1:00 rest)"],
+    ["swim", "50 m pool, 10x100 on 1:45 at CSS", `10 x (100 m at CSS "50 m pool", until lap on 1:45 rest)`],
+    ["run", "400m, 800m, 400m at 5k pace", "400 m at 5k pace, 800 m at 5k pace, 400 m at 5k pace"],
+    [
+      "run",
+      "2 km wu, 400, 800, 400 hard with 90 s rest",
+      "2 km warm-up, 400 m hard, 90 s rest, 800 m hard, 90 s rest, 400 m hard, 90 s rest",
+    ],
+    ["run", "1 min/2 min/3 min hard", "1 min hard, 2 min hard, 3 min hard"],
+    [
+      "run",
+      "1-2-1 min hard, 1 min jog",
+      "1 min hard, 1 min rest jog, 2 min hard, 1 min rest jog, 1 min hard, 1 min rest jog",
+    ],
+    ["run", "400/800/400 at 4:00", "400 m at 4:00/km, 800 m at 4:00/km, 400 m at 4:00/km"],
+    ["run", "40-60 min easy, 8-10 km", `50 min easy "40-60 min", 9 km "8-10 km"`],
   ])("understands a %s written %j", (sport, text, meaning) => {
     const { steps, unread } = readWorkoutText(text, sport);
     expect([spelt(steps, sport), unread]).toEqual([meaning, []]);
@@ -166,21 +193,18 @@ describe("reading", () => {
       `1 h easy "with a friend, not too hard"`,
     ],
     ["run", "10m easy, 5 km tempo", ["10m easy"], `5 km tempo "10m easy"`],
-    ["run", "20 min tempo, last 5 min hard", ["last 5 min hard"], `20 min tempo "last 5 min hard"`],
     ["run", "5 min at 900 bpm", ["at 900 bpm"], `5 min "at 900 bpm"`],
-    ["run", "6x1k at 5k pace + 10 s, 2 min jog", ["+ 10 s"], `6 x (1 km at 5k pace "+ 10 s", 2 min rest jog)`],
     ["run", "1 h with 4 x 100 m", ["with"], `1 h "with", 4 x (100 m)`],
     ["run", "6:30 pm, 5 km", ["6:30 pm"], `5 km "6:30 pm"`],
-    ["ride", "10 x 40/20s at 120%", ["40/20s"], `10 x (until lap at 120% "40/20s")`],
-    ["swim", "8x50 @ 1:00", ["@ 1:00"], `8 x (50 m "@ 1:00")`],
     ["run", "4 x 200 m, 200 m jog back", ["back"], `4 x (200 m, 200 m rest jog "back")`],
-    ["run", "400, 800, 400 at 5k pace", ["400, 800, 400 at 5k pace"], `until lap "400, 800, 400 at 5k pace"`],
     ["run", "1:30 easy + 6x20s", ["1:30"], `90 min easy "1:30", 6 x (20 s)`],
     ["ride", "3:00 Z2, 10 min at 90%", ["3:00"], `3 h Z2 "3:00", 10 min at 90%`],
-    ["run", "400m, 800m, 400m at 5k pace", ["400m", "800m"], `400 m "400m", 800 m "800m", 400 m at 5k pace`],
-    ["run", "1 min/2 min/3 min hard", ["1 min", "2 min"], `1 min "1 min", 2 min "2 min", 3 min hard`],
+    ["run", "4 x 1 km, last 200 m hard", ["last 200 m hard"], `4 x (1 km "last 200 m hard")`],
+    ["run", "5 min tempo, last 2 reps hard", ["last 2 reps hard"], `5 min tempo "last 2 reps hard"`],
+    ["ride", "2 x 20/10", ["20/10"], `2 x (until lap "20/10")`],
+    ["run", "2 km, 800m, 400m at 5k pace", ["2 km", "800m"], `2 km "2 km", 800 m "800m", 400 m at 5k pace`],
+    ["run", "400m, 800m, 400m in 1:20", ["400m", "800m"], `400 m "400m", 800 m "800m", 400 m at 3:20/km`],
     ["swim", "4x200 r20", ["r20"], `4 x (200 m "r20")`],
-    ["swim", "10x100 on 1:45", ["on 1:45"], `10 x (100 m "on 1:45")`],
     ["run", "Easy run with friends 🏃", ["Easy run with friends 🏃"], `until lap "Easy run with friends 🏃"`],
   ])("marks and keeps what it does not understand in a %s: %s", (sport, text, marked, meaning) => {
     const { steps, unread } = readWorkoutText(text, sport);
@@ -199,7 +223,7 @@ describe("reading", () => {
   );
 
   it("gives valid steps for any jumble of its own words, and loses no unknown word", () => {
-    const pieces = `3 x|x 4|(|)|,|\n|:|with|/|then|5 min|400 m|4:30|0 s|Z2|easy|jog|rest|warm up|90 rpm|95%|HR|ramp|at|"|between|zebra`;
+    const pieces = `3 x|x 4|(|)|,|\n|:|with|/|then|5 min|400 m|4:30|0 s|Z2|easy|jog|rest|warm up|90 rpm|95%|HR|ramp|at|"|between|last|40/20s|on 1:45|1-2-1 min|5k pace|+|10 s|zebra`;
     fc.assert(
       fc.property(fc.array(fc.constantFrom(...pieces.split("|")), { maxLength: 12 }), (words) => {
         const { steps, tooBig } = readWorkoutText(words.join(" "), "run");
@@ -251,6 +275,7 @@ describe("writing", () => {
       { by: fc.constant("word"), measure },
       fc.constantFrom(...TARGET_WORDS).map((name) => ({ word: name })),
     ),
+    fc.constantFrom(-10, 5, 50).map((offsetSPerKm) => ({ by: "word", word: "threshold", offsetSPerKm })),
   );
   const end = fc.oneof(
     whole(1, 86_400).map(time),
@@ -260,6 +285,7 @@ describe("writing", () => {
     whole(1, 100).map((quarters) => distance(rounded((quarters / 4) * MILE_M, 3))),
     whole(1, 80).map((n) => distance(rounded(n * 25 * YARD_M, 3))),
     fc.constant({ by: "lap" }),
+    whole(1, 3599).map((sendOffS) => ({ by: "lap", sendOffS })),
   );
   const note = fc
     .array(fc.constantFrom(..."5 min|x|,|(|)|\n| |\"|“|»|'|easy|é|🏃|\\".split("|")), { minLength: 1, maxLength: 6 })

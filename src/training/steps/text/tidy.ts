@@ -1,21 +1,25 @@
 import type { Sport } from "../../../vocabulary/sport.ts";
-import { isWithin, type TargetWord, VALUE_LIMITS } from "../../../vocabulary/step-terms.ts";
+import { isWithin, VALUE_LIMITS } from "../../../vocabulary/step-terms.ts";
+import { isPaceWord } from "../words.ts";
 import { isLight } from "./kinds.ts";
 import { fold } from "./phrases.ts";
-import { secondsOf, type Token } from "./tokens.ts";
+import { offset, paceLengthIn, secondsOf, sendOff, type Token } from "./tokens.ts";
 
 /** 2:19, 3:16 and 4:54 a kilometre. */
 const RUN_MPS = { fastest: 7.2, rare: 5.1, slowRep: 3.4 };
 /** 1:10 for 100 m. */
 const RARE_SWIM_MPS = 100 / 70;
 const UNITLESS_PACE = /^(?:at|a|@) *(\d[:']\d\d)["']*(?: *(?:-|to|a) *(\d[:']\d\d)["']*)?$/;
-const PACES: TargetWord[] = ["marathon", "halfMarathon", "threshold", "css", "10k", "5k", "3k", "mile"];
+const ABOUT_A_STEP: Token["is"][] = ["target", "filler", "with", "open"];
 const SMALL_WORDS: Token["is"][] = ["filler", "with", "then", "between"];
+
+type End = Extract<Token, { is: "end" }>;
 
 /** Settles what only a token's neighbours can: which brackets group steps, and how far unknown words reach. */
 export function tidy(text: string, tokens: Token[], sport: Sport): Token[] {
   const timed = readHours(text, readRepTimes(text, dropHeadingBreaks(text, tokens), sport));
-  return joinUnknown(dropAsides(markQualifiers(text, markLadders(text, guessOpeningHours(text, timed, sport)))));
+  const laddered = readLadders(text, guessOpeningHours(text, timed, sport));
+  return joinUnknown(dropAsides(markBareRests(text, readOffsets(text, laddered, sport))));
 }
 
 function typedAs(text: string, token: Token | undefined): string {
@@ -36,10 +40,11 @@ function readRepTimes(text: string, tokens: Token[], sport: Sport): Token[] {
     const rep = tokens.slice(Math.max(0, at - 3), at).findLast(({ is }) => is !== "filler" && is !== "target");
     if (rep?.is !== "end" || rep.end.by !== "distance") return token;
     const { meters } = rep.end;
+    const isLadder = rep.rungs !== undefined;
     const { from, to } = token;
     const inTimes = (...seconds: number[]): Token => {
       const [low, high] = [meters / Math.max(...seconds), meters / Math.min(...seconds)];
-      if (!isWithin(VALUE_LIMITS.pace, low, high)) return { is: "unknown", from, to };
+      if (isLadder || !isWithin(VALUE_LIMITS.pace, low, high)) return { is: "unknown", from, to };
       return { is: "target", target: { by: "value", measure: "pace", low, high }, from, to };
     };
     if (token.is === "end" && /^(?:in|en|at|a|@)$/i.test(typedAs(text, tokens[at - 1]))) {
@@ -51,8 +56,9 @@ function readRepTimes(text: string, tokens: Token[], sport: Sport): Token[] {
     const [first, second = first] = clocks.slice(1);
     const [asPace, asTime] = [token.target.low, meters / secondsOf(second)];
     // For a swimmer, "50 @ 1:00" is when the next one starts.
-    if (sport === "swim" && meters < 100 && asPace > RARE_SWIM_MPS) return { is: "unknown", from, to };
-    const isLikelier = sport === "run" && asPace > RUN_MPS.rare && asTime > RUN_MPS.slowRep && asTime < asPace;
+    if (sport === "swim" && meters < 100 && asPace > RARE_SWIM_MPS) return { ...sendOff(first), from, to };
+    const isLikelier =
+      sport === "run" && !isLadder && asPace > RUN_MPS.rare && asTime > RUN_MPS.slowRep && asTime < asPace;
     return asPace > RUN_MPS.fastest || isLikelier ? inTimes(secondsOf(first), secondsOf(second)) : token;
   });
 }
@@ -83,40 +89,91 @@ function guessOpeningHours(text: string, tokens: Token[], sport: Sport): Token[]
   return tokens.map((token) => (token === first ? guess : token));
 }
 
-/** In "400 m, 800 m, 400 m at 5k pace" the words after the last rung may be for all. Brackets spell out each step. */
-function markLadders(text: string, tokens: Token[]): Token[] {
-  const marked = new Set<Token>();
-  let rungs: Extract<Token, { is: "end" }>[] = [];
-  let depth = 0;
+/**
+ * In "400, 800, 400 at 5k pace" the words after the last rung are for all, so the rungs become one token. Where they may
+ * be for the last alone, as in "2 km, 800 m, 1 km easy", the others are marked. Brackets spell out each step.
+ */
+function readLadders(text: string, tokens: Token[]): Token[] {
+  const read: Token[] = [];
+  let rungs: End[] = [];
+  let [depth, start] = [0, 0];
   for (const [at, token] of tokens.entries()) {
     if (token.is === "open") depth++;
     if (token.is === "close" && depth > 0) depth--;
     if (token.is === "end" && depth === 0) {
-      if (rungs[0]?.end.by !== token.end.by) rungs = [];
+      if (rungs[0]?.end.by !== token.end.by) [rungs, start] = [[], read.length];
       rungs.push(token);
     } else if (!/^[,/+-]$/.test(typedAs(text, token))) {
-      const isAboutLast = tokens[at - 1] === rungs.at(-1) && ["target", "filler", "with", "open"].includes(token.is);
-      if (isAboutLast && rungs.length > 2) for (const rung of rungs.slice(0, -1)) marked.add(rung);
+      const last = rungs.at(-1);
+      if (last && tokens[at - 1] === last && rungs.length > 2 && ABOUT_A_STEP.includes(token.is)) {
+        const [between, earlier] = [read.splice(start), rungs.slice(0, -1)];
+        const target = tokens.slice(at, at + 3).find(({ is }) => is !== "filler");
+        const isHard = target?.is === "target" && !isLight(target.target, []) && !isRepTime(text, last, target);
+        const isPlain = read.at(-1)?.is !== "times" && earlier.every((rung) => isSpeltLike(text, rung, last));
+        if (isHard && isPlain)
+          read.push({ ...last, rungs: earlier.map(({ end }) => end), from: earlier[0]?.from ?? 0 });
+        else read.push(...between.map((one) => (one.is === "end" && one !== last ? { ...one, guessed: true } : one)));
+      }
       rungs = [];
     }
+    read.push(token);
   }
-  return tokens.map((token) => (token.is === "end" && marked.has(token) ? { ...token, guessed: true } : token));
+  return read;
 }
 
-/** The "+ 10 s" of "5k pace + 10 s" is no step, and the "r" of "200 r20" does not make the 200 a rest. */
-function markQualifiers(text: string, tokens: Token[]): Token[] {
-  const marked = new Set<number>();
-  for (const [at, token] of tokens.entries()) {
-    const [before, next, after] = [tokens[at - 1], tokens[at + 1], tokens[at + 2]];
-    const [typed, typedNext] = [typedAs(text, token), typedAs(text, next)];
-    if (/^(?:r|rec)$/i.test(typed) && next?.is === "unknown" && /^\d+$/.test(typedNext)) marked.add(at);
+function isSpeltLike(text: string, rung: End, last: End): boolean {
+  const [unit, lastUnit] = [rung, last].map((one) => typedAs(text, one).replace(/[\d., ]/g, ""));
+  return !rung.rungs && (unit === "" || unit === lastUnit);
+}
 
-    const isPace = before?.is === "target" && before.target.by === "word" && PACES.includes(before.target.word);
-    const isSeconds = next?.is === "end" && next.end.by === "time" && next.end.seconds < 60;
-    const standsAlone = after?.is !== "kind" && after?.is !== "target" && after?.is !== "filler";
-    if (isPace && /^[+-]$/.test(typed) && isSeconds && standsAlone) marked.add(at).add(at + 1);
+/** A pace that was worked out from the last rung's time is that rung's alone. */
+function isRepTime(text: string, { end }: End, token: Token): boolean {
+  if (end.by !== "distance" || token.is !== "target" || token.target.by !== "value") return false;
+  const seconds = end.meters / token.target.high;
+  return (
+    token.target.measure === "pace" &&
+    end.meters !== 1000 &&
+    Math.abs(seconds - secondsOf(/[\d:']+/.exec(typedAs(text, token))?.[0])) < 0.01
+  );
+}
+
+/** The "+ 10 s" of "5k pace + 10 s" and the "+ 5" of "CSS + 5" are no step. */
+function readOffsets(text: string, tokens: Token[], sport: Sport): Token[] {
+  const paceM = paceLengthIn(fold(text), sport);
+  const read: Token[] = [];
+  for (const [at, token] of tokens.entries()) {
+    const [pace, sign] = read.slice(-2);
+    const typedSign = fold(typedAs(text, sign));
+    const isBare = token.is === "unknown" && /^\d\d?$/.test(typedAs(text, token));
+    const seconds =
+      token.is === "end" && token.end.by === "time" ? token.end.seconds : isBare ? Number(typedAs(text, token)) : 60;
+    const after = tokens[at + 1]?.is;
+    const standsAlone =
+      after !== "kind" && after !== "target" && after !== "filler" && !(isBare && after === "unknown");
+    if (
+      pace?.is === "target" &&
+      isPaceWord(pace.target) &&
+      sign &&
+      /^[+-]$/.test(typedSign) &&
+      seconds < 60 &&
+      standsAlone
+    ) {
+      const signed = typedSign === "-" ? -seconds : seconds;
+      const meaning = sport === "run" || sport === "swim" ? offset(signed, paceM) : { is: "unknown" as const };
+      read.splice(-1, 1, { ...meaning, from: sign.from, to: token.to });
+    } else read.push(token);
   }
-  return tokens.map((token, at) => (marked.has(at) ? { is: "unknown", from: token.from, to: token.to } : token));
+  return read;
+}
+
+/** The "r" of "200 r20" does not make the 200 a rest. */
+function markBareRests(text: string, tokens: Token[]): Token[] {
+  return tokens.map((token, at) => {
+    const next = tokens[at + 1];
+    const isBare =
+      /^(?:r|rec)$/i.test(typedAs(text, token)) && next?.is === "unknown" && /^\d+$/.test(typedAs(text, next));
+    return isBare ? { is: "unknown", from: token.from, to: token.to } : token;
+  });
 }
 
 /** Brackets with no step in them, as in "10 min easy (Z2)", only set words apart. */

@@ -16,8 +16,10 @@ import {
   LAP,
   MEASURE_PHRASES,
   type Phrase,
+  POOL,
   patternsOf,
   RAMP,
+  SEND_OFF,
   SHARE_PHRASES,
   THEN,
   WAY_BACK,
@@ -34,12 +36,24 @@ export interface Span {
 
 type Meaning =
   | { is: "break" | "then" | "with" | "between" | "open" | "close" | "ramp" | "filler" | "unknown" }
+  | { is: "part"; part: "first" | "last" }
+  | { is: "sendOff"; seconds: number }
+  | { is: "offset"; secondsPerKm: number }
   | { is: "times" | "timesAfter"; count: number; loose?: boolean }
   /**
-   * `loose` is one end of a range, such as "10-15 min". `guessed` makes a step, but is marked for a person to check.
-   * `orPace` is what a bare "4:30" means after another end.
+   * `loose` is the middle of a range, such as "10-15 min". `guessed` makes a step, but is marked for a person to check.
+   * `orPace` is what a bare "4:30" means after another end. `rungs` are those before it in a ladder, and `pause` is the
+   * 20 of "40/20".
    */
-  | { is: "end"; end: StepEnd; loose?: boolean; guessed?: boolean; orPace?: Target | undefined }
+  | {
+      is: "end";
+      end: StepEnd;
+      loose?: boolean;
+      guessed?: boolean;
+      orPace?: Target | undefined;
+      rungs?: StepEnd[];
+      pause?: StepEnd;
+    }
   | { is: "target"; target: Target; falls?: boolean }
   | { is: "kind"; kind: StepKind }
   | { is: "measure"; measure: ZonedMeasure }
@@ -139,7 +153,8 @@ const wholeNumber = (text: string): number => number(text.replace(/[.,](?=\d{3}$
 
 function readDistance([amount = "", upTo, unit]: Groups, context: Context): Meaning {
   const perUnit = metersIn(unit);
-  const count = perUnit <= 1 ? wholeNumber(amount) : number(amount);
+  const read = perUnit <= 1 ? wholeNumber : number;
+  const count = (read(amount) + read(upTo ?? amount)) / 2;
   // "m" is metres, but "20m easy" surely is not. Better to ask than to guess.
   const { sport, after } = context;
   const isDash = followsTimes(context) || /^ *(?:sprint|stride|walk|jog|a tope|progres)/.test(after);
@@ -153,6 +168,35 @@ function readBareNumber([amount = ""]: Groups, context: Context): Meaning {
   if (context.sport === "ride") return followsTimes(context) && count <= 90 ? time(count * 60) : UNKNOWN;
   const isLength = context.sport === "swim" ? count % 25 === 0 : count % 100 === 0 && context.sport !== "strength";
   return isLength && !/(?:at|@| a) *$/.test(context.before) ? distance(count) : UNKNOWN;
+}
+
+/** "1-2-3-2-1 min" and "400/800/400". */
+function readLadder([amounts = "", minutes, seconds, length]: Groups, context: Context): Meaning {
+  const rungs = amounts.split(/[-/]/).map((amount): Meaning => {
+    if (minutes || seconds) return time(number(amount) * (minutes ? 60 : 1));
+    return length ? readDistance([amount, undefined, length], context) : readBareNumber([amount], context);
+  });
+  const ends = rungs.flatMap((rung) => (rung.is === "end" ? rung.end : []));
+  const end = ends.pop();
+  return end && ends.length === rungs.length - 1 ? { is: "end", end, rungs: ends } : UNKNOWN;
+}
+
+/** "10 x 40/20" is seconds on and off. "2 x 20/10" may be minutes, and in a pool "50/15" starts with a length. */
+function readOnOff([on, off, minutes, seconds]: Groups, { sport, before }: Context): Meaning {
+  const reps = number(/(\d+) ?x *\(?$/.exec(before)?.[1]);
+  if (!minutes && !seconds && (sport === "swim" || reps < 4)) return UNKNOWN;
+  const [work, rest] = [on, off].map((amount) => time(number(amount) * (minutes ? 60 : 1)));
+  return work?.is === "end" && rest?.is === "end" ? { ...work, pause: rest.end } : UNKNOWN;
+}
+
+export function offset(seconds: number, perM: number): Meaning {
+  const secondsPerKm = rounded((seconds * 1000) / perM, 3);
+  return secondsPerKm !== 0 && Math.abs(secondsPerKm) <= STEP_LIMITS.offset ? { is: "offset", secondsPerKm } : UNKNOWN;
+}
+
+export function sendOff(clock: string | undefined): Meaning {
+  const seconds = secondsOf(clock);
+  return isWithin({ min: 1, max: STEP_LIMITS.sendOff }, seconds) ? { is: "sendOff", seconds } : UNKNOWN;
 }
 
 function share(measure: keyof typeof SHARE_PHRASES | undefined): Rule[1] {
@@ -175,6 +219,8 @@ function readZone([first, second, third, byPace]: Groups): Meaning {
 }
 
 const OF = `${_}(?:of |del? (?:la |tu )?)?`;
+const PART = "(?:(last|ultim[oa]s?)|first|primer[oa]s?)";
+const AMOUNT = `${_}(?:${CLOCK}|${NUMBER}${_}(?:${HOURS}|${MINUTES}|${SECONDS}|(?:${LENGTH})(?![a-z]))|\\d{1,2}00(?!\\d))`;
 const ZONE = `(?:zone|zona|z)${_}`;
 
 /** The longest match wins, and of equals the first. */
@@ -199,15 +245,20 @@ const RULES: Rule[] = [
   ),
   rule(String.raw`x${_}(\d{1,3})`, ([count]) => ({ is: "timesAfter", count: number(count) })),
 
+  rule(`(?:(?:the|los|las) )?${PART}(?=${AMOUNT})`, ([last]) => ({ is: "part", part: last ? "last" : "first" })),
+  ...patternsOf(SEND_OFF).map((on) => rule(`(?:${on}) (${CLOCK})(?! ?(?:off|on))`, ([clock]) => sendOff(clock))),
+  rule(`([+-]) ?(${NUMBER})${_}${SECONDS}${PER}(?<=[a-z]|00)`, ([sign, seconds, hundreds, unit]) =>
+    offset(number(seconds) * (sign === "-" ? -1 : 1), number(hundreds ?? "1") * metersIn(unit)),
+  ),
+  rule(POOL, (_groups, { typed }) => ({ is: "note", note: typed })),
+  rule(String.raw`(\d{1,4}(?:[-/]\d{1,4}){2,20})(?:${_}(?:(${MINUTES})|(${SECONDS})|(${LENGTH})))?`, readLadder),
+
   // These qualify an amount in a way that a step cannot, so the amount must not be taken for a step or a target.
   rule(
-    `(?:every|cada|under|below|over|above|last|first|ultimos?|primeros?|menos de|mas de|[<>])${_}(?:${CLOCK}|${NUMBER})${_}(?:[a-z]{1,10}|['"%])?`,
+    `(?:every|cada|under|below|over|above|(?:last|first|ultimos?|primeros?)(?!${AMOUNT})|menos de|mas de|[<>])${_}(?:${CLOCK}|${NUMBER})${_}(?:[a-z]{1,10}|['"%])?`,
     () => UNKNOWN,
   ),
-  rule(`(?:on|off|salida(?: a)?) ${CLOCK}(?! ?(?:off|on))`, () => UNKNOWN),
   rule(String.raw`\d{1,2}:\d\d ?[ap]m`, () => UNKNOWN),
-  // In the ladder "400, 800, 400 at 5k pace" the target and the recovery are for every rung.
-  rule(String.raw`(?:\d{1,2}00(?:, | ?/ ?)){2,12}\d{1,2}00(?: ?m)?(?= ?(?:at |@|a ))`, () => UNKNOWN),
 
   rule(`(${CLOCK})(?:${_}(?:/[a-z]{2})?${DASH}(${CLOCK}))?${PER}(?<=[a-z]|00)`, ([first, second, hundreds, unit]) =>
     pace(number(hundreds ?? "1") * metersIn(unit), first, second),
@@ -226,8 +277,7 @@ const RULES: Rule[] = [
   rule(named("cadence|cadencia", TURNS), values("cadence")),
   rule(named("rpe|effort|esfuerzo", "/10"), values("effort")),
   rule(String.raw`(10|\d)(?:-(10|\d))?/10`, values("effort")),
-  // "40/20" may be seconds or minutes, and a target after it is for the first half. In a pool, "50/15" is a length.
-  rule(String.raw`(?!25|50|75)\d\d/\d\d(?:${_}${SECONDS})?`, () => UNKNOWN),
+  rule(String.raw`(?!25|50|75)(\d\d)/(\d\d)(?:${_}(?:(${MINUTES})|(${SECONDS})))?`, readOnOff),
   rule(`${range("%")}(?:${OF}(?:threshold|umbral))?`, share(undefined)),
   ...(Object.keys(SHARE_PHRASES) as (keyof typeof SHARE_PHRASES)[]).flatMap((measure) =>
     patternsOf(SHARE_PHRASES[measure]).map((of) => rule(`${range("%")}${OF}(?:${of})`, share(measure))),
@@ -257,10 +307,11 @@ const RULES: Rule[] = [
   rule(String.raw`(\d)${_}${HOURS} y media`, ([hours]) => time(number(hours) * 3600 + 1800)),
   rule(`(${NUMBER})${_}${SECONDS}`, ([seconds]) => time(number(seconds))),
   rule(
-    `${NOT_A_LENGTH}(${NUMBER})${DASH}${NUMBER}${_}(?:(${HOURS})|(${MINUTES})|${SECONDS})`,
-    ([least, hours, minutes]) => time(number(least) * (hours ? 3600 : minutes ? 60 : 1), true),
+    `${NOT_A_LENGTH}(${NUMBER})${DASH}(${NUMBER})${_}(?:(${HOURS})|(${MINUTES})|${SECONDS})`,
+    ([least, most, hours, minutes]) =>
+      time(((number(least) + number(most)) / 2) * (hours ? 3600 : minutes ? 60 : 1), true),
   ),
-  rule(`(${NUMBER})(${DASH}${NUMBER})?${_}(${LENGTH})`, readDistance),
+  rule(`(${NUMBER})(?:${DASH}(${NUMBER}))?${_}(${LENGTH})`, readDistance),
   rule(`(${NUMBER})`, readBareNumber),
   rule(FILLER, () => ({ is: "filler" })),
 ];
@@ -268,11 +319,16 @@ const RULES: Rule[] = [
 const ANY_WORD = /[^ \n,;+()[\]{}]+|./sy;
 const NEARBY = 12;
 
-export function tokensOf(text: string, sport: Sport): Token[] {
-  const folded = fold(text);
+/** What a pace without a unit is timed over, in metres. */
+export function paceLengthIn(folded: string, sport: Sport): number {
   const isMetric = /\d ?km\b|\d ?k ?(?:at|@|a) ?[2-4][:']/.test(folded);
   const imperial = /\d ?(?:mi|miles?|millas?|yds?|yards?)\b/.test(folded) && !isMetric;
-  const paceM = PACE_UNITS[usualPaceUnit(sport, imperial)];
+  return PACE_UNITS[usualPaceUnit(sport, imperial)];
+}
+
+export function tokensOf(text: string, sport: Sport): Token[] {
+  const folded = fold(text);
+  const paceM = paceLengthIn(folded, sport);
   const tokens: Token[] = [];
   for (let from = 0; from < folded.length; from++) {
     if (folded[from] === " ") continue;

@@ -3,7 +3,16 @@ import type { StepKind } from "../../../vocabulary/step-terms.ts";
 import type { Step, StepEnd, Steps, Target } from "../../../vocabulary/steps.ts";
 import { isRepeat } from "../flatten.ts";
 import { impliedKinds } from "./kinds.ts";
-import { KIND_PHRASES, LAP, type Language, MEASURE_PHRASES, RAMP, SHARE_PHRASES, WORD_PHRASES } from "./phrases.ts";
+import {
+  KIND_PHRASES,
+  LAP,
+  type Language,
+  MEASURE_PHRASES,
+  RAMP,
+  SEND_OFF,
+  SHARE_PHRASES,
+  WORD_PHRASES,
+} from "./phrases.ts";
 import { MILE_M, PACE_UNITS, type PaceUnit, rounded, SPEED_UNITS, usualPaceUnit, YARD_M } from "./units.ts";
 
 export interface Wording {
@@ -51,8 +60,13 @@ function decimal(value: number, { language }: Wording, decimals = 2): string {
 
 const isWhole = (value: number, within = 1e-6): boolean => Math.abs(value - Math.round(value)) < within;
 
+/** Empty for a step that has none. */
+export function writeSendOff(end: StepEnd, { language }: Wording): string {
+  return end.by === "lap" && end.sendOffS ? `${SEND_OFF[language]} ${clock(end.sendOffS)}` : "";
+}
+
 export function writeEnd(end: StepEnd, wording: Wording): string {
-  if (end.by === "lap") return LAP[wording.language];
+  if (end.by === "lap") return `${LAP[wording.language]} ${writeSendOff(end, wording)}`.trim();
   if (end.by === "time") {
     const { seconds } = end;
     if (!isWhole(seconds) || (seconds < 120 && seconds !== 60)) return `${decimal(seconds, wording, 3)} s`;
@@ -80,7 +94,8 @@ export function writeTarget(target: Target, wording: Wording, ramp?: Step["ramp"
   const { language } = wording;
   const by = target.by !== "value" && target.by !== "share" && target.measure;
   const measure = by ? ` ${MEASURE_PHRASES[by][language]}` : "";
-  if (target.by === "word") return WORD_PHRASES[target.word][language] + measure;
+  if (target.by === "word")
+    return WORD_PHRASES[target.word][language] + writeOffset(target.offsetSPerKm, wording) + measure;
 
   const { low, high } = target;
   const both = (write: (value: number) => string, falls = ramp === "down"): string =>
@@ -98,6 +113,14 @@ export function writeTarget(target: Target, wording: Wording, ramp?: Step["ramp"
     return `${both((speed) => decimal(speed / SPEED_UNITS[unit], wording, 1))} ${unit}`;
   // The faster end has the smaller figure, and comes first.
   return `${both((speed) => clock(PACE_UNITS[unit] / speed), ramp !== "up")}/${unit}`;
+}
+
+function writeOffset(secondsPerKm: number | undefined, wording: Wording): string {
+  if (!secondsPerKm) return "";
+  const units = [usualPaceUnit(wording.sport), usualPaceUnit(wording.sport, true)];
+  const secondsPer = (unit: PaceUnit): number => (Math.abs(secondsPerKm) * PACE_UNITS[unit]) / 1000;
+  const unit = units.find((one) => isWhole(secondsPer(one), 0.002)) ?? "km";
+  return ` ${secondsPerKm < 0 ? "-" : "+"} ${decimal(secondsPer(unit), wording)} s/${unit}`;
 }
 
 /** The unit in which these speeds are round figures, which is the one that they were typed in. */
