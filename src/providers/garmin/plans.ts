@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { poolOf } from "../../formats/workouts/pool.ts";
 import { amountOf, type DeviceStep } from "../../formats/workouts/prescription.ts";
 import { isRepeat } from "../../training/steps/flatten.ts";
 import type { Json } from "../../vocabulary/notice.ts";
+import { referenceText } from "../../vocabulary/reference.ts";
 import type { Sport } from "../../vocabulary/sport.ts";
 import type { Steps, TargetRange } from "../../vocabulary/steps.ts";
 import { cut } from "../../vocabulary/text.ts";
@@ -24,25 +26,45 @@ const INTENSITIES = { warmup: "WARMUP", work: "ACTIVE", rest: "RECOVERY", cooldo
 const TARGETS = { pace: "PACE", power: "POWER", heartRate: "HEART_RATE", cadence: "CADENCE", effort: "OPEN" };
 const SCHEDULE = "/training-api/schedule";
 const WORKOUT = "/training-api/workout/v2";
+const NOT_OURS = [400, 403, 404];
 
 const longId = id.pipe(z.string().regex(/^\d+$/));
 const createdSchema = z.object({ workoutId: longId, ownerId: orNull(longId) });
+const heldSchema = createdSchema.extend({ description: orNull(z.string()) });
 const scheduleSchema = z.object({ scheduleId: longId, workoutId: longId });
 const scheduledSchema = z.union([longId, z.object({ scheduleId: longId }).transform(({ scheduleId }) => scheduleId)]);
 
-/** A workout holds the steps, and a schedule puts it on a day. Only a schedule can be found after a lost reply. */
+/** A workout holds the steps, and a schedule puts it on a day. A workout can be found only through its schedule. */
 export function createPlans(settings: Settings, context: ProviderContext): PlansOut<Workout> {
   const host = settings.apiUrl.replace(/\/wellness-api\/rest$/, "");
   const client = createClient(context, { label: "Garmin", allows: sameOriginAs(host), diagnose });
+  // Here a 403 may be about another app's workout, and says nothing of our permission.
+  const reader = createClient(context, { label: "Garmin", allows: sameOriginAs(host) });
   const api = (session: Session, path: string, call: Omit<Call, "url">): Promise<HttpReply> =>
     client(onBehalfOf(session, { ...call, url: host + path }));
 
   async function schedulesOf(session: Session, { workoutId, scheduleId, day }: Handles): Promise<string[]> {
     if (scheduleId || !day) return scheduleId ? [scheduleId] : [];
+    return (await scheduledOn(session, day)).flatMap((one) => (one.workoutId === workoutId ? one.scheduleId : []));
+  }
+
+  async function scheduledOn(session: Session, day: string): Promise<z.infer<typeof scheduleSchema>[]> {
     const url = withQuery(host + SCHEDULE, { startDate: day, endDate: day });
     const reply = await client(onBehalfOf(session, { what: "a day's schedule", url }));
-    const listed = readReply(z.array(orNull(scheduleSchema)), reply, "Garmin's schedule");
-    return listed.flatMap((one) => (one && one.workoutId === workoutId ? one.scheduleId : []));
+    return readReply(z.array(orNull(scheduleSchema)), reply, "Garmin's schedule").flatMap((one) => one ?? []);
+  }
+
+  /** A workout of ours that we have no record of, as after a backup was restored. */
+  async function find(session: Session, day: string, reference: number): Promise<Handles | undefined> {
+    for (const { scheduleId, workoutId } of await scheduledOn(session, day)) {
+      const call = { what: "a scheduled workout", url: `${host}${WORKOUT}/${workoutId}`, expect: NOT_OURS };
+      const reply = await reader(onBehalfOf(session, call));
+      const held = heldSchema.safeParse(parseJson(reply.body)).data;
+      if (held?.description?.endsWith(referenceText(reference))) {
+        return { workoutId, ownerId: held.ownerId ?? "", scheduleId };
+      }
+    }
+    return undefined;
   }
 
   async function unschedule(session: Session, handles: Handles): Promise<void> {
@@ -60,16 +82,25 @@ export function createPlans(settings: Settings, context: ProviderContext): Plans
     return (await api(session, path, { what, method: "PUT", json, expect: [404] })).status !== 404;
   }
 
+  /** False if there is no such workout. */
+  async function change(session: Session, { workoutId, ownerId }: Handles, content: Workout): Promise<boolean> {
+    if (!workoutId) return false;
+    const ids = { workoutId: BigInt(workoutId), ownerId: ownerId ? BigInt(ownerId) : null };
+    return replace(session, `${WORKOUT}/${workoutId}`, "a workout's change", { ...content, ...ids });
+  }
+
   return {
     express,
     async put(session, place, { date, content }) {
-      let { workoutId, ownerId } = place.handles;
-      const ids = workoutId && { workoutId: BigInt(workoutId), ownerId: ownerId ? BigInt(ownerId) : null };
-      if (
-        !workoutId ||
-        !(await replace(session, `${WORKOUT}/${workoutId}`, "a workout's change", { ...content, ...ids }))
-      ) {
+      let isThere = await change(session, place.handles, content);
+      if (!isThere) {
         await unschedule(session, place.handles);
+        const found = await find(session, date, place.reference);
+        if (found) await place.remember(found);
+        isThere = await change(session, found ?? {}, content);
+      }
+      let { workoutId, ownerId } = place.handles;
+      if (!isThere || !workoutId) {
         // It is scheduled only once its id is stored, so a lost reply leaves at worst a spare that is on no day.
         const reply = await api(session, "/workoutportal/workout/v2", { what: "a new workout", json: content });
         const created = readReply(createdSchema, reply, "Garmin's new workout");
@@ -115,6 +146,7 @@ function express(plan: OutgoingPlan): Expressed<Workout> {
   const isSwim = plan.sport === "swim";
   const measures = isSwim ? [] : (["pace", "power", "heartRate", "cadence"] as const);
   const secondTarget = plan.sport === "ride";
+  const pool = poolOf(plan);
   let order = 0;
 
   function write(steps: Steps<DeviceStep>): Json[] {
@@ -132,7 +164,8 @@ function express(plan: OutgoingPlan): Expressed<Workout> {
         intensity: isPause ? "REST" : INTENSITIES[kind],
         description: text || null,
         durationType: isPause ? "FIXED_REST" : { time: "TIME", distance: "DISTANCE", lap: "OPEN" }[end.by],
-        durationValue: amountOf(end),
+        // Rounded to the metre, 100 yd would be no whole number of lengths.
+        durationValue: isSwim && end.by === "distance" ? end.meters : amountOf(end),
         durationValueType: end.by === "distance" ? "METER" : null,
         targetType: isSwim ? null : typeOf(target),
         targetValueLow: target?.low ?? null,
@@ -151,12 +184,12 @@ function express(plan: OutgoingPlan): Expressed<Workout> {
   const abilities = { measures, secondTarget, lapButton: true, nesting: true, mostSteps: 100, longestText: 512 };
   return expressWith(plan, abilities, (steps) => ({
     workoutName: plan.name,
-    description: cut(plan.notes, 1024),
+    description: `${cut(plan.notes, 1000)}\n\n${referenceText(plan.reference)}`.trim(),
     sport,
     workoutProvider: "Lapwing",
     workoutSourceId: "Lapwing",
     isSessionTransitionEnabled: false,
-    ...(isSwim && { poolLength: 25, poolLengthUnit: "METER" }),
+    ...(isSwim && { poolLength: pool.length, poolLengthUnit: pool.inYards ? "YARD" : "METER" }),
     segments: [{ segmentOrder: 1, sport, steps: write(steps) }],
   }));
 }

@@ -65,6 +65,7 @@ const workoutSchema = z
     description: z.string().max(1024),
     sport: keyIn(SPORTS),
     poolLength: z.number().optional(),
+    poolLengthUnit: z.enum(["METER", "YARD"]).optional(),
     segments: z.tuple([z.object({ steps: z.array(node).min(1) })]),
   })
   .superRefine(({ sport, poolLength, segments: [{ steps }] }, context) => {
@@ -99,7 +100,7 @@ type Workout = Pick<Planned, "name" | "sport" | "steps">;
 
 /** The Training API. A repeated create doubles, and a workout cannot be listed. A schedule's `reference` is its workout's id. */
 export function trainingRoutes(stage: Stage, grants: Grants): Route[] {
-  const workouts = new Map<string, Workout & { owner: Account }>();
+  const workouts = new Map<string, Workout & { owner: Account; description: string }>();
   let serial = 900_000_000;
   const gone = (): SimReply => garminError(stage, 404, "Not found");
   const listed = ({ id, reference = "1", date }: Planned): object => ({
@@ -126,7 +127,7 @@ export function trainingRoutes(stage: Stage, grants: Grants): Route[] {
       return garminError(stage, 400, "Both ids are required");
     const id = given || String(++serial);
     const workout = { name: sent.workoutName, sport: SPORTS[sent.sport], steps: guideOf(sent.segments[0].steps) };
-    workouts.set(id, { ...workout, owner });
+    workouts.set(id, { ...workout, owner, description: sent.description });
     for (const planned of owner.planned) if (planned.reference === id) Object.assign(planned, workout);
     return given ? empty(204) : json(200, { ...sent, workoutId: int64(id), ownerId: 7 });
   }
@@ -135,7 +136,7 @@ export function trainingRoutes(stage: Stage, grants: Grants): Route[] {
     const sent = checked(scheduleSchema, body);
     if (typeof sent === "string") return garminError(stage, 400, sent);
     const reference = String(sent.workoutId);
-    const { owner, ...workout } = workouts.get(reference) ?? {};
+    const { owner, description: _, ...workout } = workouts.get(reference) ?? {};
     const known = account.planned.find((planned) => planned.id === id);
     if (owner !== account || !("steps" in workout) || (id && !known)) return gone();
     if (known) return json(200, listed(Object.assign(known, workout, { reference, date: sent.date })));
@@ -147,6 +148,10 @@ export function trainingRoutes(stage: Stage, grants: Grants): Route[] {
 
   return [
     route("POST /workoutportal/workout/v2", saveWorkout),
+    route("GET /training-api/workout/v2/:id", (account, { id }) => {
+      const { owner, name: workoutName, description } = workouts.get(id) ?? {};
+      return owner === account ? json(200, { workoutId: int64(id), ownerId: 7, workoutName, description }) : gone();
+    }),
     route("PUT /training-api/workout/v2/:id", saveWorkout),
     route("DELETE /training-api/workout/v2/:id", (account, { id }) =>
       workouts.get(id)?.owner === account && workouts.delete(id) ? empty(204) : gone(),
