@@ -60,14 +60,25 @@ export function createGroup(deps: Platform, viewer: Viewer, { name, athleteIds =
   });
 }
 
-export function updateGroup(deps: Platform, viewer: Viewer, id: string, changes: Partial<GroupFields>): Promise<Group> {
+/** `onJoin` is told of any new members, in the same transaction. */
+export function updateGroup(
+  deps: Platform,
+  viewer: Viewer,
+  id: string,
+  changes: Partial<GroupFields>,
+  onJoin: (tx: Tx, athleteIds: string[]) => Promise<void>,
+): Promise<Group> {
   return deps.db.transact(async (tx) => {
     const group = await getGroup(tx, viewer, id);
     // Written even if unchanged, which makes two edits of the members take turns.
     const name = changes.name ?? group.name;
     await tx.updateTable("athleteGroups").set({ name }).where("id", "=", id).execute();
     if (changes.athleteIds) await setMembers(tx, viewer, group, changes.athleteIds);
-    return getGroup(tx, viewer, id);
+    const updated = await getGroup(tx, viewer, id);
+    const earlier = new Set(group.athleteIds);
+    const joiners = updated.athleteIds.filter((athleteId) => !earlier.has(athleteId));
+    if (joiners.length > 0) await onJoin(tx, joiners);
+    return updated;
   });
 }
 

@@ -1,4 +1,5 @@
 import { byAthlete } from "../athletes/by-athlete.ts";
+import { seasonsAhead } from "../calendar/figures/ahead.ts";
 import { historiesOf } from "../calendar/figures/histories.ts";
 import { recentWorkoutsOf } from "../calendar/figures/recent.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
@@ -14,6 +15,7 @@ import { plansBetween } from "../plans/stored-plans.ts";
 import { chunks } from "../platform/batch.ts";
 import { addDays } from "../training/dates.ts";
 import type { TrainingDay } from "../training/days.ts";
+import { expectedOf } from "../training/expected.ts";
 import { projectDays } from "../training/projection.ts";
 
 /** A lighter block lowers the four-week average, so what follows it can become a spike. */
@@ -57,6 +59,7 @@ async function spikesOf(deps: ConnectionDeps, { athletes, steps }: Proposal): Pr
     ),
   );
   const recentOf = await recentWorkoutsOf(db, everyone);
+  const seasonOf = await seasonsAhead(db, everyone, range);
   const editsOf = byAthlete(edits);
   const breathe = startBreathing();
   for (const history of await historiesOf(db, everyone, range)) {
@@ -71,8 +74,9 @@ async function spikesOf(deps: ConnectionDeps, { athletes, steps }: Proposal): Pr
       ...open.filter((plan) => !replaced.has(plan.id)),
       ...drafts.map((draft) => ({ ...columnsOf(draft), id: "" })),
     ];
+    const recent = recentOf(history);
     const [before = [], after = []] = [open, proposed].map((plans) =>
-      projectDays(history, plans, recentOf(history), { ...range, from: history.today }),
+      projectDays(history, expectedOf(plans, seasonOf(history), recent), recent, { ...range, from: history.today }),
     );
     // With no workout on record, the plans would only be set against themselves.
     const isAssessed = history.firstDate !== null && after.some(({ acwr }) => acwr !== null);

@@ -81,9 +81,11 @@ describe.each(["sqlite", "postgres"])("Idempotency-Key on %s", (engine) => {
     expect(JSON.stringify(await rows(two, "requests"))).not.toContain(made.body.key);
 
     const plan = { athleteIds: [id], sport: "run", date: new Date(one.clock.now()).toISOString().slice(0, 10) };
-    const [, unanswered] = await interrupted(2, "/v1/plans", plan);
-    expect(unanswered).toMatchObject({ status: 409, body: { code: "replyLost" } });
-    expect(await rows(two, "plans")).toHaveLength(1);
+    const { athleteIds: _, ...own } = plan;
+    const [, forAll] = await interrupted(2, "/v1/plans", plan);
+    const [, forOne] = await interrupted(2, `/v1/athletes/${id}/plans`, own);
+    const plans = (await rows(two, "plans")).map(({ id }) => id);
+    expect([forAll.body.items[0].id, forOne.body.id].sort()).toEqual(plans.sort());
 
     const [, restarted] = await interrupted(2, `/v1/athletes/${id}/uploads`, form("a"));
     expect((await rows(two, "imports")).filter(({ state }) => state !== "receiving")).toMatchObject([

@@ -6,12 +6,14 @@ import { announce } from "../events/outbox.ts";
 import { chunks } from "../platform/batch.ts";
 import type { Queries, Tx } from "../platform/db/database.ts";
 import { idOf } from "../platform/ids.ts";
+import type { Page } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
+import { notFound } from "../platform/refusal.ts";
 import { addDays, daysBetween } from "../training/dates.ts";
 import { type Draft, draftOf, newDraft } from "./draft.ts";
 import { checkExternalIdFree } from "./external-id.ts";
 import { figuringFor } from "./figuring.ts";
-import { getPlan, planViews } from "./list.ts";
+import { viewsFor } from "./list.ts";
 import { planRefusal } from "./refusals.ts";
 import { relink } from "./relink.ts";
 import { originColumns, planEvent, planOfRow, plansBetween } from "./stored-plans.ts";
@@ -28,11 +30,13 @@ type Copy = NewPlan & { copyKey: string };
 
 export async function createPlan(deps: ConnectionDeps, athleteId: string, input: OwnPlanInput): Promise<PlanView> {
   const draft = newDraft(athleteId, input);
-  const [plan] = await deps.db.transact(async (tx) => {
+  const views = await viewsFor(deps, [athleteId]);
+  return deps.db.transact(async (tx) => {
     checkPlanDate(deps, [await lockAthlete(tx, athleteId)], "date", input.date);
-    return addPlans(deps, tx, [{ ...draft, externalId: input.externalId }]);
+    const [plan] = views(await addPlans(deps, tx, [{ ...draft, externalId: input.externalId }]));
+    if (!plan) throw notFound("athlete");
+    return plan;
   });
-  return getPlan(deps, plan?.id ?? "");
 }
 
 /** Gives each athlete a plan of their own, or none of them. */
@@ -40,19 +44,16 @@ export async function assignPlan(
   deps: ConnectionDeps,
   among: AthleteIds,
   { athleteIds, ...input }: OwnPlanInput & { athleteIds: string[] },
-): Promise<PlanView[]> {
+): Promise<Page<PlanView>> {
   const draft = newDraft("", input);
-  const plans = await deps.db.transact(async (tx) => {
+  const views = await viewsFor(deps, athleteIds);
+  return deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
     checkPlanDate(deps, athletes, "date", input.date);
     const origin = athletes.length > 1 ? sharedAs(deps.newId()) : null;
-    return addPlans(
-      deps,
-      tx,
-      athletes.map(({ id }) => ({ ...draftOf(id, draft), externalId: input.externalId, origin })),
-    );
+    const drafts = athletes.map(({ id }) => ({ ...draftOf(id, draft), externalId: input.externalId, origin }));
+    return { items: views(await addPlans(deps, tx, drafts)), nextCursor: null };
   });
-  return planViews(deps, plans);
 }
 
 function sharedAs(assignmentId: string, adjusted = false): PlanOrigin {
@@ -80,12 +81,13 @@ export interface WeekCopy {
 }
 
 /** A plan that is already there is not added again, even if it was changed or moved, so copying twice is harmless. */
-export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: WeekCopy): Promise<PlanView[]> {
+export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: WeekCopy): Promise<Page<PlanView>> {
   const { athleteIds, from, to, fromAthleteId } = copy;
   if (fromAthleteId !== undefined && !(await among.where("athletes.id", "=", fromAthleteId).executeTakeFirst())) {
     throw athleteRefusal("noSuchAthlete", { field: "fromAthleteId" });
   }
-  const plans = await deps.db.transact(async (tx) => {
+  const views = await viewsFor(deps, athleteIds);
+  return deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
     for (const date of [to, addDays(to, 6)]) checkPlanDate(deps, athletes, "to", date);
     const days = daysBetween(from, to);
@@ -98,9 +100,9 @@ export async function copyWeek(deps: ConnectionDeps, among: AthleteIds, copy: We
       })),
     );
     if (copies.length > MOST_COPIED) throw planRefusal("tooManyCopied", { most: MOST_COPIED });
-    return addPlans(deps, tx, await notYetThere(tx, copies, await plansBetween(tx, athleteIds, to, addDays(to, 6))));
+    const there = await plansBetween(tx, athleteIds, to, addDays(to, 6));
+    return { items: views(await addPlans(deps, tx, await notYetThere(tx, copies, there))), nextCursor: null };
   });
-  return planViews(deps, plans);
 }
 
 /** Each plan that is `there` stands for one copy at most, so two equal sessions on a day are both copied. */

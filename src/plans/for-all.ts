@@ -1,4 +1,5 @@
 import type { AthleteIds } from "../athletes/athletes.ts";
+import type { Page } from "../platform/page.ts";
 import type { Platform } from "../platform/platform.ts";
 import { lockAll } from "./create.ts";
 import { marks, newMark } from "./marks/marks.ts";
@@ -14,13 +15,13 @@ export function addRaceForAll(
   deps: Platform,
   among: AthleteIds,
   { athleteIds, ...input }: ForAll<RaceInput>,
-): Promise<RaceView[]> {
+): Promise<Page<RaceView>> {
   const { date, name } = input;
   return deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
     const same = tx.selectFrom("races").where((eb) => eb.and({ date, name }));
     const having = await same.select("athleteId").where("athleteId", "in", athleteIds).execute();
-    return races.createIn(deps, tx, without(athletes, having), newRace(input));
+    return { items: await races.createIn(deps, tx, without(athletes, having), newRace(input)), nextCursor: null };
   });
 }
 
@@ -28,13 +29,13 @@ export function addMarkForAll(
   deps: Platform,
   among: AthleteIds,
   { athleteIds, ...input }: ForAll<MarkInput>,
-): Promise<MarkView[]> {
+): Promise<Page<MarkView>> {
   const { text, ...days } = newMark(input);
   return deps.db.transact(async (tx) => {
     const athletes = await lockAll(tx, among, athleteIds);
     const same = tx.selectFrom("marks").where((eb) => eb.and(days).and("text", text === null ? "is" : "=", text));
     const having = await same.select("athleteId").where("athleteId", "in", athleteIds).execute();
-    return marks.createIn(deps, tx, without(athletes, having), { ...days, text });
+    return { items: await marks.createIn(deps, tx, without(athletes, having), { ...days, text }), nextCursor: null };
   });
 }
 

@@ -31,13 +31,22 @@ export async function planViews(
 ): Promise<PlanView[]> {
   if (plans.length === 0) return [];
   const athleteIds = [...new Set(plans.map(({ athleteId }) => athleteId))];
+  return (await viewsFor(deps, athleteIds))(plans, { today });
+}
+
+/** Reads beforehand what statuses rest on, so that a transaction can end with its reply. */
+export async function viewsFor(
+  deps: ConnectionDeps,
+  athleteIds: string[],
+): Promise<(plans: StoredPlan[], filter?: PlanFilter) => PlanView[]> {
   const athletes = await deps.db.selectFrom("athletes").selectAll().where("id", "in", athleteIds).execute();
-  const everyone = await withContact(deps.db, await knownDaysOf(deps, athletes));
+  const everyone = athletes.length > 0 ? await withContact(deps.db, await knownDaysOf(deps, athletes)) : [];
   const contacts = new Map(everyone.map(({ athlete, contact }) => [athlete.id, contact]));
-  return plans.flatMap((plan) => {
-    const contact = contacts.get(plan.athleteId);
-    return contact && (!today || plan.date === contact.today) ? planView(plan, contact) : [];
-  });
+  return (plans, { today } = {}) =>
+    plans.flatMap((plan) => {
+      const contact = contacts.get(plan.athleteId);
+      return contact && (!today || plan.date === contact.today) ? planView(plan, contact) : [];
+    });
 }
 
 export async function getPlan(deps: ConnectionDeps, id: string): Promise<PlanView> {

@@ -110,6 +110,20 @@ it("counts down to a race, projects to its eve, and sets what was run beside its
   expect(await resultAt(15_000)).toMatchObject({ distanceM: 10_080, overGoalS: null });
   expect(await resultAt(42_195)).toBeNull();
   expect(await resultAt(null)).toMatchObject({ timeS: 3000, overGoalS: 600 });
+
+  const [, , warmUp] = (await app.ok("GET", `${own}/activities?from=${day(-2)}`)).items;
+  await app.ok("PATCH", `/v1/races/${past.id}`, { activityId: warmUp.id });
+  expect(await resultAt(42_195)).toMatchObject({ activityId: warmUp.id, timeS: 1200 });
+  const other = await app.ok("POST", `/v1/athletes/${await app.athlete()}/races`, { ...race, name: "B", date: TODAY });
+  expect((await app.call("PATCH", `/v1/races/${other.id}`, { activityId: warmUp.id })).status).toBe(404);
+
+  // The race of 40 minutes outweighs its day's plan only once that is a warm-up.
+  const loads = async (...aheads) =>
+    (await Promise.all(aheads.map((one) => figures(day(one))))).map(({ load }) => Math.round(load));
+  expect(await loads(6, 21)).toEqual([90, 90]);
+  await app.ok("PATCH", `/v1/plans/${(await app.ok("GET", `${own}/plans`)).items.at(-1).id}`, { load: 10 });
+  await app.ok("POST", `${own}/marks`, { kind: "away", startDate: day(5), endDate: day(6) });
+  expect(await loads(6, 21)).toEqual([0, 72]);
 });
 
 it("lets days away excuse a plan, and lets marks explain a silence", async () => {

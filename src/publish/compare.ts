@@ -6,6 +6,7 @@ import type { StoredPlan } from "../plans/view.ts";
 import { HOUR, SECOND } from "../platform/clock.ts";
 import type { OutgoingPlan, PlansOut } from "../providers/plans.ts";
 import { addDays } from "../training/dates.ts";
+import { isAway, type Season } from "../training/expected.ts";
 import type { Sending } from "../vocabulary/sending.ts";
 import { type Planner, prescribe, referenceOf } from "./prescribe.ts";
 
@@ -20,7 +21,7 @@ export interface Change {
   to?: { date: string; content: string };
 }
 
-export interface Situation extends Planner {
+export interface Situation extends Planner, Pick<Season, "away"> {
   connection: Connection;
   out: PlansOut;
   trouble: Capability["trouble"];
@@ -57,6 +58,7 @@ export function compare(situation: Situation): { changes: Change[]; standings: M
       unwanted.delete(row);
       if (!row.refused) stands("sent", null);
     } else if (typeof expressed === "string") stands("cannot", expressed);
+    else if (isAway(situation, plan.date)) stands("waiting", "away");
     else if (plan.date > addDays(today, DAYS_AHEAD)) stands("waiting", "later");
     else {
       unwanted.delete(row);

@@ -168,6 +168,20 @@ it("says that a plan was refused, takes its old version away, and sends the othe
   expect([watch(), await standing(path)]).toEqual([[`Other ${day(2)}`], "refused"]);
 });
 
+it("holds back the plans of days away, and finds its workouts at Garmin again after a restore", async () => {
+  const { app, athleteId, plan, turn, act, watch, standing, day } = await athleteOf("garmin");
+  await turn(true);
+  const [first, second] = [await plan("First", 1), await plan("Second", 1)];
+  const trip = await act("POST", `/v1/athletes/${athleteId}/marks`, { kind: "away", startDate: day(1) });
+  expect([watch(), await standing(first)]).toEqual([[], "away"]);
+  await act("DELETE", `/v1/marks/${trip.id}`);
+
+  // As a backup from before they were sent would have it.
+  await app.deps.db.deleteFrom("sentPlans").execute();
+  await act("PATCH", second, { name: "Renamed" });
+  expect(watch().sort()).toEqual([`First ${day(1)}`, `Renamed ${day(1)}`]);
+});
+
 it("leaves nothing on another day when a move's reply is lost and the plan goes back to a day that is over", async () => {
   const { app, remote, plan, turn, act, watch, day } = await athleteOf("suunto");
   await turn(true);

@@ -3,6 +3,7 @@ import { findCapability, grantCapability, updateCapability } from "../connection
 import { type Connection, connectionsHeldBy, labelOf, type Source } from "../connections/connections.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import { announce, noteChanges } from "../events/outbox.ts";
+import { marksThatExplain } from "../plans/marks/marks.ts";
 import { planEvent, plansWhere } from "../plans/stored-plans.ts";
 import type { StoredPlan } from "../plans/view.ts";
 import { SECOND } from "../platform/clock.ts";
@@ -64,6 +65,9 @@ export function survey(deps: ConnectionDeps, source: Source): Promise<Work | und
       today,
       url: deps.settings.publicUrl,
       plans: capability?.withdrawnAt === null ? plans : [],
+      away: (await marksThatExplain(tx, { ids: [athleteId], from: today, to: today })).filter(
+        ({ kind }) => kind === "away",
+      ),
       rows,
     });
     await tell(deps, tx, source, plans, standings);

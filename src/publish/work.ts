@@ -36,6 +36,8 @@ export async function publishAfter(deps: Platform, tx: Tx, events: LoggedEvent[]
 
 function bearsOnWatches({ type, json }: LoggedEvent): boolean {
   if (type.startsWith("plan.")) return JSON.parse(json).origin !== "sending";
+  // A deleted or changed mark may have been one of days away.
+  if (type.startsWith("mark.")) return type !== "mark.created" || JSON.parse(json).mark.kind === "away";
   return type === "connection.created" || type === "athlete.merged" || type === "athlete.updated";
 }
 

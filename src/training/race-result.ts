@@ -21,14 +21,18 @@ const LEAST_SHARE = 0.5;
 
 const timeOf = ({ elapsedS, activeS }: Done): number | null => elapsedS ?? activeS;
 
-/** Of that day's workouts in the race's sport, the nearest to its distance, or else the longest. */
-export function raceResult(race: Race, done: readonly Done[]): RaceResult | null {
+/**
+ * The one that a person `chose`. Without one, of that day's workouts in the race's sport, the nearest to its distance, or
+ * else the longest.
+ */
+export function raceResult(race: Race, done: readonly Done[], chose?: Done): RaceResult | null {
   const shareOf = ({ distanceM }: Done): number | null =>
     race.distanceM && distanceM ? distanceM / race.distanceM : null;
   const offCourse = (workout: Done): number => Math.abs((shareOf(workout) ?? Number.MAX_VALUE) - 1);
-  const [best] = done
+  const [likeliest] = done
     .filter((each) => each.localDate === race.date && each.sport === race.sport && (shareOf(each) ?? 1) >= LEAST_SHARE)
     .sort((a, b) => offCourse(a) - offCourse(b) || (timeOf(b) ?? 0) - (timeOf(a) ?? 0) || (a.id < b.id ? -1 : 1));
+  const best = chose ?? likeliest;
   if (!best) return null;
   const timeS = timeOf(best);
   const compares = race.distanceM === null || offCourse(best) <= MOST_OFF_COURSE;

@@ -13,7 +13,7 @@ export const Sending = z
     providerLabel: z.string(),
     state: z.enum(["sent", "waiting", "cannot"]).describe("`sent`: the provider has it. None says if the device does."),
     reason: z
-      .enum(["later", "queued", "permissionMissing", "reconnectNeeded", "sport", "tooManySteps", "refused"])
+      .enum(["later", "away", "queued", "permissionMissing", "reconnectNeeded", "sport", "tooManySteps", "refused"])
       .nullable()
       .describe("Why it waits, or cannot be sent."),
     losses: z.array(Loss).describe("What the provider's devices cannot express."),

@@ -6,8 +6,10 @@ import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { addDays, type DateRange, dateOf, dayNumber } from "../../training/dates.ts";
 import { type TrainingDay, trainingDay, trainingDays } from "../../training/days.ts";
+import { expectedOf } from "../../training/expected.ts";
 import { projectDays } from "../../training/projection.ts";
 import { calendarRefusal } from "../refusals.ts";
+import { seasonsAhead } from "./ahead.ts";
 import { creditsOf } from "./credits.ts";
 import { type AthleteHistory, historiesOf } from "./histories.ts";
 import { recentWorkoutsOf } from "./recent.ts";
@@ -64,8 +66,9 @@ function rangeOf(request: FiguresRequest, today: string): DateRange {
 async function projected(deps: Platform, history: AthleteHistory, range: DateRange): Promise<TrainingDay[]> {
   const { athlete, today } = history;
   const open = (await plansBetween(deps.db, [athlete.id], today, range.to)).filter(({ link }) => link === null);
-  const recent = open.length === 0 ? [] : (await recentWorkoutsOf(deps.db, [history]))(history);
-  return projectDays(history, open, recent, range);
+  const season = (await seasonsAhead(deps.db, [history], { from: today, to: range.to }))(history);
+  const recent = open.length + season.races.length === 0 ? [] : (await recentWorkoutsOf(deps.db, [history]))(history);
+  return projectDays(history, expectedOf(open, season, recent), recent, range);
 }
 
 export async function historyOf(deps: Platform, known: KnownDays, range: DateRange): Promise<AthleteHistory> {

@@ -1,14 +1,16 @@
 import { z } from "zod";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import { knownDaysOfOne } from "../../connections/known-days.ts";
-import { doneOn } from "../../plans/done.ts";
+import { doneAmong, doneOn } from "../../plans/done.ts";
 import { listRaces } from "../../plans/races/races.ts";
 import { RaceView } from "../../plans/races/view.ts";
 import { plansBetween } from "../../plans/stored-plans.ts";
 import type { Page } from "../../platform/page.ts";
 import { addDays, daysBetween } from "../../training/dates.ts";
+import { expectedOf } from "../../training/expected.ts";
 import { projectDays } from "../../training/projection.ts";
 import { raceResult } from "../../training/race-result.ts";
+import { seasonsAhead } from "./ahead.ts";
 import { creditsOf } from "./credits.ts";
 import { historyOf, MOST_DAYS } from "./figures.ts";
 import { recentWorkoutsOf } from "./recent.ts";
@@ -49,18 +51,29 @@ export async function seasonOf(
   const plans = await plansBetween(db, [athleteId], today, range.to);
   const open = plans.filter(({ link }) => link === null);
   const recent = (await recentWorkoutsOf(db, [known]))(known);
+  const season = (await seasonsAhead(db, [known], { from: today, to: range.to }))(known);
+  const expected = expectedOf(open, season, recent);
   const done = await doneOn(db, athleteId, dates);
+  const chosen = await doneAmong(
+    db,
+    athleteId,
+    races.flatMap(({ activityId }) => activityId ?? []),
+  );
 
   const items = races.map((race): SeasonRace => {
     const eve = addDays(race.date, -1);
-    const [figures] = eves.includes(eve) ? projectDays(history, open, recent, { from: eve, to: eve }) : [];
+    const [figures] = eves.includes(eve) ? projectDays(history, expected, recent, { from: eve, to: eve }) : [];
     const plannedUntil = plans.findLast(({ date }) => date <= eve)?.date ?? today;
     return {
       ...race,
       daysToGo: daysBetween(today, race.date),
       eve: figures ? dayView(figures) : null,
       unplannedDays: Math.max(0, daysBetween(plannedUntil, eve)),
-      result: raceResult(race, done),
+      result: raceResult(
+        race,
+        done,
+        chosen.find(({ id }) => id === race.activityId),
+      ),
     };
   });
   return { items, nextCursor, attribution: (await creditsOf(db, [athleteId], range))(athleteId) };

@@ -54,9 +54,7 @@ export const planRoutes = [
     body: OwnPlanInput.extend({ athleteIds }),
     status: 201,
     reply: listOf(Plan),
-    async handle({ deps, viewer, body }) {
-      return { items: await assignPlan(deps, athletesSeenBy(deps.db, viewer), body), nextCursor: null };
-    },
+    handle: ({ deps, viewer, body }) => assignPlan(deps, athletesSeenBy(deps.db, viewer), body),
   }),
   route({
     method: "POST",
@@ -71,9 +69,7 @@ export const planRoutes = [
     }),
     status: 201,
     reply: listOf(Plan),
-    async handle({ deps, viewer, body }) {
-      return { items: await copyWeek(deps, athletesSeenBy(deps.db, viewer), body), nextCursor: null };
-    },
+    handle: ({ deps, viewer, body }) => copyWeek(deps, athletesSeenBy(deps.db, viewer), body),
   }),
   route({
     method: "GET",

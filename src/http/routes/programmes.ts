@@ -4,7 +4,13 @@ import { BulkChange } from "../../plans/bulk/view.ts";
 import { AssignmentInput, assignProgramme, listAssignments, withdrawProgramme } from "../../plans/programmes/assign.ts";
 import { editProgramme } from "../../plans/programmes/edit.ts";
 import { CalendarBlock, programmeFromCalendar } from "../../plans/programmes/from-calendar.ts";
-import { createProgramme, deleteProgramme, getProgramme, listProgrammes } from "../../plans/programmes/programmes.ts";
+import {
+  createProgramme,
+  deleteProgramme,
+  getProgramme,
+  listProgrammes,
+  restoreProgramme,
+} from "../../plans/programmes/programmes.ts";
 import { Assignment, Programme, ProgrammeInput, ProgrammeSummary } from "../../plans/programmes/view.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { PreviewQuery, previewOrApply } from "./bulk-changes.ts";
@@ -78,6 +84,14 @@ export const programmeRoutes = [
     summary: "Delete a programme, but no plan that was made from it",
     access: "coach",
     handle: ({ deps, viewer, params }) => deleteProgramme(deps, viewer, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/programmes/{id}/restore",
+    summary: "Undo a programme's deletion, within 7 days",
+    access: "coach",
+    reply: Programme,
+    handle: ({ deps, viewer, params }) => restoreProgramme(deps, viewer, params.id),
   }),
   route({
     method: "GET",

@@ -4,8 +4,8 @@ import { Credits } from "../../calendar/figures/view.ts";
 import { addMarkForAll, addRaceForAll } from "../../plans/for-all.ts";
 import { editMark, listMarks, marks, newMark } from "../../plans/marks/marks.ts";
 import { MarkInput } from "../../plans/marks/view.ts";
-import { listRaces, newRace, races } from "../../plans/races/races.ts";
-import { RaceInput } from "../../plans/races/view.ts";
+import { editRace, listRaces, newRace, races } from "../../plans/races/races.ts";
+import { RaceChanges, RaceInput } from "../../plans/races/view.ts";
 import { Mark, Race, Version } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 import { athleteIds, DatesQuery } from "./inputs.ts";
@@ -58,9 +58,7 @@ export const raceRoutes = [
     body: RaceInput.extend({ athleteIds }),
     status: 201,
     reply: listOf(Race),
-    async handle({ deps, viewer, body }) {
-      return { items: await addRaceForAll(deps, athletesSeenBy(deps.db, viewer), body), nextCursor: null };
-    },
+    handle: ({ deps, viewer, body }) => addRaceForAll(deps, athletesSeenBy(deps.db, viewer), body),
   }),
   route({
     method: "GET",
@@ -73,11 +71,11 @@ export const raceRoutes = [
   route({
     method: "PATCH",
     path: "/v1/races/{id}",
-    summary: "Change a race",
+    summary: "Change a race, or choose its result",
     access: { who: "team", of: races.athleteOf },
-    body: RaceInput.partial(),
+    body: RaceChanges,
     reply: Race,
-    handle: ({ deps, params, body }) => races.edit(deps, params.id, (race) => ({ ...race, ...body })),
+    handle: ({ deps, params, body }) => editRace(deps, params.id, body),
   }),
   route({
     method: "DELETE",
@@ -133,9 +131,7 @@ export const markRoutes = [
     body: MarkInput.extend({ athleteIds }),
     status: 201,
     reply: listOf(Mark),
-    async handle({ deps, viewer, body }) {
-      return { items: await addMarkForAll(deps, athletesSeenBy(deps.db, viewer), body), nextCursor: null };
-    },
+    handle: ({ deps, viewer, body }) => addMarkForAll(deps, athletesSeenBy(deps.db, viewer), body),
   }),
   route({
     method: "GET",

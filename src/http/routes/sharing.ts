@@ -9,6 +9,7 @@ import {
   listGroups,
   updateGroup,
 } from "../../accounts/groups.ts";
+import { enrolJoiners } from "../../plans/programmes/joiners.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
 export const sharingRoutes = [
@@ -64,11 +65,14 @@ export const sharingRoutes = [
   route({
     method: "PATCH",
     path: "/v1/groups/{id}",
-    summary: "Rename a group or set its members",
+    summary: "Rename a group or set its members. New ones get its programmes",
     access: "coach",
     body: GroupFields.partial(),
     reply: Group,
-    handle: ({ deps, viewer, params, body }) => updateGroup(deps, viewer, params.id, body),
+    handle: ({ deps, viewer, params, body }) =>
+      updateGroup(deps, viewer, params.id, body, (tx, joiners) =>
+        enrolJoiners(deps, tx, viewer, { groupId: params.id, joiners }),
+      ),
   }),
   route({
     method: "DELETE",

@@ -17,31 +17,38 @@ import { writePlans } from "./write-plans.ts";
 /** A daily workout for 16 weeks, for about 90 athletes. More would hold their locks long enough to delay their workouts. */
 export const MOST_CHANGED = 10_000;
 
-/** Every change to many plans is made here: all of it or none, and with a record from which to undo it. */
 export function applyChange(deps: ConnectionDeps, viewer: Viewer, operation: Operation): Promise<BulkChange> {
-  return deps.db.transact(async (tx) => {
-    const proposal = await checkedProposal(deps, tx, operation);
-    const edits = editsIn(proposal);
-    const { programmeId = null, programmeEntries = null, programmeEdit } = proposal;
-    if (edits.length === 0 && !programmeEdit) return summaryOf(null, proposal);
-    await writeProposal(deps, tx, proposal, { returning: false });
+  return deps.db.transact((tx) => applyChangeIn(deps, tx, viewer, operation));
+}
 
-    const id = deps.newId();
-    await tx
-      .insertInto("bulkChanges")
-      .values({
-        id,
-        author: authorOf(viewer),
-        action: operation.action,
-        programmeId,
-        programmeEntries,
-        programmeEdit: programmeEdit ? JSON.stringify(programmeEdit) : null,
-        createdAt: deps.clock.now(),
-      })
-      .execute();
-    await recordEdits(tx, id, edits);
-    return summaryOf(id, proposal);
-  });
+/** Every change to many plans is made here: all of it or none, and with a record from which to undo it. */
+export async function applyChangeIn(
+  deps: ConnectionDeps,
+  tx: Tx,
+  viewer: Viewer,
+  operation: Operation,
+): Promise<BulkChange> {
+  const proposal = await checkedProposal(deps, tx, operation);
+  const edits = editsIn(proposal);
+  const { programmeId = null, programmeEntries = null, programmeEdit } = proposal;
+  if (edits.length === 0 && !programmeEdit) return summaryOf(null, proposal);
+  await writeProposal(deps, tx, proposal, { returning: false });
+
+  const id = deps.newId();
+  await tx
+    .insertInto("bulkChanges")
+    .values({
+      id,
+      author: authorOf(viewer),
+      action: operation.action,
+      programmeId,
+      programmeEntries,
+      programmeEdit: programmeEdit ? JSON.stringify(programmeEdit) : null,
+      createdAt: deps.clock.now(),
+    })
+    .execute();
+  await recordEdits(tx, id, edits);
+  return summaryOf(id, proposal);
 }
 
 /** Without the edits that would change nothing. It refuses what is too large, or too far off. */

@@ -7,10 +7,11 @@ import { asIssue } from "../../platform/refusal.ts";
 import { addDays } from "../../training/dates.ts";
 import { SCALE_LIMITS, scaleWorkout } from "../../training/steps/scale.ts";
 import { type Enrolment, enrolmentsOf } from "../programmes/enrolments.ts";
-import { markIdsOf } from "../programmes/follow.ts";
+import { layoutOf } from "../programmes/layout.ts";
 import { planRefusal } from "../refusals.ts";
 import { plansBetween } from "../stored-plans.ts";
 import { PlanSport, type StoredPlan } from "../view.ts";
+import { notingPlaces } from "./cleared.ts";
 import { markStateOf, marksTouching } from "./marks.ts";
 import { type Edit, edited, lockNamed, type Operation, type PlanState, passed, stateOf, stepsOf } from "./proposal.ts";
 
@@ -53,14 +54,15 @@ export function changeBlock(deps: Platform, viewer: Viewer, athleteId: string, c
       const athletes = await lockNamed(deps, tx, athletesSeenBy(tx, viewer), [athleteId]);
       const plans = (await plansBetween(tx, [athleteId], from, to)).filter((plan) => !sport || plan.sport === sport);
       const steps = plans.map((plan) => (plan.link ? passed(plan, "done") : edited(plan, changesTo(plan, change))));
-      if (change.action === "scale" || sport) return { athletes, steps, dateField: "days" };
+      const enrolments = await enrolmentsOf(tx, [athleteId]);
+      const layout = await layoutOf(tx, enrolments);
+      if (change.action === "scale" || sport)
+        return { athletes, steps: notingPlaces(layout, steps), dateField: "days" };
 
       // Days away and the athlete's own notes are about their life, and stay where they are.
-      const enrolments = await enrolmentsOf(tx, [athleteId]);
-      const ofProgrammes = await markIdsOf(tx, enrolments);
       const marks = (await marksTouching(tx, [athleteId], from, to))
         .filter(
-          (mark) => (mark.kind === "rest" || ofProgrammes.has(mark.id)) && mark.startDate >= from && mark.endDate <= to,
+          (mark) => (mark.kind === "rest" || layout.marks.has(mark.id)) && mark.startDate >= from && mark.endDate <= to,
         )
         .map((mark): Edit => {
           const was = markStateOf(mark);
@@ -78,7 +80,7 @@ export function changeBlock(deps: Platform, viewer: Viewer, athleteId: string, c
               .filter(({ state }) => moved.has(state.assignmentId))
               .map((one) => shiftOf(one, { from, to, days: change.days }))
           : [];
-      return { athletes, steps: [...steps, ...marks, ...shifted], dateField: "days" };
+      return { athletes, steps: notingPlaces(layout, [...steps, ...marks, ...shifted]), dateField: "days" };
     },
   };
 }

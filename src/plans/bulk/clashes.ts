@@ -62,7 +62,8 @@ export async function withoutRepeatedMarks(db: Queries, steps: Steps): Promise<S
   const marksOf = byAthlete(await marksTouching(db, [...new Set(added.map(({ athleteId }) => athleteId))], from, to));
   const isRepeat = ({ athleteId, kind, text, startDate: date }: (typeof added)[number]): boolean =>
     marksOf(athleteId).some(
-      (one) => one.kind === kind && one.text === text && one.startDate <= date && date <= one.endDate,
+      (one) =>
+        one.kind === kind && (text === null || one.text === text) && one.startDate <= date && date <= one.endDate,
     );
   const repeats = new Set(added.filter(isRepeat).map(({ id }) => id));
   return steps.filter((step) => step.kind !== "mark" || !repeats.has(step.id));

@@ -2,7 +2,7 @@ import { athletesSeenBy, type Viewer } from "../../accounts/access.ts";
 import { DAY, iso } from "../../platform/clock.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import { idOf } from "../../platform/ids.ts";
-import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { BulkAction, type PastBulkChange } from "./view.ts";
 
@@ -27,17 +27,15 @@ export async function listBulkChanges(
 ): Promise<Page<PastBulkChange>> {
   const seen = db.selectFrom("bulkEdits").where("athleteId", "in", athletesSeenBy(db, viewer));
   const theirs = athleteId ? seen.where("athleteId", "=", athleteId) : seen;
+  const undeleted = db.selectFrom("programmes").select("id").where("deletedAt", "is", null);
   let query = db
     .selectFrom("bulkChanges")
     .select(["id", "action", "programmeId", "createdAt", "undoneAt"])
-    .where("author", "=", authorOf(viewer));
+    .where("author", "=", authorOf(viewer))
+    .where((eb) => eb("programmeId", "is", null).or("programmeId", "in", undeleted));
   if (programmeId) query = query.where("programmeId", "=", programmeId);
   else query = query.where("id", "in", theirs.select("changeId"));
-  if (page.cursor) query = query.where("id", "<", page.cursor);
-  const rows = await query
-    .orderBy("id", "desc")
-    .limit(page.limit + 1)
-    .execute();
+  const { items: rows, nextCursor } = await pageById(query, page, (row) => row, "desc");
   if (rows.length === 0) return { items: [], nextCursor: null };
 
   const counts = await seen
@@ -50,25 +48,28 @@ export async function listBulkChanges(
     .groupBy(["changeId", "athleteId"])
     .orderBy("athleteId")
     .execute();
-  return pageOf(rows, page, {
-    cursor: ({ id }) => id,
-    item({ action, createdAt, undoneAt, ...row }) {
-      const own = counts.filter(({ changeId }) => changeId === row.id);
-      return {
-        ...row,
-        action: BulkAction.parse(action),
-        athleteIds: own.map((count) => count.athleteId),
-        plans: own.reduce((sum, { plans }) => sum + Number(plans), 0),
-        createdAt: iso(createdAt),
-        undone: undoneAt !== null,
-      };
-    },
+  const items = rows.map(({ action, createdAt, undoneAt, ...row }) => {
+    const own = counts.filter(({ changeId }) => changeId === row.id);
+    return {
+      ...row,
+      action: BulkAction.parse(action),
+      athleteIds: own.map((count) => count.athleteId),
+      plans: own.reduce((sum, { plans }) => sum + Number(plans), 0),
+      createdAt: iso(createdAt),
+      undone: undoneAt !== null,
+    };
   });
+  return { items, nextCursor };
 }
 
+/** Forgets what can no longer be undone, which includes the deletion of a programme. */
 export async function pruneBulkChanges({ db }: Platform, now: number): Promise<void> {
   await db
     .deleteFrom("bulkChanges")
     .where((eb) => eb("createdAt", "<=", now - KEPT_MS).or("createdAt", ">", now + TOO_FAR_AHEAD_MS))
+    .execute();
+  await db
+    .deleteFrom("programmes")
+    .where((eb) => eb("deletedAt", "<=", now - KEPT_MS).or("deletedAt", ">", now + TOO_FAR_AHEAD_MS))
     .execute();
 }

@@ -10,9 +10,14 @@ import type { Contents } from "../programmes/view.ts";
 import type { StoredPlan } from "../view.ts";
 import type { BulkAction, Left } from "./view.ts";
 
-export type PlanState = Omit<Draft, "athleteId"> & Pick<StoredPlan, "origin" | "externalId"> & { done: boolean };
+/** Only in the record of what was cleared: the programme that had put it on its date. */
+type Placed = { placedBy?: string };
 
-export type MarkState = Omit<MarkView, "id" | "athleteId">;
+export type PlanState = Omit<Draft, "athleteId"> &
+  Pick<StoredPlan, "origin" | "externalId"> &
+  Placed & { done: boolean };
+
+export type MarkState = Omit<MarkView, "id" | "athleteId"> & Placed;
 
 interface States {
   plan: PlanState;
@@ -46,7 +51,14 @@ export interface Proposal {
   programmeId?: string;
   /** The `entriesHashOf` a programme that is assigned or withdrawn. */
   programmeEntries?: string;
-  programmeEdit?: { was: Contents; became: Contents; enrolmentIds: string[] };
+  programmeEdit?: ProgrammeEdit;
+}
+
+export interface ProgrammeEdit {
+  was: Contents;
+  became: Contents;
+  /** The `keyOfEnrolment` of each that it reached. */
+  enrolmentKeys: string[];
 }
 
 /** `propose` takes the locks, so what it reads still holds when the same transaction writes. */

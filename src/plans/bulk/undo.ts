@@ -3,25 +3,29 @@ import { athletesSeenBy, type Viewer } from "../../accounts/access.ts";
 import type { ConnectionDeps } from "../../connections/deps.ts";
 import type { Tx } from "../../platform/db/database.ts";
 import { notFound } from "../../platform/refusal.ts";
-import { enrolmentsIn, enrolmentsOf } from "../programmes/enrolments.ts";
+import { enrolmentsIn, enrolmentsOf, keyOfEnrolment } from "../programmes/enrolments.ts";
 import { followProgramme } from "../programmes/follow.ts";
+import { placeOf } from "../programmes/layout.ts";
 import { entriesHashOf, lockProgramme } from "../programmes/programmes.ts";
 import { planRefusal } from "../refusals.ts";
 import { plansById, plansWhere } from "../stored-plans.ts";
 import { summaryOf, writeProposal } from "./apply.ts";
+import { broughtUpToDate } from "./cleared.ts";
 import { authorOf } from "./history.ts";
 import { markStatesById } from "./marks.ts";
 import {
   type Edit,
   type EditOf,
+  type LockedAthlete,
   lockSeen,
   type Passed,
   type PlanState,
-  type Proposal,
+  type ProgrammeEdit,
   passed,
   stateOf,
   stepsOf,
 } from "./proposal.ts";
+import { shiftedBack } from "./undo-shift.ts";
 import type { BulkChange } from "./view.ts";
 
 /** Puts back whatever is still as the change left it, and says what it left alone. A second time it does nothing. */
@@ -35,7 +39,7 @@ export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Pr
       .executeTakeFirstOrThrow(() => notFound("change"));
     if (change.undoneAt !== null) return summaryOf(null, { athletes: [], steps: [] });
 
-    const edit: Proposal["programmeEdit"] = JSON.parse(change.programmeEdit ?? "null");
+    const edit: ProgrammeEdit | undefined = JSON.parse(change.programmeEdit ?? "null");
     const programmeId = change.programmeId ?? "";
     const now = programmeId ? await lockProgramme(tx, viewer, programmeId) : undefined;
     if (edit && !isDeepStrictEqual(now, edit.became)) throw planRefusal("undoLaterFirst");
@@ -43,13 +47,10 @@ export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Pr
     if (now && change.programmeEntries && change.programmeEntries !== entriesHashOf(now)) {
       throw planRefusal("undoLaterFirst");
     }
-    // Whoever was given the programme since the edit has no record of it, and follows the way back as any other edit.
-    const since = edit
-      ? (await enrolmentsIn(tx, programmeId)).filter((one) => !edit.enrolmentIds.includes(one.id))
-      : [];
 
     const rows = await tx.selectFrom("bulkEdits").selectAll().where("changeId", "=", id).execute();
-    const athletes = await lockSeen(deps, tx, athletesSeenBy(tx, viewer), [...rows, ...since]);
+    const enrolled = edit ? await enrolmentsIn(tx, programmeId) : [];
+    const athletes = await lockSeen(deps, tx, athletesSeenBy(tx, viewer), [...rows, ...enrolled]);
     const seen = new Set(athletes.map((athlete) => athlete.id));
     const recorded = rows
       .filter(({ athleteId }) => seen.has(athleteId))
@@ -62,10 +63,9 @@ export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Pr
       );
 
     const back = edit && { ...edit, was: edit.became, became: edit.was };
-    const steps = [
-      ...(await reversed(tx, edit ? await stillEnrolled(tx, programmeId, recorded) : recorded)),
-      ...(back ? await followProgramme(deps, tx, athletes, since, back) : []),
-    ];
+    const steps = back
+      ? await editedBack(deps, tx, { athletes, programmeId, back }, recorded)
+      : await takenBack(tx, change, athletes, recorded);
     const proposal = { athletes, steps, programmeId, programmeEdit: back };
     await writeProposal(deps, tx, proposal, { returning: true });
     await tx.updateTable("bulkChanges").set({ undoneAt: deps.clock.now() }).where("id", "=", id).execute();
@@ -74,13 +74,38 @@ export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Pr
 }
 
 /** An edit of a programme is not taken back for someone from whom the programme has been withdrawn since. */
-async function stillEnrolled(tx: Tx, programmeId: string, edits: Edit[]): Promise<Edit[]> {
-  const enrolled = new Set((await enrolmentsIn(tx, programmeId)).map(({ athleteId }) => athleteId));
-  return edits.filter(({ athleteId }) => enrolled.has(athleteId));
+async function editedBack(
+  deps: ConnectionDeps,
+  tx: Tx,
+  { athletes, programmeId, back }: { athletes: LockedAthlete[]; programmeId: string; back: ProgrammeEdit },
+  recorded: Edit[],
+): Promise<(Edit | Passed)[]> {
+  const enrolments = await enrolmentsIn(tx, programmeId);
+  // The record does not hold for whoever was given it or shifted since. They follow the way back as any other edit.
+  const unrecorded = new Set(
+    enrolments.filter((one) => !back.enrolmentKeys.includes(keyOfEnrolment(one))).map(({ athleteId }) => athleteId),
+  );
+  const asRecorded = new Set(enrolments.map(({ athleteId }) => athleteId).filter((id) => !unrecorded.has(id)));
+  const followers = enrolments.filter(({ athleteId }) => unrecorded.has(athleteId));
+  return [
+    ...(await reversed(
+      tx,
+      recorded.filter(({ athleteId }) => asRecorded.has(athleteId)),
+    )),
+    ...(await followProgramme(deps, tx, athletes, followers, back)),
+  ];
 }
 
-function placeOf(athleteId: string, { origin }: Pick<PlanState, "origin">): string {
-  return [athleteId, origin?.assignmentId, origin?.entryId].join(" ");
+async function takenBack(
+  tx: Tx,
+  change: { id: string; action: string; createdAt: number },
+  [athlete]: LockedAthlete[],
+  recorded: Edit[],
+): Promise<(Edit | Passed)[]> {
+  if (!athlete) return [];
+  // A block is one athlete's.
+  if (change.action === "shift") return shiftedBack(tx, { ...change, athleteId: athlete.id }, recorded);
+  return reversed(tx, change.action === "clear" ? await broughtUpToDate(tx, athlete, recorded) : recorded);
 }
 
 /** Where a deleted plan of a programme may not return to, since assigning again has made another. */
@@ -113,6 +138,15 @@ async function reversed(tx: Tx, edits: Edit[]): Promise<(Edit | Passed)[]> {
       return passed({ ...edit.was, athleteId: edit.athleteId }, "changedSince");
     }
     if (isSamePlan(now, edit.became)) return { ...edit, was: now, became: edit.was };
+    // A change that moved nothing is undone wherever the plan has been moved to.
+    if (
+      now &&
+      edit.was &&
+      edit.was.date === edit.became?.date &&
+      isSamePlan({ ...now, date: edit.was.date }, edit.became)
+    ) {
+      return { ...edit, was: now, became: { ...edit.was, date: now.date } };
+    }
     const last = plan ?? edit.became;
     return last ? passed({ ...last, athleteId: edit.athleteId }, "changedSince") : [];
   });

@@ -24,7 +24,9 @@ const MOST_ATHLETES = 500;
 export const AssignmentInput = z
   .strictObject({
     athleteIds: z.array(lineOfText(100)).max(MOST_ATHLETES).optional(),
-    groupId: lineOfText(100).optional().describe("Its members as they are now, besides any `athleteIds`."),
+    groupId: lineOfText(100)
+      .optional()
+      .describe("Its members, besides any `athleteIds`. Whoever joins it later gets the programme too."),
     startDate: LocalDate.optional().describe("The date of day 1."),
     endDate: LocalDate.optional().describe("The date of its last day, such as that of a race."),
     onClash: z
@@ -42,6 +44,8 @@ export function assignProgramme(
   viewer: Viewer,
   programmeId: string,
   input: z.infer<typeof AssignmentInput>,
+  /** Only these of the group. */
+  joiners?: string[],
 ): Operation {
   const { athleteIds = [], groupId, endDate = null, onClash, includePast } = input;
   const dateField = endDate ? "endDate" : "startDate";
@@ -49,7 +53,8 @@ export function assignProgramme(
     action: "assign",
     async propose(tx) {
       const became = await lockProgramme(tx, viewer, programmeId);
-      const ids = [...new Set([...athleteIds, ...(groupId ? (await getGroup(tx, viewer, groupId)).athleteIds : [])])];
+      const members = joiners ?? (groupId ? (await getGroup(tx, viewer, groupId)).athleteIds : []);
+      const ids = [...new Set([...athleteIds, ...members])];
       if (ids.length === 0) throw planRefusal("nobodyToAssign");
       if (
         ids.length > MOST_ATHLETES ||
@@ -61,12 +66,18 @@ export function assignProgramme(
       const startDate = input.startDate ?? addDays(endDate ?? "", 1 - lengthOf(became));
       checkPlanDate(deps, athletes, dateField, endDate ?? startDate);
 
-      const assignmentId = idOf(programmeId, startDate);
-      // By its end too, since a programme that has grown would now start on another date.
-      const alreadyAssigned = (await enrolmentsIn(tx, programmeId))
-        .filter(({ state }) => state.assignmentId === assignmentId || (endDate && state.endDate === endDate))
+      const earlier = await enrolmentsIn(tx, programmeId);
+      const assignmentId = assignmentFrom(startDate, programmeId, earlier);
+      // By its end too, since a programme that has grown by some days would now start on another date.
+      const alreadyAssigned = earlier
+        .filter(
+          ({ state }) =>
+            state.assignmentId === assignmentId ||
+            state.startDate === startDate ||
+            (endDate && state.endDate === endDate),
+        )
         .map(({ athleteId }) => athleteId);
-      const state = { programmeId, assignmentId, startDate, endDate, shifts: [] };
+      const state = { programmeId, assignmentId, startDate, endDate, groupId: groupId ?? null, shifts: [] };
       const enrolments = athletes
         .filter(({ id }) => !alreadyAssigned.includes(id))
         .map(({ id }) => ({ id: idOf(assignmentId, id), athleteId: id, state }));
@@ -83,6 +94,16 @@ export function assignProgramme(
       return { athletes, steps, alreadyAssigned, programmeId, programmeEntries: entriesHashOf(became), dateField };
     },
   };
+}
+
+/** Its id follows from its first day, unless an assignment that has since slid to another day has that one. */
+function assignmentFrom(startDate: string, programmeId: string, earlier: Enrolment[]): string {
+  const same = earlier.find(({ state }) => state.startDate === startDate);
+  if (same) return same.state.assignmentId;
+  const taken = new Set(earlier.map(({ state }) => state.assignmentId));
+  let id = idOf(programmeId, startDate);
+  while (taken.has(id)) id = idOf(id);
+  return id;
 }
 
 /** From everyone in the assignment, or from one athlete. */

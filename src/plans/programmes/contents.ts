@@ -28,7 +28,7 @@ export function changedContents(
   changes: Partial<ProgrammeInput>,
   { newId, language }: Writer,
 ): Contents {
-  const { name = was.name, notes = was.notes, days = was.days } = changes;
+  const { name = was.name, notes = was.notes, days = was.days, firstWeekday = was.firstWeekday ?? 1 } = changes;
   const byDay = (one: Given, other: Given): number => one.day - other.day;
   const plans = changes.plans
     ? matched(changes.plans, was.plans, ["name", "sport"])
@@ -46,7 +46,7 @@ export function changedContents(
 
   const crowded = plans.find(({ day }, at) => plans[at + MOST_A_DAY]?.day === day);
   if (crowded) throw planRefusal("programmeDayFull", { most: MOST_A_DAY, day: crowded.day });
-  const contents = { name, notes, days, plans, marks };
+  const contents = { name, notes, days, ...(firstWeekday > 1 && { firstWeekday }), plans, marks };
   if (changes.days && lengthOf(contents) > changes.days) throw planRefusal("endsTooSoon", { day: lengthOf(contents) });
   return contents;
 }

@@ -4,7 +4,7 @@ import { lockSeen, type Operation } from "../bulk/proposal.ts";
 import { languageOf } from "../library/library.ts";
 import { planRefusal } from "../refusals.ts";
 import { changedContents } from "./contents.ts";
-import { enrolmentsIn } from "./enrolments.ts";
+import { enrolmentsIn, keyOfEnrolment } from "./enrolments.ts";
 import { followProgramme } from "./follow.ts";
 import { lockProgramme, revisionOf } from "./programmes.ts";
 import type { ProgrammeInput } from "./view.ts";
@@ -27,7 +27,7 @@ export function editProgramme(
       const athletes = await lockSeen(deps, tx, athletesSeenBy(tx, viewer), await enrolmentsIn(tx, programmeId));
       // Read again under the athletes' locks, since a shift changes them.
       const enrolments = await enrolmentsIn(tx, programmeId);
-      const programmeEdit = { was, became, enrolmentIds: enrolments.map(({ id }) => id) };
+      const programmeEdit = { was, became, enrolmentKeys: enrolments.map(keyOfEnrolment) };
       const steps = await followProgramme(deps, tx, athletes, enrolments, programmeEdit);
       return { athletes, steps, programmeId, programmeEdit, dateField: "plans" };
     },

@@ -1,10 +1,12 @@
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
-import { addDays } from "../../training/dates.ts";
+import { idOf } from "../../platform/ids.ts";
+import { addDays, daysBetween } from "../../training/dates.ts";
 
-export type EnrolmentState = Omit<Tables["enrolments"], "id" | "athleteId" | "shifts"> & {
-  shifts: { from: string; to: string; days: number }[];
-};
+/** A shift that is undone stays in the list, since the dates of those after it were chosen with it in place. */
+type Shift = { from: string; to: string; days: number } | { undoes: number };
+
+export type EnrolmentState = Omit<Tables["enrolments"], "id" | "athleteId" | "shifts"> & { shifts: Shift[] };
 
 export interface Enrolment {
   id: string;
@@ -48,8 +50,32 @@ export async function writeEnrolment(
 
 /** Where a day of the programme falls for this athlete. */
 export function dateOfDay({ startDate, shifts }: EnrolmentState, day: number): string {
-  return shifts.reduce(
-    (date, { from, to, days }) => (date >= from && date <= to ? addDays(date, days) : date),
-    addDays(startDate, day - 1),
-  );
+  let date = addDays(startDate, day - 1);
+  const moves: number[] = [];
+  for (const shift of shifts) {
+    const days =
+      "undoes" in shift ? -(moves[shift.undoes] ?? 0) : date >= shift.from && date <= shift.to ? shift.days : 0;
+    moves.push(days);
+    date = addDays(date, days);
+  }
+  return date;
+}
+
+export function withShiftUndone(state: EnrolmentState, index: number): EnrolmentState {
+  const shifts = [...state.shifts, { undoes: index }];
+  const allUndone = 2 * shifts.filter((shift) => "undoes" in shift).length === shifts.length;
+  return { ...state, shifts: allUndone ? [] : shifts };
+}
+
+/** One that was given back from a date still to come keeps to that date. It moves by whole weeks, to keep its weekdays. */
+export function fittedTo(length: number, state: EnrolmentState, today: string): EnrolmentState {
+  const { startDate, endDate } = state;
+  if (!endDate || endDate < today) return state;
+  const spareWeeks = Math.trunc((daysBetween(startDate, endDate) + 1 - length) / 7);
+  return { ...state, startDate: addDays(startDate, 7 * spareWeeks) };
+}
+
+/** Changes when the athlete's block is shifted. */
+export function keyOfEnrolment({ id, state }: Enrolment): string {
+  return idOf(id, state.shifts);
 }

@@ -1,19 +1,36 @@
 import { isDeepStrictEqual } from "node:util";
 import { byAthlete } from "../../athletes/by-athlete.ts";
 import type { Queries } from "../../platform/db/database.ts";
-import { idOf } from "../../platform/ids.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { markStatesById } from "../bulk/marks.ts";
-import { type Edit, editedForAll, type LockedAthlete, type MarkState, type Passed, passed } from "../bulk/proposal.ts";
+import {
+  type Edit,
+  edited,
+  editedForAll,
+  type LockedAthlete,
+  type MarkState,
+  type Passed,
+  passed,
+} from "../bulk/proposal.ts";
 import { plansWhere } from "../stored-plans.ts";
 import type { StoredPlan } from "../view.ts";
-import { dateOfDay, type Enrolment } from "./enrolments.ts";
+import { EMPTY, lengthOf } from "./contents.ts";
+import { dateOfDay, type Enrolment, type EnrolmentState, fittedTo } from "./enrolments.ts";
+import { markIdOf, markOfEntry } from "./layout.ts";
 import type { Contents, MarkEntry, PlanEntry } from "./view.ts";
 
 interface Difference<Entry> {
   id: string;
   was: Entry | undefined;
   became: Entry | undefined;
+}
+
+interface Follower extends Enrolment {
+  today: string;
+  /** Its state after the change. */
+  next: EnrolmentState;
+  /** Its first day changes, so that it still ends on its date. */
+  slides: boolean;
 }
 
 /**
@@ -28,101 +45,95 @@ export async function followProgramme(
   { was, became }: { was: Contents; became: Contents },
 ): Promise<(Edit | Passed)[]> {
   const todays = new Map(athletes.map(({ id, today }) => [id, today]));
-  const reached = enrolments.filter(({ athleteId }) => todays.has(athleteId));
-  if (reached.length === 0) return [];
+  const isResized = was !== EMPTY && became !== EMPTY && lengthOf(was) !== lengthOf(became);
+  const followers = enrolments.flatMap((one): Follower | [] => {
+    const today = todays.get(one.athleteId);
+    if (!today) return [];
+    const next = isResized ? fittedTo(lengthOf(became), one.state, today) : one.state;
+    return { ...one, today, next, slides: next.startDate !== one.state.startDate };
+  });
+  if (followers.length === 0) return [];
   const planChanges = differences(was.plans, became.plans);
   const markChanges = differences(was.marks, became.marks);
-  const assignmentIds = [...new Set(reached.map(({ state }) => state.assignmentId))];
+  const assignmentIds = [...new Set(followers.map(({ state }) => state.assignmentId))];
   const plansOf = byAthlete(
     await plansWhere(db, (eb) => eb("assignmentId", "in", assignmentIds).and("athleteId", "in", [...todays.keys()])),
   );
   const marks = await markStatesById(
     db,
-    reached.flatMap((enrolment) => markChanges.map((entry) => markIdOf(enrolment, entry))),
+    followers.flatMap((follower) => markChanges(follower).map((entry) => markIdOf(follower, entry))),
   );
 
-  return reached.flatMap((enrolment) => {
-    const today = todays.get(enrolment.athleteId) ?? "";
-    const plans = plansOf(enrolment.athleteId).filter(
-      ({ origin }) => origin?.assignmentId === enrolment.state.assignmentId,
-    );
+  return followers.flatMap((follower) => {
+    const { id, athleteId, state, next, slides } = follower;
+    const plans = plansOf(athleteId).filter(({ origin }) => origin?.assignmentId === state.assignmentId);
     return [
-      ...planChanges.flatMap((change) =>
+      ...(slides ? [{ kind: "enrolment" as const, id, athleteId, was: state, became: next }] : []),
+      ...planChanges(follower).flatMap((change) =>
         followPlan(
           deps,
-          enrolment,
-          today,
+          follower,
           change,
           plans.filter(({ origin }) => origin?.entryId === change.id),
         ),
       ),
-      ...markChanges.flatMap((change) => followMark(enrolment, today, change, marks.get(markIdOf(enrolment, change)))),
+      ...markChanges(follower).flatMap((change) => followMark(follower, change, marks.get(markIdOf(follower, change)))),
     ];
   });
 }
 
-function differences<Entry extends { id: string }>(before: Entry[], after: Entry[]): Difference<Entry>[] {
+/** The entries that changed or, for someone whose whole programme slides, all of them. */
+function differences<Entry extends { id: string }>(
+  before: Entry[],
+  after: Entry[],
+): (follower: Follower) => Difference<Entry>[] {
   const [was, became] = [before, after].map((entries) => new Map(entries.map((entry) => [entry.id, entry])));
-  return [...new Set([...after, ...before].map(({ id }) => id))]
-    .map((id) => ({ id, was: was?.get(id), became: became?.get(id) }))
-    .filter((entry) => !isDeepStrictEqual(entry.was, entry.became));
+  const ids = [...new Set([...after, ...before].map(({ id }) => id))];
+  const all = ids.map((id) => ({ id, was: was?.get(id), became: became?.get(id) }));
+  const changed = all.filter((entry) => !isDeepStrictEqual(entry.was, entry.became));
+  return ({ slides }) => (slides ? all : changed);
 }
 
 /** A plan that its athlete no longer has was deleted on purpose, and stays so. One that they moved keeps its date. */
 function followPlan(
   { newId }: Platform,
-  { athleteId, state }: Enrolment,
-  today: string,
+  { athleteId, state, next, today, slides }: Follower,
   { was, became }: Difference<PlanEntry>,
   plans: StoredPlan[],
 ): (Edit | Passed)[] {
   if (!became) return plans.map((plan) => editedForAll(plan, today, null));
   const { id: entryId, day, ...asked } = became;
-  const date = dateOfDay(state, day);
-  if (was) {
-    const usual = dateOfDay(state, was.day);
-    return plans.map((plan) => editedForAll(plan, today, { ...asked, date: plan.date === usual ? date : plan.date }));
-  }
-  if (plans.length > 0) return [];
-  if (date < today) return [passed({ athleteId, date, name: asked.name }, "past")];
+  const date = dateOfDay(next, day);
   const origin = { assignmentId: state.assignmentId, programmeId: state.programmeId, entryId, adjusted: false };
-  return [
-    {
-      kind: "plan",
-      id: newId(),
-      athleteId,
-      was: null,
-      became: { ...asked, date, origin, externalId: null, done: false },
-    },
-  ];
-}
-
-function followMark(
-  enrolment: Enrolment,
-  today: string,
-  change: Difference<MarkEntry>,
-  now: MarkState | undefined,
-): Edit[] {
-  const [was = null, became = null] = [change.was, change.became].map((entry): MarkState | undefined => {
-    const date = entry && dateOfDay(enrolment.state, entry.day);
-    return entry && date ? { kind: entry.kind, startDate: date, endDate: date, text: entry.text } : undefined;
-  });
-  const isUntouched = isDeepStrictEqual(now ?? null, was);
-  if (!isUntouched || [was, became].some((mark) => mark && mark.startDate < today)) return [];
-  return [{ kind: "mark", id: markIdOf(enrolment, change), athleteId: enrolment.athleteId, was, became }];
-}
-
-/** A day mark does not name its origin. Its id follows from it instead. */
-function markIdOf(enrolment: Enrolment, entry: { id: string }): string {
-  return idOf(enrolment.id, entry.id);
-}
-
-export async function markIdsOf(db: Queries, enrolments: Enrolment[]): Promise<Set<string>> {
-  const ids = new Set<string>();
-  for (const enrolment of enrolments) {
-    const programme = db.selectFrom("programmes").select("contents").where("id", "=", enrolment.state.programmeId);
-    const { marks = [] }: Partial<Contents> = JSON.parse((await programme.executeTakeFirst())?.contents ?? "{}");
-    for (const entry of marks) ids.add(markIdOf(enrolment, entry));
+  const created = (): Edit => {
+    const plan = { ...asked, date, origin, externalId: null, done: false };
+    return { kind: "plan", id: newId(), athleteId, was: null, became: plan };
+  };
+  if (!was) {
+    if (plans.length > 0) return [];
+    return [date < today ? passed({ athleteId, date, name: asked.name }, "past") : created()];
   }
-  return ids;
+
+  const usual = dateOfDay(state, was.day);
+  if (date === usual && isDeepStrictEqual({ ...was, day }, became)) return [];
+  const isOver = (plan: StoredPlan): boolean => plan.link !== null || plan.date < today;
+  // A programme that slides later would leave the coming days empty, so what now falls on them is planned again.
+  const comesAgain = date > usual && date >= today && (plans.length > 0 ? usual <= today : usual < today);
+  if (slides && comesAgain && plans.every(isOver)) return [created()];
+  return plans.flatMap((plan) => {
+    if (!slides) return editedForAll(plan, today, { ...asked, date: plan.date === usual ? date : plan.date });
+    if (isOver(plan)) return [];
+    const to = plan.date === usual ? date : plan.date;
+    // One that slides into the past makes way for the week after it. An adjusted one keeps what it asks for.
+    return edited(plan, to < today ? null : { ...(!plan.origin?.adjusted && asked), date: to });
+  });
+}
+
+function followMark(follower: Follower, change: Difference<MarkEntry>, now: MarkState | undefined): Edit[] {
+  const { athleteId, state, next, today, slides } = follower;
+  const was = change.was ? markOfEntry(state, change.was) : null;
+  const became = change.became ? markOfEntry(next, change.became) : null;
+  const isPast = (mark: MarkState | null): boolean => mark !== null && mark.startDate < today;
+  if (!isDeepStrictEqual(now ?? null, was) || isPast(was) || (isPast(became) && !(slides && was))) return [];
+  return [{ kind: "mark", id: markIdOf(follower, change), athleteId, was, became: isPast(became) ? null : became }];
 }

@@ -4,7 +4,7 @@ import { lineOfText } from "../../athletes/athletes.ts";
 import { LocalDate } from "../../athletes/local-time.ts";
 import { athleteRefusal } from "../../athletes/refusals.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { addDays, daysBetween } from "../../training/dates.ts";
+import { addDays, daysBetween, startOfPeriod } from "../../training/dates.ts";
 import { marksTouching } from "../bulk/marks.ts";
 import { draftOf } from "../draft.ts";
 import { planRefusal } from "../refusals.ts";
@@ -46,5 +46,6 @@ export async function programmeFromCalendar(
   const marks = Array.from({ length: days }, (_, at) => addDays(from, at))
     .filter((date) => rests.some(({ startDate, endDate }) => startDate <= date && date <= endDate))
     .map((date) => ({ day: dayOf(date), kind: "rest" as const }));
-  return createProgramme(deps, viewer, { name, days, plans, marks });
+  const firstWeekday = daysBetween(startOfPeriod(from, "week"), from) + 1;
+  return createProgramme(deps, viewer, { name, days, firstWeekday, plans, marks });
 }

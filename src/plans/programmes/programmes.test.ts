@@ -186,6 +186,62 @@ it("undoes out of order without doubling a plan, stranding one or bringing back 
   expect(await calendar(a)).toEqual([]);
 });
 
+it("puts every plan where it belongs, whatever the order in which shifts, edits and clears are undone", async () => {
+  const { coach, ids, programme, path, assign, undo, block, calendar } = await club("sqlite", 1);
+  const [a] = ids;
+  const edit = async (plans) => (await coach.ok("PATCH", path, { plans })).change;
+  const [reps, long] = programme.plans;
+  const added = { day: 10, sport: "run", name: "Added" };
+  await assign({ startDate: "2026-11-16" });
+  const own = await coach.ok("POST", `/v1/athletes/${a}/plans`, { date: "2026-11-21", sport: "swim", name: "Own" });
+
+  const first = await block(a, "shift", { from: "2026-11-20", days: 7 });
+  const second = await block(a, "shift", { from: "2026-11-27", days: 2 });
+  const adding = await edit([...programme.plans, added]);
+  expect(reasons(await undo(first))).toEqual([]);
+  expect(await calendar(a)).toEqual([
+    "11-17 Reps",
+    "11-23 Own",
+    "11-24 Long",
+    "11-25 rest",
+    "11-27 Added",
+    "12-01 Spin",
+  ]);
+  await undo(adding);
+  await undo(second);
+  expect(await calendar(a)).toEqual([...AS_GIVEN, "11-21 Own"].sort());
+
+  const third = await block(a, "shift", { from: "2026-11-20", days: 7 });
+  await coach.ok("PATCH", `/v1/plans/${own.id}`, { date: "2026-11-26" });
+  const cleared = await block(a, "clear", { from: "2026-11-29" });
+  await edit([reps, { ...long, day: 6, name: "Longer" }]);
+  expect(reasons(await undo(third))).toContain("changedSince");
+  await undo(cleared);
+  expect(await calendar(a)).toEqual(["11-17 Reps", "11-21 Longer", "11-23 rest", "11-26 Own"]);
+});
+
+it("keeps a programme that was given back from a race ending on it", async () => {
+  const { app, coach, ids, programme, path, assign, undo, calendar } = await club("sqlite", 2);
+  const [a, b] = ids;
+  const [reps, long, spin] = programme.plans;
+  const resize = async (plans) => (await coach.ok("PATCH", path, { plans })).change;
+  await assign({ athleteIds: [a], endDate: "2026-11-29" });
+  await assign({ athleteIds: [b], startDate: "2026-11-23" });
+  const added = { day: 12, sport: "run", name: "Added" };
+
+  const grown = await resize([reps, long, added, { ...spin, day: 21 }]);
+  expect(await calendar(a)).toEqual(["11-15 Long", "11-16 rest", "11-20 Added", "11-29 Spin"]);
+  expect((await calendar(b)).at(-1)).toBe("12-13 Spin");
+  expect((await assign({ athleteIds: [a], startDate: "2026-11-09" })).id).toBeNull();
+  await undo(grown);
+  expect(await calendar(a)).toEqual(AS_GIVEN);
+
+  // Two days in, it loses its second week, and so the first comes again.
+  app.clock.advance(3 * DAY);
+  await coach.ok("PATCH", path, { plans: [reps, long], marks: [] });
+  expect(await calendar(a)).toEqual(["11-17 Reps", "11-24 Reps", "11-29 Long"]);
+});
+
 it("previews clashes and spikes with nothing written, and can replace or skip what clashes", async () => {
   const { app, coach, ids, path, assign, undo, calendar } = await club("sqlite", 2);
   const [a] = ids;
@@ -226,6 +282,9 @@ it("skips the days that have passed, scales and clears a block, and is saved fro
   const group = await coach.ok("POST", "/v1/groups", { name: "Made-up", athleteIds: [b] });
   expect(reasons(await assign({ athleteIds: [], groupId: group.id, endDate: "2026-11-22" }))).toEqual(["past"]);
   expect(await calendar(b)).toEqual(["11-15 Long", "11-16 rest", "11-22 Spin"]);
+  await coach.ok("PATCH", `/v1/groups/${group.id}`, { athleteIds: ids });
+  expect(await calendar(a)).toEqual(await calendar(b));
+  await undo((await coach.ok("GET", `/v1/bulk-changes?athleteId=${a}`)).items[0]);
   await assign({ athleteIds: [a], startDate: "2026-11-16" });
 
   const before = await plans(a);
@@ -244,7 +303,8 @@ it("skips the days that have passed, scales and clears a block, and is saved fro
 
   const span = { name: "Saved", athleteId: a, from: "2026-11-16", to: "2026-12-06" };
   const saved = await coach.ok("POST", "/v1/programmes/from-calendar", span);
-  expect(saved).toMatchObject({ ...TWO_WEEKS, name: "Saved", days: 21 });
+  expect(saved).toMatchObject({ ...TWO_WEEKS, name: "Saved", days: 21, firstWeekday: 1 });
+  expect((await coach.ok("POST", "/v1/programmes/from-calendar", { ...span, from: TODAY })).firstWeekday).toBe(7);
 
   for (const [url, body, rule] of [
     [`${path}/assignments`, { athleteIds: ids }, "startOrEnd"],
@@ -257,12 +317,18 @@ it("skips the days that have passed, scales and clears a block, and is saved fro
     expect(JSON.stringify((await coach.call("POST", url, body)).body)).toContain(rule);
   }
   await coach.ok("DELETE", path);
-  expect(await plans(a)).toHaveLength(3);
+  expect([(await plans(a)).length, (await coach.call("GET", path)).status]).toEqual([3, 404]);
+  expect((await app.call("POST", `${path}/restore`)).status).toBe(404);
+  await coach.ok("POST", `${path}/restore`);
+  expect((await coach.ok("GET", `${path}/assignments`)).items).toHaveLength(2);
+  await coach.ok("DELETE", path);
+  await pruneBulkChanges(app.deps, app.clock.now() + 8 * DAY);
+  expect((await coach.call("POST", `${path}/restore`)).status).toBe(404);
 });
 
 it("adds no rest day where the athlete has one already", async () => {
   const { coach, ids, assign, calendar } = await club("sqlite", 2);
-  await coach.ok("POST", `/v1/athletes/${ids[0]}/marks`, { kind: "rest", startDate: "2026-11-23" });
+  await coach.ok("POST", `/v1/athletes/${ids[0]}/marks`, { kind: "rest", startDate: "2026-11-23", text: "Tired" });
   await assign({ endDate: "2026-11-29" });
   expect([await calendar(ids[0]), await calendar(ids[1])]).toEqual([AS_GIVEN, AS_GIVEN]);
 });

@@ -1,7 +1,7 @@
 import type { Viewer } from "../../accounts/access.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import { idOf } from "../../platform/ids.ts";
-import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { coachIdOf, languageOf } from "../library/library.ts";
@@ -14,7 +14,10 @@ const MOST_PROGRAMMES = 200;
 
 /** A coach has their own programmes, and all keys share theirs. */
 function programmesOf(db: Queries, coachId: string | null) {
-  return db.selectFrom("programmes").where("coachId", coachId === null ? "is" : "=", coachId);
+  return db
+    .selectFrom("programmes")
+    .where("coachId", coachId === null ? "is" : "=", coachId)
+    .where("deletedAt", "is", null);
 }
 
 export function revisionOf(contents: Contents): string {
@@ -28,18 +31,13 @@ export function entriesHashOf({ plans, marks }: Contents): string {
 
 function programmeOfRow(row: { id: string; contents: string }): Programme {
   const contents: Contents = JSON.parse(row.contents);
-  return { id: row.id, ...contents, ...weeksOf(contents), days: lengthOf(contents), revision: revisionOf(contents) };
+  const worked = { ...weeksOf(contents), days: lengthOf(contents), revision: revisionOf(contents) };
+  return { id: row.id, firstWeekday: 1, ...contents, ...worked };
 }
 
 /** Oldest first. */
-export async function listProgrammes(db: Queries, viewer: Viewer, page: PageRequest): Promise<Page<ProgrammeSummary>> {
-  const rows = await programmesOf(db, coachIdOf(viewer))
-    .selectAll()
-    .where("id", ">", page.cursor ?? "")
-    .orderBy("id")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: ({ id }) => id, item: programmeOfRow });
+export function listProgrammes(db: Queries, viewer: Viewer, page: PageRequest): Promise<Page<ProgrammeSummary>> {
+  return pageById(programmesOf(db, coachIdOf(viewer)).selectAll(), page, programmeOfRow);
 }
 
 /** Another coach's programme is not found. */
@@ -60,11 +58,10 @@ export async function programmesOfPerson(db: Queries, personId: string): Promise
 
 export async function createProgramme(deps: Platform, viewer: Viewer, input: ProgrammeInput): Promise<Programme> {
   const contents = changedContents(EMPTY, input, { newId: deps.newId, language: await languageOf(deps.db, viewer) });
-  const row = { id: deps.newId(), coachId: coachIdOf(viewer), contents: JSON.stringify(contents) };
+  const row = { id: deps.newId(), coachId: coachIdOf(viewer), contents: JSON.stringify(contents), deletedAt: null };
   return deps.db.transact(async (tx) => {
-    const held = await programmesOf(tx, row.coachId).select("id").execute();
-    if (held.length >= MOST_PROGRAMMES) throw planRefusal("tooManyProgrammes", { most: MOST_PROGRAMMES });
     await tx.insertInto("programmes").values(row).execute();
+    await checkCount(tx, row.coachId);
     return programmeOfRow(row);
   });
 }
@@ -73,6 +70,24 @@ export async function createProgramme(deps: Platform, viewer: Viewer, input: Pro
 export function deleteProgramme(deps: Platform, viewer: Viewer, id: string): Promise<void> {
   return deps.db.transact(async (tx) => {
     await lockProgramme(tx, viewer, id);
-    await tx.deleteFrom("programmes").where("id", "=", id).execute();
+    await tx.updateTable("programmes").set({ deletedAt: deps.clock.now() }).where("id", "=", id).execute();
   });
+}
+
+/** Brings it back with its assignments. One that is not deleted stays as it is. */
+export function restoreProgramme(deps: Platform, viewer: Viewer, id: string): Promise<Programme> {
+  const coachId = coachIdOf(viewer);
+  return deps.db.transact(async (tx) => {
+    const own = tx.updateTable("programmes").where("coachId", coachId === null ? "is" : "=", coachId);
+    await own.set({ deletedAt: null }).where("id", "=", id).execute();
+    const programme = await getProgramme(tx, viewer, id);
+    await checkCount(tx, coachId);
+    return programme;
+  });
+}
+
+/** Called once a programme is written. */
+async function checkCount(tx: Tx, coachId: string | null): Promise<void> {
+  const held = await programmesOf(tx, coachId).select("id").execute();
+  if (held.length > MOST_PROGRAMMES) throw planRefusal("tooManyProgrammes", { most: MOST_PROGRAMMES });
 }

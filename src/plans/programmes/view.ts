@@ -18,6 +18,12 @@ export const ProgrammeInput = z.strictObject({
   name: lineOfText(200),
   notes: prose(4000).nullish(),
   days: z.int().min(1).max(MOST_DAYS).optional().describe("Its length, if it goes on after its last entry."),
+  firstWeekday: z
+    .int()
+    .min(1)
+    .max(7)
+    .optional()
+    .describe("The weekday that day 1 is meant for. 1, Monday, by default."),
   plans: z
     .array(PlanInput.omit({ date: true }).extend(entry))
     .max(MOST_ENTRIES)
@@ -51,6 +57,8 @@ export interface Contents {
   notes: string | null;
   /** Null where it ends with its last entry. */
   days: number | null;
+  /** Monday if absent. */
+  firstWeekday?: number;
   plans: PlanEntry[];
   marks: MarkEntry[];
 }
@@ -65,6 +73,7 @@ export const ProgrammeSummary = z
     name: z.string(),
     notes: z.string().nullable(),
     days: z.int(),
+    firstWeekday: z.int(),
     mainSport: PlanSport.nullable().describe("The one that takes the most time."),
     weeks: z.array(Week).describe("Each seven days from day 1. What a plan leaves open is that of a typical athlete."),
   })

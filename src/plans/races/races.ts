@@ -4,9 +4,11 @@ import { checkDate } from "../../athletes/local-time.ts";
 import type { Queries } from "../../platform/db/database.ts";
 import type { Tables } from "../../platform/db/schema/tables.ts";
 import { type Page, type PageRequest, pageByDate } from "../../platform/page.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { doneById } from "../done.ts";
 import { type Entries, entriesOf, type Fields } from "../entries.ts";
 import { planRefusal } from "../refusals.ts";
-import type { RaceInput, RaceView } from "./view.ts";
+import type { RaceChanges, RaceInput, RaceView } from "./view.ts";
 
 /** An Olympic cycle. */
 const MOST_DAYS_AHEAD = 1461;
@@ -41,7 +43,17 @@ export const races: Entries<RaceView> = entriesOf({
 });
 
 export function newRace(input: RaceInput): Fields<RaceView> {
-  return { priority: "A", distanceM: null, goalS: null, goal: null, ...input };
+  return { priority: "A", distanceM: null, goalS: null, goal: null, activityId: null, ...input };
+}
+
+export async function editRace(deps: Platform, id: string, changes: RaceChanges): Promise<RaceView> {
+  const { activityId } = changes;
+  const chosen = activityId ? await doneById(deps.db, activityId) : undefined;
+  return races.edit(deps, id, (race) => {
+    const isTheirs = chosen?.athleteId === race.athleteId && !chosen.deleted;
+    if (activityId && activityId !== race.activityId && !isTheirs) throw planRefusal("notTheirActivity");
+    return { ...race, ...changes };
+  });
 }
 
 /** Earliest first. */

@@ -17,6 +17,11 @@ export const RaceInput = z.strictObject({
 });
 export type RaceInput = z.infer<typeof RaceInput>;
 
+export const RaceChanges = RaceInput.partial().extend({
+  activityId: lineOfText(100).nullish().describe("Its result, of any date or sport. Null has Lapwing choose again."),
+});
+export type RaceChanges = z.infer<typeof RaceChanges>;
+
 export const RaceView = z.object({
   id: z.string(),
   athleteId: z.string(),
@@ -27,5 +32,6 @@ export const RaceView = z.object({
   distanceM: z.number().nullable(),
   goalS: z.number().nullable(),
   goal: z.string().nullable(),
+  activityId: z.string().nullable().describe("Its result, if a person chose it."),
 });
 export type RaceView = z.infer<typeof RaceView>;

@@ -8,10 +8,10 @@ import { choicesOf, type Team } from "../coach/planner/team.tsx";
 import { addDays, daysBetween, isDate, mondayOf, today } from "../format/days.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import { Form, useForm } from "../ui/form.tsx";
+import { Form } from "../ui/form.tsx";
 import { Note } from "../ui/layout.tsx";
 import { Notice } from "../ui/states.tsx";
-import { type BulkChange, toastChange } from "./bulk/outcome.ts";
+import { type BulkChange, useChangeForm } from "./bulk/outcome.ts";
 import { Preview } from "./bulk/preview.tsx";
 import type { Programme } from "./layout.ts";
 
@@ -20,6 +20,8 @@ const ON_CLASH = ["add", "replace", "skip"] as const;
 
 interface Values extends Record<(typeof ANCHORS)[number], string> {
   athleteIds: string[];
+  /** Chosen by name, and with all of its members still ticked. */
+  groupId: string;
   anchor: (typeof ANCHORS)[number];
   onClash: (typeof ON_CLASH)[number];
 }
@@ -46,37 +48,31 @@ export function Assign({ programme, team, onClose }: { programme: Programme; tea
   const { t } = useTranslation("programmes");
   const format = useFormat();
   const races = distinct(useAll("GET /v1/races", { query: { from: today() } }).data ?? []);
-  const monday = mondayOf(addDays(today(), 6));
+  const { firstWeekday } = programme;
+  /** The latest day up to this one that the programme is meant to start on. */
+  const startUpTo = (date: string): string => addDays(mondayOf(addDays(date, 1 - firstWeekday)), firstWeekday - 1);
+  const first = startUpTo(addDays(today(), 6));
   const initial: Values = {
     athleteIds: [],
+    groupId: "",
     anchor: "startDate",
-    startDate: monday,
-    endDate: addDays(monday, programme.days - 1),
+    startDate: first,
+    endDate: addDays(first, programme.days - 1),
     onClash: "add",
   };
-  const send = ({ athleteIds, anchor, onClash, ...dates }: Values, preview: boolean): Promise<BulkChange> =>
+  const send = ({ athleteIds, groupId, anchor, onClash, ...dates }: Values, preview: boolean): Promise<BulkChange> =>
     api.call("POST /v1/programmes/{id}/assignments", {
       params: { id: programme.id },
       query: { preview },
-      body: { athleteIds, onClash, [anchor]: dates[anchor] },
+      body: { ...(groupId ? { groupId } : { athleteIds }), onClash, [anchor]: dates[anchor] },
     });
-  const form = useForm(
-    initial,
-    (values) => send(values, false),
-    (change) => {
-      toastChange(change);
-      onClose();
-    },
-  );
+  const form = useChangeForm(initial, send, onClose);
   const { values } = form;
   const { anchor, athleteIds } = values;
   const date = values[anchor];
   const start = isDate(date) ? addDays(date, anchor === "endDate" ? 1 - programme.days : 0) : null;
-  const toMonday = start ? daysBetween(start, mondayOf(addDays(start, 3))) : 0;
+  const toWeekday = start ? daysBetween(start, startUpTo(addDays(start, 3))) : 0;
   const race = races.find((one) => one.date === date);
-  const group = team.groups.find(
-    (one) => one.athleteIds.length > 0 && `${one.athleteIds.toSorted()}` === `${athleteIds.toSorted()}`,
-  );
 
   function chooseRace(key: string): void {
     const chosen = races.find((one) => one.key === key);
@@ -119,10 +115,14 @@ export function Assign({ programme, team, onClose }: { programme: Programme; tea
             </Note>
           )}
         </div>
-        {start && toMonday !== 0 && (
+        {start && toWeekday !== 0 && (
           <Notice>
-            {t("assign.notMonday", { date: format.day(start, "long") })}{" "}
-            <Button variant="default" size="compact-sm" onClick={() => form.set({ [anchor]: addDays(date, toMonday) })}>
+            {t("assign.otherWeekday", { date: format.day(start, "long") })}{" "}
+            <Button
+              variant="default"
+              size="compact-sm"
+              onClick={() => form.set({ [anchor]: addDays(date, toWeekday) })}
+            >
               {t("assign.keepWeekdays")}
             </Button>
           </Notice>
@@ -131,9 +131,10 @@ export function Assign({ programme, team, onClose }: { programme: Programme; tea
           <NativeSelect
             label={t("assign.group")}
             data={[{ value: "", label: "" }, ...choicesOf(team.groups)]}
-            value={group?.id ?? ""}
+            description={values.groupId && t("assign.groupNote")}
+            value={values.groupId}
             onChange={({ currentTarget: { value } }) =>
-              form.set({ athleteIds: team.groups.find(({ id }) => id === value)?.athleteIds ?? [] })
+              form.set({ groupId: value, athleteIds: team.groups.find(({ id }) => id === value)?.athleteIds ?? [] })
             }
           />
         )}
@@ -141,7 +142,7 @@ export function Assign({ programme, team, onClose }: { programme: Programme; tea
           label={t("assign.athletes")}
           athletes={team.athletes}
           chosen={athleteIds}
-          onChange={(athleteIds) => form.set({ athleteIds })}
+          onChange={(athleteIds) => form.set({ athleteIds, groupId: "" })}
         />
         {form.field("athleteIds").error && <Notice tone="bad">{form.field("athleteIds").error}</Notice>}
         <NativeSelect

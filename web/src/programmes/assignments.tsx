@@ -7,10 +7,10 @@ import { type Athlete, choicesOf } from "../coach/planner/team.tsx";
 import { today } from "../format/days.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import { Form, useForm } from "../ui/form.tsx";
+import { Form } from "../ui/form.tsx";
 import { Note, Panel, Row } from "../ui/layout.tsx";
 import { FirstFew, Notice } from "../ui/states.tsx";
-import { type BulkChange, toastChange } from "./bulk/outcome.ts";
+import { type BulkChange, useChangeForm } from "./bulk/outcome.ts";
 import { Preview } from "./bulk/preview.tsx";
 
 type Assignment = ItemOf<"GET /v1/programmes/{id}/assignments">;
@@ -83,15 +83,12 @@ interface WithdrawProps {
 
 function Withdraw({ params, athletes, onClose }: WithdrawProps): ReactNode {
   const { t } = useTranslation("programmes");
-  const send = (athleteId: string, preview: boolean): Promise<BulkChange> =>
+  const send = ({ athleteId }: { athleteId: string }, preview: boolean): Promise<BulkChange> =>
     api.call("DELETE /v1/programmes/{id}/assignments/{assignmentId}", {
       params,
       query: { preview, athleteId: athleteId || undefined },
     });
-  const form = useForm({ athleteId: "" }, async ({ athleteId }) => {
-    toastChange(await send(athleteId, false));
-    onClose();
-  });
+  const form = useChangeForm({ athleteId: "" }, send, onClose);
   const { athleteId } = form.values;
   return (
     <Dialog title={t("given.withdrawTitle")} onClose={onClose}>
@@ -102,7 +99,7 @@ function Withdraw({ params, athletes, onClose }: WithdrawProps): ReactNode {
           data={[{ value: "", label: t("given.everyone") }, ...choicesOf(athletes)]}
           {...form.field("athleteId")}
         />
-        <Preview of={{ ...params, athleteId }} ask={() => send(athleteId, true)} athletes={athletes} />
+        <Preview of={{ ...params, athleteId }} ask={() => send(form.values, true)} athletes={athletes} />
       </Form>
     </Dialog>
   );

@@ -18,11 +18,12 @@ const KINDS = ["workout", "rest", "note"] as const;
 interface EntryEditorProps {
   target: EntryTarget;
   weeks: number[];
+  firstWeekday: number;
   editing: Editing;
   onClose(): void;
 }
 
-export function EntryEditor({ target, weeks, editing, onClose }: EntryEditorProps): ReactNode {
+export function EntryEditor({ target, weeks, firstWeekday, editing, onClose }: EntryEditorProps): ReactNode {
   const { t } = useTranslation(["programmes", "ui"]);
   const format = useFormat();
   const [entry, days] = "days" in target ? [undefined, target.days] : [target, [target.day]];
@@ -58,7 +59,7 @@ export function EntryEditor({ target, weeks, editing, onClose }: EntryEditorProp
       <NativeSelect label={t("entry.week")} data={weeks.map(String)} {...form.field("week")} />
       <NativeSelect
         label={t("entry.day")}
-        data={WEEKDAYS.map((value) => ({ value: String(value), label: weekdayName(value, format) }))}
+        data={WEEKDAYS.map((value) => ({ value: String(value), label: weekdayName(value, firstWeekday, format) }))}
         {...form.field("weekday")}
       />
     </>
@@ -83,7 +84,7 @@ export function EntryEditor({ target, weeks, editing, onClose }: EntryEditorProp
             onChange={form.field("kind").onChange}
           />
         )}
-        {days.length > 1 && <Note>{t("entry.everyWeek", { day: weekdayName(day, format) })}</Note>}
+        {days.length > 1 && <Note>{t("entry.everyWeek", { day: weekdayName(day, firstWeekday, format) })}</Note>}
         {kind === "workout" ? (
           <PlanFields form={form}>{days.length === 1 && when}</PlanFields>
         ) : (

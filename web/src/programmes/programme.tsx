@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Textarea, TextInput } from "@mantine/core";
+import { Anchor, Button, Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { IconPlus, IconSend } from "@tabler/icons-react";
 import { Link, useNavigate, useParams } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
@@ -9,17 +9,19 @@ import { Library } from "../coach/library/library.tsx";
 import { usePicking } from "../coach/library/placing.ts";
 import { LibraryToggle } from "../coach/library/toggle.tsx";
 import { useTeam } from "../coach/planner/team.tsx";
+import { useFormat } from "../format/use-format.ts";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { Form, useForm } from "../ui/form.tsx";
 import { Page, Panel } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { toastError } from "../ui/toast.tsx";
+import { toast, toastError } from "../ui/toast.tsx";
 import { Assign } from "./assign.tsx";
 import { Assignments } from "./assignments.tsx";
 import { RecentChanges } from "./bulk/recent.tsx";
 import { useEditing } from "./editing.ts";
 import { insertWeek, MOST_WEEKS, type Programme } from "./layout.ts";
 import { WeeklyVolume } from "./volume.tsx";
+import { WEEKDAYS, weekdayName } from "./weekdays.ts";
 import { Weeks } from "./weeks.tsx";
 
 export default function ProgrammePage(): ReactNode {
@@ -96,22 +98,23 @@ function Editor({ programme }: { programme: Programme }): ReactNode {
 
 function Details({ programme, onClose }: { programme: Programme; onClose(): void }): ReactNode {
   const { t } = useTranslation(["programmes", "ui"]);
-  const { id, name, notes, days, plans, marks } = programme;
+  const { id, name, notes, days, firstWeekday, plans, marks } = programme;
+  const format = useFormat();
   const navigate = useNavigate();
   const [deleting, setDeleting] = useState(false);
   const form = useForm(
-    { name, notes: notes ?? "" },
+    { name, notes: notes ?? "", firstWeekday: String(firstWeekday) },
     (values, onlyChanged) =>
       api.call("PATCH /v1/programmes/{id}", {
         params: { id },
-        body: onlyChanged({ ...values, notes: values.notes.trim() || null }),
+        body: onlyChanged({ ...values, notes: values.notes.trim() || null, firstWeekday: Number(values.firstWeekday) }),
       }),
     onClose,
   );
   const copy = useAction(
     () =>
       api.call("POST /v1/programmes", {
-        body: { name: t("details.copyOf", { name }).slice(0, 200), notes, days, plans, marks },
+        body: { name: t("details.copyOf", { name }).slice(0, 200), notes, days, firstWeekday, plans, marks },
       }),
     { onError: toastError, onDone: (made) => navigate({ to: `/programmes/${made.id}` }) },
   );
@@ -119,6 +122,8 @@ function Details({ programme, onClose }: { programme: Programme; onClose(): void
   async function remove(): Promise<void> {
     await api.call("DELETE /v1/programmes/{id}", { params: { id } });
     await navigate({ to: "/programmes" });
+    const act = (): Promise<unknown> => api.call("POST /v1/programmes/{id}/restore", { params: { id } });
+    toast(t("details.deleted"), { label: t("ui:action.undo"), act });
   }
   if (deleting) {
     return (
@@ -142,6 +147,12 @@ function Details({ programme, onClose }: { programme: Programme; onClose(): void
       <Form form={form} onCancel={onClose} aside={aside}>
         <TextInput label={t("ui:plan.name")} required maxLength={200} data-autofocus {...form.field("name")} />
         <Textarea label={t("ui:plan.notes")} rows={3} maxLength={4000} {...form.field("notes")} />
+        <NativeSelect
+          label={t("details.firstWeekday")}
+          description={t("details.firstWeekdayNote")}
+          data={WEEKDAYS.map((value) => ({ value: String(value), label: weekdayName(value, 1, format) }))}
+          {...form.field("firstWeekday")}
+        />
       </Form>
     </Dialog>
   );

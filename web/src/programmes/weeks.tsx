@@ -99,8 +99,9 @@ export function Weeks({ programme, editing, picking }: WeeksProps): ReactNode {
             const days = weeks.map((week) => (week - 1) * 7 + weekday).filter((day) => day <= programme.days);
             return (
               <div key={weekday} {...takesDrops(days)}>
-                {weekdayName(weekday, format)}
-                {days.length > 0 && addButton(t("weeks.addToEvery", { day: weekdayName(weekday, format) }), days)}
+                {weekdayName(weekday, programme.firstWeekday, format)}
+                {days.length > 0 &&
+                  addButton(t("weeks.addToEvery", { day: weekdayName(weekday, programme.firstWeekday, format) }), days)}
               </div>
             );
           })}
@@ -111,7 +112,7 @@ export function Weeks({ programme, editing, picking }: WeeksProps): ReactNode {
             <WeekHeading week={week} onOpen={(dialog) => setOpen({ dialog, week })} />
             {WEEKDAYS.map((weekday) => {
               const day = (week - 1) * 7 + weekday;
-              const name = weekdayName(weekday, format);
+              const name = weekdayName(weekday, programme.firstWeekday, format);
               return (
                 <fieldset
                   key={day}
@@ -144,7 +145,13 @@ export function Weeks({ programme, editing, picking }: WeeksProps): ReactNode {
       <div id="weeks-help" className={board.help}>
         <Note>{t("weeks.help")}</Note>
       </div>
-      {target && <EntryEditor target={target} weeks={weeks} editing={editing} onClose={() => setTarget(null)} />}
+      {target && (
+        <EntryEditor
+          {...{ target, weeks, editing }}
+          firstWeekday={programme.firstWeekday}
+          onClose={() => setTarget(null)}
+        />
+      )}
       {open?.dialog === "repeat" && (
         <RepeatWeek {...{ programme, editing }} week={open.week} onClose={() => setOpen(null)} />
       )}

@@ -46,11 +46,13 @@ export function Entries({ races, marks, date }: OfDay & { date?: string | undefi
         ];
         return chip(race, <IconFlag size={14} aria-hidden />, name, facts.filter(Boolean).join(" · "));
       })}
-      {marks.map((mark) => {
-        const Icon = ICONS[mark.kind];
-        const isRepeat = date && date !== mark.startDate && date !== mondayOf(date);
-        return chip(mark, <Icon size={14} aria-hidden />, t(`mark.${mark.kind}`), isRepeat ? null : mark.text);
-      })}
+      {marks
+        .filter((mark, at) => !repeatsRest(mark, at, marks))
+        .map((mark) => {
+          const Icon = ICONS[mark.kind];
+          const isRepeat = date && date !== mark.startDate && date !== mondayOf(date);
+          return chip(mark, <Icon size={14} aria-hidden />, t(`mark.${mark.kind}`), isRepeat ? null : mark.text);
+        })}
       {open &&
         ("kind" in open ? (
           <MarkEditor target={open} {...{ onClose }} />
@@ -59,6 +61,13 @@ export function Entries({ races, marks, date }: OfDay & { date?: string | undefi
         ))}
     </>
   );
+}
+
+/** Two programmes, or a programme and the athlete, may give one day off. It is shown once, unless each has its own words. */
+function repeatsRest(mark: Mark, at: number, marks: Mark[]): boolean {
+  const saysAsMuch = (other: Mark, place: number): boolean =>
+    other.kind === "rest" && (other.text === mark.text ? place < at : mark.text === null);
+  return mark.kind === "rest" && marks.some(saysAsMuch);
 }
 
 /** For a cell with no room for words. */

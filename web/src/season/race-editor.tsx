@@ -1,10 +1,12 @@
-import { Button, Group, Input, NativeSelect, SegmentedControl, TextInput } from "@mantine/core";
+import { Button, Group, Input, NativeSelect, type NativeSelectProps, SegmentedControl, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { SPORTS } from "../../../src/vocabulary/sport.ts";
 import { DurationField } from "../activity/duration-field.tsx";
 import { api } from "../api/api.ts";
+import { useAll } from "../api/queries.ts";
 import { amountInField } from "../format/amount.ts";
+import { addDays } from "../format/days.ts";
 import { useFormat } from "../format/use-format.ts";
 import { AmountField } from "../ui/amount-field.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -30,17 +32,22 @@ export default function RaceEditor({ target, onClose }: { target: Race | Opening
     distanceM: typed(race?.distanceM, race?.sport),
     goalS: (race?.goalS ?? "") as number | string,
     goal: race?.goal ?? "",
+    activityId: race?.activityId ?? "",
   };
 
   async function save(values: typeof initial, onlyChanged: OnlyChanged<typeof initial>): Promise<void> {
+    const { activityId, ...fields } = values;
     const body = {
-      ...values,
+      ...fields,
       distanceM: Math.round(Number(values.distanceM) * format.distanceUnit(values.sport).metres) || null,
       goalS: Number(values.goalS) || null,
       goal: values.goal.trim() || null,
     };
     if ("id" in target) {
-      await api.call("PATCH /v1/races/{id}", { params: { id: target.id }, body: onlyChanged(body) });
+      await api.call("PATCH /v1/races/{id}", {
+        params: { id: target.id },
+        body: onlyChanged({ ...body, activityId: activityId || null }),
+      });
       return;
     }
     const count = await addForAll(target.athleteIds, (athleteIds) =>
@@ -108,7 +115,29 @@ export default function RaceEditor({ target, onClose }: { target: Race | Opening
           maxLength={500}
           {...form.field("goal")}
         />
+        {race && <ResultSelect race={race} {...form.field("activityId")} />}
       </Form>
     </Dialog>
+  );
+}
+
+/** Takes no room until there is a workout on the day of the race, or next to it. */
+function ResultSelect({ race, ...field }: { race: Race } & NativeSelectProps): ReactNode {
+  const { t } = useTranslation(["season", "ui"]);
+  const format = useFormat();
+  const around = { params: { id: race.athleteId }, query: { from: addDays(race.date, -1), to: addDays(race.date, 1) } };
+  const choices = (useAll("GET /v1/athletes/{id}/activities", around).data ?? []).map(
+    ({ id, name, sport, localDate, distanceM }) => {
+      const facts = [
+        format.day(localDate, "short"),
+        name ?? t(`ui:sport.${sport}`),
+        distanceM && format.distance(distanceM, sport),
+      ];
+      return { value: id, label: facts.filter(Boolean).join(" · ") };
+    },
+  );
+  if (choices.length === 0 && !race.activityId) return null;
+  return (
+    <NativeSelect label={t("race.result")} data={[{ value: "", label: t("race.likeliest") }, ...choices]} {...field} />
   );
 }

@@ -18,6 +18,7 @@ import { results } from "./0017_results.ts";
 import { mail } from "./0018_mail.ts";
 import { recovery } from "./0019_recovery.ts";
 import { checkIns } from "./0020_check_ins.ts";
+import { planning } from "./0021_planning.ts";
 import { copies } from "./0022_copies.ts";
 import { revisions } from "./0024_revisions.ts";
 import type { Migration } from "./migration.ts";
@@ -44,6 +45,7 @@ export const MIGRATIONS: Migration[] = [
   mail,
   recovery,
   checkIns,
+  planning,
   copies,
   revisions,
 ];

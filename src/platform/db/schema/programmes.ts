@@ -5,6 +5,8 @@ export interface ProgrammeTables {
     coachId: string | null;
     /** JSON of its name, length and entries, which are always read and written together. */
     contents: string;
+    /** Set while it can still be restored. */
+    deletedAt: number | null;
   };
   /** An athlete's place in an assignment. It outlasts their plans, which is why assigning again adds nothing. */
   enrolments: {
@@ -16,6 +18,8 @@ export interface ProgrammeTables {
     startDate: string;
     /** Set if the programme was given back from this date. */
     endDate: string | null;
+    /** Set if it was given to a group, whose later members get it too. */
+    groupId: string | null;
     /** JSON of the shifts of the athlete's block since, oldest first. */
     shifts: string;
   };

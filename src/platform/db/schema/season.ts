@@ -10,6 +10,8 @@ export interface SeasonTables {
     distanceM: number | null;
     goalS: number | null;
     goal: string | null;
+    /** Its result, if a person chose it. */
+    activityId: string | null;
   };
   marks: {
     id: string;

@@ -6,10 +6,10 @@ import { type Athlete, choicesOf } from "../../coach/planner/team.tsx";
 import { isDate } from "../../format/days.ts";
 import { AmountField } from "../../ui/amount-field.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
-import { Form, useForm } from "../../ui/form.tsx";
+import { Form } from "../../ui/form.tsx";
 import { Note } from "../../ui/layout.tsx";
 import { SportSelect } from "../../ui/sport-select.tsx";
-import { type BulkChange, toastChange } from "./outcome.ts";
+import { type BulkChange, useChangeForm } from "./outcome.ts";
 import { Preview } from "./preview.tsx";
 
 const ACTIONS = ["shift", "scale", "clear"] as const;
@@ -59,14 +59,7 @@ export function AdjustBlock({ athletes, from, onClose }: BlockProps): ReactNode 
     direction: "later",
     percent: 80,
   };
-  const form = useForm(
-    initial,
-    (values) => send(values, false),
-    (change) => {
-      toastChange(change);
-      onClose();
-    },
-  );
+  const form = useChangeForm(initial, send, onClose);
   const { values } = form;
   const { action } = values;
   const amount = { shift: values.days, scale: values.percent, clear: true }[action];

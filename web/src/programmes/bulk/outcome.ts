@@ -1,5 +1,6 @@
 import i18next from "i18next";
 import { api, type ReplyOf } from "../../api/api.ts";
+import { type FormState, useForm } from "../../ui/form.tsx";
 import { toast } from "../../ui/toast.tsx";
 
 export type BulkChange = ReplyOf<"POST /v1/bulk-changes/{id}/undo">;
@@ -27,6 +28,22 @@ export function toastChange(change: BulkChange): void {
   const { id } = change;
   const sentence = changeSentence(change, "did") || i18next.t(id ? "state.saved" : "programmes:did.nothing");
   toast(sentence, id ? { label: i18next.t("action.undo"), act: () => undo(id) } : undefined);
+}
+
+/** A dialog's form that makes a change, says what it did and closes. */
+export function useChangeForm<Values extends object>(
+  initial: Values,
+  send: (values: Values, preview: boolean) => Promise<BulkChange>,
+  onClose: () => void,
+): FormState<Values> {
+  return useForm(
+    initial,
+    (values) => send(values, false),
+    (change) => {
+      toastChange(change);
+      onClose();
+    },
+  );
 }
 
 export async function undo(id: string): Promise<void> {

@@ -28,8 +28,10 @@ export default {
     copy: "Make a copy",
     copyOf: "{{name}} (copy)",
     delete: "Delete the programme",
-    deleteWarning:
-      "This cannot be undone. Athletes keep the plans that came from it: to remove those too, withdraw it first.",
+    deleted: "The programme was deleted.",
+    firstWeekday: "Its weeks start on",
+    firstWeekdayNote: "For a race on a Saturday, start them on Sunday. No plan that was already given moves.",
+    deleteWarning: "Athletes keep the plans that came from it: to remove those too, withdraw it first.",
   },
   volume: {
     title: "Week by week",
@@ -95,9 +97,10 @@ export default {
     endDate: "Last day",
     race: "Race",
     span: "From {{from}} to {{to}}.",
-    notMonday: "The first Monday of the programme falls on {{date}}, so every workout changes its weekday.",
+    otherWeekday: "The programme would start on {{date}}, so every workout changes its weekday.",
     keepWeekdays: "Keep the weekdays",
     group: "Group",
+    groupNote: "Whoever joins the group later gets what is left of the programme.",
     athletes: "Athletes",
     onClash: "On a day that is taken",
     clash: {

@@ -31,8 +31,10 @@ export default {
     copy: "Duplicar",
     copyOf: "{{name}} (copia)",
     delete: "Eliminar el programa",
-    deleteWarning:
-      "No se puede deshacer. Los atletas conservan los planes que salieron de él: para quitarlos también, retíralo antes.",
+    deleted: "Se eliminó el programa.",
+    firstWeekday: "Sus semanas empiezan en",
+    firstWeekdayNote: "Para competir un sábado, empiézalas en domingo. No se mueve ningún plan ya asignado.",
+    deleteWarning: "Los atletas conservan los planes que salieron de él: para quitarlos también, retíralo antes.",
   },
   volume: {
     title: "Semana a semana",
@@ -98,9 +100,10 @@ export default {
     endDate: "Último día",
     race: "Carrera",
     span: "Del {{from}} al {{to}}.",
-    notMonday: "El primer lunes del programa cae en {{date}}, así que cada entrenamiento cambia de día de la semana.",
+    otherWeekday: "El programa empezaría el {{date}}, así que cada entrenamiento cambia de día de la semana.",
     keepWeekdays: "Mantener los días",
     group: "Grupo",
+    groupNote: "Quien se una al grupo más tarde recibe lo que quede del programa.",
     athletes: "Atletas",
     onClash: "Si el día está ocupado",
     clash: {

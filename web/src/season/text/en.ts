@@ -13,6 +13,8 @@ export default {
     distance: "Distance",
     half: "Half marathon",
     marathon: "Marathon",
+    result: "Result",
+    likeliest: "The likeliest workout of that day",
     priority: "Priority",
     ranked: "{{priority}} race",
     priorities: {
@@ -56,7 +58,7 @@ export default {
     note: "Note",
     explained: {
       rest: "A day off on purpose. It does not count as silence.",
-      away: "Plans on these days are not called missed, and they do not count as silence.",
+      away: "Plans on these days are not sent to the watch or called missed, and the days do not count as silence.",
       note: "The athlete and their coaches see it on the calendar.",
     },
     from: "From",

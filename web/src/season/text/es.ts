@@ -16,6 +16,8 @@ export default {
     distance: "Distancia",
     half: "Media maratón",
     marathon: "Maratón",
+    result: "Resultado",
+    likeliest: "El entrenamiento más probable de ese día",
     priority: "Prioridad",
     ranked: "Prioridad {{priority}}",
     priorities: {
@@ -59,7 +61,7 @@ export default {
     note: "Nota",
     explained: {
       rest: "Un día libre a propósito. No cuenta como silencio.",
-      away: "Los planes de estos días no figuran como no realizados, y los días no cuentan como silencio.",
+      away: "Los planes de estos días no se envían al reloj ni figuran como no realizados, y los días no cuentan como silencio.",
       note: "El atleta y sus entrenadores la ven en el calendario.",
     },
     from: "Desde",

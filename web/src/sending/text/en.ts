@@ -15,6 +15,7 @@ export default {
   why: {
     sent: "{{provider}} has it, and should pass it on when the watch next syncs.",
     later: "It goes to {{provider}} six days before its date.",
+    away: "It is not sent to {{provider}} while its day is marked as away.",
     queued: "It is on its way to {{provider}}.",
     permissionMissing: "{{provider}} does not yet allow Lapwing to add workouts.",
     reconnectNeeded: "{{provider}} must be connected again.",

@@ -19,6 +19,7 @@ export default {
   why: {
     sent: "{{provider}} ya lo tiene y debería pasarlo al reloj cuando este se sincronice.",
     later: "Irá a {{provider}} seis días antes de su fecha.",
+    away: "No se envía a {{provider}} mientras su día esté marcado como ausencia.",
     queued: "Va de camino a {{provider}}.",
     permissionMissing: "{{provider}} aún no permite que Lapwing añada entrenamientos.",
     reconnectNeeded: "Hay que volver a conectar {{provider}}.",
