@@ -134,7 +134,7 @@ function itemIdOf({ sha256, workout }: Original): string {
 
 function unrecognised(path: string): PassedOver {
   return isNamedAsWorkout(path)
-    ? failure(path, "unknownFormat", "The file is named as a workout, but it is not FIT, nor TCX or GPX in UTF-8.")
+    ? failure(path, "unknownFormat", "The file is named as a workout, but it is not FIT, TCX or GPX.")
     : { path, result: "skipped", reason: "unknownFormat", cause: "It is not FIT, TCX or GPX." };
 }
 
