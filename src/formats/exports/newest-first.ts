@@ -1,6 +1,7 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { startBreathing } from "../breathe.ts";
 import { type Chunks, headOf, peek } from "../byte-streams.ts";
+import { FIT_EPOCH_S } from "../fit/clock.ts";
 import { gunzipped } from "../inflate.ts";
 import type { Member } from "../members.ts";
 import { SNIFF_BYTES, sniff } from "../sniff.ts";
@@ -9,7 +10,6 @@ import type { Folder } from "../unpack.ts";
 /** This many workouts come first. The rest follow in the archive's order, in which it is read much faster. */
 export const NEWEST = 300;
 
-const FIT_EPOCH = Date.UTC(1989, 11, 31);
 const FILE_ID = { message: 0, type: 0, timeCreated: 4, activity: 4 };
 
 /** macOS writes a `._` twin beside each file on a watch's disk. */
@@ -85,5 +85,5 @@ function createdIn(head: Buffer): Instant {
     }
     at += size;
   }
-  return isActivity && seconds !== 0xffff_ffff ? FIT_EPOCH + seconds * 1000 : Number.NaN;
+  return isActivity && seconds !== 0xffff_ffff ? (FIT_EPOCH_S + seconds) * 1000 : Number.NaN;
 }

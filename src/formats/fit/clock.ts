@@ -5,7 +5,7 @@ import { credibleOffset } from "../utc-offset.ts";
 import type { FitContents } from "./decode.ts";
 import { TIMER_EVENT, TIMER_STOPS } from "./profile.ts";
 
-const FIT_EPOCH_S = Date.UTC(1989, 11, 31) / 1000;
+export const FIT_EPOCH_S = Date.UTC(1989, 11, 31) / 1000;
 /** A smaller timestamp counts seconds since the device was switched on. */
 const FIRST_REAL_TIME_S = 0x10000000;
 /** No device wrote FIT before this. */
