@@ -108,5 +108,23 @@ describeInBrowser("programmes", () => {
     await dialog.getByLabel("Minutes").fill("40");
     await press("Save", dialog);
     await page.getByText("3 plans changed.").waitFor();
+
+    await coach.ok("POST", "/v1/groups", { name: "Made-up group", athleteIds: ids.slice(5) });
+    await visit(page, `/programmes/${(await coach.ok("GET", "/v1/programmes")).items[0].id}`);
+    await press("Details");
+    await dialog.getByLabel("Its weeks start on").selectOption("7");
+    await press("Save", dialog);
+    await page.getByRole("button", { name: "Add to week 1, Sun" }).waitFor();
+    await dialog.waitFor({ state: "detached" });
+    await press("Assign");
+    await dialog.getByLabel("Group").selectOption({ index: 1 });
+    await dialog.getByText("48 workouts will be planned.").waitFor();
+    expect(await dialog.getByLabel("First day").inputValue()).toBe("2026-11-15");
+    await press("Cancel", dialog);
+    await press("Details");
+    await press("Delete", dialog);
+    await press("Delete the programme", dialog);
+    await press("Undo", page.locator("[aria-live=polite]"));
+    await page.getByRole("link", { name: "Marathon" }).waitFor();
   });
 });

@@ -73,5 +73,17 @@ describeInBrowser("a season", () => {
     await wednesday.getByRole("img", { name: "Missed" }).waitFor();
     await press(page, "Undo");
     await wednesday.getByRole("img", { name: "Away" }).waitFor();
+
+    const saturday = page.getByRole("group", { name: /14 November/ });
+    for (const text of [null, "Tired", null])
+      await coach.ok("POST", `${own}/marks`, { kind: "rest", startDate: "2026-11-14", text });
+    await coach.ok("POST", `${own}/races`, { date: "2026-11-14", name: "Overnight", sport: "ride" });
+    await saturday.getByRole("button", { name: /^Overnight/ }).click();
+    await page.getByRole("dialog").getByLabel("Result").selectOption(done.id);
+    await save(page);
+    expect((await coach.ok("GET", `${own}/season`)).items[0].result.activityId).toBe(done.id);
+    expect(await saturday.getByRole("button", { name: /^Rest/ }).allInnerTexts()).toEqual([
+      expect.stringContaining("Tired"),
+    ]);
   });
 });
