@@ -76,7 +76,11 @@ export function Assign({ programme, team, onClose }: { programme: Programme; tea
 
   function chooseRace(key: string): void {
     const chosen = races.find((one) => one.key === key);
-    if (chosen) form.set({ endDate: chosen.date, athleteIds: athleteIds.length > 0 ? athleteIds : chosen.athleteIds });
+    if (chosen)
+      form.set({
+        endDate: chosen.date,
+        ...(athleteIds.length === 0 && { athleteIds: chosen.athleteIds, groupId: "" }),
+      });
   }
 
   return (

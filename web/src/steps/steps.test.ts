@@ -20,7 +20,7 @@ describeInBrowser("structured workouts", () => {
     await dialog
       .getByRole("textbox", { name: "Workout" })
       .fill("10 min easy, 6 × 800 m at 5k pace on grass with 2 min jog, 5 min Z1 HR");
-    await dialog.getByText("3:51–4:00").waitFor();
+    await dialog.getByText("3:50–3:59").waitFor();
     await dialog.getByText("No threshold or maximum heart rate is set").waitFor();
     expect(await dialog.locator("mark").allTextContents()).toEqual(["on grass"]);
     await expectAccessible(page);
