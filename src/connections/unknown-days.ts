@@ -154,12 +154,15 @@ const readNearby = prepared((db, { spans }: { spans: (string | number)[][] }) =>
     select value ->> 0 as id, value ->> 1 as athlete_id,
       cast(value ->> 2 as bigint) as began_at, cast(value ->> 3 as bigint) as ended_at
     from ${sql.raw(db.engine === "sqlite" ? "json_each" : "json_array_elements")}(${spans}))`;
+  // SQLite would rather pass over everyone's activities, in an index that also holds their dates.
+  const byTime =
+    db.engine === "sqlite" ? sql`(select * from activities indexed by activities_by_time)` : sql`activities`;
   return db.selectFrom(gaps.as("gap")).select((eb) => {
     const [start, end] = [eb.ref("gap.beganAt"), eb.ref("gap.endedAt")];
     const dates = eb
-      .selectFrom("activities")
+      .selectFrom(byTime.$castTo<Tables["activities"]>().as("own"))
       .select("localDate")
-      .whereRef("athleteId", "=", "gap.athleteId")
+      .whereRef("own.athleteId", "=", "gap.athleteId")
       .where("hidden", "=", 0)
       .limit(sql.lit(1));
     const within = dates.where("startTime", ">=", start).where("startTime", "<", end);
