@@ -2,6 +2,8 @@ import type { AthleteIds } from "../athletes/athletes.ts";
 import { dateAtOffset } from "../athletes/local-time.ts";
 import type { ConnectionDeps } from "../connections/deps.ts";
 import { knownDaysOf } from "../connections/known-days.ts";
+import { takeTurn } from "../formats/breathe.ts";
+import { chunks } from "../platform/batch.ts";
 import { DAY } from "../platform/clock.ts";
 import { type Page, type PageRequest, pageByDate } from "../platform/page.ts";
 import { notFound } from "../platform/refusal.ts";
@@ -11,6 +13,9 @@ import { doneById } from "./done.ts";
 import { plansLinkedTo } from "./relink.ts";
 import { planOfRow, plansWhere } from "./stored-plans.ts";
 import type { PlanView, StoredPlan } from "./view.ts";
+
+/** Finding the known days of so many athletes holds the event loop for about 5 ms. */
+const AT_ONCE = 50;
 
 export interface PlanFilter {
   from?: string | undefined;
@@ -23,7 +28,6 @@ export function planView(plan: StoredPlan, knowledge: Knowledge): PlanView {
   return { ...plan, status: plan.link?.status ?? unpairedStatus(plan.date, knowledge) };
 }
 
-/** The plans must be those of at most 500 athletes. */
 export async function planViews(
   deps: ConnectionDeps,
   plans: StoredPlan[],
@@ -39,9 +43,13 @@ export async function viewsFor(
   deps: ConnectionDeps,
   athleteIds: string[],
 ): Promise<(plans: StoredPlan[], filter?: PlanFilter) => PlanView[]> {
-  const athletes = await deps.db.selectFrom("athletes").selectAll().where("id", "in", athleteIds).execute();
-  const everyone = athletes.length > 0 ? await withContact(deps.db, await knownDaysOf(deps, athletes)) : [];
-  const contacts = new Map(everyone.map(({ athlete, contact }) => [athlete.id, contact]));
+  const contacts = new Map<string, Knowledge>();
+  for (const ids of chunks(athleteIds, AT_ONCE)) {
+    if (athleteIds.length > AT_ONCE) await takeTurn();
+    const athletes = await deps.db.selectFrom("athletes").selectAll().where("id", "in", ids).execute();
+    const everyone = athletes.length > 0 ? await withContact(deps.db, await knownDaysOf(deps, athletes)) : [];
+    for (const { athlete, contact } of everyone) contacts.set(athlete.id, contact);
+  }
   return (plans, { today } = {}) =>
     plans.flatMap((plan) => {
       const contact = contacts.get(plan.athleteId);
