@@ -24,59 +24,61 @@ declare module "fastify" {
 /** A download that nobody reads would otherwise count against its limit for ever. */
 const LONGEST_STALL_MS = 5 * MINUTE;
 
+const DESCRIBED = Object.entries<readonly AnyRoute[]>(ROUTES).flatMap(([tag, routes]) =>
+  routes.map((route) => ({ route, schema: schemaOf(route, tag) })),
+);
+
 export function serveApi(server: FastifyInstance, deps: HttpDeps): void {
   const viewers = new WeakMap<FastifyRequest, Viewer>();
   const admit = throttle(deps.clock);
   readJsonBodies(server);
 
-  for (const [tag, routes] of Object.entries<readonly AnyRoute[]>(ROUTES)) {
-    for (const route of routes) {
-      server.route<{ Params: Record<string, string> }>({
-        method: route.method,
-        url: route.path.replace(PARAM, ":$1"),
-        schema: schemaOf(route, tag),
-        // A HEAD would build a whole export, or hold a stream open, only to throw it away.
-        exposeHeadRoute: false,
-        bodyLimit: route.mostBytes,
-        config: { ignoresBody: route.fromMailPrograms },
-        async onRequest(request, response) {
-          response.header("cache-control", "no-store");
-          if (Object.values(request.params).some((value) => value.includes("\0"))) throw notFound("item");
-          if (!route.fromMailPrograms) refuseCrossSite(deps, request);
-          if (route.access === "public") return;
-          const viewer = await identify(deps, request, response, route);
-          await authorize(deps.db, viewer, route.access, { id: request.params.id, writes: route.method !== "GET" });
-          viewers.set(request, viewer);
-          if (!route.costly) return;
-          // This also tells of a caller who has hung up already.
-          finished(response.raw, admit(route.costly, viewer));
-          response.raw.setTimeout(LONGEST_STALL_MS, () => response.raw.destroy());
-        },
-        async onError(_request, response) {
-          // The rest of the body will never be read, so the connection cannot carry another request.
-          if (route.accepts) response.header("connection", "close");
-        },
-        async preValidation(request) {
-          // Providers and mail programs add what they like to the addresses of the pages outside it.
-          if (route.path.startsWith("/v1/")) refuseUnknownParameters(route, request.query as object);
-          if (route.body && request.isMultipart()) throw httpRefusal("notJson");
-          // No body is as good as an empty one, and where fields are required the error then names them.
-          if (route.body) request.body ??= {};
-        },
-        async handler(request, response) {
-          const { params, query, body } = request;
-          if (route.query) refuseNul(query);
-          if (route.body) refuseNul(body);
-          const upload = uploadIn(request, route.accepts !== undefined, deps.clock);
-          const call = { deps, viewer: viewers.get(request), params, query, body, upload, request, response };
-          const handle = (deps: HttpDeps): Promise<unknown> =>
-            withVersions(deps, route, () => route.handle({ ...call, deps } as never));
-          const key = takesKey(route) && request.headers["idempotency-key"];
-          const reply = await (key ? handleOnce(route, call, String(key), handle) : handle(deps));
-          return route.sends ? response : response.status(statusOf(route)).send(route.reply && reply);
-        },
-      });
-    }
+  for (const { route, schema } of DESCRIBED) {
+    server.route<{ Params: Record<string, string> }>({
+      method: route.method,
+      url: route.path.replace(PARAM, ":$1"),
+      schema,
+      // A HEAD would build a whole export, or hold a stream open, only to throw it away.
+      exposeHeadRoute: false,
+      bodyLimit: route.mostBytes,
+      config: { ignoresBody: route.fromMailPrograms },
+      async onRequest(request, response) {
+        response.header("cache-control", "no-store");
+        if (Object.values(request.params).some((value) => value.includes("\0"))) throw notFound("item");
+        if (!route.fromMailPrograms) refuseCrossSite(deps, request);
+        if (route.access === "public") return;
+        const viewer = await identify(deps, request, response, route);
+        await authorize(deps.db, viewer, route.access, { id: request.params.id, writes: route.method !== "GET" });
+        viewers.set(request, viewer);
+        if (!route.costly) return;
+        // This also tells of a caller who has hung up already.
+        finished(response.raw, admit(route.costly, viewer));
+        response.raw.setTimeout(LONGEST_STALL_MS, () => response.raw.destroy());
+      },
+      async onError(_request, response) {
+        // The rest of the body will never be read, so the connection cannot carry another request.
+        if (route.accepts) response.header("connection", "close");
+      },
+      async preValidation(request) {
+        // Providers and mail programs add what they like to the addresses of the pages outside it.
+        if (route.path.startsWith("/v1/")) refuseUnknownParameters(route, request.query as object);
+        if (route.body && request.isMultipart()) throw httpRefusal("notJson");
+        // No body is as good as an empty one, and where fields are required the error then names them.
+        if (route.body) request.body ??= {};
+      },
+      async handler(request, response) {
+        const { params, query, body } = request;
+        if (route.query) refuseNul(query);
+        if (route.body) refuseNul(body);
+        const upload = uploadIn(request, route.accepts !== undefined, deps.clock);
+        const call = { deps, viewer: viewers.get(request), params, query, body, upload, request, response };
+        const handle = (deps: HttpDeps): Promise<unknown> =>
+          withVersions(deps, route, () => route.handle({ ...call, deps } as never));
+        const key = takesKey(route) && request.headers["idempotency-key"];
+        const reply = await (key ? handleOnce(route, call, String(key), handle) : handle(deps));
+        return route.sends ? response : response.status(statusOf(route)).send(route.reply && reply);
+      },
+    });
   }
 }
 
