@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
-import { V8_FLAGS } from "./src/testing/v8-flags.ts";
+import { NURSERY_FLAGS, NURSERY_MB, V8_FLAGS } from "./src/testing/v8-flags.ts";
 
 const files = ["src", "web", "bench", "chaos", "fuzz", "scripts"].flatMap((folder) =>
   readdirSync(join(import.meta.dirname, folder), { recursive: true, encoding: "utf8" })
@@ -35,7 +35,12 @@ class Order extends BaseSequencer {
   }
 }
 
-const common = { testTimeout: 60_000, hookTimeout: 60_000, execArgv: V8_FLAGS };
+const common = {
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  execArgv: [...V8_FLAGS, ...NURSERY_FLAGS.map((flag) => `${flag}=${NURSERY_MB}`)],
+  setupFiles: "src/testing/setup.ts",
+};
 
 export default defineConfig({
   test: {

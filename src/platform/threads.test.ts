@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
 import { scratchDirectory } from "../testing/storage.ts";
-import { ranOutOfMemory, threadsRunning } from "./threads.ts";
+import { ranOutOfMemory, THREAD_HEAP_MB, threadsRunning } from "./threads.ts";
 
 const TASKS = `
+  import { getHeapStatistics } from "node:v8";
+  export const heapMb = () => getHeapStatistics().heap_size_limit / 2 ** 20;
   export const count = (begun) => Atomics.add(begun, 0, 1);
   export const die = () => process.exit(1);
   export const hoard = () => { for (const kept = []; ; ) kept.push(new Array(10_000).fill(0.5)); };
@@ -24,6 +26,10 @@ it("sends no waiting task to the back of the queue", async () => {
   const places = await Promise.all(Array.from({ length: 500 }, () => run("count", new AbortController().signal)));
   // A thread that is slow to begin its task may be passed by the other, but that is rare.
   expect(places.filter((place, asked) => place - asked > 50).length).toBeLessThan(50);
+});
+
+it("gives a thread little more than its stated heap, whatever the flags of the tests' processes", async () => {
+  expect(await standIn().run("heapMb")).toBeLessThan(THREAD_HEAP_MB + 32);
 });
 
 it("fails only the task whose thread died or ran out of memory", async () => {

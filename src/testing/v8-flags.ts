@@ -10,3 +10,7 @@ export const V8_FLAGS = [
   // Later releases have no such flag, and refuse to start with it.
   ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=600000"] : []),
 ];
+
+/** In a nursery of this size, most of a test's app dies before it has been copied. `setup.ts` keeps it from threads. */
+export const NURSERY_FLAGS = ["--min-semi-space-size", "--max-semi-space-size"];
+export const NURSERY_MB = 64;
