@@ -14,6 +14,8 @@ export const LIMITS = {
   xmlDepth: 64,
   /** Of elements and attributes. Real files have under a hundred. */
   xmlNames: 10_000,
+  /** V8 hashes a very long string by its length alone, so a table of such names would take quadratic time. */
+  xmlNameBytes: 1000,
   /** From one XML tag to the next. */
   xmlPieceBytes: MIB,
   archiveBytes: 64 * GIB,

@@ -34,6 +34,8 @@ export async function spoolTar(chunks: Chunks, spool: FileHandle, count: () => v
       }
       // Links are never followed.
       if (type !== "file" && type !== "contiguous-file") continue;
+      // The tar of macOS adds a twin of each file, with none of its contents.
+      if (/(^|\/)\._[^/]*$/.test(name)) continue;
       const size = written - at;
       const ranges = { size, read: (start: number, end: number) => read(at + start, at + Math.min(end, size)) };
       members.push(memberOf(name.replace(/^\.\//, ""), ranges));

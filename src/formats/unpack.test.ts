@@ -65,6 +65,7 @@ it.each([{}, { zip64: true }, { compress: false }])("walks an account export pac
 function tarFile(entries) {
   const tar = pack();
   tar.entry({ name: "link.fit", type: "symlink", linkname: "1.fit" });
+  tar.entry({ name: "./._1.fit" }, Buffer.alloc(0));
   for (const [name, content] of Object.entries(entries)) tar.entry({ name }, Buffer.from(content));
   tar.finalize();
   return buffer(tar);

@@ -12,19 +12,19 @@ interface Reading {
 }
 
 /** Both parsers keep these as text. */
-const UNKNOWN_ENTITY = /(undefined|malformed character) entity/;
+const UNKNOWN_ENTITY = /(undefined|malformed character) entity|in entity name/;
 /** Ours does not look inside `<? ?>`, which holds no values. This finds any but the tests' own sound ones. */
 const ODD_INSTRUCTION = /<\?(?!xml version="1\.0"( encoding="UTF-8")?\?>|app go\?>)|.<\?xml/s;
-/** saxes takes all up to the next ";" for a character's number, tags included. */
-const ENDLESS_NUMBER = /&#[\w:.-]*[^\w:.;-]/;
+/** saxes takes all from an "&" to the next ";" for an entity, so it is given "&amp;" for one that begins none. */
+const LITERAL_OR_BARE = /<!\[CDATA\[.*?\]\]>|<!--.*?-->|<\?.*?\?>|&(?!#?\w+;)/gs;
 
 /** Our tokenizer must find a fault where saxes does, and otherwise the same elements, attributes and texts. */
 export async function expectSameAsSaxes(bytes: Uint8Array): Promise<void> {
   const ours = await readByUs(bytes);
   const source = await sourceOf(bytes, startBreathing());
   const text = source.decode(Math.max(0, source.bytes.indexOf("<")), source.bytes.length);
-  if (!ours || ENDLESS_NUMBER.test(text)) return;
-  const theirs = readBySaxes(text);
+  if (!ours || ours.fault?.endsWith("a name that is too long.")) return;
+  const theirs = readBySaxes(text.replace(LITERAL_OR_BARE, (found) => (found === "&" ? "&amp;" : found)));
   if (theirs.fault === null) return deepEqual(ours, theirs);
   const shared = Math.min(ours.tags.length, theirs.tags.length);
   deepEqual(ours.tags.slice(0, shared), theirs.tags.slice(0, shared));

@@ -70,7 +70,11 @@ export class Cursor {
 
   skipName(): void {
     if (!NAME_START[this.bytes[this.at] ?? 0]) this.fail("expected a name");
+    const from = this.at;
     this.skip(IN_NAME);
+    if (this.at - from <= LIMITS.xmlNameBytes) return;
+    this.at = from;
+    this.fail("a name that is too long");
   }
 
   /** Steps over the `length` bytes at `earlier` if they come again here. */
@@ -83,13 +87,6 @@ export class Cursor {
   /** Steps over a name if it is the one that stands at `earlier`. */
   takeName(earlier: number, length: number): boolean {
     return IN_NAME[this.bytes[this.at + length] ?? 0] === 0 && this.takeAgain(earlier, length);
-  }
-
-  /** From just after its "&". */
-  skipEntity(): void {
-    const mayBeOne = this.take("#") || NAME_START[this.bytes[this.at] ?? 0];
-    this.skip(IN_NAME);
-    if (!mayBeOne || !this.take(";")) this.fail('an "&" that should be "&amp;"');
   }
 
   skipCharacter(): void {

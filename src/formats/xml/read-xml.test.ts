@@ -99,8 +99,9 @@ describe("GPX", () => {
     });
   });
 
-  it("points to an ampersand that was not escaped", async () => {
-    await expect(read(GPX.replace("&amp;", "&"))).rejects.toThrow(/"&" that should be "&amp;"/);
+  it("takes an ampersand that was not escaped for what it is", async () => {
+    const bare = GPX.replace("Süd &amp; See", "Süd & See &lt;3; R&R &").replace("Made-up Tracker", "Run&Ride");
+    expect(await read(bare)).toEqual({ ...(await read(GPX)), name: "Süd & See <3; R&R &", device: "Run&Ride" });
   });
 
   it("reads the usual extensions", async () => {

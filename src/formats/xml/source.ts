@@ -1,9 +1,8 @@
 import { TextDecoder } from "node:util";
 import type { Breathe } from "../breathe.ts";
-import { LIMITS, limitBytes } from "../limits.ts";
+import { CHUNK_BYTES, type Chunks, collect } from "../byte-streams.ts";
 import { encodingByMark } from "../sniff.ts";
 
-const CHUNK_BYTES = 256 * 1024;
 /** A byte-order mark outranks the declaration, so this does not look past one. */
 const DECLARED_ENCODING = /^\s*<\?xml\s[^>]*encoding\s*=\s*["']([^"']+)/;
 /** In any other encoding, a byte that looks like markup is markup. */
@@ -62,16 +61,15 @@ export class Source {
 export async function sourceOf(bytes: Uint8Array, breathe: Breathe): Promise<Source> {
   const encoding = encodingByMark(bytes) ?? declaredEncoding(bytes);
   if (!UNLIKE_ASCII.test(encoding)) return new Source(bytes, encoding);
+  return new Source(await collect(asUtf8(bytes, encoding, breathe)), "utf-8");
+}
+
+async function* asUtf8(bytes: Uint8Array, encoding: string, breathe: Breathe): Chunks {
   const decoder = new TextDecoder(encoding);
-  const chunks: Buffer[] = [];
-  for (let at = 0, size = 0; at < bytes.length; at += CHUNK_BYTES) {
-    const chunk = Buffer.from(decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true }));
-    chunks.push(chunk);
-    size += chunk.length;
-    limitBytes(size, LIMITS.fileBytes, "The file");
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+    yield Buffer.from(decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true }));
     await breathe();
   }
-  return new Source(Buffer.concat(chunks), "utf-8");
 }
 
 /** UTF-8, unless the file declares another encoding that it can be in. */

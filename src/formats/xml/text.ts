@@ -2,7 +2,7 @@ import type { Source } from "./source.ts";
 
 const LONGEST_TEXT = 4096;
 const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }));
-const NOT_LITERAL = /&([^;]*);|<!\[CDATA\[(.*?)\]\]>|<!--.*?-->|<\?.*?\?>/gs;
+const NOT_LITERAL = /&(#?\w+);|<!\[CDATA\[(.*?)\]\]>|<!--.*?-->|<\?.*?\?>/gs;
 const CHARACTER_NUMBER = /^#(\d+|x[\da-fA-F]+)$/;
 const NO_CHARACTER = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 
@@ -30,7 +30,7 @@ export class Text {
   }
 }
 
-/** Apps write HTML's "&eacute;", or an emoji as two halves. These stay as text, and nothing else is lost. */
+/** Apps write a bare "&", HTML's "&eacute;", or an emoji as two halves. These stay as text, and nothing else is lost. */
 function resolved(written: string): string {
   return written.replace(NOT_LITERAL, (whole, entity?: string, cdata?: string) =>
     entity === undefined ? (cdata ?? "") : (ENTITIES.get(entity) ?? characterOf(entity) ?? whole),

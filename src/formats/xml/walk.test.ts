@@ -10,7 +10,7 @@ const walk = (text, close = (_name, _text) => {}) => walkXml(Buffer.from(text), 
 const joined = (piece, maxLength) => fc.array(piece, { maxLength }).map((pieces) => pieces.join(""));
 
 const ENTITIES = ["&amp;", "&lt;", "&#65;", "&#x1F6B2;", "&#X41;", "&#0;", "&#xD83D;", "&#13;", "&eacute;"];
-const LETTERS = ["1.5", " ", "\n  ", "\r\n", "\r", "\t", "é", "]", ";", ...ENTITIES];
+const LETTERS = ["1.5", " ", "\n  ", "\r\n", "\r", "\t", "é", "]", ";", "&", "&#", ...ENTITIES];
 const MARKUP = ["<![CDATA[<a>&amp;]]]>", "<!-- <a> & - -->", "<?app go?>", "'", '"', " > "];
 const FAULTS = ["<", ">", "&", "/", '"', "=", " ", "\0", "]]>", "--", "<!", "</a>", "<a>", ' a="1"', "1", ""];
 
@@ -56,12 +56,16 @@ describe("the XML tokenizer", () => {
 
   it.each([
     ["<b></c>", "2:7: expected the closing tag of b."],
-    ["Run & bike", '2:6: an "&" that should be "&amp;".'],
     ['<b c="1" c="2"/>', "2:11: a second attribute c."],
     ["<b c=1/>", '2:6: expected ".'],
     ["\0", "2:1: a character that XML does not allow."],
   ])("says where %j goes wrong, and how", async (body, fault) => {
     expect(await walk(`<a>\n${body}</a>`)).toBe(`The XML is malformed at ${fault}`);
+  });
+
+  it("stops at a name longer than any real file has", async () => {
+    expect(await walk(`<a><${"b".repeat(1000)}/></a>`)).toBeNull();
+    expect(await walk(`<a><${"b".repeat(1001)}/></a>`)).toContain("1:5: a name that is too long");
   });
 
   it("refuses more names than any real file has", async () => {

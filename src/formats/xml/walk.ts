@@ -11,8 +11,8 @@ import { Text } from "./text.ts";
 
 const STRETCH_BYTES = 32 * 1024;
 /** What needs no second look, in an element's content and in an attribute's value. */
-const PLAIN_TEXT = byteSet(/(?![<&\]])[\t\r\n -\xff]/);
-const PLAIN_VALUE = byteSet(/(?![<&"'])[\t\r\n -\xff]/);
+const PLAIN_TEXT = byteSet(/(?![<\]])[\t\r\n -\xff]/);
+const PLAIN_VALUE = byteSet(/(?![<"'])[\t\r\n -\xff]/);
 
 interface Attribute {
   /** As written. */
@@ -144,9 +144,8 @@ class Walk {
     if (quote === '"') cursor.expect(quote);
     const from = cursor.at;
     for (cursor.skip(PLAIN_VALUE); !cursor.take(quote); cursor.skip(PLAIN_VALUE)) {
-      if (cursor.take("&")) cursor.skipEntity();
-      else if (cursor.sees("<")) cursor.fail('a "<" that should be "&lt;"');
-      else cursor.skipCharacter();
+      if (cursor.sees("<")) cursor.fail('a "<" that should be "&lt;"');
+      cursor.skipCharacter();
       this.limitPiece();
     }
     return new Text(cursor.source, from, cursor.at - 1, true);
@@ -182,9 +181,8 @@ class Walk {
   private readOddText(): void {
     const { cursor } = this;
     if (this.depth === 0) cursor.fail("text before the root");
-    if (cursor.take("&")) cursor.skipEntity();
-    else if (cursor.sees("]]>")) cursor.fail('"]]>" with no CDATA to end');
-    else cursor.skipCharacter();
+    if (cursor.sees("]]>")) cursor.fail('"]]>" with no CDATA to end');
+    cursor.skipCharacter();
   }
 
   private skipPast(end: string): void {
