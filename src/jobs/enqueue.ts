@@ -1,7 +1,8 @@
-import { sql } from "kysely";
+import { type Insertable, sql } from "kysely";
 import { MINUTE } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
 import { preparedInsert } from "../platform/db/prepared.ts";
+import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import { openGroups } from "./groups.ts";
 import { groupKeyOf, type NewJob, subjectOf } from "./job.ts";
@@ -33,7 +34,13 @@ export async function enqueue(deps: Platform, tx: Tx, jobs: NewJob[]): Promise<v
     tx.afterCommit(() => deps.counters.add("duplicates", "queue", jobs.length - fresh.length));
   }
 
-  const rows = fresh.map((job) => ({
+  const rows = fresh.map((job) => jobRowOf(job, now));
+  openGroups(tx, rows.filter(isQueued), now);
+  tx.send(insertJobs(rows), (written) => deps.queue.dispatch(tx, written.filter(isQueued)));
+}
+
+export function jobRowOf(job: NewJob, now: number): Insertable<Tables["jobs"]> & Pick<NewJob, "athleteId"> {
+  return {
     kind: job.kind,
     lane: job.lane,
     groupKey: groupKeyOf(job.lane, job.group ?? job.athleteId ?? job.kind),
@@ -43,13 +50,11 @@ export async function enqueue(deps: Platform, tx: Tx, jobs: NewJob[]): Promise<v
     key: job.key ?? null,
     version: job.version,
     payload: JSON.stringify(job.payload),
-    state: job.notBefore === undefined ? ("queued" as const) : ("parked" as const),
+    state: job.notBefore === undefined ? "queued" : "parked",
     createdAt: now,
     queuedAt: now,
     dueAt: job.notBefore ?? null,
-  }));
-  openGroups(tx, rows.filter(isQueued), now);
-  tx.send(insertJobs(rows), (written) => deps.queue.dispatch(tx, written.filter(isQueued)));
+  };
 }
 
 function isQueued(job: { state: string }): boolean {

@@ -1,6 +1,8 @@
 import type { Queries, Tx } from "../platform/db/database.ts";
+import { isIn, preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Lane } from "../platform/queue/lanes.ts";
-import { subjectOf } from "./job.ts";
+import { jobRowOf } from "./enqueue.ts";
+import { type NewJob, subjectOf } from "./job.ts";
 import type { Outcome } from "./outcome.ts";
 import { itemIdIn } from "./queries.ts";
 import type { Step } from "./run.ts";
@@ -22,6 +24,28 @@ const COLUMNS = ["jobId", "createdAt", "startedAt", "endedAt", "outcome", "note"
 
 function parsed(row: Omit<PastRun, "steps"> & { steps: string }): PastRun {
   return { ...row, steps: JSON.parse(row.steps) };
+}
+
+export const insertRuns = preparedInsert("jobRuns");
+export const deleteJobs = preparedWrite((db, { ids }: { ids: number[] }) =>
+  db.deleteFrom("jobs").where(isIn(db, "id", ids, "bigint")),
+);
+const drawIds = preparedInsert("jobs", {
+  finish: (insert) => insert.returning(["id as jobId", "lane", "athleteId", "subject", "source"]),
+});
+
+/** Records jobs whose work the caller's transaction has done itself. Each is in the table just long enough to get an id. */
+export async function recordAsDone(
+  tx: Tx,
+  jobs: NewJob[],
+  { steps, ...run }: Pick<PastRun, "createdAt" | "startedAt" | "endedAt" | "note" | "steps">,
+): Promise<void> {
+  if (jobs.length === 0) return;
+  const drawn = await drawIds(jobs.map((job) => jobRowOf({ ...job, payload: null }, run.createdAt))).on(tx);
+  tx.send(deleteJobs({ ids: drawn.map(({ jobId }) => jobId) }));
+  const done = { ...run, outcome: "done", code: null, steps: JSON.stringify(steps) } as const;
+  const rows = drawn.flatMap(({ subject, source, ...job }) => (subject && source ? { ...job, subject, source } : []));
+  tx.send(insertRuns(rows.map((row) => ({ ...row, ...done }))));
 }
 
 /** An athlete's jobs that have run at least once, newest first. */

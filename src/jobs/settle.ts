@@ -1,21 +1,16 @@
 import type { Updateable } from "kysely";
 import { DAY, MINUTE, SECOND } from "../platform/clock.ts";
 import type { Tx } from "../platform/db/database.ts";
-import { isIn, preparedInsert, preparedWrite } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import { cut } from "../vocabulary/text.ts";
 import { releaseGroups, stillLeased } from "./groups.ts";
 import type { JobDeps } from "./job.ts";
 import { mostAttempts, type Run } from "./run.ts";
+import { deleteJobs, insertRuns } from "./runs.ts";
 
 /** A longer wait would hold up the athlete's other work, so the job steps out of the queue. */
 const LONGEST_WAIT_IN_LINE_MS = MINUTE;
 const LONGEST_NOTE = 1000;
-
-const deleteJobs = preparedWrite((db, { ids }: { ids: number[] }) =>
-  db.deleteFrom("jobs").where(isIn(db, "id", ids, "bigint")),
-);
-const insertRuns = preparedInsert("jobRuns");
 
 /** What becomes of a job that is not done. */
 interface Fate {

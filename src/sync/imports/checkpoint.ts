@@ -6,6 +6,7 @@ import type { Bookmark } from "../../formats/unpack.ts";
 import { enqueue } from "../../jobs/enqueue.ts";
 import type { NewJob } from "../../jobs/job.ts";
 import { dropped, EndJob } from "../../jobs/outcome.ts";
+import { recordAsDone } from "../../jobs/runs.ts";
 import { DatabaseUnavailable, FailedAfterCommit, type Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { Refusal } from "../../platform/refusal.ts";
@@ -64,7 +65,7 @@ async function save(
   }
 
   const news = await newsIn(tx, key, checkpoint.examined);
-  const byJobs = alone || needJobs(news.items, deps.clock.now());
+  const byJobs = alone || needJobs(news, deps.clock.now());
   const results = byJobs ? news.rows : await store(deps, tx, athlete, news);
 
   const counts = countsOf(row);
@@ -87,15 +88,19 @@ async function save(
   await advanceImport(deps, tx, row, last ? { ...reached, state: "importing", uploads: "[]" } : reached);
 }
 
-/** One file can hold too many for a transaction, and a workout that is dated ahead has to be retried. */
-function needJobs(items: News["items"], now: number): boolean {
+/**
+ * One file can hold too many for a transaction, a workout that is dated ahead has to be retried, and a job that is
+ * still queued would undo any later word on its workout that passed it.
+ */
+function needJobs({ items, followsJobs }: News, now: number): boolean {
   const isAhead = items.some(({ parts }) => clockFault({ legs: legsOf(parts) }, now) !== null);
-  return isAhead || items.length > 3 * WORKOUTS_PER_CHECKPOINT;
+  return followsJobs || isAhead || items.length > 3 * WORKOUTS_PER_CHECKPOINT;
 }
 
 /** Puts the news on the calendar with one regrouping, and gives its rows their results. The lock does for a claim. */
 async function store(deps: Platform, tx: Tx, athlete: Athlete, { rows, items }: News): Promise<News["rows"]> {
   if (items.length === 0) return rows;
+  const startedAt = deps.clock.now();
   const saved = new Map<string, Recording>();
   for (const { itemId, parts: added } of items) {
     const before = saved.get(itemId) ?? (await recordingOrBlank(tx, { athleteId: athlete.id, source: UPLOAD, itemId }));
@@ -103,6 +108,14 @@ async function store(deps: Platform, tx: Tx, athlete: Athlete, { rows, items }: 
     saved.set(itemId, { ...before, parts, legs: legsOf(parts) });
   }
   const activities = await regroup(deps, tx, athlete, { cause: "import", saved: [...saved.values()] });
+
+  const endedAt = deps.clock.now();
+  const steps = [
+    { name: "claimed", at: startedAt },
+    { name: "committed", at: endedAt },
+  ];
+  const journeys = items.map((item) => uploadJob(athlete.id, item));
+  await recordAsDone(tx, journeys, { createdAt: startedAt, startedAt, endedAt, note: "stored", steps });
 
   const added = rows.flatMap(
     ({ result, updates, recordingId }) => (result === "queued" && !updates && recordingId) || [],

@@ -9,7 +9,7 @@ import {
   stravaCsv,
 } from "../../formats/exports/testing/exports.ts";
 import { zipFile } from "../../formats/testing/zip-file.ts";
-import { DAY, HOUR, iso } from "../../platform/clock.ts";
+import { DAY, HOUR, iso, MINUTE } from "../../platform/clock.ts";
 import { generateFit, stubFit } from "../../simulator/fit/generate.ts";
 import { testApp } from "../../testing/app.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
@@ -73,6 +73,25 @@ describeOnEngines("Strava's files and index, imported apart", (engine) => {
     await counts({ "activities/1.gpx.gz": gzipSync(gpxOf(T + DAY)), "3.gpx": gpxOf(T - 14 * DAY) });
     expect(await shown()).toEqual([...Array(4).fill("hike Ridge"), "run null", "run null"]);
   });
+});
+
+it("joins Strava's index to files that come in the same upload, but in a zip of their own", async () => {
+  const { counts, shown } = await start();
+  const apart = { "activities.csv": stravaCsv([HIKE]), "activities.zip": await zipFile(FILES) };
+  expect(await counts(apart)).toEqual({ ...NO_FILES, imported: 1 });
+  expect(await counts(apart)).toMatchObject({ imported: 0, joined: 0 });
+  expect(await shown()).toEqual(["hike Ridge"]);
+});
+
+it("lets no later import pass a job that is still queued for the same workout", async () => {
+  const { app, athleteId, counts, shown } = await start();
+  // A row that is dated ahead gets a job, which is retried, and the row after it waits in line.
+  const ahead = { id: 103, date: iso(app.deps.clock.now() + 3 * DAY), name: "Ahead" };
+  await upload(app, athleteId, { "activities.csv": stravaCsv([ahead, HIKE]) });
+  expect(await shown()).toEqual([]);
+  await counts({ "export.zip": await strava([HIKE]) });
+  await app.pass(HOUR, 5 * MINUTE);
+  expect(await shown()).toEqual(["hike Ridge"]);
 });
 
 it("leaves a person's edits and deletions as they are", async () => {

@@ -81,6 +81,11 @@ describeOnEngines("an import", (engine) => {
     expect(counts).toEqual({ ...NO_FILES, imported: 3, joined: 1, duplicate: 1, skipped: 3, failed: 3 });
     const ids = (await app.activities(athleteId)).map(({ id }) => id);
     expect([0, 5, 3, 6, 8].map((at) => ids.indexOf(results[at].activityId))).toEqual([0, 0, 1, 1, 2]);
+    const journeys = (await app.ok("GET", `/v1/athletes/${athleteId}/journeys`)).items;
+    expect(journeys.map(({ state, activityId }) => [state, ids.indexOf(activityId)])).toEqual(
+      [2, 1, 1, 0].map((at) => ["stored", at]),
+    );
+    expect((await app.ok("GET", `/v1/activities/${ids[1]}/journeys`)).items).toEqual(journeys.slice(1, 3));
     expect(await blobsOf(app, athleteId)).toHaveLength(4);
     expect((await app.ok("GET", "/v1/dead-letters")).items).toEqual([]);
   });

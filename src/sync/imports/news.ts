@@ -17,6 +17,8 @@ export interface News {
   rows: FileRow[];
   /** What the calendar does not have yet. */
   items: { itemId: string; parts: Parts }[];
+  /** A job is still queued for one of the workouts examined. */
+  followsJobs: boolean;
 }
 
 /** Compares what was examined with what is stored or on its way. The caller holds the athlete's lock. */
@@ -30,7 +32,7 @@ export async function newsIn(tx: Tx, { athleteId, importId }: ImportKey, given: 
   const told = await toldAmong(tx, importId, listedIds);
   const coming = await queuedByOthers(tx, { athleteId, importId }, listedIds);
 
-  const news: News = { rows: [], items: [] };
+  const news: News = { rows: [], items: [], followsJobs: onTheirWay.length > 0 };
   for (const one of examined) {
     const { path, listed } = one;
     const hasFile = "itemId" in one && one.itemId !== listed?.id;
