@@ -39,13 +39,13 @@ export async function livePast(
   for (let done = 0; done < total; ) {
     rig.stopped.throwIfAborted();
     const batch = happenings.slice(done, done < history ? Math.min(history, done + HISTORY_AT_ONCE) : done + 1);
-    clock.skipTo(batch[0]?.at ?? 0);
+    await clock.skipTo(batch[0]?.at ?? 0, rig.settle);
     await Promise.all(batch.map(({ happen }) => happen()));
     await rig.settle();
     done += batch.length;
     onProgress(done / total);
   }
-  clock.skipTo(systemClock.now());
+  await clock.skipTo(systemClock.now(), rig.settle);
   await scheduleChecks(rig.deps);
   await rig.settle();
   // Each skip of the clock looked like downtime, in which nothing was missed.
