@@ -7,6 +7,7 @@ export const EVENT_TYPES = [
   "athlete.merged",
   "athlete.deleted",
   "comment.created",
+  "comment.updated",
   "comment.deleted",
   "training.updated",
   "plan.created",

@@ -46,6 +46,7 @@ const EVENTS = {
     { origin, version, mergedInto: id.nullable() },
   ],
   "comment.created": ["Someone has commented", { ...comment, comment: Comment }],
+  "comment.updated": ["A comment has passed from a deleted plan to its workout", comment],
   "comment.deleted": ["A comment was deleted", comment],
   "training.updated": [
     "The daily figures have changed",

@@ -11,10 +11,11 @@ import { asksTheSame, changedDraft, type Draft } from "./draft.ts";
 import { checkExternalIdFree, planKnownAs } from "./external-id.ts";
 import { figuringFor } from "./figuring.ts";
 import { getPlan } from "./list.ts";
+import { passCommentsToWorkout } from "./pass-comments.ts";
 import { refigure } from "./refigure.ts";
 import { planRefusal } from "./refusals.ts";
 import { relink, tiedTo } from "./relink.ts";
-import { athleteOfPlan, planEvent, plansWhere } from "./stored-plans.ts";
+import { athleteOfPlan, planEvent, planOfRow, plansWhere } from "./stored-plans.ts";
 import type { OwnPlanInput, PlanView, StoredPlan } from "./view.ts";
 
 interface Deleted {
@@ -67,6 +68,7 @@ export async function deletePlan(deps: ConnectionDeps, id: string): Promise<void
 export async function trashPlan(deps: ConnectionDeps, tx: Tx, id: string): Promise<void> {
   const manualLinks = await tx.deleteFrom("manualLinks").where("planId", "=", id).returningAll().execute();
   const plan = await tx.deleteFrom("plans").where("id", "=", id).returningAll().executeTakeFirstOrThrow();
+  await passCommentsToWorkout(deps, tx, planOfRow(plan));
   await putInTrash(deps, tx, { kind: "plan", id, athleteId: plan.athleteId }, { plan, manualLinks } satisfies Deleted);
 }
 

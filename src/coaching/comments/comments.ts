@@ -7,7 +7,7 @@ import { lineOfText, lockAthlete } from "../../athletes/athletes.ts";
 import { announce } from "../../events/outbox.ts";
 import { iso } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
-import { type Page, type PageRequest, pageOf } from "../../platform/page.ts";
+import { type Page, type PageRequest, pageById } from "../../platform/page.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { prose } from "../../vocabulary/prose.ts";
@@ -35,6 +35,7 @@ type CommentView = z.infer<typeof CommentView>;
 export const ListedComment = CommentView.extend({ unread: z.boolean().describe("By you. For a key, never.") });
 type ListedComment = z.infer<typeof ListedComment>;
 
+const AUTHOR_NAME = sql<string>`coalesce((select name from people where id = comments.person_id), author_name)`;
 const RECORDING_IDS = sql<string | null>`(
   select string_agg(recording_id, ' ') from commented_recordings where comment_id = comments.id)`;
 
@@ -42,12 +43,11 @@ const RECORDING_IDS = sql<string | null>`(
 export function commentsFor(db: Queries, readerId: string) {
   return db
     .selectFrom("comments")
-    .leftJoin("people", "people.id", "comments.personId")
     .leftJoin("inboxEntries as entry", (join) =>
       join.onRef("commentId", "=", "comments.id").on("entry.personId", "=", readerId),
     )
     .select(["comments.id", "athleteId", "authorId", "text", "planId", "comments.createdAt", "commentId", "readAt"])
-    .select(({ fn }) => fn.coalesce("people.name", "authorName").as("authorName"))
+    .select(AUTHOR_NAME.as("authorName"))
     .select(RECORDING_IDS.as("recordingIds"));
 }
 
@@ -69,14 +69,11 @@ export async function listComments(
   topic: Topic,
   page: PageRequest,
 ): Promise<Page<ListedComment>> {
-  const said = db.selectFrom("comments").select("id");
-  const rows = await commentsFor(db, viewer.id)
-    .where("comments.id", "in", said.where(await commentsIn(db, await conversationAbout(db, topic))))
-    .where("comments.id", ">", page.cursor ?? "")
-    .orderBy("comments.id")
-    .limit(page.limit + 1)
-    .execute();
-  return pageOf(rows, page, { cursor: (row) => row.id, item: listed });
+  const said = db
+    .selectFrom("comments")
+    .select("id")
+    .where(await commentsIn(db, await conversationAbout(db, topic)));
+  return pageById(commentsFor(db, viewer.id).where("id", "in", said), page, listed);
 }
 
 export async function commentsById(db: Queries, ids: string[]): Promise<CommentView[]> {

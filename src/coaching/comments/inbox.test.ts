@@ -3,9 +3,11 @@ import { storeWorkout } from "../../calendar/figures/testing/workouts.ts";
 import { browserAt } from "../../notify/testing/browser.ts";
 import { ALLOW_LOOPBACK, startReceiver } from "../../notify/testing/receiver.ts";
 import { DAY } from "../../platform/clock.ts";
+import { allPages } from "../../platform/page.ts";
 import { testApp } from "../../testing/app.ts";
 import { signedIn } from "../../testing/people.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
+import { oneEach } from "../../vocabulary/inbox.ts";
 
 const inboxOf = async (person) => (await person.ok("GET", "/v1/me/inbox")).items;
 
@@ -52,6 +54,33 @@ describeOnEngines("a comment", (engine) => {
     await athlete.ok("POST", onRun, { text: "Goodbye" });
     await athlete.ok("DELETE", `${own}/coaches/${coach.id}`);
     expect(await inboxOf(coach)).toEqual([]);
+  });
+
+  it("is reached a page at a time, and passes to the workout when its plan is deleted", async () => {
+    const { app, coach, athlete, own, plan, onPlan, run } = await pair(engine);
+    const undone = await coach.ok("POST", `${own}/plans`, { date: "2026-11-20", sport: "run" });
+    const ids = [];
+    for (const path of [onPlan, `/v1/plans/${undone.id}/comments`, onPlan, onPlan]) {
+      ids.push((await coach.ok("POST", path, { text: "Keep it easy" })).id);
+    }
+    await athlete.ok("POST", "/v1/me/inbox/read", { commentIds: [ids[3]] });
+    const inPages = (path) =>
+      allPages(({ cursor }) => athlete.ok("GET", `${path}?limit=1${cursor ? `&cursor=${cursor}` : ""}`));
+    const paged = await inPages("/v1/me/inbox");
+    expect(paged.map(({ latest }) => latest.id)).toEqual([ids[2], ids[1], ids[0], ids[3]]);
+    expect(oneEach(paged)).toEqual(await inboxOf(athlete));
+
+    const activity = await run();
+    const stream = await athlete.follow();
+    for (const { id } of [plan, undone]) await coach.ok("DELETE", `/v1/plans/${id}`);
+    await stream.until("comment.updated");
+    const said = await inPages(`/v1/activities/${activity.id}/comments`);
+    expect(said.map(({ id }) => id)).toEqual([ids[0], ids[2], ids[3]]);
+    expect((await app.ok("GET", `/v1/comments/${ids[0]}`)).recordingIds).toEqual([activity.recordings[0].id]);
+    expect(await inboxOf(athlete)).toMatchObject([{ activity: { id: activity.id }, unreadIds: [ids[2], ids[0]] }]);
+
+    await coach.ok("POST", `/v1/plans/${undone.id}/restore`);
+    expect(await inboxOf(athlete)).toMatchObject([{}, { plan: { id: undone.id }, unreadIds: [ids[1]] }]);
   });
 
   it("is pushed to everyone but its author, each in their language, without being quoted", async () => {

@@ -10,8 +10,9 @@ import {
   listComments,
   NewComment,
 } from "../../coaching/comments/comments.ts";
-import { InboxItem, inboxOf, MOST_IN_INBOX, markRead } from "../../coaching/comments/inbox.ts";
+import { InboxItem, listInbox, markRead } from "../../coaching/comments/inbox.ts";
 import { athleteOfPlan } from "../../plans/stored-plans.ts";
+import { COMMENTS_AT_ONCE } from "../../vocabulary/inbox.ts";
 import { Comment } from "../objects.ts";
 import { listOf, PageQuery, route } from "../route.ts";
 
@@ -61,15 +62,20 @@ export const commentRoutes = [
     path: "/v1/me/inbox",
     summary: "List the conversations in which others have written to you, the unread first",
     access: "person",
+    query: PageQuery.extend({
+      limit: PageQuery.shape.limit.describe(
+        "Counts comments. A conversation comes on each page that has any of its own.",
+      ),
+    }),
     reply: listOf(InboxItem),
-    handle: async ({ deps, viewer }) => ({ items: await inboxOf(deps.db, viewer), nextCursor: null }),
+    handle: ({ deps, viewer, query }) => listInbox(deps.db, viewer, query),
   }),
   route({
     method: "POST",
     path: "/v1/me/inbox/read",
     summary: "Mark comments as read",
     access: "person",
-    body: z.strictObject({ commentIds: z.array(lineOfText(100)).min(1).max(MOST_IN_INBOX) }),
+    body: z.strictObject({ commentIds: z.array(lineOfText(100)).min(1).max(COMMENTS_AT_ONCE) }),
     handle: ({ deps, viewer, body }) => markRead(deps, viewer, body.commentIds),
   }),
   route({

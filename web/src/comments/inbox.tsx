@@ -2,6 +2,7 @@ import { Button } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { COMMENTS_AT_ONCE } from "../../../src/vocabulary/inbox.ts";
 import { api } from "../api/api.ts";
 import { useAction } from "../api/queries.ts";
 import { useMe } from "../api/session.ts";
@@ -17,9 +18,7 @@ export function Inbox({ athleteId }: { athleteId?: string }): ReactNode {
   const { t } = useTranslation("comments");
   const items = useInbox().filter((item) => athleteId === undefined || item.athleteId === athleteId);
   const commentIds = items.flatMap(({ unreadIds }) => unreadIds);
-  const readAll = useAction(() => api.call("POST /v1/me/inbox/read", { body: { commentIds } }), {
-    onError: toastError,
-  });
+  const readAll = useAction(() => markRead(commentIds), { onError: toastError });
   if (items.length === 0) return null;
   const actions = (
     <>
@@ -40,6 +39,12 @@ export function Inbox({ athleteId }: { athleteId?: string }): ReactNode {
       </FirstFew>
     </Panel>
   );
+}
+
+async function markRead(ids: string[]): Promise<void> {
+  for (let from = 0; from < ids.length; from += COMMENTS_AT_ONCE) {
+    await api.call("POST /v1/me/inbox/read", { body: { commentIds: ids.slice(from, from + COMMENTS_AT_ONCE) } });
+  }
 }
 
 function Item({ athleteId, athleteName, activity, plan, latest }: InboxItem): ReactNode {

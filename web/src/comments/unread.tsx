@@ -1,14 +1,16 @@
 import { IconMessageFilled } from "@tabler/icons-react";
-import { type ReactNode, Suspense } from "react";
+import { type ReactNode, Suspense, useMemo } from "react";
 import { useTranslation } from "react-i18next";
+import { oneEach } from "../../../src/vocabulary/inbox.ts";
 import type { ItemOf } from "../api/api.ts";
-import { useApi } from "../api/queries.ts";
+import { useAll } from "../api/queries.ts";
 import css from "./comments.module.css";
 
 export type InboxItem = ItemOf<"GET /v1/me/inbox">;
 
 export function useInbox(): InboxItem[] {
-  return useApi("GET /v1/me/inbox").data?.items ?? [];
+  const { data } = useAll("GET /v1/me/inbox");
+  return useMemo(() => oneEach(data ?? []), [data]);
 }
 
 /** How many comments the reader has yet to read, if any: on an activity or a plan or, with no `on`, in all. */
