@@ -1,7 +1,9 @@
 import { describe, expect, it, vi } from "vitest";
 import { DAY, HOUR, MINUTE, SECOND } from "../platform/clock.ts";
+import { NOW, SESSION, stubbed } from "../providers/testing/stub.ts";
 import { testApp } from "../testing/app.ts";
 import { describeOnEngines } from "../testing/storage.ts";
+import { openMeter, windowsOf } from "./budget.ts";
 import { connectionsOf } from "./health.ts";
 import { withSession } from "./session.ts";
 import { deadLetters, sceneOf, settledAthlete } from "./testing/athlete.ts";
@@ -97,6 +99,28 @@ describe("a provider's budget", () => {
     // No key on the developer tier gets this far.
     await liveCalls(180);
     await call("history");
+  });
+
+  it("counts a key's calls against its known limits while Intervals.icu's replies state none", async () => {
+    const { provider, stub } = await stubbed("intervals");
+    let now = NOW;
+    const deps = { clock: { now: () => now }, db: { transact: async () => {} } };
+    const meter = openMeter(deps, provider, { keyId: "key", sharers: 1, windows: null }, "history");
+    function list(headers?) {
+      stub.answer([200, [], headers]);
+      return provider.history.page({ ...SESSION, accessToken: "API_KEY:k", meter }, { from: NOW - DAY, to: NOW }, null);
+    }
+    const counts = () => windowsOf(provider, null, "key").map(({ used, limit }) => `${used} of ${limit}`);
+    await list();
+    await list();
+    expect(counts()).toEqual(["2 of 1250", "2 of 5000"]);
+    now += 16 * MINUTE;
+    await list();
+    expect(counts()).toEqual(["1 of 1250", "3 of 5000"]);
+
+    await list({ "x-ratelimit-limit": "2500,5000", "x-ratelimit-remaining": "2000,2001" });
+    await list();
+    await expect(list()).rejects.toThrow("kept for new workouts");
   });
 
   it("is not overshot by a crowd that wakes together, and a spent day loses nothing", async () => {

@@ -175,10 +175,14 @@ export function openMeter(deps: Platform, provider: Provider, budget: Budget, pr
       gauge.readings.set(OWN_COUNT, { name: OWN_COUNT, limit, used: used + 1, forNights, resetsAt, readAt: now });
       if (used < limit * OUTGROWN && (priority !== "live" || used >= limit * WORTH_SHARING)) await share();
     },
-    async afterReply(windows) {
+    async afterReply(given) {
       const readAt = deps.clock.now();
       const askedAt = sentAt ?? readAt;
       close();
+      const windows = given.map(({ unstated, ...window }) => {
+        const open = unstated && gauge.readings.get(window.name);
+        return open && open.resetsAt > readAt ? { ...open, used: open.used + window.used } : window;
+      });
       for (const window of windows) {
         const resetsAt = gauge.readings.get(window.name)?.resetsAt ?? 0;
         // A reply that crossed the reset may carry the old window's count.

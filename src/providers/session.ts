@@ -9,6 +9,8 @@ export interface RateWindow {
   resetsAt: Instant;
   /** How long each window lasts, if that is known. */
   lengthMs?: number;
+  /** The reply stated nothing. `used` is this one call, to be added to the count of the window that is open, if any. */
+  unstated?: true;
 }
 
 /** Keeps a provider's call budget. Token calls do not pass through it, since no provider counts them. */

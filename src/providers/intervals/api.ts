@@ -15,6 +15,9 @@ export const KEY_PREFIX = "API_KEY:";
 /** Under its limit of 10, since calls that leave evenly do not arrive so. */
 const CALLS_PER_SECOND = 8;
 
+/** For replies that state none. The first is half of 2,500, since its rolling 15 minutes can overlap two of ours. */
+const KEY_LIMITS = [1250, 5000];
+
 export type IntervalsApi = (
   session: Pick<Session, "accessToken" | "meter">,
   path: string,
@@ -23,15 +26,18 @@ export type IntervalsApi = (
 
 export function createApi(apiUrl: string, context: ProviderContext): IntervalsApi {
   const awaitTurn = paceCalls(context, CALLS_PER_SECOND);
-  const client = createClient(context, {
-    label: LABEL,
-    allows: sameOriginAs(apiUrl),
-    windows: (reply) => windowsOf(reply, context.now()),
-  });
+  const clientAssuming = (limits: number[]): ReturnType<typeof createClient> =>
+    createClient(context, {
+      label: LABEL,
+      allows: sameOriginAs(apiUrl),
+      windows: (reply) => windowsOf(reply, context.now(), limits),
+    });
+  // An app's limits grow with its users, so none can be assumed.
+  const [asKey, asApp] = [clientAssuming(KEY_LIMITS), clientAssuming([])];
   return async ({ accessToken, meter }, path, call) => {
-    const authorization = isKey({ accessToken })
-      ? `Basic ${Buffer.from(accessToken).toString("base64")}`
-      : `Bearer ${accessToken}`;
+    const [client, authorization] = isKey({ accessToken })
+      ? [asKey, `Basic ${Buffer.from(accessToken).toString("base64")}`]
+      : [asApp, `Bearer ${accessToken}`];
     await awaitTurn();
     return client({ ...call, url: apiUrl + path, headers: { ...call.headers, authorization }, meter });
   };
@@ -42,15 +48,16 @@ export function isKey({ accessToken }: Pick<Session, "accessToken">): boolean {
 }
 
 /** The quarter of an hour rolls, so only waiting all of it is sure to free it. The day ends at midnight UTC. */
-function windowsOf(reply: HttpReply, now: Instant): RateWindow[] {
+function windowsOf(reply: HttpReply, now: Instant, assumed: number[]): RateWindow[] {
   const limits = countsIn(reply, "x-ratelimit-limit");
   const remaining = countsIn(reply, "x-ratelimit-remaining");
   const periods = [
     { name: "15-minutes", lengthMs: 15 * MINUTE_MS, resetsAt: now + 15 * MINUTE_MS },
     { name: "day", lengthMs: DAY_MS, resetsAt: endOf(DAY_MS, now) },
   ];
-  return periods.flatMap((period, index) => {
-    const [limit, left] = [limits[index], remaining[index]];
-    return limit === undefined || left === undefined ? [] : { ...period, limit, used: limit - left };
+  return periods.flatMap((period, index): RateWindow | [] => {
+    const [limit, left, fallback] = [limits[index], remaining[index], assumed[index]];
+    if (limit !== undefined && left !== undefined) return { ...period, limit, used: limit - left };
+    return fallback === undefined ? [] : { ...period, limit: fallback, used: 1, unstated: true };
   });
 }
