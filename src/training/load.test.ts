@@ -129,9 +129,18 @@ describe("run pace", () => {
     expect(score(tenK(channels)).load).toBeCloseTo(67.5, 0);
   });
 
-  it("does not trust a treadmill", () => {
+  it("uses a treadmill's pace only where it has neither heart rate nor effort", () => {
     const load = score(tenK({ distanceM, heartRate: liveHeartRate }, { indoor: true }));
     expect(load).toMatchObject({ method: "heartRate", passedOver: [{ method: "pace", reason: "indoor" }] });
+    const bare = scorable(tenK({ distanceM }, { indoor: true }));
+    expect(scoreLeg({ ...bare, rpe: 5 }, athlete).method).toBe("rpe");
+    expect(scoreLeg({ ...bare, statedLoad: 40 }, athlete).method).toBe("stated");
+    expect(scoreLeg(bare, athlete)).toMatchObject({
+      method: "pace",
+      load: expect.closeTo(67.5, 0),
+      passedOver: [{ method: "heartRate" }, { method: "rpe" }],
+    });
+    expect(scoreLeg(bare, thresholdsOf({})).passedOver.at(-1)).toEqual({ method: "pace", reason: "noThreshold" });
   });
 });
 

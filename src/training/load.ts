@@ -82,10 +82,11 @@ const METHODS: Record<LoadMethod, Method> = {
 };
 
 export function scoreLeg(leg: ScorableLeg, thresholds: ResolvedThresholds): Load {
-  const passedOver: Load["passedOver"] = [];
   const { statedLoad } = leg;
-  const estimates = statedLoad === undefined ? (["rpe", "duration"] as const) : [];
-  for (const method of [...(MEASURED[leg.sport] ?? ["heartRate"]), ...estimates] as const) {
+  const { measured, estimates } = methodsFor(leg);
+  let passedOver: Load["passedOver"] = estimates.includes("pace") ? [{ method: "pace", reason: "indoor" }] : [];
+  for (const method of statedLoad === undefined ? [...measured, ...estimates] : measured) {
+    if (method === "pace") passedOver = passedOver.filter((passed) => passed.method !== method);
     const score = leg.activeS !== null && leg.activeS > 0 ? METHODS[method](leg, leg.activeS, thresholds) : "noData";
     if (typeof score === "string") {
       passedOver.push({ method, reason: score });
@@ -99,6 +100,13 @@ export function scoreLeg(leg: ScorableLeg, thresholds: ResolvedThresholds): Load
   const load = statedLoad ?? (leg.activeS === 0 ? 0 : null);
   const method = statedLoad === undefined ? null : "stated";
   return { load, method, intensity: null, basis: null, inputs: {}, thresholds: {}, assumed: false, passedOver };
+}
+
+/** Each best first. Indoors a watch only estimates pace and cannot see the incline, but that still beats a flat rate. */
+function methodsFor({ sport, indoor }: ScorableLeg): Record<"measured" | "estimates", LoadMethod[]> {
+  return sport === "run" && indoor
+    ? { measured: ["heartRate"], estimates: ["rpe", "pace", "duration"] }
+    : { measured: MEASURED[sport] ?? ["heartRate"], estimates: ["rpe", "duration"] };
 }
 
 function byPower(leg: ScorableLeg, activeS: number, { ftpW }: ResolvedThresholds): Score | PassReason {
@@ -118,7 +126,6 @@ function byPower(leg: ScorableLeg, activeS: number, { ftpW }: ResolvedThresholds
 }
 
 function byPace(leg: ScorableLeg, activeS: number, { runPaceSPerKm }: ResolvedThresholds): Score | PassReason {
-  if (leg.indoor) return "indoor";
   const sampledS = leg.digest?.flatSpeedS ?? null;
   const speed = sampledS === null ? (leg.distanceM ?? 0) / activeS : leg.digest?.flatSpeedMps;
   if (!speed) return "noData";

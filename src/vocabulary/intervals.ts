@@ -29,6 +29,15 @@ export const Interval = z
       .enum(["notFound", "noData", "noThreshold", "heartRateLag", "tooBrief", "indoors", "hill"])
       .nullable()
       .describe("Why the verdict is `unknown`."),
+    cadence: z
+      .object({
+        low: z.number(),
+        high: z.number(),
+        result: amount,
+        verdict: z.enum(["onTarget", "under", "over", "unknown"]),
+      })
+      .nullable()
+      .describe("For a step that was done, and asks for a cadence beside its `target`. It does not change `verdict`."),
   })
   .meta({ id: "Interval" });
 export type Interval = z.infer<typeof Interval>;

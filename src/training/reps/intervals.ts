@@ -4,7 +4,7 @@ import type { ResolvedStep, Steps } from "../../vocabulary/steps.ts";
 import { flattenSteps } from "../steps/flatten.ts";
 import { align } from "./align.ts";
 import { areAlike, findEfforts } from "./find-efforts.ts";
-import { type Evidence, type Judgement, judge, reading, targetOf } from "./judge.ts";
+import { type Evidence, type Judgement, judge, judgeCadence, reading, targetOf } from "./judge.ts";
 import { BRIEFEST_S, joined, lapPieces, type Piece, pieceOf, RESTING_PAUSE_S } from "./pieces.ts";
 import { hasReps, isCompleted, tallyOf } from "./tally.ts";
 import { type Done, pauseBefore, type Timeline, timelineOf } from "./timeline.ts";
@@ -15,6 +15,7 @@ interface Row extends Judgement {
   kind: StepKind;
   piece: Piece | null;
   step?: ResolvedStep;
+  cadence?: Interval["cadence"];
   /** Reps with the same value are a set. */
   set?: string;
 }
@@ -56,7 +57,8 @@ function askedRows(tree: Steps<ResolvedStep>, leg: Done, laps: Piece[], timeline
     const judgement = piece ? judge(step, piece, evidence) : absence(step, reached, alignedBy, timeline);
     // A coach may write the same rep out several times, and not as a repeat.
     const set = JSON.stringify([passes.length > 0 ? path : null, step.end, step.range]);
-    rows.push({ kind: step.kind, step, piece, set, ...judgement });
+    const cadence = piece && judgement.verdict !== "skipped" ? judgeCadence(step, piece, evidence) : null;
+    rows.push({ kind: step.kind, step, piece, set, cadence, ...judgement });
     reached = piece?.to ?? reached;
   }
   return { rows: [...rows, ...extra.map(extraRow)], alignedBy };
@@ -95,7 +97,8 @@ function withGaps(rows: Row[], laps: Piece[], timeline: Timeline): Row[] {
   return all;
 }
 
-function itemOf({ kind, piece, step, result, verdict, why }: Row, rep: number | null, { legS }: Timeline): Interval {
+function itemOf(row: Row, rep: number | null, { legS }: Timeline): Interval {
+  const { kind, piece, step, result, verdict, why, cadence } = row;
   const startS = piece ? (legS[piece.from] ?? (legS.at(-1) ?? -1) + 1) : null;
   const endS = piece && piece.to > piece.from ? (legS[piece.to - 1] ?? 0) + 1 : startS;
   const { activeS = 0, distanceM = null, avgPowerW = null, avgHr = null } = piece ?? {};
@@ -117,6 +120,7 @@ function itemOf({ kind, piece, step, result, verdict, why }: Row, rep: number | 
     result: rounded(result, 3),
     verdict,
     why,
+    cadence: cadence ? { ...cadence, result: rounded(cadence.result, 1) } : null,
   };
 }
 

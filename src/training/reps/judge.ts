@@ -45,10 +45,9 @@ export function judge(step: ResolvedStep, piece: Piece, evidence: Evidence): Jud
   if (result === null) return unknown("noData");
 
   const { measure, low, high } = target;
-  const verdict =
-    result < low * (1 - SLACK[edges]) ? "under" : result > high * (1 + SLACK[edges]) ? "over" : "onTarget";
+  const verdict = verdictOn(result, target, evidence);
   if (measure === "pace" && evidence.leg.sport !== "swim") {
-    if (evidence.leg.indoor) return unknown("indoors");
+    if (evidence.leg.indoor && verdict !== "onTarget") return unknown("indoors");
     if (piece.activeS < BRIEFEST_PACE_S) return unknown("tooBrief");
     const grade = (evidence.timeline.mean("climb", piece) ?? 0) / result;
     const onFlat = result * flatFactor(grade);
@@ -60,6 +59,22 @@ export function judge(step: ResolvedStep, piece: Piece, evidence: Evidence): Jud
     if (mayBeLag || piece.activeS < HEART.briefestS) return unknown("heartRateLag");
   }
   return said(verdict);
+}
+
+/** For a step that asks for a cadence beside its target. Null if it does not, or if it was not done. */
+export function judgeCadence(step: ResolvedStep, piece: Piece, evidence: Evidence): Interval["cadence"] {
+  if (!step.cadence || targetOf(step)?.measure === "cadence") return null;
+  const result = resultOf({ measure: "cadence", ...step.cadence }, piece, evidence);
+  return { ...step.cadence, result, verdict: result === null ? "unknown" : verdictOn(result, step.cadence, evidence) };
+}
+
+function verdictOn(
+  result: number,
+  { low, high }: { low: number; high: number },
+  { isRough }: Evidence,
+): "under" | "over" | "onTarget" {
+  const slack = isRough ? SLACK.rough : SLACK.exact;
+  return result < low * (1 - slack) ? "under" : result > high * (1 + slack) ? "over" : "onTarget";
 }
 
 function resultOf({ measure, low }: NonNullable<Interval["target"]>, piece: Piece, evidence: Evidence): number | null {

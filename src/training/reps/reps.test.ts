@@ -210,6 +210,24 @@ describe("reps", () => {
     expect(found).toMatchObject({ verdicts: `${why} ${why}`, line: "2 of 2 reps done", status: "done" });
   });
 
+  it("are on target on a treadmill whose pace agrees, and never missed by its word alone", () => {
+    const found = check(run(around(reps([4, 4, 4, 4, 4, 3.6])), { indoor: true }), EIGHT_HUNDREDS);
+    expect(found).toMatchObject({ verdicts: `${"onTarget ".repeat(5)}indoors`, status: "onTarget" });
+  });
+
+  it("have a second verdict for a cadence that is asked for beside the target", () => {
+    const steps = session(2, { end: time(200), target: value("pace", 3.9, 4.1), cadence: { low: 176, high: 184 } });
+    const leg = run(around(reps([4, 4])));
+    expect(check(leg, steps).work[0].cadence).toMatchObject({ result: null, verdict: "unknown" });
+    leg.streams.cadence = leg.streams.timeS.map((second) => (second < 850 ? 90 : 82));
+    const { verdicts, items } = check(leg, steps);
+    expect(verdicts).toBe("onTarget onTarget");
+    expect(items.flatMap(({ cadence }) => cadence ?? [])).toEqual([
+      { low: 176, high: 184, result: 180, verdict: "onTarget" },
+      { low: 176, high: 184, result: 164, verdict: "under" },
+    ]);
+  });
+
   it("account for each planned rep once and never overlap, whatever was done", () => {
     const part = fc.tuple(fc.integer({ min: 1, max: 260 }), fc.constantFrom(0, 2.2, 3, 4), fc.nat(4));
     const laps = fc.constantFrom("indexed", "pressed", "none");

@@ -20,8 +20,20 @@ const TONES: Record<NonNullable<Interval["verdict"]>, Tone> = {
   unknown: "neutral",
 };
 
+/** So that colour is not the only sign. */
+export const MARKS: Record<NonNullable<Interval["verdict"]>, string> = {
+  onTarget: "✓",
+  done: "✓",
+  under: "↓",
+  over: "↑",
+  short: "½",
+  skipped: "×",
+  extra: "+",
+  unknown: "?",
+};
+
 /** Only reps are marked: an easy warm-up is nothing to point at. */
-export function toneOf({ kind, verdict }: Interval): Tone {
+export function toneOf({ kind, verdict }: Pick<Interval, "kind" | "verdict">): Tone {
   return kind === "work" && verdict ? TONES[verdict] : "neutral";
 }
 

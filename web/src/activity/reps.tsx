@@ -5,7 +5,7 @@ import { goesBySpeed } from "../format/format.ts";
 import { useFormat } from "../format/use-format.ts";
 import { Badge } from "../ui/badges.tsx";
 import { Note, Panel } from "../ui/layout.tsx";
-import { type Interval, type Intervals, targetText, toneOf, valueText, verdictText } from "./intervals.ts";
+import { type Interval, type Intervals, MARKS, targetText, toneOf, valueText, verdictText } from "./intervals.ts";
 import type { Stretch } from "./laps.tsx";
 import { beats, watts } from "./measures.ts";
 import { Sheet, type SheetColumn } from "./sheet.tsx";
@@ -45,13 +45,23 @@ export function Reps({ intervals: { items, stepsFrom, alignedBy }, sport, zoom, 
     );
   }
 
-  function asked({ asked: length, target }: Interval): string | null {
+  function asked({ asked: length, target, cadence }: Interval): string | null {
     const parts = [
       length?.durationS && format.clock(length.durationS),
       length?.distanceM && distance(length.distanceM),
       target && targetText(target, sport, format),
+      cadence && targetText({ measure: "cadence", ...cadence }, sport, format),
     ];
     return parts.filter(Boolean).join(" · ") || null;
+  }
+
+  function cadenceHeld({ kind, cadence }: Interval): ReactNode {
+    if (!cadence || cadence.result === null) return null;
+    return (
+      <Badge tone={toneOf({ kind, verdict: cadence.verdict })}>
+        {valueText("cadence", cadence.result, sport, format)} {MARKS[cadence.verdict]}
+      </Badge>
+    );
   }
 
   /** Left out where the result already says it. */
@@ -72,6 +82,7 @@ export function Reps({ intervals: { items, stepsFrom, alignedBy }, sport, zoom, 
       cell: ({ target, result }) =>
         target && result !== null ? <b>{valueText(target.measure, result, sport, format)}</b> : null,
     },
+    { label: t("measure.cadence"), cell: cadenceHeld },
     { label: t("reps.asked"), cell: asked },
     { label: t("measure.time"), cell: ({ activeS }) => (activeS ? format.clock(activeS) : null) },
     { label: t("measure.distance"), cell: ({ distanceM }) => (distanceM ? distance(distanceM) : null) },

@@ -7,20 +7,8 @@ import { preferences } from "../preferences.ts";
 import { Note } from "../ui/layout.tsx";
 import { toneStyle } from "../ui/tone.ts";
 import css from "./activity.module.css";
-import { INTERVALS, type Interval, toneOf, valueText, verdictText } from "./intervals.ts";
+import { INTERVALS, MARKS, toneOf, valueText, verdictText } from "./intervals.ts";
 import type { LegParams } from "./measures.ts";
-
-/** So that colour is not the only sign. */
-const MARKS: Record<NonNullable<Interval["verdict"]>, string> = {
-  onTarget: "✓",
-  done: "✓",
-  under: "↓",
-  over: "↑",
-  short: "½",
-  skipped: "×",
-  extra: "+",
-  unknown: "?",
-};
 
 /** The reps in a line, then each at a glance, then the sets. Nothing for a workout with no reps. */
 export function Verdict({ params, sport }: { params: LegParams; sport: string }): ReactNode {
