@@ -1,6 +1,15 @@
 import { isIndoorKind, isKindOf, type SportKind } from "../vocabulary/sport.ts";
 import { coincidence, compatible } from "./matching.ts";
-import { bySourceAndItem, isOneSport, type Leg, latestEdit, namesSport, type Recording } from "./recording.ts";
+import {
+  bySourceAndItem,
+  isEditOf,
+  isOneSport,
+  type Leg,
+  type LegEdit,
+  latestEdit,
+  namesSport,
+  type Recording,
+} from "./recording.ts";
 
 export interface Take {
   recording: Recording;
@@ -18,8 +27,8 @@ const LEAST_FIT = { activeS: 0.8, distanceM: 0.95 };
 /** A track of which this share had to be mended yields to one that needed less. */
 const NOISY = 0.1;
 
-/** For each leg of an activity, in order, the take that counts. */
-export function bestLegs(recordings: Recording[]): Take[] {
+/** For each leg of an activity, in order, the take that counts, and the recorded leg that set its bounds. */
+export function bestLegs(recordings: Recording[]): (Take & { bounds: Leg })[] {
   const slots: Slot[] = [];
   for (const recording of recordings.toSorted(byRank(rightToSetLegs))) {
     const earlier = [...slots];
@@ -31,13 +40,14 @@ export function bestLegs(recordings: Recording[]): Take[] {
     }
   }
 
+  const legEdits = latestEdit(recordings, "legs")?.value ?? [];
   const chosen = slots.map((slot) => ({ slot, take: bestTake(slot, slots) }));
   // Only a pick can put a take over another leg. That leg goes, unless the take is known to be of another sport.
   const displaces = (a: Take, b: Take): boolean =>
     pickedAt(a.recording) > pickedAt(b.recording) && compatible(a.leg, b.leg) && covers(a.leg, b.leg);
   return chosen
     .filter(({ take }) => !chosen.some((other) => displaces(other.take, take)))
-    .map(({ slot, take }) => ({ ...take, leg: { ...take.leg, ...sportOf(slot, take) } }))
+    .map(({ slot, take }) => ({ ...take, leg: { ...take.leg, ...sportOf(slot, take, legEdits) }, bounds: slot[0].leg }))
     .sort((a, b) => a.leg.startTime - b.leg.startTime);
 }
 
@@ -102,14 +112,15 @@ function bestTake(slot: Slot, slots: Slot[]): Take {
 }
 
 /** What a person chose, then what any recording names, then what was inferred. */
-function sportOf(slot: Slot, best: Take): SportKind & Pick<Leg, "sportInferred"> {
+function sportOf(slot: Slot, best: Take, legEdits: LegEdit[]): SportKind & Pick<Leg, "sportInferred"> {
+  const own = legEdits.find((edit) => isEditOf(slot[0].leg, edit));
   const editable = isOneSport(slot[0].recording.legs) ? slot.map(({ recording }) => recording) : [];
   const legs = [best, ...slot].map(({ leg }) => leg);
-  const named = latestEdit(editable, "sport")?.value ?? legs.find(namesSport)?.sport;
+  const named = own?.sport ?? latestEdit(editable, "sport")?.value ?? legs.find(namesSport)?.sport;
   const sport = named ?? legs.find((leg) => leg.sportInferred)?.sport ?? "other";
   const sportInferred = named === undefined && sport !== "other";
 
-  const chosen = latestEdit(editable, "kind")?.value;
+  const chosen = own ? own.kind : latestEdit(editable, "kind")?.value;
   if (isKindOf(sport, chosen)) return { sport, sportInferred, kind: chosen, indoor: isIndoorKind(chosen) };
   const kind = legs.find((leg) => leg.sport === sport && leg.kind)?.kind ?? null;
   return { sport, sportInferred, kind, indoor: best.leg.indoor };

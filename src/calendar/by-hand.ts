@@ -38,8 +38,13 @@ const Measures = z.strictObject({
 
 export const HandEntry = Measures.extend({ sport, ...labels }).meta({ id: "HandEntry" });
 
+const legs = z
+  .array(z.strictObject({ leg: z.int().min(0).describe("Counts from 0."), sport: sport.nullable(), kind }))
+  .max(100)
+  .describe("Sets the sports of single legs, as of a triathlon. Those not named stay as they are.");
+
 export const ActivityChanges = Measures.partial()
-  .extend({ sport: sport.nullish(), ...labels, excludedBests: Exclusions.optional() })
+  .extend({ sport: sport.nullish(), ...labels, legs: legs.optional(), excludedBests: Exclusions.optional() })
   .meta({
     id: "ActivityChanges",
     description: "Null takes back an edit. The times and measures are only for entries made by hand.",
@@ -78,9 +83,9 @@ export function addByHand(deps: Platform, athleteId: string, entry: z.infer<type
 export function changeActivity(
   deps: Platform,
   id: string,
-  { name, sport, kind, description, rpe, feel, excludedBests, ...measures }: z.infer<typeof ActivityChanges>,
+  { name, sport, kind, legs, description, rpe, feel, excludedBests, ...measures }: z.infer<typeof ActivityChanges>,
 ): Promise<ActivityView> {
-  const changes = { name, sport, kind, description, rpe, feel, excludedBests };
+  const changes = { name, sport, kind, legs, description, rpe, feel, excludedBests };
   const [field] = Object.keys(measures);
   if (field === undefined) return editActivity(deps, id, changes);
   return changeRecordings(deps, id, (recordings) => {

@@ -5,19 +5,36 @@ import type { Platform } from "../platform/platform.ts";
 import { notFound } from "../platform/refusal.ts";
 import type { ActivityView } from "../vocabulary/activity.ts";
 import type { ExcludedBests } from "../vocabulary/bests.ts";
-import type { Kind, Sport } from "../vocabulary/sport.ts";
+import { isKindOf, type Kind, type Sport } from "../vocabulary/sport.ts";
 import { athleteOfActivity } from "./activities.ts";
 import { bestLegs } from "./best-legs.ts";
-import { deletedAt, type Edits, extentOf, isOneSport, type Recording } from "./recording.ts";
+import {
+  deletedAt,
+  type Edits,
+  extentOf,
+  isEditOf,
+  isOneSport,
+  type LegEdit,
+  latestEdit,
+  type Recording,
+} from "./recording.ts";
 import { calendarRefusal } from "./refusals.ts";
 import { holderOf, regroup } from "./regroup.ts";
 import { recordingsOfActivities, recordingsWhere, saveOverrides } from "./stored-recordings.ts";
+
+interface LegChange {
+  /** Its place among the activity's legs, from 0. */
+  leg: number;
+  sport: Sport | null;
+  kind?: Kind | null | undefined;
+}
 
 /** Null takes an edit back. */
 export interface Changes {
   name?: string | null | undefined;
   sport?: Sport | null | undefined;
   kind?: Kind | null | undefined;
+  legs?: LegChange[] | undefined;
   /** An empty one hides the source's. */
   description?: string | null | undefined;
   rpe?: number | null | undefined;
@@ -125,10 +142,27 @@ export async function saveAndRegroup(
 export function withChanges(deps: Platform, recordings: Recording[], changes: Changes): Recording[] {
   if ((changes.sport || changes.kind) && !recordings.every(({ legs }) => isOneSport(legs)))
     throw calendarRefusal("multisport");
-  const edited = withEdits(deps, recordings, () => changes);
+  const legs = legEditsAfter(recordings, changes);
+  const edited = withEdits(deps, recordings, () => ({ ...changes, legs }));
   if (changes.kind && !bestLegs(edited).some(({ leg }) => leg.kind === changes.kind))
     throw calendarRefusal("kindOfOtherSport");
   return edited;
+}
+
+/** Undefined if they stay as they are. A sport for the whole activity takes the place of those of its legs. */
+function legEditsAfter(recordings: Recording[], { sport, legs = [] }: Changes): LegEdit[] | undefined {
+  const earlier = latestEdit(recordings, "legs")?.value;
+  if (legs.length === 0) return earlier && sport !== undefined ? [] : undefined;
+  const takes = bestLegs(recordings);
+  let edits = sport === undefined ? (earlier ?? []) : [];
+  for (const { leg, sport, kind = null } of legs) {
+    const bounds = takes[leg]?.bounds;
+    if (!bounds) throw calendarRefusal("noSuchLeg");
+    if (kind && !(sport && isKindOf(sport, kind))) throw calendarRefusal("kindOfOtherSport", { field: "legs" });
+    edits = edits.filter((edit) => !isEditOf(bounds, edit));
+    if (sport) edits.push({ extent: extentOf([bounds]), sport, kind });
+  }
+  return edits;
 }
 
 /** Every recording gets the edit, so that it outlives the removal of any one of them. */

@@ -84,6 +84,8 @@ export interface Edits {
   name?: Edit<string | null>;
   sport?: Edit<Sport | null>;
   kind?: Edit<Kind | null>;
+  /** The sports of single legs, which go before `sport` and `kind`. */
+  legs?: Edit<LegEdit[]>;
   description?: Edit<string | null>;
   rpe?: Edit<number | null>;
   feel?: Edit<number | null>;
@@ -91,6 +93,13 @@ export interface Edits {
   /** Whether this is the recording that should count. */
   picked?: Edit<boolean>;
   deleted?: Edit<boolean>;
+}
+
+/** It names its leg by its time, since the legs' order and recordings change as others join. */
+export interface LegEdit {
+  extent: Span;
+  sport: Sport;
+  kind: Kind | null;
 }
 
 interface Edit<Value> {
@@ -229,6 +238,12 @@ export function extentOf(legs: Leg[]): Span {
   const start = Math.min(...legs.map((leg) => leg.startTime));
   const end = Math.max(start, ...legs.map((leg) => leg.spans.at(-1)?.[1] ?? leg.startTime));
   return [Math.floor(start), Math.ceil(end)];
+}
+
+/** Whether the edit and the leg share at least half of the longer one's time. */
+export function isEditOf(leg: Leg, { extent: [from, to] }: LegEdit): boolean {
+  const [start, end] = extentOf([leg]);
+  return Math.min(end, to) - Math.max(start, from) >= Math.max(end - start, to - from) / 2;
 }
 
 export function isOneSport(legs: Pick<Leg, "sport">[]): boolean {

@@ -201,9 +201,23 @@ describeOnEngines("a person's changes to the calendar", (engine) => {
     expect(await act(activity, "pick", { recordingId: "other" })).toMatchObject(naming("recordingId"));
   });
 
-  it("keeps the sports of a multisport recording", async () => {
-    const { edit, list } = await start({ "a.fit": workout({ sport: "triathlon" }) });
-    expect(await edit((await list())[0], { sport: "run" })).toMatchObject(naming("sport"));
+  it("changes the sports of a multisport recording leg by leg, for any recording that joins it", async () => {
+    const { app, athleteId, edit, list } = await start({ "a.fit": workout({ sport: "triathlon" }) });
+    const [race] = await list();
+    const sportsOf = ({ legs }) => legs.map(({ sport }) => sport).join(" ");
+    expect(await edit(race, { sport: "run" })).toMatchObject(naming("sport"));
+    expect(await edit(race, { legs: [{ leg: 5, sport: "run" }] })).toMatchObject(naming("legs"));
+    expect(await edit(race, { legs: [{ leg: 0, sport: "run", kind: "pool" }] })).toMatchObject(naming("legs"));
+
+    await edit(race, { legs: [{ leg: 0, sport: "row", kind: "machine" }] });
+    const { body } = await edit(race, { legs: [{ leg: 4, sport: "walk" }] });
+    expect(sportsOf(body)).toBe("row transition ride transition walk");
+    expect(body.legs[0]).toMatchObject({ kind: "machine", indoor: true });
+    await upload(app, athleteId, { "b.fit": workout({ sport: "triathlon", device: "Suunto Race" }) });
+    expect((await list()).map((one) => [one.recordings.length, sportsOf(one)])).toEqual([[2, sportsOf(body)]]);
+
+    expect(sportsOf((await edit(race, { legs: [{ leg: 0, sport: null }] })).body)).toMatch(/^swim .* walk$/);
+    expect(sportsOf((await edit(race, { sport: null })).body)).toBe(sportsOf(race));
   });
 
   it("lists the latest activities of all athletes, a page at a time", async () => {

@@ -74,7 +74,7 @@ export const activityRoutes = [
   route({
     method: "PATCH",
     path: "/v1/activities/{id}",
-    summary: "Change an activity's name, sport, kind, description, effort, feel or excluded bests",
+    summary: "Change an activity's name, sport, kind, legs' sports, description, effort, feel or excluded bests",
     access: { who: "team", of: athleteOfActivity },
     body: ActivityChanges,
     reply: Activity,

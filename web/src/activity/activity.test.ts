@@ -8,7 +8,7 @@ import { signedIn } from "../../../src/testing/people.ts";
 const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
 
 describeInBrowser("workouts whose files name no sport", () => {
-  it("are marked as guesses, described one by one, and given their sport together", async () => {
+  it("are marked as guesses, and are given their sport one by one, together or leg by leg", async () => {
     const app = await testApp("sqlite");
     const athlete = await signedIn(app, ["athlete"]);
     const loop = (hours, mps) => {
@@ -51,6 +51,22 @@ describeInBrowser("workouts whose files name no sport", () => {
       { sport: "run", kind: "trail", feel: 4 },
       gravel,
       gravel,
+    ]);
+
+    await app.ok("POST", `/v1/activities/${run.id}/join`, {
+      activityId: (await app.activities(athlete.athleteId))[1].id,
+    });
+    const [brick] = await app.activities(athlete.athleteId);
+    await visit(page, `/activities/${brick.id}`);
+    await press(page, "Edit");
+    await page.getByRole("combobox", { name: "Leg 2" }).selectOption("Hike");
+    await page.getByRole("group", { name: "Leg 2" }).getByLabel("Kind").selectOption("snowshoe");
+    await expectAccessible(page);
+    await press(page.getByRole("dialog"), "Save");
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    expect((await app.activities(athlete.athleteId))[0].legs).toMatchObject([
+      gravel,
+      { sport: "hike", kind: "snowshoe" },
     ]);
   });
 });

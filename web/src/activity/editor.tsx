@@ -1,5 +1,5 @@
 import { Checkbox, Group, Input, NativeSelect, Textarea, TextInput } from "@mantine/core";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { isIndoorKind, SPORTS, type Sport } from "../../../src/vocabulary/sport.ts";
 import { LONGEST } from "../../../src/vocabulary/workout.ts";
@@ -15,6 +15,7 @@ import { toast } from "../ui/toast.tsx";
 import { DurationField } from "./duration-field.tsx";
 import { EffortScale } from "./effort.tsx";
 import { KindField } from "./kind-field.tsx";
+import { type LegSport, LegSports } from "./leg-sports.tsx";
 import { anHourAgo, inZone, wallClockAt, withOffset } from "./wall-clock.ts";
 
 /** An activity to change, or for whom and on what day to add one. */
@@ -35,6 +36,7 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
     name: activity?.name ?? "",
     sport: (activity?.sport ?? "run") as string,
     kind: activity?.kind ?? null,
+    legs: (activity?.legs ?? []).map(({ sport, kind }, leg): LegSport => ({ leg, sport, kind })),
     description: activity?.description ?? "",
     startTime: startOf(target),
     activeS: amountInField(activity?.activeS),
@@ -45,7 +47,9 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
     rpe: activity?.rpe ?? null,
   };
 
-  function save(values: typeof initial, onlyChanged: OnlyChanged<typeof initial>): Promise<Activity> {
+  const [opened] = useState(initial.legs);
+
+  function save({ legs, ...values }: typeof initial, onlyChanged: OnlyChanged<typeof initial>): Promise<Activity> {
     const { startTime } = values;
     const body = {
       ...values,
@@ -59,7 +63,10 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
     };
     if (!activity) return api.call("POST /v1/athletes/{id}/activities", { params: { id: target.athleteId }, body });
     // What was left alone is not sent, so it is neither rounded nor pinned against the source's later edits.
-    const changes = onlyChanged({ ...body, sport: body.sport || null });
+    const changedLegs = legs.filter(
+      ({ leg, sport, kind }) => sport !== opened[leg]?.sport || kind !== opened[leg]?.kind,
+    );
+    const changes = onlyChanged({ ...body, sport: body.sport || null, legs: changedLegs });
     return api.call("PATCH /v1/activities/{id}", { params: { id: activity.id }, body: changes });
   }
 
@@ -95,18 +102,22 @@ export function ActivityEditor({ target, onClose }: { target: Target; onClose():
     <Dialog title={t(activity ? "editor.edit" : "editor.add")} onClose={onClose}>
       <Form form={form} onCancel={onClose}>
         <TextInput label={t("ui:plan.name")} maxLength={200} data-autofocus {...form.field("name")} />
-        {initial.sport !== "multisport" && (
-          <NativeSelect
-            label={t("ui:plan.sport")}
-            data={[
-              ...sports.map((value) => ({ value, label: t(`ui:sport.${value}`) })),
-              ...(byHand ? [] : [{ value: "", label: t("editor.asRecorded") }]),
-            ]}
-            {...form.field("sport")}
-            onChange={(event) => changeSport(event.currentTarget.value)}
-          />
+        {opened.length > 1 ? (
+          <LegSports value={form.values.legs} onChange={(legs) => form.set({ legs })} />
+        ) : (
+          <>
+            <NativeSelect
+              label={t("ui:plan.sport")}
+              data={[
+                ...sports.map((value) => ({ value, label: t(`ui:sport.${value}`) })),
+                ...(byHand ? [] : [{ value: "", label: t("editor.asRecorded") }]),
+              ]}
+              {...form.field("sport")}
+              onChange={(event) => changeSport(event.currentTarget.value)}
+            />
+            <KindField sport={form.values.sport} value={form.values.kind} onChange={(kind) => form.set({ kind })} />
+          </>
         )}
-        <KindField sport={form.values.sport} value={form.values.kind} onChange={(kind) => form.set({ kind })} />
         <Textarea
           label={t("editor.description")}
           maxLength={LONGEST.description}

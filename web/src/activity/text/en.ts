@@ -107,7 +107,7 @@ export default {
       heartRateLag: "Heart rate is too slow to judge so short a step.",
       tooBrief: "Pace cannot be measured over so short a step.",
       hill: "The slope may explain the pace: on the flat, that effort would not have missed this way.",
-      indoors: "Indoors, a watch only estimates pace.",
+      indoors: "Indoors, a watch only estimates pace, so a miss may be the watch’s.",
     },
   },
   laps: {
@@ -271,6 +271,7 @@ export default {
     added: "The workout is on the calendar, on {{date}}.",
     joined: "This matches a workout that was already there at that time, so they count as one.",
     keepApart: "Keep them apart",
+    leg: "Leg {{number}}",
     kind: "Kind",
     noKind: "Not set",
     description: "Description",

@@ -110,7 +110,7 @@ export default {
       heartRateLag: "El pulso es demasiado lento para valorar un paso tan corto.",
       tooBrief: "No se puede medir el ritmo en un paso tan corto.",
       hill: "La pendiente puede explicar el ritmo: en llano, ese esfuerzo no se habría desviado así.",
-      indoors: "En interior, el reloj solo estima el ritmo.",
+      indoors: "En interior, el reloj solo estima el ritmo, así que la diferencia puede deberse a él.",
     },
   },
   laps: {
@@ -282,6 +282,7 @@ export default {
     joined: "Coincide con un entrenamiento que ya estaba a esa hora, así que cuentan como uno.",
     keepApart: "Separarlos",
     kind: "Modalidad",
+    leg: "Segmento {{number}}",
     noKind: "Sin indicar",
     description: "Descripción",
     asRecorded: "Tal como se grabó",

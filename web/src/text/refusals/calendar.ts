@@ -19,8 +19,12 @@ export default {
     es: "Ese entrenamiento ya no existe o ya forma parte de este. Elige otro.",
   },
   multisport: {
-    en: "A multisport recording keeps the sports of its legs.",
-    es: "Una grabación multideporte conserva los deportes de sus tramos.",
+    en: "A multisport recording has a sport for each leg. Edit the workout to change them.",
+    es: "Una grabación multideporte tiene un deporte por segmento. Edita el entrenamiento para cambiarlos.",
+  },
+  noSuchLeg: {
+    en: "The workout’s legs have changed. Open it again.",
+    es: "Los segmentos del entrenamiento han cambiado. Vuelve a abrirlo.",
   },
   kindOfOtherSport: {
     en: "That kind belongs to another sport. Choose the sport first.",
