@@ -100,6 +100,8 @@ describeOnEngines("the manual's copy", (engine) => {
     }
     const race = await coach.ok("POST", `${own}/races`, { date: tomorrow.date, sport: "run", name: "Made-up 10K" });
     const mark = await coach.ok("POST", `${own}/marks`, { kind: "away", startDate: tomorrow.date });
+    const early = await coach.ok("POST", `${own}/plans`, tomorrow);
+    await person.ok("POST", `/v1/plans/${early.id}/comments`, { text: "Outlives its plan" });
     await catchUp(app);
     expect(await catchUp(app)).toBe("Changes stored: 0\n");
 
@@ -112,7 +114,8 @@ describeOnEngines("the manual's copy", (engine) => {
     await coach.ok("PATCH", "/v1/me", { name: "Made-up coach, renamed" });
     await app.ok("POST", `/v1/activities/${newest.id}/join`, { activityId: second.id });
     await app.ok("DELETE", `/v1/activities/${fourth.id}`);
-    await app.ok("DELETE", `/v1/plans/${plan.id}`);
+    await app.ok("PUT", `/v1/plans/${early.id}/link`, { activityId: third.id });
+    for (const { id } of [plan, early]) await app.ok("DELETE", `/v1/plans/${id}`);
     await coach.ok("PATCH", `/v1/races/${race.id}`, { name: "Made-up 5K" });
     await coach.ok("PATCH", `/v1/marks/${mark.id}`, { text: "Skiing" });
     await person.ok("PATCH", own, { recovery: "shared" });
