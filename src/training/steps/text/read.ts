@@ -74,7 +74,9 @@ function readPart(parser: Parser, word: Extract<Token, { is: "part" }>, nodes: N
   const to = phraseEnd(parser.tokens, ++parser.at);
   const [whole, part] = [nodes.at(-1), draftOf(parser, parser.at, to)];
   const hasLength = whole && !("count" in whole) && whole.end && whole.end.by !== "lap";
-  if (hasLength && part.target && !part.rungs && !part.pause && makeRoom(whole, [part])) {
+  // After a rest, or in "3 km warm-up, first 2 km at 4:00", the words are about some other step.
+  const isAbout = hasLength && whole.kind !== "rest" && !(whole.kind === "warmup" && word.part === "first");
+  if (isAbout && part.target && !part.rungs && !part.pause && makeRoom(whole, [part])) {
     nodes.splice(nodes.length - Number(word.part === "first"), 0, ...readPhrase(parser));
     return;
   }
@@ -127,8 +129,10 @@ function readSteps(parser: Parser): Node[] {
   const [step] = readPhrase(parser);
   if (!step) return [];
   if (step.pause) {
-    parser.last = { kind: "rest", end: step.pause, notes: [] };
-    return [step, parser.last];
+    const pause: Draft = { kind: "rest", end: step.pause, notes: [] };
+    // A target that follows is the step's, unless it has one: "30/30, hard" and "30/30 hard/easy".
+    if (step.target) parser.last = pause;
+    return [step, pause];
   }
   if (!step.rungs) return [step];
   const rests = readRest(parser, false);
@@ -250,7 +254,8 @@ function readPhrase(parser: Parser): Draft[] {
   const opensRepeat = before?.is === "times" || before?.is === "open";
   if (!has("end") && first.is !== "kind" && !opensRepeat) {
     // A sentence may happen to hold a word that we know, as "not too hard" does.
-    if (has("unknown")) {
+    // A send-off, or a ladder's target, comes too late once the step's rests and rungs are laid out.
+    if (has("unknown") || has("sendOff") || (last?.rungs && has("target"))) {
       markUnread(parser, last ?? parser.early, { from: first.from, to: final.to });
       return [];
     }

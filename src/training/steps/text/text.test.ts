@@ -163,6 +163,9 @@ describe("reading", () => {
     ["swim", "400 at CSS + 5", "400 m at CSS + 5 s/100m"],
     ["ride", "10 x 40/20s at 120%, 3 min easy", "10 x (40 s at 120%, 20 s rest), 3 min cool-down easy"],
     ["ride", "3 x 10 x 30/15 with 5 min rest", "3 x (10 x (30 s, 15 s rest), 5 min rest)"],
+    ["ride", "10 x 40/20, at 120%", "10 x (40 s at 120%, 20 s rest)"],
+    ["swim", "10 x 100, on 1:45", "10 x (100 m, until lap on 1:45 rest)"],
+    ["run", "20 km at MP + 30 s", "20 km at marathon pace + 30 s/km"],
     ["ride", "2 x 20/10 min", "2 x (20 min, 10 min rest)"],
     ["swim", "8x50 @ 1:00", "8 x (50 m, until lap on 1:00 rest)"],
     ["swim", "50 m pool, 10x100 on 1:45 at CSS", `10 x (100 m at CSS "50 m pool", until lap on 1:45 rest)`],
@@ -221,6 +224,28 @@ describe("reading", () => {
   ])("says that a workout is too big (%#)", (text) =>
     expect(readWorkoutText(text, "run")).toMatchObject({ steps: [], tooBig: true }),
   );
+
+  it.each([
+    ["run", "10 km salida 9:00", "salida 9:00"],
+    ["ride", "80 km, salida a 8:30", "salida a 8:30"],
+    ["run", "12 km saliendo a 5:00", "saliendo a 5:00"],
+    ["run", "6 x 800m off 2:00", "off 2:00"],
+    ["swim", "4 x 400 on 1:40", "on 1:40"],
+    ["swim", "10 x (100 m) on 1:45", "on 1:45"],
+    ["swim", "10x100 c/1:45", "c/1:45"],
+    ["swim", "4 x 50m pool", "50m pool"],
+    ["run", "8 x 400 at 5k pace - 45s", "- 45s"],
+    ["run", "10 x (1 min at 5k pace + 30 s)", "+ 30 s"],
+    ["swim", "10 x 100 CSS - 15s", "- 15s"],
+    ["ride", "4 x 20/10 at 90%", "20/10"],
+    ["run", "20 min at 5-10k pace", "at 5-10k pace"],
+    ["run", "20 min a ritmo de 5-10k", "a ritmo de 5-10k"],
+    ["run", "1-2-3 min, hard", "hard"],
+    ["run", "3 km wu, first 2 km at 4:00", "first 2 km at 4:00"],
+    ["run", "30 min tempo, 2 min rest, last 1 min hard", "last 1 min hard"],
+  ])("does not guess in a %s written %j", (sport, text, marked) => {
+    expect(readWorkoutText(text, sport).unread.map(({ from, to }) => text.slice(from, to))).toEqual([marked]);
+  });
 
   it("gives valid steps for any jumble of its own words, and loses no unknown word", () => {
     const pieces = `3 x|x 4|(|)|,|\n|:|with|/|then|5 min|400 m|4:30|0 s|Z2|easy|jog|rest|warm up|90 rpm|95%|HR|ramp|at|"|between|last|40/20s|on 1:45|1-2-1 min|5k pace|+|10 s|zebra`;

@@ -9,6 +9,10 @@ import { offset, paceLengthIn, secondsOf, sendOff, type Token } from "./tokens.t
 const RUN_MPS = { fastest: 7.2, rare: 5.1, slowRep: 3.4 };
 /** 1:10 for 100 m. */
 const RARE_SWIM_MPS = 100 / 70;
+/** No one keeps to a send-off that asks for more, rest included. */
+const SEND_OFF_MPS: Partial<Record<Sport, number>> = { swim: 2, ride: 15 };
+/** Beyond these seconds for a pace's length, a bare "- 45 s" after a rep is as likely its rest. */
+const USUAL_OFFSET_S = { run: 20, swim: 10 };
 const UNITLESS_PACE = /^(?:at|a|@) *(\d[:']\d\d)["']*(?: *(?:-|to|a) *(\d[:']\d\d)["']*)?$/;
 const ABOUT_A_STEP: Token["is"][] = ["target", "filler", "with", "open"];
 const SMALL_WORDS: Token["is"][] = ["filler", "with", "then", "between"];
@@ -19,7 +23,8 @@ type End = Extract<Token, { is: "end" }>;
 export function tidy(text: string, tokens: Token[], sport: Sport): Token[] {
   const timed = readHours(text, readRepTimes(text, dropHeadingBreaks(text, tokens), sport));
   const laddered = readLadders(text, guessOpeningHours(text, timed, sport));
-  return joinUnknown(dropAsides(markBareRests(text, readOffsets(text, laddered, sport))));
+  const qualified = checkSendOffs(text, readOffsets(text, laddered, sport), sport);
+  return joinUnknown(dropAsides(markBareRests(text, qualified)));
 }
 
 function typedAs(text: string, token: Token | undefined): string {
@@ -159,11 +164,34 @@ function readOffsets(text: string, tokens: Token[], sport: Sport): Token[] {
       standsAlone
     ) {
       const signed = typedSign === "-" ? -seconds : seconds;
-      const meaning = sport === "run" || sport === "swim" ? offset(signed, paceM) : { is: "unknown" as const };
+      const mayBeRest = signed < 0 || read.some(({ is }) => is === "times");
+      const isOffset = (sport === "run" || sport === "swim") && (!mayBeRest || seconds <= USUAL_OFFSET_S[sport]);
+      const meaning = isOffset ? offset(signed, paceM) : { is: "unknown" as const };
       read.splice(-1, 1, { ...meaning, from: sign.from, to: token.to });
     } else read.push(token);
   }
   return read;
+}
+
+/**
+ * "10 km salida 9:00" is a time of day, and a runner's "off 2:00" is often the recovery. A swimmer's "c/1:45" may be
+ * "cada" or "con". A comma before a send-off parts nothing.
+ */
+function checkSendOffs(text: string, tokens: Token[], sport: Sport): Token[] {
+  let meters = 0;
+  return tokens.flatMap((token, at): Token | [] => {
+    const { from, to } = token;
+    const [before, typed, next] = [fold(typedAs(text, tokens[at - 1])), fold(typedAs(text, token)), tokens[at + 1]];
+    if (next?.is === "sendOff" && (typed === "," || token.is === "with")) return [];
+    if (token.is === "end") {
+      meters = token.end.by === "distance" ? token.end.meters : 0;
+      const mayBeSendOff = sport === "swim" && before === "c/" && /^[1-9][:']\d\d/.test(typed) && next?.is !== "kind";
+      return mayBeSendOff ? { is: "unknown", from, to } : token;
+    }
+    if (token.is !== "sendOff") return token;
+    const isTooQuick = meters / token.seconds > (SEND_OFF_MPS[sport] ?? RUN_MPS.rare);
+    return isTooQuick || (sport !== "swim" && typed.startsWith("off")) ? { is: "unknown", from, to } : token;
+  });
 }
 
 /** The "r" of "200 r20" does not make the 200 a rest. */

@@ -181,10 +181,11 @@ function readLadder([amounts = "", minutes, seconds, length]: Groups, context: C
   return end && ends.length === rungs.length - 1 ? { is: "end", end, rungs: ends } : UNKNOWN;
 }
 
-/** "10 x 40/20" is seconds on and off. "2 x 20/10" may be minutes, and in a pool "50/15" starts with a length. */
+/** "10 x 40/20" is seconds on and off. "4 x 20/10" may be minutes, and in a pool "50/15" starts with a length. */
 function readOnOff([on, off, minutes, seconds]: Groups, { sport, before }: Context): Meaning {
   const reps = number(/(\d+) ?x *\(?$/.exec(before)?.[1]);
-  if (!minutes && !seconds && (sport === "swim" || reps < 4)) return UNKNOWN;
+  const leastReps = number(on) > 20 ? 4 : 6;
+  if (!minutes && !seconds && (sport === "swim" || reps < leastReps)) return UNKNOWN;
   const [work, rest] = [on, off].map((amount) => time(number(amount) * (minutes ? 60 : 1)));
   return work?.is === "end" && rest?.is === "end" ? { ...work, pause: rest.end } : UNKNOWN;
 }
@@ -250,7 +251,8 @@ const RULES: Rule[] = [
   rule(`([+-]) ?(${NUMBER})${_}${SECONDS}${PER}(?<=[a-z]|00)`, ([sign, seconds, hundreds, unit]) =>
     offset(number(seconds) * (sign === "-" ? -1 : 1), number(hundreds ?? "1") * metersIn(unit)),
   ),
-  rule(POOL, (_groups, { typed }) => ({ is: "note", note: typed })),
+  // In "4 x 50 m pool" the length is the rep's.
+  rule(POOL, (_groups, { typed, before }) => (/\d ?x *\(?$/.test(before) ? UNKNOWN : { is: "note", note: typed })),
   rule(String.raw`(\d{1,4}(?:[-/]\d{1,4}){2,20})(?:${_}(?:(${MINUTES})|(${SECONDS})|(${LENGTH})))?`, readLadder),
 
   // These qualify an amount in a way that a step cannot, so the amount must not be taken for a step or a target.
@@ -259,6 +261,7 @@ const RULES: Rule[] = [
     () => UNKNOWN,
   ),
   rule(String.raw`\d{1,2}:\d\d ?[ap]m`, () => UNKNOWN),
+  rule(String.raw`(?:ritmo (?:de )?\d{1,2}k?[-/]\d{1,2} ?km?|\d{1,2}k?[-/]\d{1,2} ?km? pace)`, () => UNKNOWN),
 
   rule(`(${CLOCK})(?:${_}(?:/[a-z]{2})?${DASH}(${CLOCK}))?${PER}(?<=[a-z]|00)`, ([first, second, hundreds, unit]) =>
     pace(number(hundreds ?? "1") * metersIn(unit), first, second),
