@@ -332,3 +332,20 @@ it("adds no rest day where the athlete has one already", async () => {
   await assign({ endDate: "2026-11-29" });
   expect([await calendar(ids[0]), await calendar(ids[1])]).toEqual([AS_GIVEN, AS_GIVEN]);
 });
+
+it("gives a group's new member no programme that they are on already, or that was withdrawn", async () => {
+  const { app, coach, ids, path, assign, calendar } = await club("sqlite", 3);
+  const [former, onIt, late] = ids;
+  const group = await coach.ok("POST", "/v1/groups", { name: "Made-up", athleteIds: [former] });
+  const setMembers = (athleteIds) => coach.ok("PATCH", `/v1/groups/${group.id}`, { athleteIds });
+  await assign({ athleteIds: [], groupId: group.id, startDate: "2026-11-23" });
+  await assign({ athleteIds: [onIt], startDate: "2026-11-16" });
+  await setMembers([former, onIt]);
+  expect(await calendar(onIt)).toEqual(AS_GIVEN);
+
+  const [, { id }] = (await coach.ok("GET", `${path}/assignments`)).items;
+  await app.ok("DELETE", `/v1/athletes/${former}/coaches/${group.coachId}`);
+  await coach.ok("DELETE", `${path}/assignments/${id}`);
+  await setMembers([onIt, late]);
+  expect(await calendar(late)).toEqual([]);
+});
