@@ -147,6 +147,7 @@ function distance(meters: number, loose = false): Meaning {
 }
 
 const followsTimes = ({ before }: Context): boolean => /(?:x|de|of) *\(?$/.test(before);
+const followsCount = ({ before }: Context): boolean => /\d ?x *\(?$/.test(before);
 
 /** Nobody means a thousandth of a metre, so "2.000" and "2,000" are thousands. */
 const wholeNumber = (text: string): number => number(text.replace(/[.,](?=\d{3}$)/, ""));
@@ -252,7 +253,7 @@ const RULES: Rule[] = [
     offset(number(seconds) * (sign === "-" ? -1 : 1), number(hundreds ?? "1") * metersIn(unit)),
   ),
   // In "4 x 50 m pool" the length is the rep's.
-  rule(POOL, (_groups, { typed, before }) => (/\d ?x *\(?$/.test(before) ? UNKNOWN : { is: "note", note: typed })),
+  rule(POOL, (_groups, context) => (followsCount(context) ? UNKNOWN : { is: "note", note: context.typed })),
   rule(String.raw`(\d{1,4}(?:[-/]\d{1,4}){2,20})(?:${_}(?:(${MINUTES})|(${SECONDS})|(${LENGTH})))?`, readLadder),
 
   // These qualify an amount in a way that a step cannot, so the amount must not be taken for a step or a target.
@@ -279,7 +280,9 @@ const RULES: Rule[] = [
   rule(range(TURNS), values("cadence")),
   rule(named("cadence|cadencia", TURNS), values("cadence")),
   rule(named("rpe|effort|esfuerzo", "/10"), values("effort")),
-  rule(String.raw`(10|\d)(?:-(10|\d))?/10`, values("effort")),
+  rule(String.raw`(10|\d)(?:-(10|\d))?/10`, (groups, context) =>
+    followsCount(context) ? UNKNOWN : values("effort")(groups, context),
+  ),
   rule(String.raw`(?!25|50|75)(\d\d)/(\d\d)(?:${_}(?:(${MINUTES})|(${SECONDS})))?`, readOnOff),
   rule(`${range("%")}(?:${OF}(?:threshold|umbral))?`, share(undefined)),
   ...(Object.keys(SHARE_PHRASES) as (keyof typeof SHARE_PHRASES)[]).flatMap((measure) =>
