@@ -51,11 +51,12 @@ it("frees the connection of a stream that is dropped unread", async () => {
 
 it("deletes every version in a bucket that keeps them, and says so if it may not", async () => {
   const held = new Set(["a/one 1", "a/one 2", "a/one-more 3", "a/hidden 4", "b/other 5"]);
-  let [allowed, warnings] = [true, 0];
+  let [allowed, locked, warnings] = [true, false, 0];
   function versioned(response, { method, url }) {
     const { pathname, searchParams: query } = new URL(url, "http://127.0.0.1");
     const [key, version] = [pathname.replace("/made-up/", ""), query.get("versionId")];
     if (method === "DELETE") {
+      if (version && locked) return response.writeHead(400).end("<Error><Code>InvalidRequest</Code></Error>");
       if (version) held.delete(`${key} ${version}`);
       else held.add(`${key} marker`);
       return response.writeHead(204, { "x-amz-delete-marker": String(!version) }).end();
@@ -79,4 +80,8 @@ it("deletes every version in a bucket that keeps them, and says so if it may not
   allowed = false;
   await blobs.delete("b/other");
   expect(warnings).toBe(1);
+  [allowed, locked] = [true, true];
+  await blobs.delete("b/other");
+  await blobs.deleteAll("b/");
+  expect(warnings).toBe(2);
 });

@@ -15,8 +15,12 @@ import { AWS_HTTP, type AwsAccess, limitStalls } from "../aws.ts";
 import { type Blobs, checkedKey, checkedPrefix, isKey } from "./blobs.ts";
 
 const PART_BYTES = 8 * 1024 * 1024;
-/** Forbidden, or not something that this store does. */
-const NOT_ALLOWED: unknown[] = [403, 405, 501];
+
+/** Forbidden, or not something that this store does. MinIO calls the deletion of a locked version an invalid request. */
+function isNotAllowed(error: unknown): boolean {
+  if (!(error instanceof S3ServiceException)) return false;
+  return error.name === "InvalidRequest" || [403, 405, 501].includes(error.$metadata.httpStatusCode ?? 0);
+}
 
 type Version = Pick<ObjectVersion, "Key" | "VersionId">;
 
@@ -102,7 +106,7 @@ export function s3Blobs(
       await Readable.from(versions).forEach(drop, { concurrency: 16 });
       return true;
     } catch (error) {
-      if (error instanceof S3ServiceException && NOT_ALLOWED.includes(error.$metadata.httpStatusCode)) return false;
+      if (isNotAllowed(error)) return false;
       throw error;
     }
   }
