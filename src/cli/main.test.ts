@@ -37,6 +37,8 @@ it("makes a key's installation only where a setting says, and reads settings fro
   expect(await create()).toEqual({ ...made, stderr: expect.stringMatching(/^Making a new installation in .*my data/) });
   expect(await create()).toEqual({ ...made, stderr: "" });
   expect((await create({ LAPWING_ENV_FILE: "missing" })).stderr).toContain("The settings in missing cannot be read.");
+  const demo = await lapwing(["demo", "--weeks", "2", "absent.fit"], { LAPWING_ENV_FILE: "" }, folder).ended;
+  expect(demo.stderr).toContain("absent.fit");
 });
 
 it("says when the doctor has found no installation to examine", async () => {

@@ -24,6 +24,9 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   reseal: async () => (await import("./reseal.ts")).resealCommand(),
 };
 
+/** An installation's settings are not for these: on its port, the demo would be public and take its webhooks. */
+const WITHOUT_INSTALLATION = ["demo", "inspect", "simulate"];
+
 const program = new Command("lapwing")
   .description("Self-hosted wearable sync: every workout, exactly once.")
   .version(createRequire(import.meta.url)("../../package.json").version);
@@ -31,7 +34,7 @@ const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[
 for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) program.addCommand(await load());
 
 try {
-  loadEnvFile(process.env);
+  if (asked.some(([name]) => !WITHOUT_INSTALLATION.includes(name))) loadEnvFile(process.env);
   // An empty setting counts as unset, but commander would take it for an option's value.
   for (const [name, value] of Object.entries(process.env)) {
     if (name.startsWith("LAPWING_") && !value?.trim()) delete process.env[name];
