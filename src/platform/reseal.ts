@@ -16,7 +16,9 @@ export interface Resealed {
 }
 
 /** Moves every sealed value, in whatever table, to the current secret. It is safe while Lapwing runs. */
-export async function resealAll({ db, cipher }: Platform): Promise<Resealed> {
+export async function resealAll({ db, cipher, upgradeCopy }: Platform): Promise<Resealed> {
+  // It is sealed with the old secret, which is about to be thrown away.
+  upgradeCopy.remove();
   const tables = await dataTables(db);
   let changed = 0;
   for (let pass = 1; ; pass++) {

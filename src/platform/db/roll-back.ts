@@ -3,12 +3,23 @@ import Sqlite from "better-sqlite3";
 import { isBusy } from "./sqlite-dialect.ts";
 import { copyOf } from "./upgrade-copy.ts";
 
+/** What the outside has seen cannot go back: a provider replaces a token for good, and receivers order by `sequence`. */
+const CARRY_BACK = `
+update earlier.connections as old set tokens = new.tokens, tokens_id = new.tokens_id, renewed_at = new.renewed_at
+  from main.connections as new where new.id = old.id and new.provider_user_id = old.provider_user_id;
+update earlier.event_cursors set position = (select position from main.event_cursors where name = 'head')
+  where name = 'head';
+`;
+
 /** Puts the copy from before the last upgrade in the database's place. */
 export async function rollBack(database: string): Promise<void> {
-  const current = new Sqlite(database, { timeout: 0 });
+  const current = new Sqlite(database, { timeout: 0, fileMustExist: true });
   try {
     // This removes the log, which would spoil the copy, and is refused while any other connection is open.
     current.pragma("journal_mode = DELETE");
+    current.prepare("attach ? as earlier").run(copyOf(database));
+    current.pragma("earlier.journal_mode = DELETE");
+    current.exec(CARRY_BACK);
   } catch (cause) {
     if (!isBusy(cause)) throw cause;
     throw new Error("The database is in use. Stop Lapwing first. Nothing was changed.");

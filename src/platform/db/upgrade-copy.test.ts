@@ -9,6 +9,7 @@ import { testDeps } from "../../testing/platform.ts";
 import { lapwing } from "../../testing/process.ts";
 import { scratchDirectory } from "../../testing/storage.ts";
 import { DAY, HOUR, MINUTE } from "../clock.ts";
+import { resealAll } from "../reseal.ts";
 import { appliedMigrations } from "./migrate.ts";
 
 vi.mock("node:fs/promises", { spy: true });
@@ -49,11 +50,16 @@ it("is put back by `lapwing roll-back`, when told twice and once Lapwing has sto
   expect(refused.map(({ stderr }) => stderr)).toEqual(
     [/add --yes/, /Stop Lapwing/].map((words) => expect.stringMatching(words)),
   );
+  await app.deps.db.updateTable("connections").set({ tokens: "renewed" }).where("provider", "=", "wahoo").execute();
+  await app.deps.db.updateTable("eventCursors").set({ position: 900 }).execute();
   await app.stop();
 
   expect([(await run("--yes")).code, existsSync(copy)]).toEqual([0, false]);
   const old = new Sqlite(join(env.LAPWING_DATA_DIR, "lapwing.db"));
   expect(old.prepare("select name from kysely_migration").pluck().all()).toEqual(["0001_schema"]);
+  expect(old.prepare("select provider from connections where tokens = 'renewed'").pluck().all()).toEqual(["wahoo"]);
+  // The reader had one event still to send.
+  expect(old.prepare("select position from event_cursors order by name").pluck().all()).toEqual([900, 42]);
   expect(old.pragma("integrity_check", { simple: true })).toBe("ok");
   old.close();
 });
@@ -65,7 +71,7 @@ it("upgrades without a copy when the disk has too little room", async () => {
   expect([existsSync(copy), (await appliedMigrations(db)).length > 1]).toEqual([false, true]);
 });
 
-it("makes none of a new database, and removes it at every kind of erasure", async () => {
+it("makes none of a new database, and removes it at every kind of erasure, and at a change of secret", async () => {
   const app = await testApp("sqlite", { providers: ["strava"] });
   const copy = join(app.env.LAPWING_DATA_DIR, "lapwing.db.before-upgrade");
   expect(existsSync(copy)).toBe(false);
@@ -81,6 +87,7 @@ it("makes none of a new database, and removes it at every kind of erasure", asyn
     source: async () => app.ok("DELETE", `/v1/connections/${await idOf(`${own}/connections`)}?erase=true`),
     account: async () => app.ok("DELETE", `/v1/people/${await idOf("/v1/people")}`),
     athlete: () => app.ok("DELETE", own),
+    secret: () => resealAll(app.deps),
   })) {
     await app.deps.upgradeCopy.take();
     await app.settle();

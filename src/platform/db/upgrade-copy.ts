@@ -12,7 +12,7 @@ const ROOM_NEEDED = 3;
 export interface UpgradeCopy {
   /** No process may be writing. An upgrade goes on without a copy that cannot be made. */
   take(): Promise<void>;
-  /** Every erasure calls this before it commits, since the copy holds what is being erased. */
+  /** Every erasure calls this before it commits, since the copy holds what is being erased. So does whatever spoils it. */
   remove(): void;
   removeIfOld(now: number): void;
 }

@@ -85,12 +85,14 @@ describeOnEngines("claiming a profile made for someone who has their own", (engi
     const binned = await plan("2026-11-20");
     await coach.ok("DELETE", `/v1/plans/${binned.id}`);
     const stream = await app.follow();
+    const copyRemoved = vi.spyOn(app.deps.upgradeCopy, "remove").mockClear();
 
     expect((await claim({ merge: false })).body.code).toBe("alreadyAthlete");
     expect((await claim()).body.athleteId).toBe(into);
     await app.pass(MINUTE);
 
     expect((await stream.until("athlete.merged"))[0].data).toMatchObject({ mergedId: from, externalId: "outside" });
+    expect(copyRemoved).toHaveBeenCalled();
     expect((await app.ok("GET", "/v1/athletes")).items).toMatchObject([
       { id: into, name: person.name, birthYear: 1990 },
     ]);

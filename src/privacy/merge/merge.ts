@@ -130,6 +130,8 @@ async function moveRows(deps: Platform, tx: Tx, merge: Merge): Promise<void> {
   ]);
   // Left for later, a workout that both recorded would count twice meanwhile.
   await rescoreNow(deps, tx, into, maybeShared);
+  // It would bring the profile back without its files.
+  deps.upgradeCopy.remove();
 }
 
 async function moveTables(tx: Tx, { from, into }: Merge): Promise<void> {
