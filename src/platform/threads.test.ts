@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
 import { scratchDirectory } from "../testing/storage.ts";
-import { ranOutOfMemory, THREAD_HEAP_MB, threadsRunning } from "./threads.ts";
+import { MOST_PASSING, ranOutOfMemory, THREAD_HEAP_MB, threadsRunning } from "./threads.ts";
 
 const TASKS = `
   import { getHeapStatistics } from "node:v8";
@@ -56,4 +56,21 @@ it("lets a task pass the bulk ones that are waiting", async () => {
   const bulk = Array.from({ length: 50 }, () => run("count", undefined, true));
   expect(await run("count")).toBeLessThan(3);
   expect(Math.max(...(await Promise.all(bulk)))).toBe(50);
+});
+
+it("lets one bulk task at a time in among urgent ones that never cease, and lets a held one leave", async () => {
+  const { run } = standIn();
+  const [end, hangUp] = [new AbortController(), new AbortController()];
+  const endless = run("spin", end.signal).catch(() => {});
+  const leaving = run("count", hangUp.signal, true);
+  const bulk = [run("count", undefined, true), run("count", undefined, true)];
+  hangUp.abort(new Error("Gone"));
+  await expect(leaving).rejects.toThrow("Gone");
+  let last = 0;
+  for (const held of bulk) {
+    for (let n = 0; n < MOST_PASSING; n++) last = await run("count");
+    expect(await held).toBeGreaterThan(last);
+  }
+  end.abort();
+  await endless;
 });

@@ -14,12 +14,15 @@ interface TaskOptions {
   signal?: AbortSignal | undefined;
   /** Buffers in the input that the caller gives up, so that they need no copy. */
   transfer?: ArrayBuffer[];
-  /** It is one of many that no one waits for, and starts only while no other kind is running or waiting. */
+  /** It is one of many that no one waits for, so it gives way to other tasks, though not for ever. */
   bulk?: boolean;
 }
 
 /** Two, so that a small task need not wait for a large one. More would wait for the thread that commits. */
 const THREADS = 2;
+
+/** Once so many urgent tasks have ended with no bulk one running, one is let in. The other thread stays theirs. */
+export const MOST_PASSING = 8;
 
 export const THREAD_HEAP_MB = 192;
 
@@ -51,25 +54,46 @@ export function threadsRunning(module: URL): Threads {
   }
 
   const running = { bulk: 0, urgent: 0 };
-  const heldBack: (() => void)[] = [];
+  const heldBack = new Set<() => void>();
+  let passed = 0;
 
   function letBulkIn(): void {
-    for (; running.urgent === 0 && running.bulk < THREADS && heldBack.length > 0; running.bulk++) heldBack.shift()?.();
+    for (const begin of heldBack) {
+      if (running.urgent === 0 ? running.bulk >= THREADS : passed < MOST_PASSING) return;
+      heldBack.delete(begin);
+      running.bulk++;
+      passed = 0;
+      begin();
+    }
+  }
+
+  function turnOfBulk(signal: AbortSignal | undefined): Promise<void> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      function begin(): void {
+        signal?.removeEventListener("abort", leave);
+        resolve();
+      }
+      function leave(): void {
+        heldBack.delete(begin);
+        reject(signal?.reason);
+      }
+      signal?.addEventListener("abort", leave, { once: true });
+      heldBack.add(begin);
+      letBulkIn();
+    });
   }
 
   return {
     async run(name, input, { signal, transfer = [], bulk = false }) {
       pool ??= start();
-      if (bulk) {
-        await new Promise<void>((begin) => {
-          heldBack.push(begin);
-          letBulkIn();
-        });
-      } else running.urgent++;
+      if (bulk) await turnOfBulk(signal);
+      else running.urgent++;
       try {
         return await (await pool).run(input, { name, signal: signal ?? null, transferList: transfer });
       } finally {
         running[bulk ? "bulk" : "urgent"]--;
+        if (!bulk && running.bulk === 0 && heldBack.size > 0) passed++;
         letBulkIn();
       }
     },
