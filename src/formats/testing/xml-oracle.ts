@@ -3,7 +3,7 @@ import { SaxesParser } from "saxes";
 import { startBreathing } from "../breathe.ts";
 import { UnreadableFile } from "../errors.ts";
 import { sourceOf } from "../xml/source.ts";
-import { type Visitor, walkXml } from "../xml/walk.ts";
+import { TYPED, type Visitor, walkXml } from "../xml/walk.ts";
 
 interface Reading {
   /** Each tag's name, followed by its attributes or else its text and its parent. */
@@ -31,6 +31,8 @@ export async function expectSameAsSaxes(bytes: Uint8Array): Promise<void> {
   if (ODD_INSTRUCTION.test(text)) return;
   // Ours takes any character beyond ASCII.
   if (/[^\0-\x7f]/.test(text) && theirs.fault.includes("disallowed character")) return;
+  // Ours takes a bare "<" or a control character in a title.
+  if (TYPED.has(theirs.tags.at(-1)?.[0] ?? "") && theirs.fault.includes("disallowed character")) return;
   equal(typeof ours.fault, "string", `Only saxes found a fault: ${theirs.fault}`);
 }
 

@@ -10,7 +10,7 @@ export function byteSet(members: RegExp): ByteSet {
 }
 
 const SPACE = byteSet(/[ \t\r\n]/);
-const NAME_START = byteSet(/[a-zA-Z_:\x80-\xff]/);
+export const NAME_START = byteSet(/[a-zA-Z_:\x80-\xff]/);
 const IN_NAME = byteSet(/[\w:.\x80-\xff-]/);
 const ALLOWED = byteSet(/[\t\r\n -\xff]/);
 
@@ -47,6 +47,10 @@ export class Cursor {
     for (let index = 0; index < text.length; index++)
       if (this.bytes[this.at + index] !== text.charCodeAt(index)) return false;
     return true;
+  }
+
+  seesOneOf(set: ByteSet): boolean {
+    return set[this.bytes[this.at] ?? 0] === 1;
   }
 
   expect(text: string): void {

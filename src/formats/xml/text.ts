@@ -3,6 +3,7 @@ import type { Source } from "./source.ts";
 const LONGEST_TEXT = 4096;
 const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }));
 const NOT_LITERAL = /&(#?\w+);|<!\[CDATA\[(.*?)\]\]>|<!--.*?-->|<\?.*?\?>/gs;
+const CONTROL = /[^\t\n -\uffff]/g;
 const CHARACTER_NUMBER = /^#(\d+|x[\da-fA-F]+)$/;
 const NO_CHARACTER = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 
@@ -26,7 +27,7 @@ export class Text {
     if (this.from === this.to) return "";
     const written = this.source.decode(this.from, this.to).replace(/\r\n?/g, "\n");
     if (this.quoted) return resolved(written.replace(/[\t\n]/g, " "));
-    return resolved(written).trim().slice(0, LONGEST_TEXT);
+    return resolved(written.replace(CONTROL, " ")).trim().slice(0, LONGEST_TEXT);
   }
 }
 

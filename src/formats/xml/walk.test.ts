@@ -57,10 +57,21 @@ describe("the XML tokenizer", () => {
   it.each([
     ["<b></c>", "2:7: expected the closing tag of b."],
     ['<b c="1" c="2"/>', "2:11: a second attribute c."],
+    ["<ele>1<3</ele>", "2:8: expected a name."],
+    ["<ele>1\v</ele>", "2:7: a character that XML does not allow."],
+    ["<name>a\0</name>", "2:8: a character that XML does not allow."],
+    ["<name>I <3", "2:14: expected the closing tag of name."],
     ["<b c=1/>", '2:6: expected ".'],
     ["\0", "2:1: a character that XML does not allow."],
   ])("says where %j goes wrong, and how", async (body, fault) => {
     expect(await walk(`<a>\n${body}</a>`)).toBe(`The XML is malformed at ${fault}`);
+  });
+
+  it("takes a bare < or a control character in a title for text", async () => {
+    const texts = [];
+    const text = "<a><name>I <3\vhills <</name><Notes><![CDATA[up\x1bhill]]> < 5</Notes></a>";
+    expect(await walk(text, (_, each) => texts.push(String(each)))).toBeNull();
+    expect(texts).toEqual(["I <3 hills <", "up hill < 5", ""]);
   });
 
   it("stops at a name longer than any real file has", async () => {

@@ -3,7 +3,7 @@ import type { Warning } from "../../vocabulary/warnings.ts";
 import type { Breathe } from "../breathe.ts";
 import { UnreadableFile } from "../errors.ts";
 import { LIMITS, limitBytes, limitCount } from "../limits.ts";
-import { byteSet, Cursor, Fault } from "./cursor.ts";
+import { byteSet, Cursor, Fault, NAME_START } from "./cursor.ts";
 import { type Name, Names } from "./names.ts";
 import { Pattern } from "./pattern.ts";
 import { type Source, sourceOf } from "./source.ts";
@@ -13,6 +13,10 @@ const STRETCH_BYTES = 32 * 1024;
 /** What needs no second look, in an element's content and in an attribute's value. */
 const PLAIN_TEXT = byteSet(/(?![<\]])[\t\r\n -\xff]/);
 const PLAIN_VALUE = byteSet(/(?![<"'])[\t\r\n -\xff]/);
+/** Elements that hold what a person typed, which some apps write with no escaping. */
+export const TYPED = new Set(["name", "desc", "cmt", "notes", "description"]);
+/** Control characters, but for zero: that is what a damaged disk leaves. */
+const CONTROL = byteSet(/[^\0 -\xff]/);
 
 interface Attribute {
   /** As written. */
@@ -106,7 +110,17 @@ class Walk {
     else if (cursor.take("/")) this.readClosingTag(indentAt);
     else if (cursor.take("!")) this.readDeclaration();
     else if (cursor.take("?")) this.skipPast("?>");
-    else this.readOpeningTag(indentAt);
+    // Otherwise the "<" is text, as in "I <3 hills".
+    else if (cursor.seesOneOf(NAME_START) || !this.isInTyped()) this.readOpeningTag(indentAt);
+  }
+
+  private isInTyped(): boolean {
+    return this.inLeaf && TYPED.has(this.path[this.depth - 1]?.plain ?? "");
+  }
+
+  private skipCharacter(): void {
+    if (this.cursor.seesOneOf(CONTROL) && this.isInTyped()) this.cursor.at++;
+    else this.cursor.skipCharacter();
   }
 
   private readOpeningTag(indentAt: number): void {
@@ -182,11 +196,11 @@ class Walk {
     const { cursor } = this;
     if (this.depth === 0) cursor.fail("text before the root");
     if (cursor.sees("]]>")) cursor.fail('"]]>" with no CDATA to end');
-    cursor.skipCharacter();
+    this.skipCharacter();
   }
 
   private skipPast(end: string): void {
-    for (; !this.cursor.sees(end); this.limitPiece()) this.cursor.skipCharacter();
+    for (; !this.cursor.sees(end); this.limitPiece()) this.skipCharacter();
     this.cursor.expect(end);
   }
 
