@@ -1,3 +1,4 @@
+import { deflateRawSync } from "node:zlib";
 import {
   appleDate,
   appleHeartRate,
@@ -6,6 +7,7 @@ import {
   garminJson,
   stravaCsv,
 } from "../src/formats/exports/testing/exports.ts";
+import { deflate64, tarFile } from "../src/formats/testing/archives.ts";
 import { fitFile, message, records, session, timer } from "../src/formats/testing/fit-file.ts";
 import { each, gpx, iso, lap, START, tcx, trackpoint, trkpt } from "../src/formats/testing/xml-file.ts";
 import { generateFit, generateRichFit } from "../src/simulator/fit/generate.ts";
@@ -23,6 +25,12 @@ export const FIT_ACTIVITIES = [
   fitFile([timer(0, "start"), records(0, 5, (atS) => [[5, "u32", atS * 300]], { bigEndian: true }), session(0, 6, 5)]),
   fitFile([records(0, 1), ...[2, 3, 4].map((compressedTime) => message(20, [[3, "u8", 150]], { compressedTime }))]),
 ];
+
+const SHORT_FIT = fitFile([records(0, 3)]);
+
+export const TAR = [await tarFile({ "./1.fit": SHORT_FIT, [`${"long/".repeat(60)}2.gpx`]: gpx(""), empty: "" })];
+
+export const DEFLATE64 = [deflate64(SHORT_FIT), deflateRawSync(gpx(each(0, 9, (atS) => trkpt(atS, ""))))];
 
 const fitStep = (fields: Record<number, number>): number[] =>
   message(

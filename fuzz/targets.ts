@@ -1,5 +1,7 @@
 import { deepEqual, ok } from "node:assert/strict";
 import { z } from "zod";
+import { collect } from "../src/formats/byte-streams.ts";
+import { inflated64 } from "../src/formats/deflate64.ts";
 import { UnreadableFile } from "../src/formats/errors.ts";
 import { convertWorkout } from "../src/formats/exports/convert.ts";
 import { labelOf, readExports } from "../src/formats/exports/read-exports.ts";
@@ -9,6 +11,7 @@ import { rangesOfBytes } from "../src/formats/ranges.ts";
 import { readWorkout } from "../src/formats/read.ts";
 import { expectWellFormed } from "../src/formats/testing/well-formed.ts";
 import { expectSameAsSaxes } from "../src/formats/testing/xml-oracle.ts";
+import { refusedFor, unpackBytes } from "../src/formats/unpack.ts";
 import { readWorkoutFile } from "../src/formats/workouts/read-workout-file.ts";
 import { readWorkoutText } from "../src/training/steps/text/read.ts";
 import { writeWorkoutText } from "../src/training/steps/text/write.ts";
@@ -22,6 +25,8 @@ export const TARGETS: Record<string, Target> = {
   fit: { form: "binary", seeds: seeds.FIT_ACTIVITIES, check: checkActivity },
   "fit-mended": { form: "binary", seeds: seeds.FIT_ACTIVITIES, check: (input) => checkActivity(mended(input)) },
   "fit-workout": { form: "binary", seeds: seeds.FIT_WORKOUTS, check: (input) => checkWorkoutFile(mended(input)) },
+  tar: { form: "binary", seeds: seeds.TAR, check: checkTar },
+  deflate64: { form: "binary", seeds: seeds.DEFLATE64, check: checkDeflate64 },
   zwo: { form: "text", seeds: seeds.ZWO, check: checkWorkoutFile },
   xml: { form: "text", seeds: seeds.XML, check: expectSameAsSaxes },
   gpx: { form: "text", seeds: seeds.GPX, check: checkActivity },
@@ -58,6 +63,19 @@ function mended(input: Buffer): Buffer {
 async function checkActivity(input: Uint8Array): Promise<void> {
   const workout = await readWorkout(input).catch(allowRefusal);
   if (workout) expectWellFormed(workout);
+}
+
+/** The walk must end without throwing, and a tar packs nothing. */
+async function checkTar(input: Buffer): Promise<void> {
+  let bytes = 0;
+  for await (const item of unpackBytes(input)) if (item.kind === "file") bytes += item.bytes.length;
+  ok(bytes <= input.length, `A tar of ${input.length} bytes gave ${bytes}.`);
+}
+
+/** It must end, in bytes or in an error that the walk can word as a refusal. */
+async function checkDeflate64(input: Buffer): Promise<void> {
+  const sizes = { compressedSize: input.length, uncompressedSize: 2 ** 16 };
+  await collect(inflated64(rangesOfBytes(input), sizes)).catch((error: unknown) => refusedFor("", error));
 }
 
 async function checkWorkoutFile(input: Buffer): Promise<void> {

@@ -10,6 +10,8 @@ import { LIMITS } from "./limits.ts";
  */
 const AT_ONCE = { packed: 2 ** 19, unpacked: 4 * 2 ** 20 };
 const STREAMED = { chunkSize: 4 * CHUNK_BYTES };
+/** These cannot hold more than about 4 MiB either. */
+const PART_BYTES = 4096;
 /** Below this size no ratio is suspicious. */
 const HARMLESS_BYTES = 32 * 2 ** 20;
 
@@ -28,6 +30,11 @@ export async function* gunzipped(source: Chunks): Chunks {
     refuseBomb(unpacked, gunzip.bytesWritten);
     yield chunk;
   }
+}
+
+/** What a gzip's first few bytes hold. */
+export async function* gunzippedPart(head: Buffer): Chunks {
+  yield gunzipSync(head.subarray(0, PART_BYTES), { finishFlush: constants.Z_SYNC_FLUSH });
 }
 
 /** Of a zip's entry, which claims these sizes. */

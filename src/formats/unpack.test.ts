@@ -2,12 +2,11 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { crc32, gzipSync } from "node:zlib";
-import { pack } from "tar-stream";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { release } from "./byte-streams.ts";
 import { LIMITS } from "./limits.ts";
+import { deflate64, tarFile } from "./testing/archives.ts";
 import { fitFile, records } from "./testing/fit-file.ts";
 import { zipFile } from "./testing/zip-file.ts";
 import { unpack, unpackFrom } from "./unpack.ts";
@@ -62,15 +61,6 @@ it.each([{}, { zip64: true }, { compress: false }])("walks an account export pac
   ]);
 });
 
-function tarFile(entries) {
-  const tar = pack();
-  tar.entry({ name: "link.fit", type: "symlink", linkname: "1.fit" });
-  tar.entry({ name: "./._1.fit" }, Buffer.alloc(0));
-  for (const [name, content] of Object.entries(entries)) tar.entry({ name }, Buffer.from(content));
-  tar.finalize();
-  return buffer(tar);
-}
-
 it("walks a tar, plain or gzipped, and one that is cut short as far as it goes", async () => {
   const long = `${"ñ".repeat(120)}.fit.gz`;
   const tar = await tarFile({ "./1.fit": FIT, [long]: gzipSync(FIT), empty: "", film: randomBytes(1e6), last: FIT });
@@ -81,15 +71,6 @@ it("walks a tar, plain or gzipped, and one that is cut short as far as it goes",
   expect(await outcomes(gzipSync(tar).subarray(0, 5e5))).toEqual([...whole.slice(0, 3), "export corrupt"]);
   expect(await outcomes(tar.subarray(0, 600))).toEqual(["export corrupt"]);
 });
-
-/** One block with the fixed codes: each byte, then 50,000 more of the last, which is a length that Deflate lacks. */
-function deflate64(bytes) {
-  const code = (value, width) => value.toString(2).padStart(width, "0");
-  const literals = [...bytes].map((byte) => (byte < 144 ? code(48 + byte, 8) : code(256 + byte, 9)));
-  const run = [code(197, 8), [...code(50_000 - 3, 16)].reverse().join(""), code(0, 5)];
-  const bits = ["110", ...literals, ...run, code(0, 7)].join("");
-  return Buffer.from(bits.match(/.{1,8}/g).map((byte) => Number.parseInt([...byte].reverse().join(""), 2)));
-}
 
 it("reads Deflate64, and calls a broken entry corrupt", async () => {
   const opening = Buffer.concat([FIT, randomBytes(10_000), Buffer.alloc(1)]);
@@ -192,6 +173,26 @@ it("resumes after any entry with just the rest, and with what it had used", asyn
   expect(shares).toEqual(shares.toSorted());
   for (const [at, { bookmark }] of steps.entries()) expect(await stepsOf(zip, bookmark)).toEqual(steps.slice(at + 1));
   expect(await stepsOf(FIT, (await stepsOf(FIT))[0].bookmark)).toEqual([]);
+});
+
+it("reads a tar once for all the walks of one owner, unless the store failed", async () => {
+  const tar = await tarFile({ a: FIT, film: Buffer.alloc(1e6), b: FIT, c: FIT });
+  let [passes, isDown] = [0, true];
+  async function* read() {
+    yield tar.subarray(0, 5e5);
+    if (isDown) throw new Error("Down");
+    yield tar.subarray(5e5);
+    passes++;
+  }
+  async function stepAfter(bookmark) {
+    for await (const step of unpackFrom([{ name: "t", size: tar.length, read }], bookmark, undefined, "one"))
+      return step;
+  }
+  await expect(stepAfter(null)).rejects.toThrow("Down");
+  isDown = false;
+  const paths = [];
+  for (let step = await stepAfter(null); step; step = await stepAfter(step.bookmark)) paths.push(step.item.path);
+  expect([paths, passes]).toEqual([["t/a", "t/film", "t/b", "t/c"], 1]);
 });
 
 const causesIn = (steps) => steps.map(({ item }) => item.error?.message ?? item.kind);

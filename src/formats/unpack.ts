@@ -7,7 +7,7 @@ import { LIMITS, limitBytes, limitCount } from "./limits.ts";
 import { type Member, memberOf, membersOf, openZip } from "./members.ts";
 import { type Ranges, rangesOfBytes, rangesOfFile } from "./ranges.ts";
 import { isTar, SNIFF_BYTES, sniff } from "./sniff.ts";
-import { withSpool } from "./spool.ts";
+import { keepSpool, openSpool, takeSpool } from "./spool.ts";
 
 /** `path` is for display only: it comes from the archive, and may say anything. */
 export type Unpacked =
@@ -58,6 +58,7 @@ interface Walk<Item> {
   trail: { index: number; count: number; chosen: number[] }[];
   /** Until the walk is back where an earlier one stopped. */
   resuming: Bookmark | null;
+  owner?: string | undefined;
 }
 
 /** The least that any archive may unpack to, however small it is. */
@@ -91,11 +92,13 @@ export function unpackBytes(bytes: Uint8Array): AsyncGenerator<Unpacked> {
 /**
  * The same walk over several files, by a plan, from the item after a bookmark. Of what lies before that, it reads only
  * what the plan does, and any tar or inner zip that the bookmark lies in. `share` estimates how far it has come.
+ * Walks of the same files may name one `owner`: a tar in which one stops is then kept for the next.
  */
 export async function* unpackFrom<Item = never>(
   files: (Ranges & { name: string })[],
   after: Bookmark | null,
   plan: Planner<Item> = inOrder,
+  owner?: string,
 ): AsyncGenerator<{ item: Item | Unpacked; bookmark: Bookmark; share: number }> {
   // The store's own faults come back through the zip and gzip readers, where they would pass for corruption.
   const faults: unknown[] = [];
@@ -112,7 +115,7 @@ export async function* unpackFrom<Item = never>(
     return memberOf(name, { size, read: watched });
   });
   const packedBytes = files.reduce((sum, { size }) => sum + size, 0);
-  const walk = { ...startWalk(plan, packedBytes), resuming: after };
+  const walk = { ...startWalk(plan, packedBytes), resuming: after, owner };
   for await (const item of walkFolder(members, "", 0, walk)) {
     if (faults.length > 0) throw faults[0];
     const { trail, bytes, entries } = walk;
@@ -161,9 +164,12 @@ async function* walkFile<Item>(
 }
 
 async function* meter(source: Chunks, walk: { bytes: number; mostBytes: number }): Chunks {
+  const check = (): void => limitBytes(walk.bytes, walk.mostBytes, "What the archive unpacks to");
+  // A first chunk may be megabytes, so none is inflated once the budget is spent.
+  check();
   for await (const chunk of source) {
     walk.bytes += chunk.length;
-    limitBytes(walk.bytes, walk.mostBytes, "What the archive unpacks to");
+    check();
     yield chunk;
   }
 }
@@ -229,26 +235,45 @@ function isBehind<Item>(walk: Walk<Item>, level: number, index: number): boolean
 }
 
 /** A zip is read from its end, so one inside another has to be set down first. */
-function walkInnerZip<Item>(
+async function* walkInnerZip<Item>(
   chunks: Chunks,
   path: string,
   depth: number,
   walk: Walk<Item>,
 ): AsyncGenerator<Item | Unpacked> {
-  return withSpool(async function* (spool) {
+  const spool = await openSpool();
+  try {
     for await (const chunk of chunks) await spool.appendFile(chunk);
     yield* walkZip(await rangesOfFile(spool), path, depth, walk);
-  });
+  } finally {
+    await spool.close();
+  }
 }
 
-function walkTar<Item>(chunks: Chunks, path: string, depth: number, walk: Walk<Item>): AsyncGenerator<Item | Unpacked> {
-  return withSpool(async function* (spool) {
-    const { spoolTar } = await import("./tar.ts");
-    const count = (): void => limitCount(++walk.entries, LIMITS.archiveEntries, "entries");
-    const { members, fault } = await spoolTar(chunks, spool, count);
+async function* walkTar<Item>(
+  chunks: Chunks,
+  path: string,
+  depth: number,
+  walk: Walk<Item>,
+): AsyncGenerator<Item | Unpacked> {
+  const { spoolTar } = await import("./tar.ts");
+  const { owner, resuming, trail } = walk;
+  const place = trail.map(({ index }) => index).join();
+  // Only a bookmark has already counted the tar against the budget.
+  const kept = owner && resuming ? takeSpool(owner, place) : undefined;
+  const spool = kept?.spool ?? (await openSpool());
+  const count = (): void => limitCount(++walk.entries, LIMITS.archiveEntries, "entries");
+  let unfinished: Member[] | undefined;
+  try {
+    const { members, fault } = kept ? { ...kept, fault: null } : await spoolTar(chunks, spool, count);
+    // A fault may be the store's, and then the next walk finds more.
+    if (!fault) unfinished = members;
     if (members.length > 0 || !fault) yield* walkFolder(members, path, depth, walk);
+    unfinished = undefined;
     if (fault) throw fault;
-  });
+  } finally {
+    await (owner && unfinished ? keepSpool(owner, place, { spool, members: unfinished }) : spool.close());
+  }
 }
 
 /** Throws again what is no fault of the file. */

@@ -51,3 +51,10 @@ it("takes the last part of an export first, and in it the newest workouts, whate
   const resumed = await stepsOf(zip, { indexes: [0, 1, NEWEST + 1], bytes: 0, entries: 0 });
   expect(resumed.map(({ name }) => name)).toEqual([String(ages.at(-1))]);
 });
+
+it("counts what it inflates to date a gzip against the archive's budget", async () => {
+  const packed = gzipSync("<gpx>".padEnd(100_000));
+  const files = Array.from({ length: NEWEST + 1 }, (_, n) => [`${n}.gpx.gz`, packed]);
+  const [first] = await stepsOf(await zipFile(Object.fromEntries(files), { compress: false }));
+  expect(first.bookmark.bytes).toBeGreaterThan(NEWEST * 100_000);
+});

@@ -1,8 +1,8 @@
 import type { Instant } from "../../vocabulary/workout.ts";
 import { startBreathing } from "../breathe.ts";
-import { type Chunks, headOf, peek } from "../byte-streams.ts";
+import { headOf } from "../byte-streams.ts";
 import { FIT_EPOCH_S } from "../fit/clock.ts";
-import { gunzipped } from "../inflate.ts";
+import { gunzippedPart } from "../inflate.ts";
 import type { Member } from "../members.ts";
 import { SNIFF_BYTES, sniff } from "../sniff.ts";
 import type { Folder } from "../unpack.ts";
@@ -41,25 +41,22 @@ function highest(values: number[]): number[] {
     .map(({ at }) => at);
 }
 
-async function startsOf<Item>({ read }: Folder<Item>, members: Member[]): Promise<Instant[]> {
+async function startsOf<Item>(folder: Folder<Item>, members: Member[]): Promise<Instant[]> {
   const breathe = startBreathing();
   const starts: Instant[] = [];
   for (const member of members) {
     // One that cannot be opened has its own cause to tell, when its turn comes.
-    const head = isNamedAsWorkout(member.name) && (await openingOf(read(member)).catch(() => null));
+    const head = isNamedAsWorkout(member.name) && (await openingOf(folder, member).catch(() => null));
     starts.push(head ? startIn(head) : Number.NaN);
     await breathe();
   }
   return starts;
 }
 
-async function openingOf(source: Chunks): Promise<Buffer> {
-  try {
-    const { head, chunks } = await peek(source, SNIFF_BYTES);
-    return sniff(head) === "gzip" ? await headOf(gunzipped(chunks), SNIFF_BYTES) : head;
-  } finally {
-    await source.return();
-  }
+/** Of a gzip only the first bytes are inflated, and what they give counts against the archive's limits. */
+async function openingOf<Item>({ read }: Folder<Item>, member: Member): Promise<Buffer> {
+  const head = await headOf(read(member), SNIFF_BYTES);
+  return sniff(head) === "gzip" ? headOf(read({ ...member, open: () => gunzippedPart(head) }), SNIFF_BYTES) : head;
 }
 
 /** A guess, good enough to order by. NaN if there is none. */

@@ -33,9 +33,9 @@ const MAY_HOLD_WORKOUTS = /\.(fit|tcx|gpx|gz|zip|tar|tgz)$/i;
 /** Walks workout files and accounts' exports, packed or not, from the item after a bookmark. */
 export function readExports(
   files: (Ranges & { name: string })[],
-  { after = null, ...whose }: Whose & { after?: Bookmark | null },
+  { after = null, owner, ...whose }: Whose & { after?: Bookmark | null; owner?: string },
 ): AsyncGenerator<{ item: ExportItem; bookmark: Bookmark; share: number }> {
-  return unpackFrom<ExportItem>(files, after, (folder) => plan(folder, whose));
+  return unpackFrom<ExportItem>(files, after, (folder) => plan(folder, whose), owner);
 }
 
 /** Tells one of an index's workouts from the rest, for a person. */

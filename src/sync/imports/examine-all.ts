@@ -51,7 +51,7 @@ export async function* examineAll(
   const isFull = (): boolean =>
     begun.length >= AHEAD.items || begun.reduce((sum, { bytes }) => sum + bytes, 0) > AHEAD.bytes;
   try {
-    for await (const { item, ...place } of readExports(files, where)) {
+    for await (const { item, ...place } of readExports(files, { ...where, owner: key.importId })) {
       const bytes = bytesOf(item);
       const step = examine(deps, { ...key, signal }, item).then((examined) => ({ examined, ...place }));
       // Its failure is thrown when its turn comes.
