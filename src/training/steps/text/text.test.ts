@@ -238,6 +238,8 @@ describe("reading", () => {
     ["run", "10 x (1 min at 5k pace + 30 s)", "+ 30 s"],
     ["swim", "10 x 100 CSS - 15s", "- 15s"],
     ["ride", "4 x 20/10 at 90%", "20/10"],
+    ["run", "45 min run/walk 90/30s", "run/walk 90/30s"],
+    ["run", "45 min 4/1 min run-walk", "4/1 min run-walk"],
     ["ride", "4 x 10/10 sweet spot", "10/10"],
     ["run", "20 min at 5-10k pace", "at 5-10k pace"],
     ["run", "20 min a ritmo de 5-10k", "a ritmo de 5-10k"],

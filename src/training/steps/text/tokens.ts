@@ -226,6 +226,10 @@ const AMOUNT = `${_}(?:${CLOCK}|${NUMBER}${_}(?:${HOURS}|${MINUTES}|${SECONDS}|(
 const ZONE = `(?:zone|zona|z)${_}`;
 
 /** The longest match wins, and of equals the first. */
+const RUN_WALK = "(?:run|correr)(?: ?[/-] ?| )(?:walk|andar|caminar)";
+const TURN = String.raw`\d{1,3}(?:${_}(?:${MINUTES}|${SECONDS}))?`;
+const TURNS_OF_TIME = `${TURN}/${TURN}`;
+
 const RULES: Rule[] = [
   // A list's bullet belongs to the line break before it.
   rule(
@@ -283,6 +287,8 @@ const RULES: Rule[] = [
   rule(String.raw`(10|\d)(?:-(10|\d))?/10`, (groups, context) =>
     followsCount(context) ? UNKNOWN : values("effort")(groups, context),
   ),
+  // In "45 min run/walk 90/30s" the turns fill the length before them, which no step can say.
+  rule(`${RUN_WALK},? ${TURNS_OF_TIME}|${TURNS_OF_TIME} ${RUN_WALK}`, () => UNKNOWN),
   rule(String.raw`(?!25|50|75)(\d\d)/(\d\d)(?:${_}(?:(${MINUTES})|(${SECONDS})))?`, readOnOff),
   rule(`${range("%")}(?:${OF}(?:threshold|umbral))?`, share(undefined)),
   ...(Object.keys(SHARE_PHRASES) as (keyof typeof SHARE_PHRASES)[]).flatMap((measure) =>
