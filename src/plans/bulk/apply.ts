@@ -30,8 +30,8 @@ export async function applyChangeIn(
 ): Promise<BulkChange> {
   const proposal = await checkedProposal(deps, tx, operation);
   const edits = editsIn(proposal);
-  const { programmeId = null, programmeEntries = null, programmeEdit } = proposal;
-  if (edits.length === 0 && !programmeEdit) return summaryOf(null, proposal);
+  const { programmeId = null, programmeEntries = null, programmeEdit, writeForGroups } = proposal;
+  if (edits.length === 0 && !programmeEdit && !writeForGroups) return summaryOf(null, proposal);
   await writeProposal(deps, tx, proposal, { returning: false });
 
   const id = deps.newId();
@@ -48,6 +48,7 @@ export async function applyChangeIn(
     })
     .execute();
   await recordEdits(tx, id, edits);
+  await writeForGroups?.(id);
   return summaryOf(id, proposal);
 }
 

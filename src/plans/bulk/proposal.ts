@@ -52,6 +52,8 @@ export interface Proposal {
   /** The `entriesHashOf` a programme that is assigned or withdrawn. */
   programmeEntries?: string;
   programmeEdit?: ProgrammeEdit;
+  /** Set if it changes what a group's later members get. */
+  writeForGroups?: ((changeId: string) => Promise<unknown>) | undefined;
 }
 
 export interface ProgrammeEdit {

@@ -5,6 +5,7 @@ import type { Tx } from "../../platform/db/database.ts";
 import { notFound } from "../../platform/refusal.ts";
 import { enrolmentsIn, enrolmentsOf, keyOfEnrolment } from "../programmes/enrolments.ts";
 import { followProgramme } from "../programmes/follow.ts";
+import { undoForGroups } from "../programmes/group-assignments.ts";
 import { placeOf } from "../programmes/layout.ts";
 import { entriesHashOf, lockProgramme } from "../programmes/programmes.ts";
 import { planRefusal } from "../refusals.ts";
@@ -68,6 +69,7 @@ export function undoChange(deps: ConnectionDeps, viewer: Viewer, id: string): Pr
       : await takenBack(tx, change, athletes, recorded);
     const proposal = { athletes, steps, programmeId, programmeEdit: back };
     await writeProposal(deps, tx, proposal, { returning: true });
+    await undoForGroups(tx, id);
     await tx.updateTable("bulkChanges").set({ undoneAt: deps.clock.now() }).where("id", "=", id).execute();
     return summaryOf(null, proposal);
   });

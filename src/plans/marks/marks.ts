@@ -17,7 +17,7 @@ import type { MarkInput, MarkView } from "./view.ts";
 const MOST_DAYS_AHEAD = 550;
 /** A slip in the last day's year would otherwise excuse every plan for good. */
 const MOST_DAYS_LONG = 366;
-const MOST_A_DAY = 12;
+export const MOST_MARKS_A_DAY = 12;
 
 function stored(db: Queries): SelectQueryBuilder<Tables, "marks", MarkView> {
   return db.selectFrom("marks").selectAll().orderBy("startDate").orderBy("id");
@@ -44,7 +44,8 @@ export const marks: Entries<MarkView> = entriesOf({
     const sameDay = await stored(tx)
       .where((eb) => eb.and({ athleteId, startDate }))
       .execute();
-    if (sameDay.length > MOST_A_DAY) throw planRefusal("tooManyMarks", { most: MOST_A_DAY, date: startDate });
+    if (sameDay.length > MOST_MARKS_A_DAY)
+      throw planRefusal("tooManyMarks", { most: MOST_MARKS_A_DAY, date: startDate });
   },
   remove: (tx, id) => tx.deleteFrom("marks").where("id", "=", id).execute(),
 });

@@ -16,6 +16,7 @@ import { planRefusal } from "../refusals.ts";
 import { EMPTY, lengthOf } from "./contents.ts";
 import { dateOfDay, type Enrolment, enrolmentsIn } from "./enrolments.ts";
 import { followProgramme } from "./follow.ts";
+import { givingToGroup, withdrawingFromGroups } from "./group-assignments.ts";
 import { entriesHashOf, getProgramme, lockProgramme } from "./programmes.ts";
 import type { Assignment } from "./view.ts";
 
@@ -44,8 +45,8 @@ export function assignProgramme(
   viewer: Viewer,
   programmeId: string,
   input: z.infer<typeof AssignmentInput>,
-  /** Only these of the group. */
-  joiners?: string[],
+  /** An assignment that exists, even if nobody is in it. */
+  joining?: string,
 ): Operation {
   const { athleteIds = [], groupId, endDate = null, onClash, includePast } = input;
   const dateField = endDate ? "endDate" : "startDate";
@@ -53,7 +54,7 @@ export function assignProgramme(
     action: "assign",
     async propose(tx) {
       const became = await lockProgramme(tx, viewer, programmeId);
-      const members = joiners ?? (groupId ? (await getGroup(tx, viewer, groupId)).athleteIds : []);
+      const members = groupId ? (await getGroup(tx, viewer, groupId)).athleteIds : [];
       const ids = [...new Set([...athleteIds, ...members])];
       if (ids.length === 0) throw planRefusal("nobodyToAssign");
       if (
@@ -67,17 +68,16 @@ export function assignProgramme(
       checkPlanDate(deps, athletes, dateField, endDate ?? startDate);
 
       const earlier = await enrolmentsIn(tx, programmeId);
-      const assignmentId = assignmentFrom(startDate, programmeId, earlier);
+      const assignmentId = joining ?? assignmentFrom(startDate, programmeId, earlier);
       // By its end too, since a programme that has grown by some days would now start on another date.
-      const alreadyAssigned = earlier
-        .filter(
-          ({ state }) =>
-            state.assignmentId === assignmentId ||
-            state.startDate === startDate ||
-            (endDate && state.endDate === endDate),
-        )
-        .map(({ athleteId }) => athleteId);
-      const state = { programmeId, assignmentId, startDate, endDate, groupId: groupId ?? null, shifts: [] };
+      const same = earlier.filter(
+        ({ state }) =>
+          state.assignmentId === assignmentId ||
+          state.startDate === startDate ||
+          (endDate && state.endDate === endDate),
+      );
+      const alreadyAssigned = same.map(({ athleteId }) => athleteId);
+      const state = { programmeId, assignmentId, startDate, endDate, shifts: [] };
       const enrolments = athletes
         .filter(({ id }) => !alreadyAssigned.includes(id))
         .map(({ id }) => ({ id: idOf(assignmentId, id), athleteId: id, state }));
@@ -91,7 +91,11 @@ export function assignProgramme(
         ),
         ...(onClash === "add" ? followed : await avoidingClashes(tx, followed, onClash)),
       ];
-      return { athletes, steps, alreadyAssigned, programmeId, programmeEntries: entriesHashOf(became), dateField };
+      const theirs = enrolments[0] ?? same.find(({ athleteId }) => ids.includes(athleteId));
+      const given = { programmeId, assignmentId: theirs?.state.assignmentId ?? assignmentId, startDate, endDate };
+      const writeForGroups = groupId ? await givingToGroup(tx, { ...given, groupId }) : undefined;
+      const programmeEntries = entriesHashOf(became);
+      return { athletes, steps, alreadyAssigned, programmeId, programmeEntries, dateField, writeForGroups };
     },
   };
 }
@@ -130,7 +134,8 @@ export function withdrawProgramme(
         ...enrolments.map(({ state, ...one }): Edit => ({ kind: "enrolment", ...one, was: state, became: null })),
         ...(await followProgramme(deps, tx, athletes, enrolments, { was, became: EMPTY })),
       ];
-      return { athletes, steps, programmeId, programmeEntries: entriesHashOf(was) };
+      const writeForGroups = athleteId ? undefined : await withdrawingFromGroups(tx, programmeId, assignmentId);
+      return { athletes, steps, programmeId, programmeEntries: entriesHashOf(was), writeForGroups };
     },
   };
 }

@@ -68,7 +68,11 @@ export function withShiftUndone(state: EnrolmentState, index: number): Enrolment
 }
 
 /** One that was given back from a date still to come keeps to that date. It moves by whole weeks, to keep its weekdays. */
-export function fittedTo(length: number, state: EnrolmentState, today: string): EnrolmentState {
+export function fittedTo<State extends Pick<EnrolmentState, "startDate" | "endDate">>(
+  length: number,
+  state: State,
+  today: string,
+): State {
   const { startDate, endDate } = state;
   if (!endDate || endDate < today) return state;
   const spareWeeks = Math.trunc((daysBetween(startDate, endDate) + 1 - length) / 7);

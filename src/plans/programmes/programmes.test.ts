@@ -5,6 +5,7 @@ import { testApp } from "../../testing/app.ts";
 import { signedIn } from "../../testing/people.ts";
 import { describeOnEngines } from "../../testing/storage.ts";
 import { pruneBulkChanges } from "../bulk/history.ts";
+import { programmesOfPerson } from "./programmes.ts";
 
 const TODAY = "2026-11-15";
 const TWO_WEEKS = {
@@ -318,6 +319,11 @@ it("skips the days that have passed, scales and clears a block, and is saved fro
   }
   await coach.ok("DELETE", path);
   expect([(await plans(a)).length, (await coach.call("GET", path)).status]).toEqual([3, 404]);
+  expect((await programmesOfPerson(app.deps.db, group.coachId)).map(({ deletedAt }) => deletedAt)).toEqual([
+    expect.stringContaining(TODAY),
+    null,
+    null,
+  ]);
   expect((await app.call("POST", `${path}/restore`)).status).toBe(404);
   await coach.ok("POST", `${path}/restore`);
   expect((await coach.ok("GET", `${path}/assignments`)).items).toHaveLength(2);
@@ -348,4 +354,30 @@ it("gives a group's new member no programme that they are on already, or that wa
   await coach.ok("DELETE", `${path}/assignments/${id}`);
   await setMembers([onIt, late]);
   expect(await calendar(late)).toEqual([]);
+});
+
+describeOnEngines("a group's programme", (engine) => {
+  it("reaches later members whoever had it or has left, passes a full day by, and follows undoing", async () => {
+    const { coach, ids, path, assign, undo, calendar } = await club(engine, 4);
+    const [first, busy, third, last] = ids;
+    const group = await coach.ok("POST", "/v1/groups", { name: "Made-up", athleteIds: [first] });
+    async function joined(id) {
+      await coach.ok("PATCH", `/v1/groups/${group.id}`, { athleteIds: [id] });
+      return (await calendar(id)).filter((entry) => !/Own|note/.test(entry));
+    }
+    await assign({ athleteIds: [first], startDate: "2026-11-16" });
+    const given = await assign({ athleteIds: [], groupId: group.id, startDate: "2026-11-16" });
+    const assignment = `${path}/assignments/${(await coach.ok("GET", `${path}/assignments`)).items[0].id}`;
+    await coach.ok("DELETE", `${assignment}?athleteId=${first}`);
+    const own = { athleteIds: [busy], date: "2026-11-17", sport: "run", name: "Own" };
+    for (let n = 0; n < 12; n++) await coach.ok("POST", "/v1/plans", own);
+    const note = { kind: "note", startDate: "2026-11-23" };
+    for (let n = 0; n < 12; n++) await coach.ok("POST", `/v1/athletes/${busy}/marks`, { ...note, text: `Note ${n}` });
+    expect(await joined(busy)).toEqual(["11-22 Long", "11-29 Spin"]);
+
+    await undo(await coach.ok("DELETE", assignment));
+    expect(await joined(third)).toEqual(AS_GIVEN);
+    await undo(given);
+    expect(await joined(last)).toEqual([]);
+  });
 });

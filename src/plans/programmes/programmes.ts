@@ -1,4 +1,5 @@
 import type { Viewer } from "../../accounts/access.ts";
+import { isoOrNull } from "../../platform/clock.ts";
 import type { Queries, Tx } from "../../platform/db/database.ts";
 import { idOf } from "../../platform/ids.ts";
 import { type Page, type PageRequest, pageById } from "../../platform/page.ts";
@@ -52,8 +53,13 @@ export async function lockProgramme(tx: Tx, viewer: Viewer, id: string): Promise
   return JSON.parse((await found.executeTakeFirstOrThrow(() => notFound("programme"))).contents);
 }
 
-export async function programmesOfPerson(db: Queries, personId: string): Promise<Programme[]> {
-  return (await programmesOf(db, personId).selectAll().orderBy("id").execute()).map(programmeOfRow);
+/** With those that are deleted but can still be restored. */
+export async function programmesOfPerson(
+  db: Queries,
+  personId: string,
+): Promise<(Programme & { deletedAt: string | null })[]> {
+  const rows = await db.selectFrom("programmes").selectAll().where("coachId", "=", personId).orderBy("id").execute();
+  return rows.map((row) => ({ ...programmeOfRow(row), deletedAt: isoOrNull(row.deletedAt) }));
 }
 
 export async function createProgramme(deps: Platform, viewer: Viewer, input: ProgrammeInput): Promise<Programme> {

@@ -18,10 +18,21 @@ export interface ProgrammeTables {
     startDate: string;
     /** Set if the programme was given back from this date. */
     endDate: string | null;
-    /** Set if it was given to a group, whose later members get it too. */
-    groupId: string | null;
     /** JSON of the shifts of the athlete's block since, oldest first. */
     shifts: string;
+  };
+  /** An assignment that a group's later members get too, whoever is in the group meanwhile. */
+  groupAssignments: {
+    /** The bulk change, which this outlasts. */
+    givenBy: string;
+    groupId: string;
+    programmeId: string;
+    assignmentId: string;
+    /** As it was given. An edit of the programme may have slid it since. */
+    startDate: string;
+    endDate: string | null;
+    /** The bulk change that ended it, which may yet be undone. */
+    withdrawnBy: string | null;
   };
   /** A change to many plans, kept for some days so that it can be undone. */
   bulkChanges: {
