@@ -63,9 +63,9 @@ const MISHAPS: [Mishap, number, string?][] = [
 ];
 /**
  * Long enough for every provider's retries, a spent week's quota, a round of reconciliation after it and the last look
- * for a missing file. The last step is short, since a long one makes all that waits fall due together.
+ * for a missing file. The last steps are short, since a long one makes all that waits fall due together.
  */
-const CALM_HOURS = [0.1, 0.5, 1, 2, 4, 8, 24, 144, 121, 1.5];
+const CALM_HOURS = [0.1, 0.5, 1, 2, 4, 8, 24, 144, 121, 1.5, 0.1];
 /** Early in the calm, while the plans that were sent in the storm still lie ahead. */
 const WATCHES_READ_AFTER_HOURS = 8;
 /** Two schedules: a dead letter that replays may find its file gone, and begin one while the others are waited out. */

@@ -2,13 +2,15 @@ import { recordingsWhere } from "../calendar/stored-recordings.ts";
 import type { Source } from "../connections/connections.ts";
 import { waitUntil } from "../jobs/outcome.ts";
 import { isPending } from "../jobs/queries.ts";
-import { HOUR } from "../platform/clock.ts";
+import { HOUR, MINUTE } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import { originalsPrefix } from "./archive.ts";
 import { forgetMentions } from "./forget-mentions.ts";
 
 /** Time for those who follow the events to read them whole, and well inside the 48 hours that terms allow. */
 export const GRACE_MS = HOUR;
+/** Long enough to let those jobs go ahead, and out of step with any that come back by the hour. */
+const LOOK_AGAIN_MS = 2 * MINUTE;
 
 /** Removes what is left of the workouts that a provider has deleted: their originals at once, and later the rest. */
 export async function discardOriginals(
@@ -25,10 +27,15 @@ export async function discardOriginals(
     .execute();
   // One that lies ahead was dated by a wrong clock.
   const due = tombstones.filter(({ deletedAt }) => Math.abs(now - (deletedAt ?? 0)) >= GRACE_MS);
-  if (due.length > 0) await forgetMentions(deps.db, source, new Set(due.map(({ itemId }) => itemId)));
-  const isOver = due.length > 0 && (await deleteEarlierVersions(deps, source)) && due.length === tombstones.length;
-  if (isOver || tombstones.length === 0) return;
-  throw waitUntil(now + GRACE_MS, "scheduled", "A deleted workout's events are kept for an hour.");
+  if (due.length > 0) {
+    await forgetMentions(deps.db, source, new Set(due.map(({ itemId }) => itemId)));
+    if (!(await deleteEarlierVersions(deps, source))) {
+      throw waitUntil(now + LOOK_AGAIN_MS, "otherWork", "Other workouts of this source are being stored.");
+    }
+  }
+  if (due.length < tombstones.length) {
+    throw waitUntil(now + GRACE_MS, "scheduled", "A deleted workout's events are kept for an hour.");
+  }
 }
 
 async function deleteUnused({ db, blobs }: Platform, { athleteId, source }: Source, keys: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { everythingStored, oneThat, settledAthlete } from "../connections/testing/athlete.ts";
-import { DAY, HOUR, SECOND } from "../platform/clock.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../platform/clock.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 
 const eraser = oneThat(({ eraseOnDisconnect }) => eraseOnDisconnect);
@@ -90,6 +90,23 @@ describeOnEngines("a workout that its provider has deleted", (engine) => {
     expect(await blobsOf(scene)).toEqual(blobs);
     expect(await scene.events("activity.created")).toMatchObject([{ activity: { name: "Stays" } }]);
     expect(await scene.events("activity.deleted")).toHaveLength(1);
+  });
+
+  it("loses its earlier originals soon after a workout that was under way has been stored", async () => {
+    const scene = await settledAthlete(engine, eraser);
+    const { app, remote } = scene;
+    const gone = await scene.finish();
+    await remote.edit(gone, { name: "Renamed" }).then(app.settle);
+    await remote.delete(gone).then(app.settle);
+    const earlier = await blobsOf(scene);
+    expect(earlier).not.toEqual([]);
+
+    await app.pass(HOUR - SECOND, HOUR - SECOND);
+    remote.inject({ kind: "error", times: 1 });
+    const next = await scene.finish();
+    await app.pass(5 * MINUTE, 30 * SECOND);
+    expect(await scene.calendar()).toEqual([next.id]);
+    expect((await blobsOf(scene)).filter((key) => earlier.includes(key))).toEqual([]);
   });
 });
 
