@@ -1,7 +1,12 @@
-import { CamelCasePlugin } from "kysely";
+import { CamelCasePlugin, type PluginTransformQueryArgs, type RootOperationNode } from "kysely";
 
 /** Columns are in snake case, and fields in camel case. */
 class Names extends CamelCasePlugin {
+  /** Each engine's compiler calls `columnOf` as it writes a name, which spares a copy of the whole query. */
+  override transformQuery({ node }: PluginTransformQueryArgs): RootOperationNode {
+    return node;
+  }
+
   columnOf(field: string): string {
     return this.snakeCase(field);
   }

@@ -1,4 +1,11 @@
-import { Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
+import {
+  type IdentifierNode,
+  Kysely,
+  PostgresDialect,
+  type PostgresPoolClient,
+  PostgresQueryCompiler,
+  type QueryCompiler,
+} from "kysely";
 import pg from "pg";
 import type { Logger } from "pino";
 import type { Database, Queries, Statement, TxWork } from "./database.ts";
@@ -80,6 +87,18 @@ function sharingOneConnection(pool: Pool): Connection["query"] {
   };
 }
 
+class Compiler extends PostgresQueryCompiler {
+  protected override visitIdentifier(node: IdentifierNode): void {
+    super.visitIdentifier({ ...node, name: names.columnOf(node.name) });
+  }
+}
+
+class Dialect extends PostgresDialect {
+  override createQueryCompiler(): QueryCompiler {
+    return new Compiler();
+  }
+}
+
 function queriesOn(pool: Pool, queryPrepared: Connection["query"]): Queries {
   async function connect(): Promise<PostgresPoolClient> {
     const { query, release } = await pool.connect();
@@ -93,6 +112,6 @@ function queriesOn(pool: Pool, queryPrepared: Connection["query"]): Queries {
     return withFields(fields, rows);
   }
 
-  const dialect = new PostgresDialect({ pool: { connect, end: pool.end } });
+  const dialect = new Dialect({ pool: { connect, end: pool.end } });
   return Object.assign(new Kysely<Tables>({ dialect, plugins: [names] }), { engine: "postgres" as const, run });
 }

@@ -4,6 +4,7 @@ import {
   CompiledQuery,
   type DatabaseConnection,
   type Dialect,
+  type IdentifierNode,
   type QueryResult,
   type SelectModifierNode,
   SqliteAdapter,
@@ -12,6 +13,7 @@ import {
   SqliteQueryCompiler,
 } from "kysely";
 import { DatabaseUnavailable } from "./database.ts";
+import { names } from "./names.ts";
 import { storable } from "./storable.ts";
 
 /** How long a write waits for another process. A provider that is kept waiting much longer hangs up. */
@@ -55,6 +57,10 @@ export function sqliteDialect(sqlite: Sqlite.Database, prepare: (text: string) =
     }
   }
   class Compiler extends SqliteQueryCompiler {
+    protected override visitIdentifier(node: IdentifierNode): void {
+      super.visitIdentifier({ ...node, name: names.columnOf(node.name) });
+    }
+
     // A transaction holds the whole database, so row locks are dropped.
     protected override visitSelectModifier(node: SelectModifierNode): void {
       if (node.modifier === undefined || node.modifier === "Distinct") super.visitSelectModifier(node);
