@@ -40,15 +40,17 @@ export async function scheduleChecks(deps: ConnectionDeps): Promise<void> {
   // They would only pile up. The end of a hold counts as the end of downtime.
   if (await deps.hold.current()) return;
   const states = await providerStates(deps.db);
+  const inUse = await deps.db.selectFrom("connections").select("provider").distinct().execute();
   for (const provider of deps.providers.values()) {
     const now = deps.clock.now();
     const state = states.get(provider.name);
+    const isUsed = inUse.some((row) => row.provider === provider.name);
     // Whether Lapwing was stopped, frozen or without its database, a missed beat means missed webhooks.
-    if (state?.watchedAt && now - state.watchedAt > DOWNTIME_MS) await catchUpAfterDowntime(deps, provider);
+    if (isUsed && state?.watchedAt && now - state.watchedAt > DOWNTIME_MS) await catchUpAfterDowntime(deps, provider);
     if (state) await accountForClock(deps, state, now);
     if (state) await checkFailingProvider(deps, state);
     // New workouts that have waited for a limit to reset get the first minute of the new window.
-    if (now >= (state?.liveHeldUntil ?? 0) + MINUTE) await queueDueChecks(deps, provider);
+    if (isUsed && now >= (state?.liveHeldUntil ?? 0) + MINUTE) await queueDueChecks(deps, provider);
 
     // A new installation is given an hour in which to set its subscriptions up.
     const dueAt = Math.min(state?.subscriptionDueAt ?? now + HOUR, now + SUBSCRIPTION_EVERY_MS);
