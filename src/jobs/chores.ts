@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { MINUTE, SECOND } from "../platform/clock.ts";
 import { type Loop, startLoop } from "../platform/loop.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -49,7 +50,10 @@ export function startChores(deps: Platform, chores: Chore[]): Pick<Loop, "pass" 
     }
     const schedule = new Map((await db.selectFrom("chores").selectAll().execute()).map((row) => [row.name, row.dueAt]));
     for (const chore of chores) {
-      if (!running.has(chore) && (await takeTurn(deps, chore, schedule.get(chore.name)))) start(chore, trusted);
+      if (running.has(chore) || !(await takeTurn(deps, chore, schedule.get(chore.name)))) continue;
+      start(chore, trusted);
+      // SQLite answers without yielding, so all that are due would otherwise hold up a webhook together.
+      await nextTurn();
     }
   });
 

@@ -1,5 +1,6 @@
 import type { Expression, Selectable, SqlBool } from "kysely";
 import type { Queries, Tx } from "../platform/db/database.ts";
+import { prepared } from "../platform/db/prepared.ts";
 import type { Tables } from "../platform/db/schema/tables.ts";
 import type { Platform } from "../platform/platform.ts";
 import { LANES, type Lane } from "../platform/queue/lanes.ts";
@@ -100,6 +101,23 @@ export function itemIdIn(subject: string | null, source: string | null): string 
 
 export async function isPending(db: Queries, filter: JobFilter): Promise<boolean> {
   return (await db.selectFrom("jobs").select("id").where(matching(filter)).limit(1).executeTakeFirst()) !== undefined;
+}
+
+/** A lane with work for this many groups at once is more than an ordinary hour brings. */
+const BUSY_GROUPS = 16;
+
+const lastOfBusy = prepared((db, { lane }: { lane: Lane }) =>
+  db
+    .selectFrom("jobGroups")
+    .select("lane")
+    .where("lane", "=", lane)
+    .limit((eb) => eb.lit(1))
+    .offset((eb) => eb.lit(BUSY_GROUPS - 1)),
+);
+
+/** For long work that can go more slowly while people wait for this lane. */
+export async function isLaneBusy(db: Queries, lane: Lane): Promise<boolean> {
+  return (await lastOfBusy(db, { lane })).length > 0;
 }
 
 export async function pendingPayloads<Payload>(
