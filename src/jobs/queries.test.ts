@@ -3,7 +3,7 @@ import { HOUR } from "../platform/clock.ts";
 import { describeOnEngines } from "../testing/storage.ts";
 import { enqueue } from "./enqueue.ts";
 import { handle, jobKind } from "./job.ts";
-import { cancelJobs, isPending, pendingJobs, pendingPayloads, replaceParked } from "./queries.ts";
+import { cancelJobs, isLaneBusy, isPending, pendingJobs, pendingPayloads, replaceParked } from "./queries.ts";
 import { TASK, taskRig } from "./testing/tasks.ts";
 import { startWorker } from "./worker.ts";
 
@@ -21,6 +21,15 @@ describeOnEngines("asking the queue", (engine) => {
     expect(await isPending(deps.db, { groups: [] })).toBe(false);
     await deps.db.transact((tx) => cancelJobs(tx, { groups: ["a"], key: "%" }));
     expect(await names({})).toEqual(["a1", "a2", "b1"]);
+  });
+
+  it("calls a lane busy when many groups have work in it, not when one has much", async () => {
+    const { add, deps } = await taskRig(engine);
+    const busy = () => Promise.all(["live", "bulk"].map((lane) => isLaneBusy(deps.db, lane)));
+    await add([..."abcdefghijklmno"].flatMap((group) => [`${group}1`, `${group}2`]));
+    expect(await busy()).toEqual([false, false]);
+    await add(["p1"]);
+    expect(await busy()).toEqual([true, false]);
   });
 
   it("replaces only the parked job of the same key", async () => {

@@ -4,6 +4,7 @@ import { UnreadableFile } from "../../formats/errors.ts";
 import { filesOf } from "../../formats/exports/convert.ts";
 import { type ExportItem, readExports } from "../../formats/exports/read-exports.ts";
 import type { Bookmark } from "../../formats/unpack.ts";
+import { isLaneBusy } from "../../jobs/queries.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type Examined, examine } from "./examine.ts";
 import { type ImportKey, readIncoming, type Upload } from "./incoming.ts";
@@ -48,8 +49,8 @@ export async function* examineAll(
 
   const breathe = startBreathing();
   const begun: { step: Promise<Step>; bytes: number }[] = [];
-  const isFull = (): boolean =>
-    begun.length >= AHEAD.items || begun.reduce((sum, { bytes }) => sum + bytes, 0) > AHEAD.bytes;
+  const isFull = (most: number): boolean =>
+    begun.length >= most || begun.reduce((sum, { bytes }) => sum + bytes, 0) > AHEAD.bytes;
   try {
     for await (const { item, ...place } of readExports(files, { ...where, owner: key.importId })) {
       const bytes = bytesOf(item);
@@ -57,7 +58,9 @@ export async function* examineAll(
       // Its failure is thrown when its turn comes.
       step.catch(() => {});
       begun.push({ step, bytes });
-      while (isFull()) for (const first of begun.splice(0, 1)) yield await first.step;
+      // Several files at once keep the event loop so full that a rush of webhooks would wait for it.
+      const most = bytes > 0 && (await isLaneBusy(deps.db, "live")) ? 1 : AHEAD.items;
+      while (isFull(most)) for (const first of begun.splice(0, 1)) yield await first.step;
       await breathe();
     }
     for (const { step } of begun) yield await step;
