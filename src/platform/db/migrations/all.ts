@@ -20,7 +20,7 @@ import { recovery } from "./0019_recovery.ts";
 import { checkIns } from "./0020_check_ins.ts";
 import { planning } from "./0021_planning.ts";
 import { copies } from "./0022_copies.ts";
-import { revisions } from "./0024_revisions.ts";
+import { revisions } from "./0023_revisions.ts";
 import type { Migration } from "./migration.ts";
 
 /** In the order that they run. */

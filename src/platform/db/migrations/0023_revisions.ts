@@ -26,7 +26,7 @@ const ON_SQLITE = {
 };
 
 export const revisions: Migration = {
-  name: "0024_revisions",
+  name: "0023_revisions",
   async up({ engine, run, query }) {
     await run("alter table athletes add column revision text not null default ''");
     if (engine === "postgres") await query(ON_POSTGRES);
