@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { parse } from "dotenv";
+import { encodingByMark } from "../formats/sniff.ts";
 
 /** Adds Lapwing's settings from `.env`, or the file that LAPWING_ENV_FILE names, to those that the environment lacks. */
 export function loadEnvFile(env: NodeJS.ProcessEnv): void {
@@ -12,9 +13,11 @@ export function loadEnvFile(env: NodeJS.ProcessEnv): void {
   }
 }
 
-function read(path: string): Buffer {
+/** PowerShell's `>` writes UTF-16. */
+function read(path: string): string {
   try {
-    return readFileSync(path);
+    const bytes = readFileSync(path);
+    return new TextDecoder(encodingByMark(bytes)).decode(bytes);
   } catch (cause) {
     throw new Error(`The settings in ${path} cannot be read. Set LAPWING_ENV_FILE to another file, or to none.`, {
       cause,

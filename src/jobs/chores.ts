@@ -50,7 +50,7 @@ export function startChores(deps: Platform, chores: Chore[]): Pick<Loop, "pass" 
     }
     const schedule = new Map((await db.selectFrom("chores").selectAll().execute()).map((row) => [row.name, row.dueAt]));
     for (const chore of chores) {
-      if (running.has(chore) || !(await takeTurn(deps, chore, schedule.get(chore.name)))) continue;
+      if (running.has(chore) || !(await claimChore(deps, chore, schedule.get(chore.name)))) continue;
       start(chore, trusted);
       // SQLite answers without yielding, so all that are due would otherwise hold up a webhook together.
       await nextTurn();
@@ -72,7 +72,7 @@ export function startChores(deps: Platform, chores: Chore[]): Pick<Loop, "pass" 
 }
 
 /** A chore that is due more than its period from now was scheduled by a clock that was ahead. */
-async function takeTurn({ db, clock }: Platform, { name, everyMs }: Chore, known = 0): Promise<boolean> {
+async function claimChore({ db, clock }: Platform, { name, everyMs }: Chore, known = 0): Promise<boolean> {
   const now = clock.now();
   const dueAt = now + everyMs;
   if (known > now && known <= dueAt + CLOCK_SLACK_MS) return false;

@@ -28,11 +28,11 @@ export function messageFollower(
   runner: Runner,
   mayStart: () => boolean,
 ): (group: Received[]) => Promise<Unfinished> {
-  const takeTurn = batched((messages: QueueMessage[]) => deps.db.transact((tx) => takeTurns(deps, tx, messages)));
+  const claimTurn = batched((messages: QueueMessage[]) => deps.db.transact((tx) => claimTurns(deps, tx, messages)));
 
   async function follow(message: Received): Promise<Turn> {
     while (mayStart()) {
-      const turn = await takeTurn(message);
+      const turn = await claimTurn(message);
       if (turn.is !== "claimed") return turn;
       const outcome = await runner.run(turn.job);
       if (outcome?.is === "done" && turn.job.id === message.jobId) return { is: "finished" };
@@ -57,7 +57,7 @@ export function byGroup(messages: Received[]): Received[][] {
   return [...keys].map((key) => messages.filter((message) => message.groupKey === key));
 }
 
-async function takeTurns(deps: JobDeps, tx: Tx, messages: QueueMessage[]): Promise<Turn[]> {
+async function claimTurns(deps: JobDeps, tx: Tx, messages: QueueMessage[]): Promise<Turn[]> {
   const named = messages.map((message) => message.groupKey);
   const locked = await tx
     .selectFrom("jobGroups")

@@ -1,11 +1,9 @@
 import { parse } from "csv-parse";
 import { startBreathing } from "../breathe.ts";
-import { type Chunks, inChunks, peek } from "../byte-streams.ts";
+import { type Chunks, peek } from "../byte-streams.ts";
 import { UnreadableFile } from "../errors.ts";
 
 const LONGEST_ROW = 256 * 1024;
-/** A few milliseconds' work. */
-const PARSED_AT_ONCE = 16 * 1024;
 
 /** Each row that holds anything. A spreadsheet may have saved the file again, with its own separator. */
 export async function* csvRows(source: Chunks): AsyncGenerator<string[]> {
@@ -32,9 +30,7 @@ export async function* csvRows(source: Chunks): AsyncGenerator<string[]> {
     if (fault) throw new UnreadableFile("corrupt", `The CSV is malformed or cut short at line ${parser.info.lines}.`);
   }
   try {
-    for await (const chunk of chunks) {
-      for await (const piece of inChunks(chunk, PARSED_AT_ONCE)) yield* rowsAfter((done) => parser.write(piece, done));
-    }
+    for await (const chunk of chunks) yield* rowsAfter((done) => parser.write(chunk, done));
     yield* rowsAfter((done) => parser.end(done));
   } finally {
     await source.return();

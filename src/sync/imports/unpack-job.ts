@@ -9,7 +9,7 @@ import type { Examined } from "./examine.ts";
 import { examineAll, type Unexamined } from "./examine-all.ts";
 import { advanceImport, importRow, uploadsOf } from "./imports.ts";
 import { type ImportKey, incomingPrefix } from "./incoming.ts";
-import type { TakeTurn } from "./turns.ts";
+import type { InLine } from "./turns.ts";
 
 export const UNPACK = jobKind<ImportKey>("unpack-import", { deadlineMs: 60 * MINUTE });
 
@@ -34,12 +34,12 @@ export function unpackGroupOf(athleteId: string): string {
 }
 
 /** Unpacks for a few seconds, then queues a job for the rest, behind whatever else is waiting. */
-export async function unpackSlice(deps: Platform, job: Job<ImportKey>, takeTurn: TakeTurn): Promise<void> {
+export async function unpackSlice(deps: Platform, job: Job<ImportKey>, inLine: InLine): Promise<void> {
   try {
     const rest = await leftToUnpack(deps, job.payload);
     if (!rest) return await deps.blobs.deleteAll(incomingPrefix(job.payload));
     const bytes = rest.uploads.reduce((sum, upload) => sum + upload.bytes, 0);
-    await takeTurn(bytes, () => unpackSome(deps, job, rest));
+    await inLine(bytes, () => unpackSome(deps, job, rest));
   } catch (error) {
     // Only the athlete can be missing. The erasure waits for this job, and then sweeps away what it archived.
     const isErased = error instanceof Refusal && error.reason === "notFound";

@@ -3,15 +3,15 @@ import type { BackgroundWork } from "../../jobs/work.ts";
 import { HOUR, MINUTE } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { TALLY, tally } from "./tally.ts";
-import { takingTurns } from "./turns.ts";
+import { unpackingLines } from "./turns.ts";
 import { UNPACK, unpackSlice } from "./unpack-job.ts";
 import { failStalledImports, pruneImports } from "./upkeep.ts";
 
 export function importWork(deps: Platform): BackgroundWork {
-  const takeTurn = takingTurns(deps.clock);
+  const inLine = unpackingLines(deps.clock);
   return {
     handlers: [
-      handle(UNPACK, (job) => unpackSlice(deps, job, takeTurn)),
+      handle(UNPACK, (job) => unpackSlice(deps, job, inLine)),
       handle(TALLY, (job) => tally(deps, job.payload)),
     ],
     chores: [
