@@ -1,4 +1,4 @@
-import { stat } from "node:fs/promises";
+import { statSync } from "node:fs";
 import { sql } from "kysely";
 import { idOf } from "../ids.ts";
 import { rawRows } from "./catalog.ts";
@@ -6,7 +6,7 @@ import type { Queries } from "./database.ts";
 
 /** A file keeps its number when it is renamed or mounted elsewhere, and a copy gets its own. */
 export async function sqliteId(path: string): Promise<string> {
-  return String((await stat(path, { bigint: true })).ino);
+  return String(statSync(path, { bigint: true }).ino);
 }
 
 /** A dump that is loaded has a new oid, and a server's snapshot a new host. The user and the options may change. */
