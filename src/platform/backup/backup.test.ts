@@ -42,6 +42,8 @@ describeWithPostgres("a backup of a running installation", () => {
     const polar = old.sim.provider("polar");
     const { athleteId, user } = await old.connected("polar", { name: "Made-up Zoë \u2028 'O\"Hara' 🏃" });
     await old.ok("PUT", `/v1/athletes/${athleteId}/thresholds/2026-01-01`, { ftpW: 250, maxHr: 190 });
+    // Otherwise its history may list a workout just before the webhook comes, and each would leave a dead letter.
+    await old.settle();
     await polar.finish(user, { start: old.clock.now() - 30 * 3_600_000 });
     await polar.finish(user, {
       start: old.clock.now() - 9 * 3_600_000,

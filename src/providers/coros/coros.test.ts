@@ -151,7 +151,7 @@ describe("a COROS connection", () => {
     const scene = await settledAthlete("sqlite", "coros");
     const workout = scene.record();
     const stale = scene.remote.webhooksFor(workout);
-    scene.app.clock.advance(2 * HOUR_MS);
+    await scene.app.pass(2 * HOUR_MS, HOUR_MS);
     await scene.remote.send(stale).then(scene.app.settle);
     expect(await scene.calendar()).toEqual([workout.id]);
     expect(scene.remote.calls.recent().slice(-3)).toMatchObject([{ status: 403 }, { kind: "detail" }, { status: 200 }]);
