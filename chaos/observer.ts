@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Activity, DeadLetter, Event, Run, Shown, Truth } from "./model/facts.ts";
-import { noteDeaths, type Peephole } from "./peephole.ts";
+import { noteJobs, type Peephole } from "./peephole.ts";
 
 /** Resolves with the parsed body of a success, and rejects otherwise. */
 export type Api = (
@@ -29,7 +29,7 @@ export interface Observer {
 
 export async function observe(peephole: Peephole, api: Api): Promise<Observer> {
   const { rows } = peephole;
-  await noteDeaths(peephole);
+  await noteJobs(peephole);
   const events: Event[] = [];
   const current = new Map<string, Activity>();
   const holders = new Map<string, string>();
@@ -115,6 +115,7 @@ export async function observe(peephole: Peephole, api: Api): Promise<Observer> {
       ),
       ruleVersions: (await column("select distinct version as value from recordings")).length,
       deaths: counted,
+      unqueued: new Set(await column<number>("select job_id as value from chaos_unqueued")),
       deadLetters: await everyItem<DeadLetter>("/v1/dead-letters"),
       unfinished: await unfinished(),
       runs: [...runs].sort(([a], [b]) => a - b).map(([, run]) => run),

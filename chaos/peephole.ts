@@ -34,14 +34,22 @@ export function intoPostgres(url: string): Peephole {
   };
 }
 
-/** A job can become a dead letter and replay between two looks, so the database itself notes each time. */
-export async function noteDeaths({ engine, run }: Peephole): Promise<void> {
-  const [when, note] = ["new.state = 'dead' and old.state != 'dead'", "insert into chaos_deaths values (new.id);"];
-  await run("create table chaos_deaths (job_id bigint not null)");
-  await run(
-    engine === "sqlite"
-      ? `create trigger chaos_deaths after update of state on jobs when ${when} begin ${note} end`
-      : `create function chaos_death() returns trigger language plpgsql as $$ begin ${note} return null; end $$;
-         create trigger chaos_deaths after update of state on jobs for each row when (${when}) execute function chaos_death()`,
-  );
+/** What can come and go between two looks, so the database itself notes each job's id in a table of this name. */
+const NOTED = {
+  chaos_deaths: { after: "update of state", when: "new.state = 'dead' and old.state != 'dead'" },
+  // An import stores its workouts itself. Each takes an id for its journey from a row that has no work, and is never queued.
+  chaos_unqueued: { after: "insert", when: "new.payload = 'null'" },
+};
+
+export async function noteJobs({ engine, run }: Peephole): Promise<void> {
+  for (const [name, { after, when }] of Object.entries(NOTED)) {
+    const note = `insert into ${name} values (new.id);`;
+    await run(`create table ${name} (job_id bigint not null)`);
+    await run(
+      engine === "sqlite"
+        ? `create trigger ${name} after ${after} on jobs when ${when} begin ${note} end`
+        : `create function ${name}() returns trigger language plpgsql as $$ begin ${note} return null; end $$;
+           create trigger ${name} after ${after} on jobs for each row when (${when}) execute function ${name}()`,
+    );
+  }
 }

@@ -137,6 +137,8 @@ export interface Shown {
   deadLetters: DeadLetter[];
   /** How often each job was seen to become a dead letter. */
   deaths: Map<number, number>;
+  /** The ids of journeys that had no job: workouts that an import stored itself. */
+  unqueued: Set<number>;
   /** Jobs that are neither done nor dead letters. */
   unfinished: string[];
   /** Every file, by athlete, source and SHA-256, with spaces between. A late one was written by a worker that had stalled. */

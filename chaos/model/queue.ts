@@ -2,8 +2,9 @@ import { groupBy, nameOf, type Shown, type Truth } from "./facts.ts";
 
 const MOST_ATTEMPTS = 3;
 
-export function* inOrderAndInParallel(_truth: Truth, { runs, deaths }: Shown): Generator<string> {
-  for (const line of groupBy(runs, (run) => `${run.athleteId} ${run.lane}`).values()) {
+export function* inOrderAndInParallel(_truth: Truth, { runs, deaths, unqueued }: Shown): Generator<string> {
+  const ofJobs = runs.filter(({ jobId }) => !unqueued.has(jobId));
+  for (const line of groupBy(ofJobs, (run) => `${run.athleteId} ${run.lane}`).values()) {
     for (const [index, run] of line.entries()) {
       const before = line[index - 1];
       if (before && run.startedAt < before.endedAt) yield `Jobs ${before.jobId} and ${run.jobId} ran at once.`;
