@@ -4,6 +4,8 @@ import { type Chunks, peek } from "../byte-streams.ts";
 import { UnreadableFile } from "../errors.ts";
 
 const LONGEST_ROW = 256 * 1024;
+/** The parser makes an error for each row with other columns than the first, which costs far more than a short row. */
+const ODD_ROWS = { free: 1000, leastBytesEach: 32 };
 
 /** Each row that holds anything. A spreadsheet may have saved the file again, with its own separator. */
 export async function* csvRows(source: Chunks): AsyncGenerator<string[]> {
@@ -16,6 +18,7 @@ export async function* csvRows(source: Chunks): AsyncGenerator<string[]> {
     bom: true,
     relax_column_count: true,
     relax_quotes: true,
+    skip_empty_lines: true,
     skip_records_with_empty_values: true,
     max_record_size: LONGEST_ROW,
     // Read as a stream, the parser would drop the rows that it still held when it met a fault.
@@ -28,6 +31,10 @@ export async function* csvRows(source: Chunks): AsyncGenerator<string[]> {
     yield* rows.splice(0);
     await breathe();
     if (fault) throw new UnreadableFile("corrupt", `The CSV is malformed or cut short at line ${parser.info.lines}.`);
+    const { invalid_field_length: odd, bytes } = parser.info;
+    if (odd > ODD_ROWS.free + bytes / ODD_ROWS.leastBytesEach) {
+      throw new UnreadableFile("corrupt", "The CSV has over a thousand short lines that lack its columns.");
+    }
   }
   try {
     for await (const chunk of chunks) yield* rowsAfter((done) => parser.write(chunk, done));
