@@ -16,7 +16,8 @@ interface Seeds {
 }
 
 const FULL_RUN: Seeds = { seed: 1, seeds: 25, workouts: 4000, parallel: availableParallelism() };
-const SABOTAGED_RUN = { workouts: 240, mostSeeds: 6 };
+/** Some mistakes show only if a stall meets an edit, which few seeds bring about. */
+const SABOTAGED_RUN = { workouts: 240, mostSeeds: 20 };
 const BREACHES_SHOWN = 20;
 
 function wholeNumber(text: string): number {
