@@ -10,7 +10,7 @@ import { type Examined, examine } from "./examine.ts";
 import { type ImportKey, readIncoming, type Upload } from "./incoming.ts";
 
 /** So many files are decoded and archived while the next is unpacked, unless they are larger than this between them. */
-const AHEAD = { items: 4, bytes: 8 * 2 ** 20 };
+const AHEAD = { items: 12, bytes: 16 * 2 ** 20 };
 
 export interface Unexamined {
   uploads: Upload[];
