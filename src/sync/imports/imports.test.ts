@@ -169,12 +169,13 @@ describeOnEngines("an import", (engine) => {
     let later = { id: "" };
     onArchiving(app, async (count) => {
       if (count === 1) later = await app.ok("POST", `/v1/athletes/${athleteId}/uploads`, formOf(runs(1, 50)));
-      app.clock.advance(count <= 5 ? 0 : 3 * SECOND);
+      // Time stands still for the files that are begun together, before the first slice is given its length.
+      app.clock.advance(count <= 13 ? 0 : 3 * SECOND);
     });
-    const long = await upload(app, athleteId, { "export.zip": await zipFile(runs(16)) });
+    const long = await upload(app, athleteId, { "export.zip": await zipFile(runs(40)) });
 
     expect(long.results.map(({ path, result }) => `${path} ${result}`)).toEqual(
-      Object.keys(runs(16)).map((name) => `export.zip/${name} imported`),
+      Object.keys(runs(40)).map((name) => `export.zip/${name} imported`),
     );
     const [{ activityId }] = (await app.ok("GET", `/v1/imports/${later.id}/files`)).items;
     expect(activityId < long.results.at(-1).activityId).toBe(true);
