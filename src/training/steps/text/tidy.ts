@@ -2,8 +2,9 @@ import type { Sport } from "../../../vocabulary/sport.ts";
 import { isWithin, VALUE_LIMITS } from "../../../vocabulary/step-terms.ts";
 import { isPaceWord } from "../words.ts";
 import { isLight } from "./kinds.ts";
+import { offset, secondsOf, sendOff } from "./meanings.ts";
 import { fold } from "./phrases.ts";
-import { offset, paceLengthIn, secondsOf, sendOff, type Token } from "./tokens.ts";
+import { paceLengthIn, type Token } from "./tokens.ts";
 
 /** 2:19, 3:16 and 4:54 a kilometre. */
 const RUN_MPS = { fastest: 7.2, rare: 5.1, slowRep: 3.4 };
