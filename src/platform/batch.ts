@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { DatabaseUnavailable, FailedAfterCommit } from "./db/database.ts";
+import { mayHaveCommitted } from "./db/database.ts";
 
 interface Waiting<Item, Result> {
   item: Item;
@@ -26,9 +26,7 @@ export function batched<Item, Result>(
       const results = await flush(batch.map(({ item }) => item));
       for (const [index, result] of results.entries()) batch[index]?.resolve(result);
     } catch (error) {
-      // A connection that is lost may have been lost after the commit.
-      const mayHaveCommitted = error instanceof DatabaseUnavailable || error instanceof FailedAfterCommit;
-      if (batch.length === 1 || mayHaveCommitted) for (const one of batch) one.reject(error);
+      if (batch.length === 1 || mayHaveCommitted(error)) for (const one of batch) one.reject(error);
       else await Promise.all(batch.map((one) => settle([one])));
     }
   }

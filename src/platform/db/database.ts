@@ -80,3 +80,8 @@ export class DatabaseUnavailable extends Error {
     super(`The database cannot be reached: ${first instanceof Error ? first.message : first}`);
   }
 }
+
+/** If so, the work must not be tried again. A connection that is lost may have been lost after the commit. */
+export function mayHaveCommitted(error: unknown): boolean {
+  return error instanceof DatabaseUnavailable || error instanceof FailedAfterCommit;
+}

@@ -7,7 +7,7 @@ import { enqueue } from "../../jobs/enqueue.ts";
 import type { NewJob } from "../../jobs/job.ts";
 import { dropped, EndJob } from "../../jobs/outcome.ts";
 import { recordAsDone } from "../../jobs/runs.ts";
-import { DatabaseUnavailable, FailedAfterCommit, type Tx } from "../../platform/db/database.ts";
+import { mayHaveCommitted, type Tx } from "../../platform/db/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { WorkoutNotice } from "../../vocabulary/notice.ts";
@@ -42,8 +42,7 @@ export async function saveCheckpoint(deps: Platform, key: ImportKey, checkpoint:
   try {
     await deps.db.transact((tx) => save(deps, tx, key, checkpoint));
   } catch (err) {
-    const mayHaveCommitted = err instanceof DatabaseUnavailable || err instanceof FailedAfterCommit;
-    if (mayHaveCommitted || err instanceof EndJob || err instanceof Refusal) throw err;
+    if (mayHaveCommitted(err) || err instanceof EndJob || err instanceof Refusal) throw err;
     deps.log.warn({ err }, "Some imported workouts could not be stored together. Each is tried alone.");
     await deps.db.transact((tx) => save(deps, tx, key, checkpoint, { alone: true }));
   }
